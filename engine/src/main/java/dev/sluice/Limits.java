@@ -1,0 +1,57 @@
+package dev.sluice;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/**
+ * The sizes past which input is refused or an incident opens. Start from {@link #defaults()}; each {@code with} gives a changed copy.
+ */
+public final class Limits {
+    /** What can be limited. */
+    public enum Name {
+        FLOW_FILE_BYTES(1 << 20),
+        FLOW_STEPS(2_000),
+        VARIABLE_BYTES(1 << 20),
+        INSTANCE_VARIABLES_BYTES(8 << 20),
+        NESTING_LEVELS(64),
+        /** Of a key, an id or a variable's name, in UTF-8. */
+        NAME_BYTES(512),
+        FOR_EACH_ITEMS(100_000),
+        CALL_DEPTH(32),
+        EXPRESSION_MILLIS(1_000),
+        EXPRESSION_ITERATIONS(1_000_000),
+        DUE_YEAR(9999),
+        HTTP_ANSWER_BYTES(512 << 10);
+
+        private final int byDefault;
+
+        Name(int byDefault) {
+            this.byDefault = byDefault;
+        }
+    }
+
+    private static final Limits DEFAULTS = new Limits(new EnumMap<>(Name.class));
+
+    private final Map<Name, Integer> changed;
+
+    private Limits(Map<Name, Integer> changed) {
+        this.changed = changed;
+    }
+
+    public static Limits defaults() {
+        return DEFAULTS;
+    }
+
+    public Limits with(Name name, int value) {
+        if (value < 1) {
+            throw new IllegalArgumentException("The limit " + name + " must be at least 1, but is " + value);
+        }
+        Map<Name, Integer> copy = new EnumMap<>(changed);
+        copy.put(name, value);
+        return new Limits(copy);
+    }
+
+    public int get(Name name) {
+        return changed.getOrDefault(name, name.byDefault);
+    }
+}

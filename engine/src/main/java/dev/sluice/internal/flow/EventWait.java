@@ -1,0 +1,18 @@
+package dev.sluice.internal.flow;
+
+import dev.sluice.internal.expression.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The event that a {@code receive} step or a catch waits for. A null {@code key} stands for the business key. */
+public record EventWait(
+        String type,
+        @Nullable Value key,
+        Since since,
+        @Nullable String result) implements Catch.Cause {
+    /** How early an event may have come to count. */
+    public enum Since {
+        INSTANCE,
+        STEP,
+        ANY
+    }
+}
