@@ -1,0 +1,20 @@
+package dev.sluice;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A task leased to a worker, which answers with its {@code token}. */
+public record FetchedTask(
+        String id,
+        String token,
+        String topic,
+        String instanceId,
+        String flow,
+        String step,
+        @Nullable String businessKey,
+        int attempt,
+        String idempotencyKey,
+        Instant leaseUntil,
+        @Nullable Object input,
+        Map<String, @Nullable Object> variables) {}

@@ -1,0 +1,54 @@
+package dev.sluice;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Publishing, stopping and looking at flows. */
+public interface Flows {
+    /**
+     * Loads a file, or every .yaml, .yml and .json file under a folder. If one is invalid, none is loaded. Safe at every
+     * start-up: content that any version already has is skipped, so a later publish is never undone.
+     */
+    List<Publication> load(Path fileOrFolder);
+
+    /** Loads files as {@link #load(Path)} does. */
+    List<Publication> load(List<FlowFile> files);
+
+    /** Makes the file the current version, and returns at once however many instances are to be re-timed or migrated. */
+    Publication publish(FlowFile file, InFlight inFlight);
+
+    default Publication publish(Path file, InFlight inFlight) {
+        return publish(FlowFile.of(file), inFlight);
+    }
+
+    /** Tells what {@link #publish} would do now, and changes nothing. */
+    Preview preview(FlowFile file, InFlight inFlight);
+
+    /** Publishes the content of an earlier version under a new number. */
+    Publication rollBack(String key, int version, InFlight inFlight);
+
+    Flow get(String key);
+
+    /** All flows, by key. */
+    List<Flow> list();
+
+    /** Oldest first. */
+    Page<FlowVersion> versions(String key, int limit, @Nullable String cursor);
+
+    FlowVersion version(String key, int version);
+
+    /** What differs between two versions, layout aside. */
+    List<Change> difference(String key, int from, int to);
+
+    /** The instances that the latest rollout could not move, or whose timers it could not re-time. */
+    Page<BlockedInstance> blocked(String key, int limit, @Nullable String cursor);
+
+    FlowMetrics metrics(String key);
+
+    /** Stops all work of the flow, on every node, with one write. Completions and events are still accepted. */
+    Flow stop(String key);
+
+    /** Lets held work and overdue timers run. */
+    Flow start(String key);
+}

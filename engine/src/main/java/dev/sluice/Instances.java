@@ -1,0 +1,46 @@
+package dev.sluice;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Starting, finding and repairing instances. Pausing, resuming or cancelling one that has finished changes nothing. */
+public interface Instances {
+    default Instance start(String flow, Map<String, ? extends @Nullable Object> variables) {
+        return start(NewInstance.of(flow).variables(variables)).instance();
+    }
+
+    Started start(NewInstance request);
+
+    /** The instance, and whether it was {@code created} or its id had been used by this flow before. */
+    record Started(Instance instance, boolean created) {}
+
+    /** Live or finished. */
+    Instance get(String id);
+
+    /** Newest first, finished ones too. */
+    InstanceQuery query();
+
+    /** All of it, oldest first. */
+    List<HistoryEvent> history(String id);
+
+    Page<HistoryEvent> history(String id, int limit, @Nullable String cursor);
+
+    Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset);
+
+    /** Holds the instance as stopping its flow would. */
+    Instance pause(String id);
+
+    Instance resume(String id);
+
+    /** Ends the instance and, soon after, those that it called. */
+    Instance cancel(String id);
+
+    /** Cancels the instance and erases it, with its history. */
+    void delete(String id);
+
+    /** Moves a waiting timer, which re-timing then leaves alone. */
+    Instance moveTimer(String id, String timerId, Instant dueAt);
+}

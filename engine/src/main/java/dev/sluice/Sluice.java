@@ -1,0 +1,35 @@
+package dev.sluice;
+
+/**
+ * One node of the engine. It is safe to share between threads. A method that changes something returns once the change
+ * is durable; one that cannot throws {@link SluiceException}.
+ *
+ * <p>Variables go in as anything that has a JSON form, and come out as null, Boolean, String, Integer, Long, BigInteger,
+ * BigDecimal, List and Map. Of this package's interfaces only {@link Handler} is for applications to implement: the others
+ * may gain methods.
+ */
+public interface Sluice extends AutoCloseable {
+    static SluiceBuilder builder() {
+        return new SluiceBuilder();
+    }
+
+    Flows flows();
+
+    Instances instances();
+
+    Tasks tasks();
+
+    Events events();
+
+    Incidents incidents();
+
+    /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
+    Sluice actingAs(String author);
+
+    /** Whether the node is running and its store answered when last asked. */
+    boolean isReady();
+
+    /** Stops claiming work, waits for running handlers up to the shutdown timeout, and lets go of the store. */
+    @Override
+    void close();
+}

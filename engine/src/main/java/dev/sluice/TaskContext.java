@@ -1,0 +1,35 @@
+package dev.sluice;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a handler is given. Changes to variables are committed with the step's outcome; only they are written. */
+public interface TaskContext {
+    String instanceId();
+
+    String flow();
+
+    String step();
+
+    @Nullable
+    String businessKey();
+
+    /** From 1; it starts again when an incident is retried. */
+    int attempt();
+
+    /** The same for every attempt of this visit of the step, and for no other visit. */
+    String idempotencyKey();
+
+    /** The step's {@code input}, as it was when the step was entered. */
+    <T> @Nullable T input(Class<T> type);
+
+    /** The variable as {@code type}, such as String, BigDecimal, Map or a record; null if it is null or missing. */
+    <T> @Nullable T variable(String name, Class<T> type);
+
+    /** A copy of all variables. */
+    Map<String, @Nullable Object> variables();
+
+    void set(String name, @Nullable Object value);
+
+    void unset(String name);
+}

@@ -1,0 +1,37 @@
+package dev.sluice;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code external} steps that wait for workers and people. Once a wait has ended, its task is not found. */
+public interface Tasks {
+    /** Leases due tasks to a worker, oldest first and taking turns between flows. */
+    List<FetchedTask> fetch(Fetch request);
+
+    /** Completes a worker's task. Repeating the completion that ended it changes nothing and is no error. */
+    void complete(String id, String token, Map<String, ? extends @Nullable Object> variables);
+
+    /** Completes a person's task, claimed or not. Repeating it with the same variables is no error. */
+    void complete(String id, Map<String, ? extends @Nullable Object> variables);
+
+    /** Records a failed attempt, which the step's {@code retry} deals with. A person's task needs no token. */
+    void fail(String id, @Nullable String token, String message);
+
+    /** Raises a business error, which the step's catches deal with. A person's task needs no token. */
+    void fail(String id, @Nullable String token, BusinessError error);
+
+    /** Makes the lease last for {@code lease} from now. */
+    void extend(String id, String token, Duration lease);
+
+    /** Assigns a person's task, unless someone else has it. */
+    ExternalTask claim(String id, String assignee);
+
+    ExternalTask unclaim(String id);
+
+    ExternalTask get(String id);
+
+    /** Oldest first. */
+    TaskQuery query();
+}

@@ -1,0 +1,27 @@
+package dev.sluice;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that an instance has entered and is waiting at.
+ *
+ * @param type the step's type
+ * @param reason a sentence for people
+ * @param taskId set for an {@code external} step
+ */
+public record Wait(
+        String step,
+        String type,
+        Instant since,
+        String reason,
+        List<Timer> timers,
+        List<AwaitedEvent> events,
+        @Nullable String taskId) {
+    /** A timer that has yet to fire. {@code catchId} is null for a timer step's own time. */
+    public record Timer(String id, @Nullable String catchId, Instant dueAt) {}
+
+    /** An event that would be taken. With no key, only one sent to this instance would. */
+    public record AwaitedEvent(String type, @Nullable String key) {}
+}

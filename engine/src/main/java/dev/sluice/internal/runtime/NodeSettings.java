@@ -1,0 +1,38 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.Handler;
+import dev.sluice.Limits;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code SluiceBuilder} collects. A node has a copy of its own, which nothing changes. */
+public final class NodeSettings {
+    public final Map<String, Handler> handlers = new HashMap<>();
+    public final List<String> allowedHosts = new ArrayList<>();
+    public final Map<String, String> secrets = new HashMap<>();
+    public int concurrency = 256;
+    public Duration lease = Duration.ofSeconds(30);
+    public Duration pollInterval = Duration.ofSeconds(1);
+    public Duration shutdownTimeout = Duration.ofSeconds(30);
+    public Limits limits = Limits.defaults();
+    public @Nullable InstantSource clock;
+
+    public NodeSettings copy() {
+        NodeSettings copy = new NodeSettings();
+        copy.handlers.putAll(handlers);
+        copy.allowedHosts.addAll(allowedHosts);
+        copy.secrets.putAll(secrets);
+        copy.concurrency = concurrency;
+        copy.lease = lease;
+        copy.pollInterval = pollInterval;
+        copy.shutdownTimeout = shutdownTimeout;
+        copy.limits = limits;
+        copy.clock = clock;
+        return copy;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sluice.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** A record that is read and written whole. Its writer chooses the revision, which is at least 1. */
+public record Document(
+        DocumentKey key, long revision, @Nullable Long expiresAt, String body) {
+    /** The revision of a document that does not exist. */
+    public static final long ABSENT = 0;
+
+    public String id() {
+        return key.id();
+    }
+}

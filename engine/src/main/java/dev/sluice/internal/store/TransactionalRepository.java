@@ -1,0 +1,138 @@
+package dev.sluice.internal.store;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * {@code commitWork} for every store, so that guards mean the same on all of them: lock the guarded rows, check the
+ * guards here, write what passed. A store supplies the transaction.
+ */
+public abstract class TransactionalRepository implements EngineRepository {
+    /** With the pauses below, about ten seconds of trying. */
+    private static final int CONTENTION_ATTEMPTS = 200;
+
+    private static final int SETTLE_ATTEMPTS = 8;
+    private static final long LONGEST_PAUSE_MILLIS = 100;
+
+    private final Deque<Committer> idleCommitters = new ConcurrentLinkedDeque<>();
+
+    /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
+    protected abstract StoreTransaction begin(String committerId);
+
+    /** Waits before try number {@code attempt}: a random time, so that rivals fall out of step. */
+    protected void pauseBefore(int attempt) {
+        long mostMicros = Math.min(250L << Math.min(attempt, 10), LONGEST_PAUSE_MILLIS * 1_000);
+        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(mostMicros) * 1_000);
+    }
+
+    @Override
+    public final List<CommitResult> commitWork(List<UnitOfWork> group) {
+        Committer committer = Objects.requireNonNullElseGet(
+                idleCommitters.pollFirst(),
+                () -> new Committer(UUID.randomUUID().toString()));
+        try {
+            CommitResult[] results = new CommitResult[group.size()];
+            for (List<Integer> wave : Waves.of(group)) {
+                List<CommitResult> ofWave =
+                        commitIsolatingFaults(wave.stream().map(group::get).toList(), committer);
+                for (int i = 0; i < wave.size(); i++) {
+                    results[wave.get(i)] = ofWave.get(i);
+                }
+            }
+            return List.of(results);
+        } finally {
+            idleCommitters.addFirst(committer);
+        }
+    }
+
+    /** Halves a wave that the database refuses until the unit at fault stands alone. */
+    private List<CommitResult> commitIsolatingFaults(List<UnitOfWork> wave, Committer committer) {
+        try {
+            return commitRetrying(wave, committer);
+        } catch (RuntimeException e) {
+            boolean concernsAll =
+                    e instanceof StoreException failure && failure.kind() != StoreException.Kind.CONTENTION;
+            if (concernsAll || wave.size() == 1) {
+                return Collections.nCopies(wave.size(), new CommitResult.Failed(e));
+            }
+            int half = wave.size() / 2;
+            List<CommitResult> results = new ArrayList<>(commitIsolatingFaults(wave.subList(0, half), committer));
+            results.addAll(commitIsolatingFaults(wave.subList(half, wave.size()), committer));
+            return results;
+        }
+    }
+
+    private List<CommitResult> commitRetrying(List<UnitOfWork> wave, Committer committer) {
+        // A smaller wave has fewer rows to clash on, so a large one is halved sooner than it is given up.
+        int attempts = wave.size() == 1 ? CONTENTION_ATTEMPTS : 4;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return commitOnce(wave, committer);
+            } catch (StoreException e) {
+                if (e.kind() != StoreException.Kind.CONTENTION || attempt == attempts) {
+                    throw e;
+                }
+                pauseBefore(attempt);
+            }
+        }
+    }
+
+    private List<CommitResult> commitOnce(List<UnitOfWork> wave, Committer committer) {
+        List<CommitResult> results = List.of();
+        try (StoreTransaction transaction = begin(committer.id())) {
+            GroupPlan plan = new GroupPlan(wave, transaction.lock(GroupPlan.keysOf(wave)));
+            results = plan.results();
+            if (plan.hasWrites()) {
+                transaction.write(plan.seal(committer));
+                transaction.commit();
+            }
+        } catch (StoreException e) {
+            if (e.kind() != StoreException.Kind.OUTCOME_UNKNOWN) {
+                throw e;
+            }
+            if (!wasCommitted(committer, e)) {
+                throw new StoreException(StoreException.Kind.CONTENTION, "A commit was lost on its way", e);
+            }
+            if (wave.stream().anyMatch(TransactionalRepository::raisesGeneration)) {
+                awaitEarlierGenerations();
+            }
+        }
+        return results;
+    }
+
+    private static boolean raisesGeneration(UnitOfWork unit) {
+        return unit.rows().putDocuments().stream()
+                .anyMatch(document -> document.key().shelf() == Shelf.FLOW_STATES);
+    }
+
+    /** Settles a commit by looking for its mark. Writing the mark's row waits for, or shuts out, one still under way. */
+    private boolean wasCommitted(Committer committer, StoreException unanswered) {
+        long inDoubt = committer.number();
+        GuardKeys keys = new GuardKeys(Set.of(), Set.of(), Set.of(), Set.of(committer.key()), Set.of());
+        for (int attempt = 1; attempt <= SETTLE_ATTEMPTS; attempt++) {
+            try (StoreTransaction transaction = begin(committer.id())) {
+                Long mark = transaction.lock(keys).documents().get(committer.key());
+                if (mark != null && mark == inDoubt) {
+                    return true;
+                }
+                Changes changes = Changes.empty();
+                (mark == null ? changes.newDocuments() : changes.rows().putDocuments()).add(committer.nextMark(0));
+                transaction.write(changes);
+                transaction.commit();
+                return false;
+            } catch (StoreException e) {
+                unanswered.addSuppressed(e);
+                pauseBefore(SETTLE_ATTEMPTS + attempt);
+            }
+        }
+        throw unanswered;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sluice.internal.store;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One atomic change of state. It belongs to one flow and touches at most one instance, so that a store can check a
+ * whole group against one reading of its rows.
+ *
+ * @param history the instance's events, stored at the revision that this commit gives it
+ * @param counts additions to the flow's counters
+ */
+public record UnitOfWork(
+        String flow,
+        long time,
+        List<Guard> guards,
+        @Nullable InstanceChange instance,
+        @Nullable String history,
+        RowWrites rows,
+        List<Fence.Raise> fences,
+        Map<String, Long> counts) {
+
+    public static Builder builder(String flow, long time) {
+        return new Builder(flow, time);
+    }
+
+    /** This unit with each task that it creates replaced, as when a node leases it to itself. */
+    public UnitOfWork withCreatedTasks(List<TaskRow> tasks) {
+        return new UnitOfWork(flow, time, guards, instance, history, rows.withCreatedTasks(tasks), fences, counts);
+    }
+
+    /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
+    public static final class Builder {
+        private final String flow;
+        private final long time;
+        private final List<Guard> guards = new ArrayList<>();
+        private final RowWrites rows = RowWrites.empty();
+        private final List<Fence.Raise> fences = new ArrayList<>();
+        private final Map<String, Long> counts = new HashMap<>();
+        private @Nullable InstanceChange instance;
+        private @Nullable String history;
+
+        private Builder(String flow, long time) {
+            this.flow = flow;
+            this.time = time;
+        }
+
+        public Builder guard(Guard guard) {
+            guards.add(guard);
+            return this;
+        }
+
+        public Builder instance(InstanceChange change) {
+            instance = change;
+            return this;
+        }
+
+        public Builder history(String events) {
+            history = events;
+            return this;
+        }
+
+        public Builder outbox(OutboxRow row) {
+            rows.outbox().add(row);
+            return this;
+        }
+
+        public Builder createTask(TaskRow task) {
+            rows.createdTasks().add(task);
+            return this;
+        }
+
+        public Builder updateTask(TaskUpdate update) {
+            rows.updatedTasks().add(update);
+            return this;
+        }
+
+        public Builder deleteTask(String id) {
+            rows.deletedTasks().add(id);
+            return this;
+        }
+
+        public Builder pull(BranchPull pull) {
+            rows.pulls().add(pull);
+            return this;
+        }
+
+        /** Opens the incident, or replaces the one with its id. */
+        public Builder putIncident(IncidentRow incident) {
+            rows.incidents().add(incident);
+            return this;
+        }
+
+        /** Creates or replaces the document. */
+        public Builder put(Document document) {
+            rows.putDocuments().add(document);
+            return this;
+        }
+
+        /** Writes the next revision of a document, provided that it is still at {@code seenRevision}. */
+        public Builder putNext(DocumentKey key, long seenRevision, @Nullable Long expiresAt, String body) {
+            return guard(new Guard.DocumentRevision(key, seenRevision))
+                    .put(new Document(key, seenRevision + 1, expiresAt, body));
+        }
+
+        public Builder delete(DocumentKey key) {
+            rows.deletedDocuments().add(key);
+            return this;
+        }
+
+        /** Deletes the document, provided that it is still as it was read. */
+        public Builder consume(Document document) {
+            return guard(new Guard.DocumentRevision(document.key(), document.revision()))
+                    .delete(document.key());
+        }
+
+        /** Deletes every document that begins with the prefix and was stored before this unit's transaction. */
+        public Builder deleteAll(DocumentKey prefix) {
+            rows.deletedPrefixes().add(prefix);
+            return this;
+        }
+
+        public Builder raise(int stripe, Fence.Side side) {
+            fences.add(new Fence.Raise(stripe, side));
+            return this;
+        }
+
+        public Builder count(String counter, long delta) {
+            counts.merge(counter, delta, (sum, more) -> sum + more == 0 ? null : sum + more);
+            return this;
+        }
+
+        public UnitOfWork build() {
+            return new UnitOfWork(flow, time, guards, instance, history, rows, fences, counts);
+        }
+    }
+}
