@@ -17,6 +17,7 @@
 
   <modules>
     <module>engine</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>

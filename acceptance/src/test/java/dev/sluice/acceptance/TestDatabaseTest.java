@@ -1,0 +1,24 @@
+package dev.sluice.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.UnitOfWork;
+
+class TestDatabaseTest {
+    @OnEveryStore
+    void keepsItsDataUntilItIsClosedAndTheNextOneIsEmpty(TestStore store) {
+        Document draft = new Document(Shelf.DRAFTS.key("a"), 1, null, "{}");
+        try (TestDatabase database = store.create()) {
+            try (EngineRepository first = database.open()) {
+                first.commitWork(UnitOfWork.builder("a", 0).put(draft).build());
+            }
+            assertThat(database.open().findDocument(draft.key())).contains(draft);
+        }
+        try (TestDatabase database = store.create()) {
+            assertThat(database.open().findDocument(draft.key())).isEmpty();
+        }
+    }
+}

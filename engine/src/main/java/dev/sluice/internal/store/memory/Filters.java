@@ -1,0 +1,58 @@
+package dev.sluice.internal.store.memory;
+
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.VariableFilter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions of a filter that one row can answer. */
+final class Filters {
+    private Filters() {}
+
+    static boolean matches(InstanceFilter filter, InstanceRow row) {
+        return allows(filter.flow, row.flow())
+                && allows(filter.version, row.head().version())
+                && allows(filter.status, row.head().status())
+                && allows(filter.businessKey, row.businessKey())
+                && (filter.rolloutBelow == null || row.head().rollout() < filter.rolloutBelow)
+                && filter.started.contains(row.startedAt())
+                && filter.ended.contains(row.endedAt())
+                && hasVariables(filter.variables, row);
+    }
+
+    static boolean matches(TaskFilter filter, TaskRow row) {
+        return allows(filter.flow, row.flow())
+                && allows(filter.instanceId, row.instanceId())
+                && allows(filter.step, row.content().step())
+                && allows(filter.topic, row.content().topic())
+                && allows(filter.assignee, row.content().assignee())
+                && allows(filter.kind, row.kind())
+                && filter.created.contains(row.createdAt());
+    }
+
+    static boolean matchesInstance(TaskFilter filter, InstanceRow row) {
+        return allows(filter.businessKey, row.businessKey()) && hasVariables(filter.variables, row);
+    }
+
+    static boolean matches(IncidentFilter filter, IncidentRow row) {
+        return allows(filter.flow, row.flow())
+                && allows(filter.instanceId, row.instanceId())
+                && allows(filter.step, row.step())
+                && allows(filter.open, row.resolvedAt() == null)
+                && filter.opened.contains(row.openedAt());
+    }
+
+    private static boolean hasVariables(List<VariableFilter> wanted, InstanceRow row) {
+        return wanted.stream()
+                .allMatch(variable -> variable.matches(row.variables().get(variable.name())));
+    }
+
+    private static <T> boolean allows(@Nullable T wanted, @Nullable T found) {
+        return wanted == null || wanted.equals(found);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.internal.store.memory;
+
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.Position;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The table of incidents. */
+final class IncidentRows extends Table<IncidentRow> {
+    private final Index<IncidentRow> byOpening = index(row -> ALL, IncidentRow::openedAt);
+    private final Index<IncidentRow> byInstance = index(IncidentRow::instanceId, IncidentRow::openedAt);
+
+    IncidentRows() {
+        super(IncidentRow::id);
+    }
+
+    Stream<IncidentRow> search(IncidentFilter filter, @Nullable Position after) {
+        Stream<IncidentRow> candidates = filter.instanceId == null
+                ? byOpening.descending(ALL, after)
+                : byInstance.descending(filter.instanceId, after);
+        return candidates.filter(row -> Filters.matches(filter, row));
+    }
+
+    void removeOfInstance(String instanceId) {
+        byInstance.ascending(instanceId).map(IncidentRow::id).toList().forEach(this::remove);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.internal.store.memory;
+
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Position;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table of instances. */
+final class InstanceRows extends Table<InstanceRow> {
+    private final Index<InstanceRow> byStart = index(row -> ALL, InstanceRow::startedAt);
+    private final Index<InstanceRow> byFlow = index(InstanceRow::flow, InstanceRow::startedAt);
+    private final Index<InstanceRow> byBusinessKey = index(InstanceRow::businessKey, InstanceRow::startedAt);
+
+    InstanceRows() {
+        super(InstanceRow::id);
+    }
+
+    /** Newest first, by all of the filter but its step. */
+    Stream<InstanceRow> search(InstanceFilter filter, @Nullable Position after) {
+        Stream<InstanceRow> candidates;
+        if (filter.businessKey != null) {
+            candidates = byBusinessKey.descending(filter.businessKey, after);
+        } else if (filter.flow != null) {
+            candidates = byFlow.descending(filter.flow, after);
+        } else {
+            candidates = byStart.descending(ALL, after);
+        }
+        return candidates.filter(row -> Filters.matches(filter, row));
+    }
+}

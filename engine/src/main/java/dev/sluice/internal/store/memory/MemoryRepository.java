@@ -1,0 +1,227 @@
+package dev.sluice.internal.store.memory;
+
+import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreTransaction;
+import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.TransactionalRepository;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's view of a {@link MemoryStore}. Every answer has a fixed order, so that a simulation can be replayed, and a
+ * test may extend the class to put faults around its transactions.
+ */
+public class MemoryRepository extends TransactionalRepository {
+    private final MemoryStore store;
+
+    /** On a new, empty store. */
+    public MemoryRepository() {
+        this(new MemoryStore());
+    }
+
+    public MemoryRepository(MemoryStore store) {
+        this.store = store;
+    }
+
+    @Override
+    protected StoreTransaction begin(String committerId) {
+        return new MemoryTransaction(store, committerId);
+    }
+
+    @Override
+    public void ensureIndexes() {
+        // The tables are made with their indexes.
+    }
+
+    @Override
+    public int writers() {
+        return 1;
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return false;
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return store.currentTimeMillis();
+    }
+
+    @Override
+    public void hintDueWork() {
+        store.hint(this);
+    }
+
+    @Override
+    public void onDueWorkHint(Runnable listener) {
+        store.listen(this, listener);
+    }
+
+    /** Keeps the data, and leaves this repository usable. */
+    @Override
+    public void close() {
+        store.stopListening(this);
+    }
+
+    @Override
+    public List<TaskRow> findAndLockDueTasks(Claim claim) {
+        return store.write(tables -> {
+            if (tables.revisionOf(Shelf.FLOW_STATES.key(claim.flow())) != claim.generation()) {
+                return List.of();
+            }
+            TaskRows tasks = tables.tasks(claim.table());
+            List<TaskRow> locked = tasks.due(claim.queue(), claim.now())
+                    .limit(claim.limit())
+                    .map(row -> row.with(claim.lock()))
+                    .toList();
+            locked.forEach(tasks::put);
+            return locked;
+        });
+    }
+
+    @Override
+    public Set<String> renewLeases(Collection<Lease> leases, long until) {
+        return changeLeased(leases, state -> new TaskState(state.status(), until, state.token(), state.owner()));
+    }
+
+    @Override
+    public void releaseLeases(Collection<Lease> leases, long dueAt) {
+        changeLeased(leases, state -> TaskState.of(TaskStatus.PENDING, dueAt));
+    }
+
+    private Set<String> changeLeased(Collection<Lease> leases, UnaryOperator<TaskState> change) {
+        return store.write(tables -> {
+            Set<String> changed = new LinkedHashSet<>();
+            for (Lease lease : leases) {
+                if (tables.tableOfTask(lease.taskId()).changeLeased(lease, change)) {
+                    changed.add(lease.taskId());
+                }
+            }
+            return changed;
+        });
+    }
+
+    @Override
+    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
+        return store.read(tables -> tables.instances(table).findAll(ids));
+    }
+
+    @Override
+    public List<InstanceRow> searchInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
+        return store.read(
+                tables -> tables.search(table, filter, after).limit(limit).toList());
+    }
+
+    @Override
+    public long countInstances(InstanceTable table, InstanceFilter filter) {
+        return store.read(tables -> tables.search(table, filter, null).count());
+    }
+
+    @Override
+    public List<TaskRow> findTasks(Collection<String> ids) {
+        return store.read(tables -> ids.stream()
+                .distinct()
+                .flatMap(id -> tables.tableOfTask(id).find(id).stream())
+                .toList());
+    }
+
+    @Override
+    public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
+        return store.read(tables ->
+                instanceIds.stream().distinct().flatMap(tables::tasksOf).toList());
+    }
+
+    @Override
+    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
+        return store.read(tables -> tables.search(filter, after).limit(limit).toList());
+    }
+
+    @Override
+    public long countTasks(TaskFilter filter) {
+        return store.read(tables -> tables.search(filter, null).count());
+    }
+
+    @Override
+    public List<QueueHead> findQueueHeads(TaskTable table) {
+        return store.read(tables -> tables.tasks(table).queueHeads());
+    }
+
+    @Override
+    public Optional<TaskRow> findLongestWait(String queue) {
+        return store.read(tables -> tables.tasks(TaskTable.EXTERNAL).longestWait(queue));
+    }
+
+    @Override
+    public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
+        return store.read(
+                tables -> tables.tasks(table).expiredLeases(now).limit(limit).toList());
+    }
+
+    @Override
+    public Optional<IncidentRow> findIncident(String id) {
+        return store.read(tables -> tables.incidents().find(id));
+    }
+
+    @Override
+    public List<IncidentRow> searchIncidents(IncidentFilter filter, @Nullable Position after, int limit) {
+        return store.read(
+                tables -> tables.incidents().search(filter, after).limit(limit).toList());
+    }
+
+    @Override
+    public long countIncidents(IncidentFilter filter) {
+        return store.read(tables -> tables.incidents().search(filter, null).count());
+    }
+
+    @Override
+    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
+        return store.read(tables -> Index.valuesPast(tables.stream(stream).tailMap(from, true), null)
+                .limit(limit)
+                .toList());
+    }
+
+    @Override
+    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
+        return store.read(tables -> tables.shelf(shelf).findAll(ids));
+    }
+
+    @Override
+    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
+        return store.read(
+                tables -> tables.shelf(shelf).scan(prefix, after).limit(limit).toList());
+    }
+
+    @Override
+    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
+        return store.read(
+                tables -> tables.shelf(shelf).expired(now).limit(limit).toList());
+    }
+
+    @Override
+    public Fence findFence(int stripe) {
+        return store.read(tables -> tables.fence(stripe));
+    }
+}
