@@ -1,0 +1,44 @@
+package dev.sluice.internal.expression;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Period;
+import java.time.ZoneId;
+
+/** A length of time. Its months and days follow the calendar; the rest is exact. */
+public record Span(int months, int days, Duration time) {
+    public static final Span ZERO = new Span(0, 0, Duration.ZERO);
+
+    /** Reads {@code 1h30m}, {@code 5 days} or ISO 8601, or throws {@link IllegalArgumentException} with the reason. */
+    public static Span parse(String text) {
+        return SpanParser.parse(text);
+    }
+
+    public Instant addTo(Instant from, ZoneId zone) {
+        if (months == 0 && days == 0) {
+            return from.plus(time);
+        }
+        return from.atZone(zone).plus(Period.of(0, months, days)).toInstant().plus(time);
+    }
+
+    /** Multiplying first keeps the day of the month: January 31 plus twice one month is March 31. */
+    public Span times(long n) {
+        return new Span(
+                Math.toIntExact(Math.multiplyExact(n, months)),
+                Math.toIntExact(Math.multiplyExact(n, days)),
+                time.multipliedBy(n));
+    }
+
+    public Span plus(Span other) {
+        return new Span(Math.addExact(months, other.months), Math.addExact(days, other.days), time.plus(other.time));
+    }
+
+    public boolean isZero() {
+        return months == 0 && days == 0 && time.isZero();
+    }
+
+    /** The nominal length, in which a day has 24 hours and a month 30 days. */
+    public Duration toDuration() {
+        return time.plusDays(months * 30L + days);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.sluice.internal.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.InvalidFlowException;
+import dev.sluice.Limits;
+import dev.sluice.Problem;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.Wording;
+import dev.sluice.internal.expression.feel.Numbers;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.json.Json;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Turns flow files into definitions, or into a list of all that is wrong with them. Safe for many threads. */
+public final class FlowReader {
+    private static final Limits NO_LIMITS = Arrays.stream(Limits.Name.values())
+            .reduce(Limits.defaults(), (limits, name) -> limits.with(name, Integer.MAX_VALUE), (a, b) -> b);
+
+    private final Limits limits;
+
+    public FlowReader(Limits limits) {
+        this.limits = limits;
+    }
+
+    /**
+     * Reads YAML or JSON.
+     *
+     * @param source what messages call the file
+     * @throws InvalidFlowException with every problem
+     * @throws SluiceException {@code TOO_LARGE} past the limit on a file's size
+     */
+    public FlowDefinition read(byte[] file, String source) {
+        return read(Document.parse(file, source, limits), source);
+    }
+
+    public FlowDefinition read(String text, String source) {
+        return read(Document.parse(text, source, limits), source);
+    }
+
+    public FlowDefinition read(JsonNode flow, String source) {
+        Document document = Document.of(flow);
+        if (isWritable(document.root(), 1)) {
+            Document.checkSize(size(flow), source, limits);
+        }
+        document.problems().throwIfAny(source);
+        return read(document, source);
+    }
+
+    /** Reads the content of a version that was published earlier, whatever the limits are now. */
+    public FlowDefinition readStored(String content) {
+        Document document = Document.of(Json.read(content, JsonNode.class));
+        FlowDefinition definition = define(document.root(), NO_LIMITS);
+        document.problems().throwIfAny("stored flow " + definition.key());
+        return definition;
+    }
+
+    /** All that keeps this JSON from being published. */
+    public List<Problem> problems(JsonNode flow) {
+        try {
+            read(flow, "flow");
+            return List.of();
+        } catch (InvalidFlowException e) {
+            return e.problems();
+        } catch (SluiceException tooLarge) {
+            return List.of(new Problem("", String.valueOf(tooLarge.getMessage()), 0));
+        }
+    }
+
+    /** What not even a draft may have: unknown fields, wrong types, and what could not be stored. */
+    public List<Problem> schemaViolations(JsonNode flow) {
+        Document document = Document.of(flow);
+        if (isWritable(document.root(), 1)) {
+            SchemaCheck.checkDraft(document.root());
+        }
+        return document.problems().list();
+    }
+
+    private FlowDefinition read(Document document, String source) {
+        Place flow = document.root();
+        int maxSteps = limits.get(Limits.Name.FLOW_STEPS);
+        if (!flow.exists()) {
+            flow.refuse("The file is empty; a flow needs \"key\", \"start\" and \"steps\"");
+        } else if (flow.at("steps").node().size() > maxSteps) {
+            flow.at("steps").refuse("A flow may have at most " + maxSteps + " steps (the limit FLOW_STEPS)");
+        } else {
+            SchemaCheck.checkFinished(flow);
+            if (flow.node().isObject()) {
+                FlowDefinition definition = define(flow, limits);
+                GraphRules.check(definition, flow);
+                document.problems().throwIfAny(source);
+                return definition;
+            }
+        }
+        throw new InvalidFlowException(source, document.problems().list());
+    }
+
+    private static FlowDefinition define(Place flow, Limits limits) {
+        ZoneId zone = zone(flow.at("timeZone"));
+        List<Place> places = flow.at("steps").fields();
+        Fields fields = new Fields(
+                zone, limits, places.stream().map(Place::name).collect(Collectors.toCollection(LinkedHashSet::new)));
+        Map<String, Step> steps = new LinkedHashMap<>();
+        places.forEach(step -> steps.put(step.name(), new StepReader(fields, step).read()));
+        ObjectNode content = withoutLayout(flow.node());
+        return new FlowDefinition(
+                fields.flowKey(flow.at("key")),
+                flow.at("name").text(),
+                zone,
+                flow.at("uniqueBusinessKey").node().booleanValue(),
+                new TriggerReader(fields, zone).read(flow.at("triggers")),
+                fields.reference(flow.at("start")),
+                Collections.unmodifiableMap(steps),
+                Json.write(content),
+                flow.has("layout") ? Json.write(flow.at("layout").node()) : null,
+                checksum(content));
+    }
+
+    private static ZoneId zone(Place place) {
+        String name = place.textOr("UTC");
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            place.refuse(
+                    Wording.quote(name) + " is not a time zone such as Europe/Lisbon or UTC",
+                    name,
+                    new TreeSet<>(ZoneId.getAvailableZoneIds()));
+            return ZoneOffset.UTC;
+        }
+    }
+
+    static ObjectNode withoutLayout(JsonNode flow) {
+        ObjectNode content = JsonNodeFactory.instance.objectNode();
+        flow.forEachEntry(content::set);
+        return content.without("layout");
+    }
+
+    private static String checksum(JsonNode content) {
+        try {
+            byte[] sorted = Json.MAPPER
+                    .writer()
+                    .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+                    .writeValueAsBytes(content);
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(sorted));
+        } catch (IOException | NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static int size(JsonNode flow) {
+        return Json.write(flow).getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    /** Holds a tree that no parser of ours has seen to the same bounds on depth and numbers. */
+    private boolean isWritable(Place place, int level) {
+        JsonNode node = place.node();
+        if (node.isContainerNode() && level > Document.maxLevels(limits)) {
+            place.refuse("This is nested too deeply (the limit NESTING_LEVELS)");
+            return false;
+        }
+        if (node.isNumber()) {
+            try {
+                Numbers.decimal(node.numberValue());
+            } catch (IllegalArgumentException e) {
+                place.refuse(
+                        "A number must be finite, with at most " + Numbers.MAX_DIGITS + " digits when written out");
+                return false;
+            }
+        }
+        for (Place child : node.isArray() ? place.items() : place.fields()) {
+            if (!isWritable(child, level + 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,19 @@
+# The abandoned conversation with five days in place of 24 hours. Publish it with retime to move the waiting timers.
+key: abandoned-conversation
+name: Abandoned conversation
+triggers:
+  created: { event: encounter.created, businessKey: = encounterId }
+start: await-reply
+steps:
+  await-reply:
+    type: receive
+    event: encounter.replied
+    next: answered
+    catch:
+      nudge: { after: 1h, every: 4h, times: 2, interrupt: false, next: send-nudge }
+      abandoned: { after: 5d, next: close }
+  send-nudge: { type: emit, event: encounter.nudge, next: nudged }
+  close: { type: external, topic: close-encounter, next: closed }
+  answered: { type: end }
+  nudged: { type: end }
+  closed: { type: end }

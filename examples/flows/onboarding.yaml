@@ -1,0 +1,40 @@
+# Runs two checks side by side, then asks a person. Complete their task with the variable approved: true or false.
+# The tasks use the built-in handler `log`, so that the flow runs on a bare server: put your own handlers there.
+key: onboarding
+name: Customer onboarding
+start: checks
+steps:
+  checks: { type: fork, branches: [check-identity, check-credit], join: checked }
+  check-identity:
+    type: task
+    handler: log
+    input: { check: identity, customer: = customer }
+    next: checked
+  check-credit:
+    type: task
+    handler: log
+    input: { check: credit, customer: = customer }
+    retry: { attempts: 5, delay: 30s, maxDelay: 10m }
+    next: checked
+  checked: { type: join, next: approve }
+  approve:
+    type: external
+    name: Approve the customer
+    input: { customer: = customer }
+    next: decide
+    catch:
+      reminder: { after: 2d, every: 1d, times: 3, interrupt: false, next: remind }
+  remind: { type: emit, event: onboarding.overdue, next: reminded }
+  decide:
+    type: choice
+    cases:
+      - { name: Approved, when: = approved, next: welcome }
+    default: declined
+  welcome:
+    type: task
+    handler: log
+    input: { welcome: = customer }
+    next: onboarded
+  onboarded: { type: end }
+  declined: { type: end }
+  reminded: { type: end }
