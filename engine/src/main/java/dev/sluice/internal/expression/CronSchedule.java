@@ -25,7 +25,9 @@ public final class CronSchedule implements Schedule {
     private final String text;
 
     private CronSchedule(String fields, ZoneId zone) {
-        this.ticks = ExecutionTime.forCron(PARSER.parse(fields).validate());
+        // The library takes SUN for 7, with which no range can begin.
+        this.ticks =
+                ExecutionTime.forCron(PARSER.parse(fields.replace("SUN-", "0-")).validate());
         this.zone = zone;
         this.text = fields + " " + zone.getId();
     }

@@ -14,6 +14,11 @@ public interface Scope {
 
     Set<String> variableNames();
 
+    /** What {@code business key()} gives: that of the instance, if there is one and it has one. */
+    default @Nullable String businessKey() {
+        return null;
+    }
+
     /** What {@code now()} gives. */
     Instant now();
 

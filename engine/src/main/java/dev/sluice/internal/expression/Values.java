@@ -79,7 +79,11 @@ public final class Values {
         public @Nullable Object evaluate(Scope scope) throws ExpressionException {
             try {
                 return feel.evaluate(new FeelExpression.Inputs(
-                        scope::variable, () -> scope.now().atZone(scope.zone()), scope.limits()));
+                        scope::variable,
+                        scope::variableNames,
+                        scope::businessKey,
+                        () -> scope.now().atZone(scope.zone()),
+                        scope.limits()));
             } catch (FeelFailure e) {
                 throw new ExpressionException(this, e.reason());
             }

@@ -2,6 +2,7 @@ package dev.sluice.internal.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,10 @@ public final class FlowWriter {
     private FlowWriter() {}
 
     public static String yaml(JsonNode flow) {
+        if (!StandardCharsets.UTF_8.newEncoder().canEncode(flow.toString())) {
+            // The library garbles half of a surrogate pair. JSON, which is YAML too, escapes it.
+            return Json.write(flow) + "\n";
+        }
         FlowWriter writer = new FlowWriter();
         writer.events.add(new StreamStartEvent());
         writer.events.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));

@@ -2,6 +2,7 @@ package dev.sluice.internal.expression.feel;
 
 import dev.sluice.Limits;
 import java.time.ZonedDateTime;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.camunda.feel.syntaxtree.Exp;
@@ -17,7 +18,12 @@ public final class FeelExpression {
      *
      * @param variables gives a plain JSON value by name, or null
      */
-    public record Inputs(Function<String, @Nullable Object> variables, Supplier<ZonedDateTime> now, Limits limits) {}
+    public record Inputs(
+            Function<String, @Nullable Object> variables,
+            Supplier<Set<String>> names,
+            Supplier<@Nullable String> businessKey,
+            Supplier<ZonedDateTime> now,
+            Limits limits) {}
 
     private FeelExpression(Exp tree) {
         this.tree = tree;

@@ -3,11 +3,11 @@ package dev.sluice.internal.expression.feel;
 import dev.sluice.internal.json.Json;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.camunda.feel.context.FunctionProvider;
@@ -20,6 +20,7 @@ import org.camunda.feel.syntaxtree.ValFunction;
 import org.camunda.feel.syntaxtree.ValList;
 import org.camunda.feel.syntaxtree.ValNumber;
 import org.camunda.feel.syntaxtree.ValString;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The functions that an expression can call: the library's, less those that are random, and with some replaced. */
@@ -27,20 +28,27 @@ final class Functions implements FunctionProvider {
     /** A decision must come out the same when it is made again. */
     private static final Set<String> RANDOM = Set.of("uuid", "random number");
 
+    /** Not in the library. They have no parameters. */
+    private static final Set<String> OWN = Set.of("variables", "business key");
+
     private static final Set<String> ROUNDING =
             Set.of("decimal", "floor", "ceiling", "round up", "round down", "round half up", "round half down");
     private static final BuiltinFunctions LIBRARY =
             new BuiltinFunctions(() -> Instant.EPOCH.atZone(ZoneOffset.UTC), Vals.MAPPER);
 
-    private final Supplier<ZonedDateTime> now;
+    private final FeelExpression.Inputs inputs;
     private final Budget budget;
 
-    Functions(Supplier<ZonedDateTime> now, Budget budget) {
-        this.now = now;
+    Functions(FeelExpression.Inputs inputs, Budget budget) {
+        this.inputs = inputs;
         this.budget = budget;
     }
 
     static List<ValFunction> signatures(String name) {
+        if (OWN.contains(name)) {
+            return List.of(new ValFunction(
+                    CollectionConverters.asScala(List.<String>of()).toList(), none -> Vals.NULL, false));
+        }
         return RANDOM.contains(name) ? List.of() : CollectionConverters.asJava(LIBRARY.getFunctions(name));
     }
 
@@ -65,8 +73,10 @@ final class Functions implements FunctionProvider {
 
     private Object call(String name, List<Val> arguments, Supplier<Object> library) {
         return switch (name) {
-            case "now" -> new ValDateTime(now.get());
-            case "today" -> new ValDate(now.get().toLocalDate());
+            case "variables" -> variables();
+            case "business key" -> Vals.of(inputs.businessKey().get());
+            case "now" -> new ValDateTime(inputs.now().get());
+            case "today" -> new ValDate(inputs.now().get().toLocalDate());
             // The library's go through doubles.
             case "from json" -> Vals.of(Json.parse(text(name, arguments.get(0))));
             case "to json" -> new ValString(Json.write(Vals.plain(arguments.get(0))));
@@ -81,11 +91,27 @@ final class Functions implements FunctionProvider {
                                 arguments.stream()
                                         .map(argument -> text(name, argument))
                                         .toList());
+            case "date", "time", "date and time", "duration", "number" ->
+                converted(name, arguments.get(0), library.get());
             default -> {
                 checkCost(name, arguments);
                 yield library.get();
             }
         };
+    }
+
+    private Val variables() {
+        Map<String, @Nullable Object> all = new TreeMap<>();
+        inputs.names().get().forEach(name -> all.put(name, inputs.variables().apply(name)));
+        return Vals.of(all);
+    }
+
+    /** The library gives null, and notes no failure, for some text that it cannot convert. */
+    private static Object converted(String function, Val from, Object result) {
+        if (Vals.NULL.equals(result) && !Vals.NULL.equals(from)) {
+            throw new FeelFailure(function + "() cannot convert " + from);
+        }
+        return result;
     }
 
     /** Refuses the calls whose result can be far larger than their arguments. */

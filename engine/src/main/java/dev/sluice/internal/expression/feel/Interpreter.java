@@ -15,6 +15,7 @@ import org.camunda.feel.impl.interpreter.EvalContext;
 import org.camunda.feel.impl.interpreter.EvaluationFailureCollector;
 import org.camunda.feel.impl.interpreter.FeelInterpreter;
 import org.camunda.feel.syntaxtree.Addition;
+import org.camunda.feel.syntaxtree.AtLeastOne;
 import org.camunda.feel.syntaxtree.Conjunction;
 import org.camunda.feel.syntaxtree.ConstContext;
 import org.camunda.feel.syntaxtree.ConstList;
@@ -68,8 +69,7 @@ final class Interpreter extends FeelInterpreter {
         try {
             return Vals.plain(eval(
                     tree,
-                    new EvalContext(
-                            Vals.MAPPER, new Variables(), new Functions(inputs.now(), budget), new Failures())));
+                    new EvalContext(Vals.MAPPER, new Variables(), new Functions(inputs, budget), new Failures())));
         } catch (StackOverflowError e) {
             throw new FeelFailure("It recurses too deeply");
         } catch (FeelFailure | SluiceException e) {
@@ -194,7 +194,7 @@ final class Interpreter extends FeelInterpreter {
             });
         }
 
-        /** No expression can list the variables, and naming them here would have the library read them all. */
+        /** Naming the variables here would have the library read them all. */
         @Override
         public scala.collection.Iterable<String> keys() {
             return CollectionConverters.asScala(List.<String>of());
@@ -215,6 +215,7 @@ final class Interpreter extends FeelInterpreter {
             // `null or true` is true, and `4 in [1, 2]` compares 4 with the list itself on its way to false.
             if (current instanceof Disjunction
                     || current instanceof Conjunction
+                    || current instanceof AtLeastOne
                     || current instanceof UnaryTestExpression) {
                 return;
             }

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.camunda.feel.impl.parser.FeelParser;
+import org.camunda.feel.syntaxtree.ConstNull$;
 import org.camunda.feel.syntaxtree.Exp;
 import org.camunda.feel.syntaxtree.FunctionDefinition;
 import org.camunda.feel.syntaxtree.FunctionInvocation;
@@ -22,7 +24,10 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Parses an expression, and refuses what could only fail later. */
 final class Syntax {
     private static final int MAX_TREE_DEPTH = 200;
-    private static final String TOO_DEEP = "it is nested too deeply; compute its parts in a set step";
+    static final String TOO_DEEP = "it is nested too deeply; compute its parts in a set step";
+    private static final Pattern TEMPORAL_OR_TEXT =
+            Pattern.compile("(\\b(?:date and time|date|time|duration)\\s*+\\(\\s*+#\\s*+\\)|@#)|#"
+                    .replace("#", "\"(?:[^\"\\\\]++|\\\\.)*+\""));
 
     private final Set<String> ownNames = new HashSet<>();
     private final List<FunctionInvocation> calls = new ArrayList<>();
@@ -34,6 +39,7 @@ final class Syntax {
             throw new FeelFailure("nothing follows the =");
         }
         Exp tree = parseTree(text);
+        checkTemporalLiterals(text);
         Syntax syntax = new Syntax();
         syntax.visit(tree, 0);
         syntax.calls.forEach(syntax::checkCall);
@@ -41,14 +47,7 @@ final class Syntax {
     }
 
     private static Exp parseTree(String text) {
-        Parsed<Exp> parsed;
-        try {
-            parsed = FeelParser.parseExpression(text);
-        } catch (StackOverflowError e) {
-            throw new FeelFailure(TOO_DEEP);
-        } catch (RuntimeException e) {
-            throw new FeelFailure(String.valueOf(e.getMessage()));
-        }
+        Parsed<Exp> parsed = MeteredParser.parse(text);
         if ((Object) parsed instanceof Parsed.Failure failure) {
             String rest =
                     text.substring(Math.min(failure.index(), text.length())).strip();
@@ -56,6 +55,16 @@ final class Syntax {
                     (rest.isEmpty() ? "it ends too soon" : "it cannot be read from `" + rest + "` on") + hint(text));
         }
         return parsed.get().value();
+    }
+
+    /** The parser reads a malformed one as null. */
+    private static void checkTemporalLiterals(String text) {
+        Matcher token = TEMPORAL_OR_TEXT.matcher(text);
+        while (token.find()) {
+            if (token.group(1) != null && parseTree(token.group(1)) instanceof ConstNull$) {
+                throw new FeelFailure(token.group(1) + " is not in ISO 8601, as 2030-01-31T09:00:00Z and P5DT2H are");
+            }
+        }
     }
 
     private static String hint(String text) {
