@@ -18,6 +18,8 @@ public final class Limits {
         NAME_BYTES(512),
         FOR_EACH_ITEMS(100_000),
         CALL_DEPTH(32),
+        /** That one wait lists. */
+        EVENT_KEYS(10_000),
         EXPRESSION_MILLIS(1_000),
         EXPRESSION_ITERATIONS(1_000_000),
         DUE_YEAR(9999),

@@ -1,6 +1,7 @@
 package dev.sluice.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -9,9 +10,11 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +60,35 @@ public final class Json {
     /** Gives the plain value of JSON text. */
     public static @Nullable Object parse(String text) {
         return read(text, Object.class);
+    }
+
+    /** Gives the plain value of each JSON text, by name. */
+    public static Map<String, @Nullable Object> parseValues(Map<String, String> texts) {
+        Map<String, @Nullable Object> values = new TreeMap<>();
+        texts.forEach((name, text) -> values.put(name, parse(text)));
+        return values;
+    }
+
+    /**
+     * How deep the lists and objects of JSON text go.
+     *
+     * @throws IllegalArgumentException if {@link #parse} would, as for a number of thousands of digits
+     */
+    public static int depth(String text) {
+        try (JsonParser parser = MAPPER.createParser(text)) {
+            int deepest = 0;
+            while (parser.nextToken() != null) {
+                deepest = Math.max(deepest, parser.getParsingContext().getNestingDepth());
+            }
+            return deepest;
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    /** Gives text in quotes, with control characters escaped and other scripts left readable. */
+    public static String quote(String text) {
+        return MAPPER.getNodeFactory().textNode(text).toString();
     }
 
     /** Gives the plain values of a JSON object's fields. */

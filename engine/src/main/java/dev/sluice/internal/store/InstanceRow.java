@@ -26,4 +26,8 @@ public record InstanceRow(
     public InstanceRow endedAt(long time) {
         return new InstanceRow(id, flow, businessKey, startedAt, time, head, body, variables);
     }
+
+    public Position position() {
+        return new Position(startedAt, id);
+    }
 }

@@ -1,9 +1,10 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.SluiceException;
 import org.jspecify.annotations.Nullable;
 
 /** A failure of the database that is not the fault of what was asked. */
-public final class StoreException extends RuntimeException {
+public final class StoreException extends SluiceException {
     private static final long serialVersionUID = 1;
 
     /** What the caller may conclude. */
@@ -19,7 +20,7 @@ public final class StoreException extends RuntimeException {
     private final Kind kind;
 
     public StoreException(Kind kind, String message, @Nullable Throwable cause) {
-        super(message, cause);
+        super(Code.UNAVAILABLE, message, cause);
         this.kind = kind;
     }
 

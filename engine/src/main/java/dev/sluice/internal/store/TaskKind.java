@@ -25,6 +25,16 @@ public enum TaskKind {
         this.table = table;
     }
 
+    /** Whether a worker or a person completes it. */
+    public boolean isAnsweredFromOutside() {
+        return this == WORKER || this == PERSON;
+    }
+
+    /** Whether a lease on it stands for an attempt. */
+    public boolean isLeasedForAttempts() {
+        return this == HANDLER || this == WORKER;
+    }
+
     public TaskTable table() {
         return table;
     }

@@ -1,0 +1,58 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Event;
+import dev.sluice.Events;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.EventDecisions;
+import dev.sluice.internal.decision.EventDecisions.Delivery;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.state.SentEvent;
+import java.util.List;
+import java.util.Map;
+
+/** {@link Events} on a node. */
+final class EventsApi implements Events {
+    private final Caller caller;
+
+    EventsApi(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public Receipt send(Event event) {
+        SentEvent sent = checked(event);
+        Map<String, Delivery> byFlow = caller.node().events.send(sent, true, caller.author());
+        List<String> refusers = byFlow.keySet().stream()
+                .filter(flow -> byFlow.get(flow) == Delivery.REFUSED)
+                .toList();
+        if (!refusers.isEmpty()) {
+            throw new SluiceException(
+                    SluiceException.Code.FLOW_STOPPED,
+                    "The event was refused by the stopped flow " + String.join(", ", refusers)
+                            + "; other flows have taken it");
+        }
+        return new Receipt(
+                sent.id(), byFlow.containsValue(Delivery.DUPLICATE) && !byFlow.containsValue(Delivery.ACCEPTED));
+    }
+
+    @Override
+    public Receipt sendTo(String instanceId, Event event) {
+        SentEvent sent = checked(event);
+        Delivery delivery = caller.decide(
+                facts -> new EventDecisions(facts, sent).sendTo(Caller.existing(instanceId, Rejections::noInstance)));
+        return new Receipt(sent.id(), delivery == Delivery.DUPLICATE);
+    }
+
+    private SentEvent checked(Event event) {
+        Bounds bounds = caller.bounds();
+        return new SentEvent(
+                event.id() == null ? caller.node().ids.next() : bounds.name("event's id", event.id()),
+                event.source().isEmpty() ? "" : bounds.name("event's source", event.source()),
+                event.id() != null,
+                bounds.name("event's type", event.type()),
+                event.key() == null ? null : bounds.name("event's key", event.key()),
+                bounds.eventData(event.data()),
+                caller.millis("time to live", event.timeToLive(), 0));
+    }
+}

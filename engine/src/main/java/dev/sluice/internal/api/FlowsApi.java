@@ -1,0 +1,256 @@
+package dev.sluice.internal.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.BlockedInstance;
+import dev.sluice.Change;
+import dev.sluice.Flow;
+import dev.sluice.FlowFile;
+import dev.sluice.FlowMetrics;
+import dev.sluice.FlowVersion;
+import dev.sluice.Flows;
+import dev.sluice.InFlight;
+import dev.sluice.Page;
+import dev.sluice.Preview;
+import dev.sluice.Publication;
+import dev.sluice.Rollout;
+import dev.sluice.internal.decision.FlowDecisions;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowDiff;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.runtime.FlowCounters;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.Scans;
+import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Shelf;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@link Flows} on a node. */
+final class FlowsApi implements Flows {
+    private static final Logger LOG = LoggerFactory.getLogger(FlowsApi.class);
+
+    private final Caller caller;
+    private final Node node;
+
+    FlowsApi(Caller caller) {
+        this.caller = caller;
+        this.node = caller.node();
+    }
+
+    @Override
+    public List<Publication> load(Path fileOrFolder) {
+        return load(FlowFiles.under(fileOrFolder));
+    }
+
+    @Override
+    public List<Publication> load(List<FlowFile> files) {
+        List<Publication> loaded = new ArrayList<>();
+        for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files)) {
+            Publication publication = caller.decide(facts -> FlowDecisions.load(facts, definition));
+            int current = stateOf(definition.key()).version();
+            if (publication.version() != current) {
+                LOG.warn(
+                        "The file of flow {} is its version {}, but version {} was published later and stays current",
+                        definition.key(),
+                        publication.version(),
+                        current);
+            }
+            loaded.add(publication);
+        }
+        return loaded;
+    }
+
+    @Override
+    public Publication publish(FlowFile file, InFlight inFlight) {
+        return publish(read(file), inFlight);
+    }
+
+    @Override
+    public Preview preview(FlowFile file, InFlight inFlight) {
+        return preview(read(file), inFlight);
+    }
+
+    @Override
+    public Publication rollBack(String key, int version, InFlight inFlight) {
+        return publish(
+                node.catalog.reader().readStored(Json.write(stored(key, version).flow())), inFlight);
+    }
+
+    @Override
+    public Flow get(String key) {
+        return show(stateOf(key));
+    }
+
+    @Override
+    public List<Flow> list() {
+        return Scans.all(caller.store(), Shelf.FLOW_STATES.key(""))
+                .map(FlowState::of)
+                .map(this::show)
+                .toList();
+    }
+
+    @Override
+    public Page<FlowVersion> versions(String key, int limit, @Nullable String cursor) {
+        return documents(
+                Names.definitions(stateOf(key).key()),
+                limit,
+                cursor,
+                document -> show(key, StoredVersion.of(document)));
+    }
+
+    @Override
+    public FlowVersion version(String key, int version) {
+        return show(key, stored(key, version));
+    }
+
+    @Override
+    public List<Change> difference(String key, int from, int to) {
+        return FlowDiff.between(
+                tree(stored(key, from).content()), tree(stored(key, to).content()));
+    }
+
+    @Override
+    public Page<BlockedInstance> blocked(String key, int limit, @Nullable String cursor) {
+        return documents(
+                Names.blocked(key, stateOf(key).rollouts().size()),
+                limit,
+                cursor,
+                document -> Json.read(document.body(), BlockedInstance.class));
+    }
+
+    @Override
+    public FlowMetrics metrics(String key) {
+        FlowState flow = stateOf(key);
+        return Metrics.of(node.counters.read(key), node.catalog.definition(key, flow.version()));
+    }
+
+    @Override
+    public Flow stop(String key) {
+        return setStopped(key, true);
+    }
+
+    @Override
+    public Flow start(String key) {
+        return setStopped(key, false);
+    }
+
+    /** What is to be decided for a publish, with the estimate of its rollout's size. */
+    FlowDecisions.Publish request(FlowDefinition definition, InFlight inFlight) {
+        Map<Integer, Long> active = new HashMap<>();
+        if (inFlight != InFlight.KEEP) {
+            FlowCounters.under(Counters.VERSION_ACTIVE, node.counters.read(definition.key()))
+                    .forEach((version, count) -> active.put(Integer.parseInt(version), count));
+        }
+        return new FlowDecisions.Publish(definition, inFlight, active);
+    }
+
+    Preview preview(FlowDefinition definition, InFlight inFlight) {
+        FlowState before =
+                node.catalog.refresh(definition.key()).orElseGet(() -> FlowState.unpublished(definition.key()));
+        JsonNode current = before.version() == 0
+                ? null
+                : tree(node.catalog.definition(before.key(), before.version()).content());
+        List<Change> changes = FlowDiff.between(current, tree(definition.content()));
+        FlowState after = FlowDecisions.stateAfter(before, new FlowDecisions.Publish(definition, inFlight, Map.of()));
+        if (after.rollouts().size() == before.rollouts().size()) {
+            return new Preview(changes, new Preview.Impact(0, 0, 0, 0, 0), List.of());
+        }
+        return node.rollouts.preview(after, definition, changes);
+    }
+
+    private Publication publish(FlowDefinition definition, InFlight inFlight) {
+        FlowDecisions.Publish request = request(definition, inFlight);
+        return caller.decide(facts -> FlowDecisions.publish(facts, request, unit -> {}));
+    }
+
+    private Flow setStopped(String key, boolean stopped) {
+        FlowState flow = caller.decide(
+                facts -> FlowDecisions.setStopped(facts, Caller.existing(key, Rejections::noFlow), stopped));
+        if (stopped) {
+            // Another's stop may be stored and not yet have returned.
+            node.store.awaitEarlierGenerations();
+        }
+        return show(flow);
+    }
+
+    private FlowDefinition read(FlowFile file) {
+        return node.catalog.reader().read(file.content(), file.name());
+    }
+
+    private FlowState stateOf(String key) {
+        return node.catalog.refresh(Caller.existing(key, Rejections::noFlow)).orElseThrow(() -> Rejections.noFlow(key));
+    }
+
+    private StoredVersion stored(String key, int version) {
+        return caller.store()
+                .findDocument(Names.definition(stateOf(key).key(), version))
+                .map(StoredVersion::of)
+                .orElseThrow(() -> Rejections.notFound("Flow " + key + " has no version " + version));
+    }
+
+    private <T> Page<T> documents(DocumentKey prefix, int limit, @Nullable String cursor, Function<Document, T> show) {
+        return Pages.<Document, T>read(
+                limit,
+                cursor,
+                (after, most) -> caller.store()
+                        .scanDocuments(
+                                prefix.shelf(), prefix.id(), after == null ? null : prefix.id() + after.id(), most),
+                document -> new Position(0, document.id().substring(prefix.id().length())),
+                documents -> documents.stream().map(show).toList());
+    }
+
+    private Flow show(FlowState flow) {
+        return new Flow(
+                flow.key(),
+                flow.name(),
+                flow.version(),
+                flow.stopped() ? Flow.State.STOPPED : Flow.State.RUNNING,
+                flow.rollouts().isEmpty() ? null : latestRollout(flow));
+    }
+
+    private Rollout latestRollout(FlowState flow) {
+        int number = flow.rollouts().size();
+        FlowState.RolloutOrder order = flow.rollouts().getLast();
+        boolean finished = caller.store()
+                .findDocument(Names.rolloutDone(flow.key(), number))
+                .isPresent();
+        Map<String, Long> counts = node.counters.read(flow.key());
+        long done = counts.getOrDefault(Counters.rolledOut(number), 0L);
+        return new Rollout(
+                finished ? Rollout.State.DONE : Rollout.State.RUNNING,
+                order.version(),
+                order.migrate() ? InFlight.MIGRATE : InFlight.RETIME,
+                finished ? done : Math.max(done, order.total()),
+                done,
+                counts.getOrDefault(Counters.blocked(number), 0L));
+    }
+
+    private static FlowVersion show(String key, StoredVersion version) {
+        return new FlowVersion(
+                key,
+                version.version(),
+                version.checksum(),
+                Instant.ofEpochMilli(version.publishedAt()),
+                version.publishedBy(),
+                version.flow());
+    }
+
+    private static JsonNode tree(String json) {
+        return Json.read(json, JsonNode.class);
+    }
+}

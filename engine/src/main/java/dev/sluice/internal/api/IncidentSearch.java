@@ -1,0 +1,100 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Incident;
+import dev.sluice.IncidentQuery;
+import dev.sluice.Page;
+import dev.sluice.internal.decision.InstanceDecisions;
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.Position;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** {@link IncidentQuery} on a store. */
+final class IncidentSearch implements IncidentQuery {
+    private static final int RETRIED_AT_ONCE = 200;
+
+    private final Caller caller;
+    private final IncidentFilter filter = new IncidentFilter();
+
+    IncidentSearch(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public IncidentQuery flow(String key) {
+        filter.flow = caller.bounds().name("flow's key", key);
+        return this;
+    }
+
+    @Override
+    public IncidentQuery instance(String id) {
+        filter.instanceId = caller.bounds().name("instance id", id);
+        return this;
+    }
+
+    @Override
+    public IncidentQuery atStep(String step) {
+        filter.step = caller.bounds().name("step's id", step);
+        return this;
+    }
+
+    @Override
+    public IncidentQuery state(Incident.State state) {
+        filter.open = state == Incident.State.OPEN;
+        return this;
+    }
+
+    @Override
+    public IncidentQuery opened(@Nullable Instant from, @Nullable Instant before) {
+        filter.opened = Conditions.range(from, before);
+        return this;
+    }
+
+    @Override
+    public List<Incident> list() {
+        return Pages.all(this::page);
+    }
+
+    @Override
+    public Page<Incident> page(int limit, @Nullable String cursor) {
+        return Pages.<IncidentRow, Incident>read(
+                limit,
+                cursor,
+                (after, most) -> caller.store().searchIncidents(filter, after, most),
+                IncidentSearch::placeOf,
+                rows -> rows.stream().map(IncidentsApi::show).toList());
+    }
+
+    @Override
+    public long count() {
+        return caller.store().countIncidents(filter);
+    }
+
+    /** Newest first, so that an incident that a retry opens again lies behind and is not retried twice. */
+    @Override
+    public long retry() {
+        if (filter.open != null && !filter.open) {
+            return 0;
+        }
+        filter.open = true;
+        LongAdder retried = new LongAdder();
+        List<IncidentRow> batch = List.of();
+        do {
+            batch = caller.store()
+                    .searchIncidents(filter, batch.isEmpty() ? null : placeOf(batch.getLast()), RETRIED_AT_ONCE);
+            caller.node()
+                    .threads
+                    .forEach(
+                            batch,
+                            row -> retried.add(caller.decide(facts -> InstanceDecisions.retry(facts, row)) ? 1 : 0));
+        } while (batch.size() == RETRIED_AT_ONCE);
+        return retried.sum();
+    }
+
+    private static Position placeOf(IncidentRow row) {
+        return new Position(row.openedAt(), row.id());
+    }
+}

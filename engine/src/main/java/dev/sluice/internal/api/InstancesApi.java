@@ -1,0 +1,132 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.HistoryEvent;
+import dev.sluice.Instance;
+import dev.sluice.InstanceQuery;
+import dev.sluice.Instances;
+import dev.sluice.NewInstance;
+import dev.sluice.Page;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.InstanceDecisions;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.StartDecisions;
+import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.VariableDelta;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Instances} on a node. */
+final class InstancesApi implements Instances {
+    private final Caller caller;
+
+    InstancesApi(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public Started start(NewInstance wanted) {
+        Bounds bounds = caller.bounds();
+        String id = wanted.id() == null ? caller.node().ids.next() : checkedId(wanted.id());
+        String businessKey = wanted.businessKey() == null ? null : bounds.name("business key", wanted.businessKey());
+        StartRequest request = new StartRequest(
+                Caller.existing(wanted.flow(), Rejections::noFlow),
+                id,
+                wanted.id() != null,
+                businessKey,
+                bounds.variables(wanted.variables()),
+                null);
+        Optional<UnitOfWork> created = caller.decide(facts -> StartDecisions.start(facts, request));
+        return new Started(
+                created.map(new InstanceViews(caller.node())::created).orElseGet(() -> get(id)), created.isPresent());
+    }
+
+    @Override
+    public Instance get(String id) {
+        return new InstanceViews(caller.node())
+                .show(List.of(rowOf(id))).stream().findFirst().orElseThrow(() -> Rejections.noInstance(id));
+    }
+
+    @Override
+    public InstanceQuery query() {
+        return new InstanceSearch(caller);
+    }
+
+    @Override
+    public List<HistoryEvent> history(String id) {
+        return Pages.all((limit, cursor) -> history(id, limit, cursor));
+    }
+
+    @Override
+    public Page<HistoryEvent> history(String id, int limit, @Nullable String cursor) {
+        return new HistoryPages(caller.store(), rowOf(id).id()).read(limit, cursor);
+    }
+
+    @Override
+    public Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
+        for (String name : unset) {
+            if (set.containsKey(caller.bounds().name("variable name", name))) {
+                throw Rejections.badRequest("The variable " + Rejections.quote(name) + " is both set and unset");
+            }
+        }
+        VariableDelta delta = new VariableDelta(caller.bounds().variables(set), Set.copyOf(unset));
+        return change(id, (facts, known) -> InstanceDecisions.changeVariables(facts, known, delta));
+    }
+
+    @Override
+    public Instance pause(String id) {
+        return change(id, InstanceDecisions::pause);
+    }
+
+    @Override
+    public Instance resume(String id) {
+        return change(id, InstanceDecisions::resume);
+    }
+
+    @Override
+    public Instance cancel(String id) {
+        return change(id, InstanceDecisions::cancel);
+    }
+
+    @Override
+    public void delete(String id) {
+        caller.decide(facts -> InstanceDecisions.cancel(facts, Caller.existing(id, Rejections::noInstance)));
+        caller.decide(facts -> InstanceDecisions.erase(facts, id));
+    }
+
+    @Override
+    public Instance moveTimer(String id, String timerId, Instant dueAt) {
+        long due = Conditions.millis(dueAt);
+        if (due > caller.bounds().latestDue()) {
+            throw Rejections.badRequest("The time " + dueAt + " is past the limit due-year");
+        }
+        return change(id, (facts, known) -> InstanceDecisions.moveTimer(facts, known, timerId, due));
+    }
+
+    private Instance change(String id, BiFunction<Facts, String, Decision<Boolean>> decision) {
+        caller.decide(facts -> decision.apply(facts, Caller.existing(id, Rejections::noInstance)));
+        return get(id);
+    }
+
+    private InstanceRow rowOf(String id) {
+        return InstanceViews.find(caller.store(), Caller.existing(id, Rejections::noInstance))
+                .orElseThrow(() -> Rejections.noInstance(id));
+    }
+
+    /** Ids go into logs, and share the outbox with streams that begin with a control character. */
+    private String checkedId(String id) {
+        if (caller.bounds().name("instance id", id).chars().anyMatch(Character::isISOControl)) {
+            throw Rejections.badRequest("The instance id " + Rejections.quote(id) + " holds a control character");
+        }
+        return id;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.BusinessError;
+import dev.sluice.ExternalTask;
+import dev.sluice.Fetch;
+import dev.sluice.FetchedTask;
+import dev.sluice.TaskQuery;
+import dev.sluice.Tasks;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.ExternalDecisions;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.runtime.Workers;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.VariableDelta;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Tasks} on a node. */
+final class TasksApi implements Tasks {
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+    private final Caller caller;
+
+    TasksApi(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public List<FetchedTask> fetch(Fetch request) {
+        caller.bounds().name("worker's name", request.worker());
+        caller.millis("lease", request.lease(), 1);
+        if (request.topics().isEmpty()) {
+            throw Rejections.badRequest("A fetch needs at least one topic");
+        }
+        if (request.max() < 1 || request.max() > Pages.LARGEST) {
+            throw Rejections.badRequest(
+                    "A fetch's max must be from 1 to " + Pages.LARGEST + ", but is " + request.max());
+        }
+        if (request.waitUpTo().isNegative() || request.waitUpTo().compareTo(LONGEST_WAIT) > 0) {
+            throw Rejections.badRequest("A fetch can wait for up to 5 minutes, but not for " + request.waitUpTo());
+        }
+        return caller.node().workers.fetch(request).stream().map(TasksApi::show).toList();
+    }
+
+    @Override
+    public void complete(String id, String token, Map<String, ? extends @Nullable Object> variables) {
+        completeWith(id, token, variables);
+    }
+
+    @Override
+    public void complete(String id, Map<String, ? extends @Nullable Object> variables) {
+        completeWith(id, null, variables);
+    }
+
+    @Override
+    public void fail(String id, @Nullable String token, String message) {
+        caller.decide(facts -> ExternalDecisions.fail(facts, existing(id), token, new Outcome.Failure(message)));
+    }
+
+    @Override
+    public void fail(String id, @Nullable String token, BusinessError error) {
+        String code = caller.bounds().name("error code", error.code());
+        Outcome raised =
+                new Outcome.Raised(code, Objects.requireNonNullElse(error.getMessage(), code), VariableDelta.NONE);
+        caller.decide(facts -> ExternalDecisions.fail(facts, existing(id), token, raised));
+    }
+
+    @Override
+    public void extend(String id, String token, Duration lease) {
+        long millis = caller.millis("lease", lease, 1);
+        TaskRow task = rowOf(id);
+        ExternalDecisions.requireLease(task, token, caller.node().now());
+        if (caller.node()
+                .store
+                .renewLeases(List.of(task.lease()), caller.node().now() + millis)
+                .isEmpty()) {
+            throw Rejections.leaseLost(id);
+        }
+    }
+
+    @Override
+    public ExternalTask claim(String id, String assignee) {
+        return assign(id, caller.bounds().name("assignee", assignee));
+    }
+
+    @Override
+    public ExternalTask unclaim(String id) {
+        return assign(id, null);
+    }
+
+    @Override
+    public ExternalTask get(String id) {
+        return show(rowOf(id));
+    }
+
+    @Override
+    public TaskQuery query() {
+        return new TaskSearch(caller);
+    }
+
+    static ExternalTask show(TaskRow task) {
+        Visit visit = Visit.of(task);
+        return new ExternalTask(
+                task.id(),
+                Objects.requireNonNull(task.instanceId()),
+                task.flow(),
+                visit.step,
+                task.content().topic(),
+                task.content().assignee(),
+                task.state().owner(),
+                Instant.ofEpochMilli(task.createdAt()),
+                visit.input == null ? null : Json.parse(visit.input));
+    }
+
+    private static FetchedTask show(Workers.Leased leased) {
+        TaskRow task = leased.task();
+        Assignment work = leased.assignment();
+        return new FetchedTask(
+                task.id(),
+                task.lease().token(),
+                Objects.requireNonNull(work.channel()),
+                work.instanceId(),
+                work.flow(),
+                work.step(),
+                work.businessKey(),
+                work.attempt(),
+                work.idempotencyKey(),
+                Instant.ofEpochMilli(task.state().dueAt()),
+                work.input() == null ? null : Json.parse(work.input()),
+                Json.parseValues(work.variables()));
+    }
+
+    private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {
+        // Sorted, so that a repeat is known whatever the order of its fields.
+        String json = Json.write(Json.parseValues(caller.bounds().variables(variables)));
+        caller.decide(facts -> ExternalDecisions.complete(facts, existing(id), token, json));
+    }
+
+    private ExternalTask assign(String id, @Nullable String assignee) {
+        caller.decide(facts -> ExternalDecisions.assign(facts, existing(id), assignee));
+        return get(id);
+    }
+
+    private TaskRow rowOf(String id) {
+        return caller.store()
+                .findTask(existing(id))
+                .filter(task -> task.kind().isAnsweredFromOutside())
+                .orElseThrow(() -> Rejections.noTask(id));
+    }
+
+    private static String existing(String id) {
+        return Caller.existing(id, Rejections::noTask);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Wait;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.CallProgress;
+import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Times;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says where an instance waits, and why. It remembers what it has looked up, so it is for one request. */
+final class WaitViews {
+    private final Node node;
+    private final Map<String, Boolean> stoppedByFlow = new HashMap<>();
+    private @Nullable Set<String> handlersOfAllNodes;
+
+    WaitViews(Node node) {
+        this.node = node;
+    }
+
+    /** {@code justStarted} says that the flow is known to be running. */
+    List<Wait> of(InstanceRow instance, List<TaskRow> tasks, boolean justStarted) {
+        List<Wait> waits = new ArrayList<>();
+        for (TaskRow task : tasks) {
+            String step = task.content().step();
+            // A join is stored from the moment of its fork, but no path stands there until one has arrived.
+            if (step != null && (task.branches() == null || task.branches().anyArrived())) {
+                Visit visit = Visit.of(task);
+                String reason = holdOn(instance, justStarted) + reasonAt(task, visit);
+                waits.add(new Wait(
+                        step,
+                        typeOf(instance, step),
+                        Instant.ofEpochMilli(visit.enteredAt),
+                        reason,
+                        timersOf(task, visit),
+                        eventsOf(visit),
+                        task.kind().isAnsweredFromOutside() ? task.id() : null));
+            }
+        }
+        waits.sort(Comparator.comparing(Wait::since).thenComparing(Wait::step));
+        return waits;
+    }
+
+    private String typeOf(InstanceRow instance, String stepId) {
+        Step step = node.catalog
+                .definition(instance.flow(), instance.head().version())
+                .steps()
+                .get(stepId);
+        return step == null ? "unknown" : step.action().type();
+    }
+
+    private String holdOn(InstanceRow instance, boolean justStarted) {
+        if (instance.head().status() == InstanceStatus.PAUSED) {
+            return "The instance is paused. ";
+        }
+        return !justStarted
+                        && stoppedByFlow.computeIfAbsent(
+                                instance.flow(),
+                                flow -> node.catalog.refresh(flow).orElseThrow().stopped())
+                ? "The flow is stopped. "
+                : "";
+    }
+
+    private String reasonAt(TaskRow task, Visit visit) {
+        if (visit.incident != null) {
+            return "An incident is open: " + IncidentBody.of(visit.incident).message();
+        }
+        boolean leased = task.state().status() == TaskStatus.LOCKED;
+        if (!leased && visit.failures > 0 && task.state().dueAt() > node.now()) {
+            return "Attempt " + visit.failures + " failed, and the next is due at "
+                    + Times.text(task.state().dueAt()) + ": " + visit.lastFailure;
+        }
+        return switch (task.kind()) {
+            case HANDLER -> handlerReason(visit.channel, leased);
+            case WORKER ->
+                leased
+                        ? "The worker " + task.state().owner() + " has it until "
+                                + Times.text(task.state().dueAt()) + "."
+                        : "Waiting for a worker to fetch the topic " + visit.channel + ".";
+            case PERSON ->
+                "Waiting for " + Objects.requireNonNullElse(task.content().assignee(), "a person") + " to complete it.";
+            case TIMER -> "Waiting until " + Times.text(visit.timers.getFirst().dueAt()) + ".";
+            case RECEIVE ->
+                "Waiting for the event " + visit.subscriptions.getFirst().type() + ".";
+            case JOIN ->
+                "Waiting for "
+                        + Objects.requireNonNull(task.branches()).pending().size() + " more of its branches.";
+            case CALL -> callReason(Objects.requireNonNull(visit.call));
+            case ENTRY, ALARM, CHORE, SUBSCRIPTION -> "Waiting for its turn.";
+        };
+    }
+
+    private String handlerReason(@Nullable String handler, boolean leased) {
+        if (handler == null) {
+            return leased ? "The request is being made." : "Waiting for a node to make the request.";
+        }
+        if (leased) {
+            return "The handler " + handler + " is running.";
+        }
+        return someNodeHas(handler)
+                ? "Waiting for a node to run the handler " + handler + "."
+                : "No running node has the handler " + handler + ".";
+    }
+
+    private boolean someNodeHas(String handler) {
+        if (node.catalog.hasHandler(handler)) {
+            return true;
+        }
+        if (handlersOfAllNodes == null) {
+            handlersOfAllNodes = node.janitor.handlersOfRunningNodes();
+        }
+        return handlersOfAllNodes.contains(handler);
+    }
+
+    private static String callReason(CallProgress call) {
+        return call.forEach
+                ? "Waiting for " + (call.total - call.done) + " of " + call.total + " instances of flow " + call.flow
+                        + "."
+                : "Waiting for an instance of flow " + call.flow + ".";
+    }
+
+    private static List<Wait.Timer> timersOf(TaskRow task, Visit visit) {
+        return visit.timers.stream()
+                .filter(timer -> !timer.spent())
+                .sorted(Comparator.comparingLong(TimerState::dueAt))
+                .map(timer -> new Wait.Timer(
+                        timer.id(task.id()),
+                        timer.catchId().isEmpty() ? null : timer.catchId(),
+                        Instant.ofEpochMilli(timer.dueAt())))
+                .toList();
+    }
+
+    private static List<Wait.AwaitedEvent> eventsOf(Visit visit) {
+        return visit.subscriptions.stream()
+                .map(subscription -> new Wait.AwaitedEvent(subscription.type(), subscription.key()))
+                .toList();
+    }
+}

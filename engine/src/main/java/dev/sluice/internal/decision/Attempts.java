@@ -1,0 +1,234 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.expression.Value;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.Retry;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.HttpRequestSpec;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.VariableDelta;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Steps that are tried, by a handler, a worker or a person: their input, their outcomes and their retries. */
+final class Attempts {
+    private Attempts() {}
+
+    static void enter(InstanceEdit edit, OpenVisit entry, Step step, Action.Attempted action)
+            throws ExpressionException {
+        Visit visit = edit.walk.prepare(entry, step);
+        computeInput(edit, visit, action);
+        Value assignee = action instanceof Action.External external ? external.assignee() : null;
+        String assigned = assignee == null ? null : Evaluate.key(assignee, edit.scope());
+        TaskKind kind = kindOf(action);
+        OpenVisit open = edit.walk.beginWait(entry, kind, visit, readyStatus(kind));
+        open.assignee = assigned;
+        if (action instanceof Action.Task task && task.inline() && edit.facts.hasHandler(task.handler())) {
+            settle(edit, open, edit.facts.outcomeOf(assignment(edit, open)));
+        } else {
+            edit.inbox.takeKept(open);
+        }
+    }
+
+    static TaskKind kindOf(Action.Attempted action) {
+        if (action instanceof Action.External external) {
+            return external.topic() == null ? TaskKind.PERSON : TaskKind.WORKER;
+        }
+        return TaskKind.HANDLER;
+    }
+
+    /** The status of a visit that nothing is wrong with and nobody has leased. */
+    static TaskStatus readyStatus(TaskKind kind) {
+        return kind == TaskKind.WORKER || kind.table() == TaskTable.EXECUTABLE
+                ? TaskStatus.PENDING
+                : TaskStatus.WAITING;
+    }
+
+    /** The values that {@link #computeInput} evaluates, as text. */
+    static String inputSource(Action.Attempted action) {
+        Function<@Nullable Value, String> text = value -> value == null ? "" : value.text();
+        return switch (action) {
+            case Action.Task task ->
+                Json.write(List.of(task.handler(), text.apply(task.input()), text.apply(task.timeLimit())));
+            case Action.External external ->
+                Json.write(List.of(String.valueOf(external.topic()), text.apply(external.input())));
+            case Action.Http http ->
+                Json.write(List.of(
+                        http.method().text(),
+                        http.url().text(),
+                        http.headers().entrySet().stream()
+                                .map(header -> header.getKey() + ":"
+                                        + header.getValue().text())
+                                .sorted()
+                                .toList(),
+                        new TreeMap<>(http.secretHeaders()),
+                        text.apply(http.body()),
+                        text.apply(http.timeLimit())));
+        };
+    }
+
+    static void computeInput(InstanceEdit edit, Visit visit, Action.Attempted action) throws ExpressionException {
+        switch (action) {
+            case Action.Task task -> {
+                visit.input = inputOf(edit, task.input());
+                visit.timeLimitMillis = millisOf(edit, task.timeLimit());
+                visit.channel = task.handler();
+            }
+            case Action.External external -> {
+                visit.input = inputOf(edit, external.input());
+                visit.channel = external.topic();
+            }
+            case Action.Http http -> {
+                visit.input = edit.bounds.value("request", requestOf(http, edit.scope()));
+                visit.timeLimitMillis = millisOf(edit, http.timeLimit());
+            }
+        }
+    }
+
+    static Assignment assignment(InstanceEdit edit, OpenVisit open) {
+        Visit visit = open.visit;
+        return new Assignment(
+                edit.id(),
+                edit.flow.key(),
+                visit.step,
+                edit.before.businessKey(),
+                visit.channel,
+                visit.failures + 1,
+                visit.route.idempotencyKey(edit.id()),
+                visit.input,
+                visit.timeLimitMillis,
+                ((Action.Attempted) edit.stepOf(open).action()).result() != null,
+                edit.variables.texts());
+    }
+
+    /** Records an outcome, whatever it is: one that passes a limit opens an incident. */
+    static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
+        try {
+            switch (outcome) {
+                case Outcome.Success success -> succeed(edit, open, success);
+                case Outcome.Raised raised -> raise(edit, open, raised);
+                case Outcome.Failure failure -> fail(edit, open, failure.message(), true);
+                case Outcome.LeaseExpired expired ->
+                    fail(edit, open, "The lease expired before the attempt had ended", false);
+                case Outcome.Fatal fatal -> edit.incidents.open(open, fatal.message());
+            }
+        } catch (ExpressionException | SluiceException e) {
+            edit.incidents.open(open, e.getMessage());
+        }
+    }
+
+    /** Finishes the step, or throws if that would pass a limit. */
+    static void succeed(InstanceEdit edit, OpenVisit open, Outcome.Success success) {
+        String result = ((Action.Attempted) edit.stepOf(open).action()).result();
+        VariableDelta delta = success.variables();
+        if (result != null) {
+            Map<String, String> set = new HashMap<>(delta.set());
+            set.put(result, edit.bounds.variable(result, Json.parse(success.result())));
+            delta = new VariableDelta(
+                    set,
+                    delta.unset().stream().filter(name -> !name.equals(result)).collect(Collectors.toSet()));
+        } else if (open.kind.table() == TaskTable.EXTERNAL) {
+            delta = new VariableDelta(edit.bounds.variables(Json.parseObject(success.result())), Set.of());
+        }
+        edit.changeVariables(open.visit.step, delta);
+        edit.walk.finish(open);
+    }
+
+    static void raise(InstanceEdit edit, OpenVisit open, Outcome.Raised raised) {
+        Step step = edit.stepOf(open);
+        Optional<Catch> taken = catchOf(step, raised.code()).or(() -> catchOf(step, Catch.ErrorCode.ANY));
+        String code = IncidentLog.brief(raised.code());
+        if (taken.isEmpty()) {
+            edit.incidents.open(
+                    open,
+                    "Nothing catches the error " + code
+                            + (raised.message().equals(code) ? "" : ": " + raised.message()),
+                    code);
+            return;
+        }
+        edit.changeVariables(step.id(), raised.variables());
+        edit.history.add("error.caught", step.id(), "error", code, "message", IncidentLog.brief(raised.message()));
+        // An error always ends its step, as there is nothing left of it to go on with.
+        edit.visits.interrupt(open, "catch", taken.get().id());
+        edit.walk.goTo(taken.get().next(), open.visit.route);
+    }
+
+    private static Optional<Catch> catchOf(Step step, String code) {
+        return step.catches().stream()
+                .filter(candidate -> candidate.cause() instanceof Catch.ErrorCode error
+                        && error.code().equals(code))
+                .findFirst();
+    }
+
+    private static void fail(InstanceEdit edit, OpenVisit open, String message, boolean delayed)
+            throws ExpressionException {
+        Retry retry = ((Action.Attempted) edit.stepOf(open).action()).retry();
+        Visit visit = open.visit;
+        visit.failures++;
+        visit.lastFailure = IncidentLog.brief(message);
+        edit.history.add("attempt.failed", visit.step, "attempt", visit.failures, "message", visit.lastFailure);
+        if (visit.failures >= retry.attempts()) {
+            edit.incidents.open(open, visit.lastFailure);
+        } else {
+            long delay = delayed ? delayMillis(retry, visit.failures, edit.scope()) : 0;
+            open.become(readyStatus(open.kind), edit.now + Math.min(delay, edit.bounds.latestDue() - edit.now));
+        }
+    }
+
+    private static long delayMillis(Retry retry, int failures, Scope scope) throws ExpressionException {
+        if (!retry.delays().isEmpty()) {
+            return millisOf(retry.delays().get(Math.min(failures, retry.delays().size()) - 1), scope);
+        }
+        long first = millisOf(retry.delay(), scope);
+        double grown = first * Math.pow(retry.multiplier().doubleValue(), failures - 1);
+        // The default cap is not to shorten a longer first delay.
+        return (long) Math.min(grown, (double) Math.max(first, millisOf(retry.maxDelay(), scope)));
+    }
+
+    private static long millisOf(Value duration, Scope scope) throws ExpressionException {
+        return Timers.after(duration, scope) - scope.now().toEpochMilli();
+    }
+
+    private static @Nullable Long millisOf(InstanceEdit edit, @Nullable Value duration) throws ExpressionException {
+        return duration == null ? null : millisOf(duration, edit.scope());
+    }
+
+    private static @Nullable String inputOf(InstanceEdit edit, @Nullable Value input) throws ExpressionException {
+        return input == null ? null : edit.bounds.value("step's input", input.evaluate(edit.scope()));
+    }
+
+    private static HttpRequestSpec requestOf(Action.Http http, Scope scope) throws ExpressionException {
+        Map<String, String> headers = new TreeMap<>();
+        for (Map.Entry<String, Value> header : http.headers().entrySet()) {
+            Object value = header.getValue().evaluate(scope);
+            if (value == null || value instanceof Map || value instanceof List) {
+                throw new ExpressionException(
+                        header.getValue(), "the header " + header.getKey() + " must be text, a number or a boolean");
+            }
+            headers.put(header.getKey(), value instanceof String text ? text : Json.write(value));
+        }
+        Object body = http.body() == null ? null : http.body().evaluate(scope);
+        return new HttpRequestSpec(
+                Evaluate.text(http.method(), scope),
+                Evaluate.text(http.url(), scope),
+                headers,
+                http.secretHeaders(),
+                body);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.Limits;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.CallProgress;
+import dev.sluice.internal.state.EndedChild;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.VariableDelta;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the children of one {@code call} step that have ended, and finishes the step with the last. */
+final class CallResults {
+    private static final int PAGE = 10_000;
+
+    private final InstanceEdit edit;
+    private final OpenVisit open;
+    private final CallProgress call;
+    private final Action.Call action;
+    /** This round's, as JSON text by index. */
+    private final Map<String, String> outputs = new HashMap<>();
+
+    CallResults(InstanceEdit edit, OpenVisit open) {
+        this.edit = edit;
+        this.open = open;
+        this.call = Objects.requireNonNull(open.visit.call);
+        this.action = (Action.Call) edit.stepOf(open).action();
+    }
+
+    /** Gives whether more may have ended than one round takes. */
+    boolean collect() {
+        List<Document> news = edit.facts.get(new Read.Scan(Names.endedChildren(open.id), null, CallProgress.BATCH));
+        try {
+            Map<String, InstanceRow> finished = finishedRows(news);
+            for (Document document : news) {
+                EndedChild child = Json.read(document.body(), EndedChild.class);
+                // Another node's round may have started it, and has yet to record that.
+                boolean known = child.index() < call.started && !Objects.equals(call.failed, child.index());
+                if (known && !take(document, child, finished.get(child.instanceId()))) {
+                    break;
+                }
+            }
+            if (call.done == call.total && !open.ended) {
+                finish();
+            }
+        } catch (ExpressionException | SluiceException e) {
+            edit.incidents.open(open, e.getMessage());
+        }
+        if (!open.ended && !outputs.isEmpty()) {
+            edit.unit.put(
+                    new Document(Names.within(Names.callResults(open.id), edit.newId()), 1, null, Json.write(outputs)));
+        }
+        return news.size() == CallProgress.BATCH;
+    }
+
+    private Map<String, InstanceRow> finishedRows(List<Document> news) {
+        if (action.result() == null || news.isEmpty()) {
+            return Map.of();
+        }
+        List<String> ids = news.stream()
+                .map(document -> Json.read(document.body(), EndedChild.class).instanceId())
+                .toList();
+        return edit.facts.get(new Read.FinishedInstances(ids)).stream()
+                .collect(Collectors.toMap(InstanceRow::id, row -> row));
+    }
+
+    /** Gives whether the child completed. */
+    private boolean take(Document news, EndedChild child, @Nullable InstanceRow row) throws ExpressionException {
+        boolean deleted = action.result() != null && row == null;
+        String error = deleted && child.error() == null ? Calls.CANCELLED : child.error();
+        if (error != null) {
+            edit.unit.consume(news);
+            Attempts.raise(
+                    edit,
+                    open,
+                    new Outcome.Raised(
+                            error, "the child " + child.instanceId() + " ended with it", VariableDelta.NONE));
+            if (!open.ended) {
+                call.failed = child.index();
+                call.reruns.merge(child.index(), 1, Integer::sum);
+            }
+            return false;
+        }
+        if (row != null) {
+            String output = outputOf(row);
+            edit.bounds.atMost(
+                    Limits.Name.VARIABLE_BYTES,
+                    call.resultBytes + Bounds.bytes(output),
+                    "bytes or more in the call's result");
+            call.resultBytes += Bounds.bytes(output) + 1;
+            outputs.put(Integer.toString(child.index()), output);
+        }
+        edit.unit.consume(news);
+        call.done++;
+        return true;
+    }
+
+    private String outputOf(InstanceRow child) throws ExpressionException {
+        if (action.output() == null) {
+            return Json.write(Json.parseValues(child.variables()));
+        }
+        return Json.write(action.output()
+                .evaluate(new Variables(child.variables(), edit.bounds)
+                        .scope(edit.now, edit.definition().zone())));
+    }
+
+    private void finish() {
+        if (action.result() != null) {
+            Map<String, @Nullable Object> all = new HashMap<>(outputs);
+            List<Document> page = List.of();
+            do {
+                page = edit.facts.get(new Read.Scan(
+                        Names.callResults(open.id),
+                        page.isEmpty() ? null : page.getLast().id(),
+                        PAGE));
+                page.forEach(round -> all.putAll(Json.parseObject(round.body())));
+            } while (page.size() == PAGE);
+            List<@Nullable Object> inOrder = new ArrayList<>();
+            for (int index = 0; index < call.total; index++) {
+                inOrder.add(Json.parse(String.valueOf(all.get(Integer.toString(index)))));
+            }
+            String result = edit.bounds.variable(action.result(), call.forEach ? inOrder : inOrder.getFirst());
+            edit.changeVariables(open.visit.step, new VariableDelta(Map.of(action.result(), result), Set.of()));
+        }
+        edit.walk.finish(open);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskUpdate;
+import dev.sluice.internal.store.UnitOfWork;
+import java.util.function.Consumer;
+
+/** Ending chores, and putting them back for later. Each gives false if the chore's lease is lost. */
+public final class ChoreDecisions {
+    private ChoreDecisions() {}
+
+    public static Decision<Boolean> finish(Facts facts, TaskRow chore, Consumer<UnitOfWork.Builder> lastWrites) {
+        if (isLost(facts, chore)) {
+            return new Decision.Answer<>(false);
+        }
+        UnitOfWork.Builder unit = ending(facts, chore);
+        lastWrites.accept(unit);
+        return new Decision.Commit<>(unit.build(), true);
+    }
+
+    /** Puts what is left of the chore at the back of its queue, so that others get their turn. */
+    public static Decision<Boolean> continueLater(Facts facts, TaskRow chore, Chore rest, long dueAt) {
+        if (isLost(facts, chore)) {
+            return new Decision.Answer<>(false);
+        }
+        return new Decision.Commit<>(
+                requeue(UnitOfWork.builder(chore.flow(), facts.now()), chore, rest, dueAt)
+                        .build(),
+                true);
+    }
+
+    static boolean isLost(Facts facts, TaskRow chore) {
+        return TaskDecisions.stillLeased(facts, chore).isEmpty();
+    }
+
+    static UnitOfWork.Builder ending(Facts facts, TaskRow chore) {
+        return UnitOfWork.builder(chore.flow(), facts.now())
+                .guard(Guard.Task.of(chore))
+                .deleteTask(chore.id());
+    }
+
+    static UnitOfWork.Builder requeue(UnitOfWork.Builder unit, TaskRow chore, Chore rest, long dueAt) {
+        return unit.guard(Guard.Task.of(chore))
+                .updateTask(new TaskUpdate(
+                        chore.id(), rest.content(chore.flow()), TaskState.of(TaskStatus.PENDING, dueAt)));
+    }
+}

@@ -1,0 +1,249 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.state.KeptEvent;
+import dev.sluice.internal.state.Mailbox;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.UnitOfWork;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What one flow, or one instance, does with an event. */
+public final class EventDecisions {
+    private static final long RECEIPT_MILLIS = Duration.ofDays(7).toMillis();
+
+    /** What became of an event. */
+    public enum Delivery {
+        ACCEPTED,
+        DUPLICATE,
+        /** The flow is stopped, and its trigger says {@code dead-letter}. */
+        REFUSED,
+        UNWANTED,
+        /** The wait that was found ended while it was being read: the event is to be offered again. */
+        OVERTAKEN
+    }
+
+    private final Facts facts;
+    private final SentEvent event;
+
+    public EventDecisions(Facts facts, SentEvent event) {
+        this.facts = facts;
+        this.event = event;
+    }
+
+    /**
+     * Offers the event to a flow: to its longest wait, or else its first matching trigger, or else its inbox.
+     *
+     * @param instanceId for the instance that it may start
+     * @param refusable there is a sender who can be told of a refusal
+     */
+    public Decision<Delivery> offerTo(String flowKey, String instanceId, boolean refusable) {
+        FlowState flow = facts.flow(flowKey);
+        DocumentKey receipt = Names.eventReceipt(flowKey, "", event.source(), event.id());
+        if (isDuplicate(receipt)) {
+            return new Decision.Answer<>(Delivery.DUPLICATE);
+        }
+        Mailbox mailbox = event.key() != null && flow.awaitedEvents().contains(event.type())
+                ? Mailbox.of(flowKey, event.type(), event.key())
+                : null;
+        if (mailbox != null) {
+            Read.LongestWait longest = new Read.LongestWait(mailbox.queue());
+            facts.require(List.of(new Read.FenceOf(mailbox.stripe()), longest));
+            Optional<TaskRow> wait = facts.get(longest);
+            if (wait.isPresent()) {
+                return endWait(wait.get(), receipt);
+            }
+        }
+        Consumer<UnitOfWork.Builder> accept = unit -> {
+            writeReceipt(unit, receipt);
+            if (mailbox != null) {
+                Inbox.fence(facts, unit, mailbox, Fence.Side.SENDER);
+            }
+        };
+        return trigger(flow, instanceId, refusable, accept)
+                .orElseGet(
+                        () -> mailbox == null ? new Decision.Answer<>(Delivery.UNWANTED) : keep(flow, mailbox, accept));
+    }
+
+    public Decision<Delivery> sendTo(String instanceId) {
+        InstanceRow row =
+                InstanceDecisions.find(facts, instanceId).orElseThrow(() -> Rejections.noInstance(instanceId));
+        DocumentKey receipt = Names.eventReceipt(row.flow(), instanceId, event.source(), event.id());
+        if (isDuplicate(receipt)) {
+            return new Decision.Answer<>(Delivery.DUPLICATE);
+        }
+        return InstanceEdit.change(facts, InstanceDecisions.requireLive(row), edit -> {
+            writeReceipt(edit.unit, receipt);
+            Optional<OpenVisit> longest = edit.visits.all().stream()
+                    .filter(open ->
+                            open.visit.subscriptions.stream().anyMatch(subscription -> subscription.takes(event)))
+                    .min(Comparator.comparingLong(open -> open.visit.enteredAt));
+            if (longest.isEmpty() || !deliver(edit, longest.get(), subscription -> subscription.takes(event))) {
+                edit.inbox.keep(event);
+            }
+            return edit.commit(Delivery.ACCEPTED);
+        });
+    }
+
+    private Decision<Delivery> endWait(TaskRow wait, DocumentKey receipt) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(Objects.requireNonNull(wait.instanceId())));
+        Optional<TaskRow> task = facts.get(new Read.Task(VisitRows.visitIdOf(wait)));
+        Predicate<Subscription> isForEvent = subscription -> subscription.key() != null && subscription.takes(event);
+        if (row.isEmpty()
+                || task.isEmpty()
+                || Visit.of(task.get()).subscriptions.stream().noneMatch(isForEvent)) {
+            return new Decision.Answer<>(Delivery.OVERTAKEN);
+        }
+        return InstanceEdit.change(facts, row.get(), edit -> {
+            writeReceipt(edit.unit, receipt);
+            if (!deliver(edit, edit.visits.take(task.get()), isForEvent)) {
+                edit.inbox.keep(event);
+            }
+            return edit.commit(Delivery.ACCEPTED);
+        });
+    }
+
+    private boolean deliver(InstanceEdit edit, OpenVisit open, Predicate<Subscription> isForEvent) {
+        return Subscriptions.deliver(
+                edit,
+                open,
+                open.visit.subscriptions.stream().filter(isForEvent).findFirst().orElseThrow(),
+                event);
+    }
+
+    private Optional<Decision<Delivery>> trigger(
+            FlowState flow, String instanceId, boolean refusable, Consumer<UnitOfWork.Builder> accept) {
+        Match match = firstMatch(facts.definition(flow.key(), flow.version()));
+        if (match == null || StartDecisions.isBusinessKeyTaken(facts, flow, match.businessKey())) {
+            return Optional.empty();
+        }
+        Trigger.WhenStopped policy = flow.stopped() ? match.trigger().whenStopped() : Trigger.WhenStopped.HOLD;
+        if (policy == Trigger.WhenStopped.DEAD_LETTER && refusable) {
+            return Optional.of(new Decision.Answer<>(Delivery.REFUSED));
+        }
+        if (policy == Trigger.WhenStopped.DROP) {
+            return Optional.of(drop(flow, accept));
+        }
+        StartRequest request =
+                new StartRequest(flow.key(), instanceId, false, match.businessKey(), match.variables(), null);
+        InstanceEdit edit = StartDecisions.create(
+                facts,
+                request,
+                new TreeMap<>(Map.of("id", match.trigger().id(), "event", event.id())),
+                match.failure());
+        accept.accept(edit.unit);
+        return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.ACCEPTED));
+    }
+
+    /** A trigger whose expressions fail matches too: the instance keeps the data, and gets an incident. */
+    private record Match(
+            Trigger.OnEvent trigger,
+            Map<String, String> variables,
+            @Nullable String businessKey,
+            @Nullable String failure) {}
+
+    private @Nullable Match firstMatch(FlowDefinition definition) {
+        Bounds bounds = new Bounds(facts.limits());
+        for (Trigger candidate : definition.triggers()) {
+            if (candidate instanceof Trigger.OnEvent trigger && trigger.event().equals(event.type())) {
+                Map<String, String> variables = Subscriptions.variablesOf(bounds, null, Json.parse(event.data()));
+                Scope scope = new Variables(variables, bounds).scope(facts.now(), definition.zone());
+                try {
+                    if (trigger.when() == null || Evaluate.condition(trigger.when(), scope)) {
+                        return new Match(
+                                trigger,
+                                variables,
+                                trigger.businessKey() == null
+                                        ? event.key()
+                                        : Evaluate.key(trigger.businessKey(), scope),
+                                null);
+                    }
+                } catch (ExpressionException e) {
+                    return new Match(
+                            trigger,
+                            variables,
+                            trigger.businessKey() == null ? event.key() : null,
+                            "In the trigger " + trigger.id() + ", " + e.getMessage());
+                }
+            }
+        }
+        return null;
+    }
+
+    private Decision<Delivery> drop(FlowState flow, Consumer<UnitOfWork.Builder> accept) {
+        HistoryEntry dropped =
+                HistoryEntry.of("event.dropped", null, "id", event.id(), "type", event.type(), "key", event.key());
+        OutboxRow row = new OutboxRow(
+                Names.flowStream(flow.key()) + "/" + facts.uniqueId(),
+                1,
+                flow.key(),
+                facts.now(),
+                Json.write(List.of(dropped)));
+        return new Decision.Commit<>(
+                accepting(flow, accept)
+                        .count(Counters.DROPPED_EVENTS, 1)
+                        .outbox(row)
+                        .build(),
+                Delivery.ACCEPTED);
+    }
+
+    private Decision<Delivery> keep(FlowState flow, Mailbox mailbox, Consumer<UnitOfWork.Builder> accept) {
+        KeptEvent kept =
+                new KeptEvent(flow.key(), event, facts.now(), flow.runningTime(facts.now()) + event.timeToLiveMillis());
+        DocumentKey key = Inbox.placeIn(
+                mailbox.inbox(),
+                facts,
+                facts.get(new Read.FenceOf(mailbox.stripe())).sent());
+        Document document = new Document(key, 1, facts.now() + event.timeToLiveMillis(), Json.write(kept));
+        return new Decision.Commit<>(accepting(flow, accept).put(document).build(), Delivery.ACCEPTED);
+    }
+
+    private UnitOfWork.Builder accepting(FlowState flow, Consumer<UnitOfWork.Builder> accept) {
+        UnitOfWork.Builder unit =
+                UnitOfWork.builder(flow.key(), facts.now()).guard(new Guard.Generation(flow.key(), flow.generation()));
+        accept.accept(unit);
+        return unit;
+    }
+
+    private boolean isDuplicate(DocumentKey receipt) {
+        return event.repeatable()
+                && facts.get(new Read.One(receipt))
+                        .map(Document::expiresAt)
+                        .filter(expiry -> expiry > facts.now())
+                        .isPresent();
+    }
+
+    private void writeReceipt(UnitOfWork.Builder unit, DocumentKey receipt) {
+        if (event.repeatable()) {
+            long seen = facts.get(new Read.One(receipt)).map(Document::revision).orElse(Document.ABSENT);
+            unit.putNext(receipt, seen, facts.now() + RECEIPT_MILLIS, "");
+        }
+    }
+}

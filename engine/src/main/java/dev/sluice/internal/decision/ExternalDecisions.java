@@ -1,0 +1,105 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.VariableDelta;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The answers of workers and people. Each gives whether it changed anything. */
+public final class ExternalDecisions {
+    private static final long RECEIPT_MILLIS = Duration.ofDays(1).toMillis();
+
+    private ExternalDecisions() {}
+
+    /** {@code variables} is a JSON object's text. */
+    public static Decision<Boolean> complete(Facts facts, String taskId, @Nullable String token, String variables) {
+        DocumentKey receipt = Names.completionReceipt(taskId);
+        // A person's completion has no token, so it is known again by what it said.
+        String completion = Names.digest(Json.write(token), token == null ? variables : "");
+        if (find(facts, taskId).isEmpty()
+                && facts.get(new Read.One(receipt))
+                        .filter(found -> found.body().equals(completion))
+                        .isPresent()) {
+            return new Decision.Answer<>(false);
+        }
+        return answer(facts, taskId, token, (edit, open) -> {
+            Attempts.succeed(edit, open, new Outcome.Success(variables, VariableDelta.NONE));
+            edit.unit.put(new Document(receipt, 1, edit.now + RECEIPT_MILLIS, completion));
+        });
+    }
+
+    public static Decision<Boolean> fail(Facts facts, String taskId, @Nullable String token, Outcome outcome) {
+        return answer(facts, taskId, token, (edit, open) -> {
+            edit.incidents.resolve(open);
+            Attempts.settle(edit, open, outcome);
+        });
+    }
+
+    /** Assigns a person's task or, with null, frees it. */
+    public static Decision<Boolean> assign(Facts facts, String taskId, @Nullable String assignee) {
+        return onTask(facts, taskId, (edit, open) -> {
+            if (open.kind != TaskKind.PERSON) {
+                throw Rejections.badRequest("Task " + taskId + " is for workers on the topic " + open.visit.channel
+                        + ": it is fetched, not claimed");
+            }
+            if (Objects.equals(assignee, open.assignee)) {
+                return new Decision.Answer<>(false);
+            }
+            if (assignee != null && open.assignee != null) {
+                throw new SluiceException(
+                        SluiceException.Code.ALREADY_CLAIMED,
+                        "Task " + taskId + " is already claimed by " + Rejections.quote(open.assignee));
+            }
+            edit.history.add(
+                    assignee == null ? "task.unclaimed" : "task.claimed",
+                    open.visit.step,
+                    "assignee",
+                    assignee == null ? open.assignee : assignee,
+                    "by",
+                    facts.author());
+            open.assignee = assignee;
+            return edit.commit(true);
+        });
+    }
+
+    private static Optional<TaskRow> find(Facts facts, String taskId) {
+        return facts.get(new Read.Task(taskId)).filter(task -> task.kind().isAnsweredFromOutside());
+    }
+
+    public static void requireLease(TaskRow task, @Nullable String token, long now) {
+        if (token == null || !token.equals(task.state().token()) || task.state().dueAt() <= now) {
+            throw Rejections.leaseLost(task.id());
+        }
+    }
+
+    private static Decision<Boolean> answer(
+            Facts facts, String taskId, @Nullable String token, BiConsumer<InstanceEdit, OpenVisit> record) {
+        return onTask(facts, taskId, (edit, open) -> {
+            if (open.kind == TaskKind.WORKER) {
+                requireLease(Objects.requireNonNull(open.stored), token, edit.now);
+            }
+            record.accept(edit, open);
+            return edit.commit(true);
+        });
+    }
+
+    private static Decision<Boolean> onTask(
+            Facts facts, String taskId, BiFunction<InstanceEdit, OpenVisit, Decision<Boolean>> decide) {
+        TaskRow task = find(facts, taskId).orElseThrow(() -> Rejections.noTask(taskId));
+        InstanceRow row = facts.get(new Read.LiveInstance(Objects.requireNonNull(task.instanceId())))
+                .orElseThrow(() -> Rejections.noTask(taskId));
+        return InstanceEdit.change(facts, row, edit -> decide.apply(edit, edit.visits.take(task)));
+    }
+}

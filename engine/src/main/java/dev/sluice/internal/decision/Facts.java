@@ -1,0 +1,138 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.Limits;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.store.Read;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that a decision knows. */
+public final class Facts {
+    /** What is the same for every decision of a node. */
+    public interface Surroundings {
+        Limits limits();
+
+        boolean hasHandler(String name);
+
+        /** The definition, if it is at hand. A version never changes, so it is no different from a constant. */
+        @Nullable
+        FlowDefinition definitionAtHand(String flow, int version);
+    }
+
+    private final Surroundings surroundings;
+    private long now;
+    private final String uniqueId;
+    private final @Nullable String author;
+    private final Map<Read<?>, Object> reads = new HashMap<>();
+    private final Map<String, Optional<FlowState>> flows = new HashMap<>();
+    private final Map<String, FlowDefinition> definitions = new HashMap<>();
+    private final Map<String, Outcome> inlineOutcomes;
+
+    /**
+     * Creates facts that hold nothing from the store yet.
+     *
+     * @param uniqueId the stem of every id that the decision makes
+     * @param inlineOutcomes by idempotency key; they outlast a failed guard, so that no handler runs again
+     */
+    public Facts(
+            Surroundings surroundings,
+            long now,
+            String uniqueId,
+            @Nullable String author,
+            Map<String, Outcome> inlineOutcomes) {
+        this.surroundings = surroundings;
+        this.now = now;
+        this.uniqueId = uniqueId;
+        this.author = author;
+        this.inlineOutcomes = inlineOutcomes;
+    }
+
+    public <T> void learn(Read<T> read, T answer) {
+        reads.put(read, answer);
+    }
+
+    public void learnFlow(String key, Optional<FlowState> state) {
+        flows.put(key, state);
+    }
+
+    public void learnDefinition(int version, FlowDefinition definition) {
+        definitions.put(definition.key() + "/" + version, definition);
+    }
+
+    /** Time has passed, as while an inline handler ran. */
+    public void advanceTo(long time) {
+        now = time;
+    }
+
+    public long now() {
+        return now;
+    }
+
+    public @Nullable String author() {
+        return author;
+    }
+
+    public Limits limits() {
+        return surroundings.limits();
+    }
+
+    @SuppressWarnings("unchecked")
+    public <T> T get(Read<T> read) {
+        Object answer = reads.get(read);
+        if (answer == null) {
+            throw new Missing(new Missing.Reads(List.of(read)));
+        }
+        return (T) answer;
+    }
+
+    /** Asks for all at once, to be read in this order. */
+    void require(List<Read<?>> wanted) {
+        List<Read<?>> unknown = wanted.stream()
+                .filter(read -> !reads.containsKey(read))
+                .distinct()
+                .toList();
+        if (!unknown.isEmpty()) {
+            throw new Missing(new Missing.Reads(unknown));
+        }
+    }
+
+    public Optional<FlowState> findFlow(String key) {
+        if (!flows.containsKey(key)) {
+            throw new Missing(new Missing.FlowByKey(key));
+        }
+        return flows.get(key);
+    }
+
+    public FlowState flow(String key) {
+        return findFlow(key).orElseThrow(() -> Rejections.noFlow(key));
+    }
+
+    FlowDefinition definition(String flow, int version) {
+        FlowDefinition definition = definitions.isEmpty() ? null : definitions.get(flow + "/" + version);
+        definition = definition != null ? definition : surroundings.definitionAtHand(flow, version);
+        if (definition == null) {
+            throw new Missing(new Missing.Definition(flow, version));
+        }
+        return definition;
+    }
+
+    boolean hasHandler(String name) {
+        return surroundings.hasHandler(name);
+    }
+
+    Outcome outcomeOf(Assignment inline) {
+        Outcome outcome = inlineOutcomes.get(inline.idempotencyKey());
+        if (outcome == null) {
+            throw new Missing(new Missing.InlineRun(inline));
+        }
+        return outcome;
+    }
+
+    String uniqueId() {
+        return uniqueId;
+    }
+}

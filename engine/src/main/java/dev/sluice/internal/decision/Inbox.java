@@ -1,0 +1,145 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.KeptEvent;
+import dev.sluice.internal.state.Mailbox;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.UnitOfWork;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The events that came before their wait: those in the flow's mailboxes, and those sent to the instance. */
+final class Inbox {
+    /** Kept events can be large, and a wait mostly takes the first. */
+    private static final int PAGE = 16;
+
+    private record Match(Subscription subscription, Document document, KeptEvent kept, boolean sentToInstance) {}
+
+    private final InstanceEdit edit;
+    private final Set<String> taken = new HashSet<>();
+
+    Inbox(InstanceEdit edit) {
+        this.edit = edit;
+    }
+
+    /** Makes the unit fail if the other side has written the mailbox since it was read, and theirs if this one is first. */
+    static void fence(Facts facts, UnitOfWork.Builder unit, Mailbox mailbox, Fence.Side side) {
+        Fence.Side other = side == Fence.Side.SENDER ? Fence.Side.WAITER : Fence.Side.SENDER;
+        Fence seen = facts.get(new Read.FenceOf(mailbox.stripe()));
+        unit.guard(new Guard.FenceCount(mailbox.stripe(), other, seen.count(other)))
+                .raise(mailbox.stripe(), side);
+    }
+
+    /** The id that puts a kept event in its place: by time, and within a millisecond by a count that its senders raise. */
+    static DocumentKey placeIn(DocumentKey inbox, Facts facts, long count) {
+        return Names.within(inbox, Names.ordered(facts.now()) + Names.ordered(count) + facts.uniqueId());
+    }
+
+    /** Keeps an event for this instance until it ends. */
+    void keep(SentEvent event) {
+        edit.relyOnWholeInstance();
+        edit.keptEventsDelta++;
+        DocumentKey key = placeIn(
+                Names.instanceInbox(edit.id(), event.type()),
+                edit.facts,
+                edit.before.head().revision());
+        edit.unit.put(new Document(
+                key, 1, null, Json.write(new KeptEvent(edit.flow.key(), event, edit.now, Long.MAX_VALUE))));
+    }
+
+    /** Hands the visit the kept events that it waits for, oldest first, until it ends or there are none. */
+    void takeKept(OpenVisit open) {
+        if (open.visit.subscriptions.isEmpty()) {
+            return;
+        }
+        // An event sent to the instance meanwhile would find no wait yet.
+        edit.relyOnWholeInstance();
+        edit.facts.require(firstReads(open.visit.subscriptions));
+        Map<Subscription, Match> matches = new LinkedHashMap<>();
+        open.visit.subscriptions.forEach(
+                subscription -> oldestFor(subscription).ifPresent(match -> matches.put(subscription, match)));
+        while (!open.ended && !matches.isEmpty()) {
+            Match oldest = Collections.min(
+                    matches.values(),
+                    Comparator.comparingLong(match -> match.kept().acceptedAt()));
+            if (!taken.contains(oldest.document().id())) {
+                if (!Subscriptions.deliver(
+                        edit, open, oldest.subscription(), oldest.kept().event())) {
+                    return;
+                }
+                taken.add(oldest.document().id());
+                edit.unit.consume(oldest.document());
+                edit.keptEventsDelta -= oldest.sentToInstance() ? 1 : 0;
+            }
+            matches.remove(oldest.subscription());
+            if (!open.ended && open.visit.subscriptions.contains(oldest.subscription())) {
+                oldestFor(oldest.subscription()).ifPresent(match -> matches.put(match.subscription(), match));
+            }
+        }
+    }
+
+    private List<Read<?>> firstReads(List<Subscription> subscriptions) {
+        List<Read<?>> reads = new ArrayList<>();
+        for (Subscription subscription : subscriptions) {
+            if (subscription.key() != null) {
+                Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
+                reads.add(new Read.FenceOf(mailbox.stripe()));
+                reads.add(firstPage(mailbox.inbox(), subscription));
+            }
+        }
+        return reads;
+    }
+
+    private Optional<Match> oldestFor(Subscription subscription) {
+        Optional<Match> byKey = subscription.key() == null
+                ? Optional.empty()
+                : oldestIn(
+                        Mailbox.of(edit.flow.key(), subscription.type(), subscription.key())
+                                .inbox(),
+                        subscription,
+                        false);
+        Optional<Match> direct = edit.before.head().keptEvents() == 0
+                ? Optional.empty()
+                : oldestIn(Names.instanceInbox(edit.id(), subscription.type()), subscription, true);
+        return Stream.concat(direct.stream(), byKey.stream())
+                .min(Comparator.comparingLong(match -> match.kept().acceptedAt()));
+    }
+
+    private Optional<Match> oldestIn(DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
+        Read.Scan scan = firstPage(inbox, subscription);
+        while (true) {
+            List<Document> page = edit.facts.get(scan);
+            for (Document document : page) {
+                KeptEvent kept = taken.contains(document.id()) ? null : KeptEvent.of(document);
+                if (kept != null
+                        && kept.liveUntil() > edit.flow.runningTime(edit.now)
+                        && subscription.takes(kept.event())) {
+                    return Optional.of(new Match(subscription, document, kept, sentToInstance));
+                }
+            }
+            if (page.size() < PAGE) {
+                return Optional.empty();
+            }
+            scan = new Read.Scan(inbox, page.getLast().id(), PAGE);
+        }
+    }
+
+    private static Read.Scan firstPage(DocumentKey inbox, Subscription subscription) {
+        return new Read.Scan(inbox, inbox.id() + Names.ordered(subscription.notBefore()), PAGE);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Times;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.InstanceChange;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskUpdate;
+import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.VariableDelta;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What operators do to one instance. Each gives whether it changed anything. */
+public final class InstanceDecisions {
+    private InstanceDecisions() {}
+
+    /** Live or finished. It is looked for in that order, so one that finishes meanwhile is not missed. */
+    static Optional<InstanceRow> find(Facts facts, String id) {
+        return facts.get(new Read.LiveInstance(id))
+                .or(() -> facts.get(new Read.FinishedInstances(List.of(id))).stream()
+                        .findFirst());
+    }
+
+    static InstanceRow requireLive(InstanceRow row) {
+        if (row.endedAt() != null) {
+            throw Rejections.notFound(
+                    "Instance " + Rejections.quote(row.id()) + " has finished, so it can no longer be changed");
+        }
+        return row;
+    }
+
+    public static Decision<Boolean> changeVariables(Facts facts, String id, VariableDelta delta) {
+        return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
+            edit.changeVariables(null, delta);
+            return edit.commit(true);
+        });
+    }
+
+    /** Only raises the epoch, however busy or wide the instance: its tasks are set aside as they are claimed. */
+    public static Decision<Boolean> pause(Facts facts, String id) {
+        return fromStatus(facts, id, InstanceStatus.ACTIVE, edit -> {
+            edit.status = InstanceStatus.PAUSED;
+            edit.history.add("instance.paused", null, "by", facts.author());
+        });
+    }
+
+    public static Decision<Boolean> resume(Facts facts, String id) {
+        return fromStatus(facts, id, InstanceStatus.PAUSED, edit -> {
+            edit.status = InstanceStatus.ACTIVE;
+            edit.history.add("instance.resumed", null, "by", facts.author());
+            edit.relyOnWholeInstance();
+            for (TaskRow task : facts.get(new Read.TasksOf(id))) {
+                if (task.state().status() == TaskStatus.PAUSED) {
+                    edit.unit.updateTask(new TaskUpdate(
+                            task.id(),
+                            task.content(),
+                            TaskState.of(TaskStatus.PENDING, task.state().dueAt())));
+                } else if (task.kind() == TaskKind.CALL) {
+                    Calls.advanceSoon(edit, task.id());
+                }
+            }
+        });
+    }
+
+    /**
+     * Cancels in two commits. The first only raises the epoch, so that no busy instance can starve it and no step commits
+     * after it. The second, on an instance that now stands still, removes its tasks; a chore sees to it if this node dies.
+     */
+    public static Decision<Boolean> cancel(Facts facts, String id) {
+        InstanceRow row = require(facts, id);
+        if (row.endedAt() != null || row.head().status() == InstanceStatus.CANCELLING) {
+            return catchUp(facts, id);
+        }
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        edit.status = InstanceStatus.CANCELLING;
+        edit.history.add("instance.cancelled", null, "by", facts.author());
+        edit.addChore(row.flow(), new Chore.FinishCancelling(id));
+        return new Decision.First<>(edit.build());
+    }
+
+    /** Does only what is owed to the instance: the rest of a cancellation, or a rollout. */
+    public static Decision<Boolean> catchUp(Facts facts, String id) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(id));
+        if (row.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        Decision<Boolean> decision = InstanceEdit.change(facts, row.get(), edit -> new Decision.Answer<>(false));
+        return decision instanceof Decision.First<Boolean> first ? new Decision.Commit<>(first.unit(), true) : decision;
+    }
+
+    /** Erases an instance that has finished. */
+    public static Decision<Boolean> erase(Facts facts, String id) {
+        Optional<InstanceRow> row =
+                facts.get(new Read.FinishedInstances(List.of(id))).stream().findFirst();
+        if (row.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        UnitOfWork.Builder unit =
+                UnitOfWork.builder(row.get().flow(), facts.now()).instance(new InstanceChange.Erase(id));
+        facts.get(new Read.One(Names.instanceId(id))).ifPresent(unit::consume);
+        return new Decision.Commit<>(unit.build(), true);
+    }
+
+    public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, long dueAt) {
+        return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
+            for (OpenVisit open : edit.visits.all()) {
+                for (TimerState timer : open.visit.timers) {
+                    if (!timer.spent() && timer.id(open.id).equals(timerId)) {
+                        open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
+                        edit.history.add(
+                                "timer.moved",
+                                open.visit.step,
+                                "catch",
+                                timer.catchId().isEmpty() ? null : timer.catchId(),
+                                "from",
+                                Times.text(timer.dueAt()),
+                                "to",
+                                Times.text(dueAt),
+                                "by",
+                                facts.author());
+                        return edit.commit(true);
+                    }
+                }
+            }
+            throw Rejections.notFound(
+                    "Instance " + Rejections.quote(id) + " has no waiting timer " + Rejections.quote(timerId));
+        });
+    }
+
+    public static Decision<Boolean> retry(Facts facts, IncidentRow incident) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(incident.instanceId()));
+        Optional<TaskRow> task =
+                facts.get(new Read.Task(IncidentBody.of(incident).taskId()));
+        if (row.isEmpty()
+                || task.map(stored -> Visit.of(stored).incident)
+                        .filter(open -> open.id().equals(incident.id()))
+                        .isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        return InstanceEdit.change(facts, row.get(), edit -> {
+            tryAgain(edit, edit.visits.take(task.orElseThrow()));
+            return edit.commit(true);
+        });
+    }
+
+    private static void tryAgain(InstanceEdit edit, OpenVisit open) {
+        edit.incidents.resolve(open);
+        if (open.kind == TaskKind.ENTRY) {
+            edit.walk.resume(open);
+            return;
+        }
+        open.visit.failures = 0;
+        open.visit.lastFailure = null;
+        open.become(Attempts.readyStatus(open.kind), edit.now);
+        // The failure may have been its alarm's.
+        open.alarmClaimed = open.storedAlarm != null;
+        try {
+            if (edit.stepOf(open).action() instanceof Action.Attempted action) {
+                // The operator may have repaired the variables that it is made from.
+                Attempts.computeInput(edit, open.visit, action);
+            }
+        } catch (ExpressionException | SluiceException e) {
+            edit.incidents.open(open, e.getMessage());
+            return;
+        }
+        edit.inbox.takeKept(open);
+        if (open.kind == TaskKind.CALL && !open.ended) {
+            Calls.advanceSoon(edit, open.id);
+        }
+    }
+
+    private static InstanceRow require(Facts facts, String id) {
+        return find(facts, id).orElseThrow(() -> Rejections.noInstance(id));
+    }
+
+    private static Decision<Boolean> fromStatus(
+            Facts facts, String id, InstanceStatus from, Consumer<InstanceEdit> change) {
+        InstanceRow row = require(facts, id);
+        if (row.head().status() != from) {
+            return new Decision.Answer<>(false);
+        }
+        return InstanceEdit.change(facts, row, edit -> {
+            change.accept(edit);
+            return edit.commit(true);
+        });
+    }
+}

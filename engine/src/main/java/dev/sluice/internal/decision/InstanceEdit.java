@@ -1,0 +1,216 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceChange;
+import dev.sluice.internal.store.InstanceHead;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.VariableDelta;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One instance during one decision. It gathers what changes, notes what was relied on, and becomes the unit of work. */
+final class InstanceEdit {
+    final Facts facts;
+    final long now;
+    final Bounds bounds;
+    final FlowState flow;
+    /** For a new instance, a row at revision zero. */
+    final InstanceRow before;
+
+    final UnitOfWork.Builder unit;
+    final Variables variables;
+    final History history = new History();
+    final Visits visits = new Visits(this);
+    final IncidentLog incidents = new IncidentLog(this);
+    final Walk walk = new Walk(this);
+    final Inbox inbox = new Inbox(this);
+    final List<SentEvent> emitted = new ArrayList<>();
+
+    InstanceStatus status;
+    int version;
+    int rollout;
+    int keptEventsDelta;
+
+    private @Nullable String error;
+    private boolean reliesOnWholeInstance;
+    private int ids;
+
+    InstanceEdit(Facts facts, InstanceRow before) {
+        this.facts = facts;
+        this.now = facts.now();
+        this.bounds = new Bounds(facts.limits());
+        this.flow = facts.flow(before.flow());
+        this.before = before;
+        this.unit = UnitOfWork.builder(before.flow(), now);
+        this.variables = new Variables(before.variables(), bounds);
+        this.status = before.head().status();
+        this.version = before.head().version();
+        this.rollout = before.head().rollout();
+    }
+
+    /**
+     * Decides a change to a live instance. One that is being cancelled, or that a rollout has yet to reach, has that done
+     * first: so no timer fires at its old time, however far behind the rollout is.
+     */
+    static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        if (edit.status == InstanceStatus.CANCELLING) {
+            edit.end(InstanceStatus.CANCELLED, null);
+            return new Decision.First<>(edit.build());
+        }
+        if (edit.rollout < edit.flow.rollouts().size()) {
+            new CatchUp(edit).run();
+            return new Decision.First<>(edit.build());
+        }
+        return change.apply(edit);
+    }
+
+    /** Walks on as far as the instance can go, and gives the unit. */
+    <T> Decision<T> commit(T answer) {
+        walk.run();
+        return new Decision.Commit<>(build(), answer);
+    }
+
+    String id() {
+        return before.id();
+    }
+
+    String newId() {
+        return facts.uniqueId() + Integer.toString(ids++, 36);
+    }
+
+    FlowDefinition definition() {
+        return facts.definition(flow.key(), version);
+    }
+
+    Step stepOf(OpenVisit open) {
+        return definition().step(open.visit.step);
+    }
+
+    Scope scope() {
+        return variables.scope(now, definition().zone());
+    }
+
+    /** Whether a stop or a pause keeps it from entering steps. */
+    boolean isHeld() {
+        return flow.stopped() || status != InstanceStatus.ACTIVE;
+    }
+
+    boolean hasEnded() {
+        return status.table() == InstanceTable.FINISHED;
+    }
+
+    void relyOnWholeInstance() {
+        reliesOnWholeInstance = true;
+    }
+
+    void changeVariables(@Nullable String step, VariableDelta delta) {
+        if (!delta.isEmpty()) {
+            variables.apply(delta);
+            history.add(
+                    "variables.changed",
+                    step,
+                    "set",
+                    history.carry(delta.set()),
+                    "unset",
+                    delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset()),
+                    "by",
+                    step == null ? facts.author() : null);
+        }
+    }
+
+    void addChore(String ofFlow, Chore chore) {
+        unit.createTask(chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now));
+    }
+
+    /** Ends the instance, interrupting whatever it still waits for. */
+    void end(InstanceStatus outcome, @Nullable String code) {
+        String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
+        visits.all().forEach(open -> visits.interrupt(open, cause, null));
+        status = outcome;
+        error = code;
+        history.add("instance.finished", null, "state", outcome.name().toLowerCase(Locale.ROOT), "error", code);
+    }
+
+    UnitOfWork build() {
+        if (!hasEnded() && before.head().visits() + visits.delta() == 0) {
+            end(InstanceStatus.COMPLETED, null);
+        }
+        if (!emitted.isEmpty()) {
+            addChore(flow.key(), new Chore.Deliver(emitted));
+        }
+        visits.write();
+        incidents.write();
+        history.writeTo(unit);
+        boolean isNew = before.head().revision() == 0;
+        unit.guard(new Guard.Generation(flow.key(), flow.generation()));
+        if (!isNew) {
+            guardInstance();
+            unit.count(Counters.VERSION_ACTIVE + before.head().version(), -1);
+        }
+        unit.count(hasEnded() ? Counters.ended(status) : Counters.VERSION_ACTIVE + version, 1);
+        return unit.instance(instanceChange(isNew)).build();
+    }
+
+    private void guardInstance() {
+        unit.guard(new Guard.Epoch(before.head().epoch()));
+        if (reliesOnWholeInstance || variables.wereReliedOn()) {
+            unit.guard(new Guard.Revision(before.head().revision()));
+        }
+    }
+
+    private InstanceChange instanceChange(boolean isNew) {
+        InstanceHead head = before.head();
+        boolean shifted = status != head.status() || version != head.version() || rollout != head.rollout();
+        InstanceChange.Update update = new InstanceChange.Update(
+                id(),
+                shifted ? new InstanceChange.Shift(status, version, rollout) : null,
+                visits.delta(),
+                keptEventsDelta,
+                variables.delta());
+        if (!isNew && !hasEnded()) {
+            return update;
+        }
+        InstanceRow after = before.after(update.applyTo(head), variables.delta());
+        if (hasEnded()) {
+            after = windUp(after);
+        }
+        return isNew ? new InstanceChange.Create(after) : new InstanceChange.Finish(after);
+    }
+
+    /** Lets go of what a live instance holds, and tells its parent. */
+    private InstanceRow windUp(InstanceRow row) {
+        InstanceBody body = InstanceBody.of(row);
+        if (body.holdsBusinessKey() && before.head().revision() > 0) {
+            unit.delete(Names.businessKey(row.flow(), Objects.requireNonNull(row.businessKey())));
+        }
+        if (row.head().keptEvents() > 0) {
+            unit.deleteAll(Names.instanceInbox(id()));
+        }
+        if (body.parent() != null) {
+            Calls.tellParent(this, body.parent(), status == InstanceStatus.CANCELLED ? Calls.CANCELLED : error);
+        }
+        String finalBody = error == null ? row.body() : Json.write(body.failedWith(error));
+        return new InstanceRow(
+                row.id(), row.flow(), row.businessKey(), row.startedAt(), now, row.head(), finalBody, row.variables());
+    }
+}

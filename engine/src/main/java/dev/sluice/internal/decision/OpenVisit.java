@@ -1,0 +1,73 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.Branches;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A visit during one decision: what is stored of it, and what it has become. */
+final class OpenVisit {
+    final String id;
+    final TaskKind kind;
+    /** Null if this decision made it. */
+    final @Nullable TaskRow stored;
+
+    final @Nullable Long storedAlarm;
+    final List<Subscription> storedSubscriptions;
+
+    Visit visit;
+    /** Null leaves the stored state alone, and with it any lease. */
+    @Nullable
+    TaskState newState;
+
+    @Nullable
+    String assignee;
+
+    @Nullable
+    Branches branches;
+    /** This decision holds the lease on its alarm, and must end it. */
+    boolean alarmClaimed;
+
+    boolean ended;
+
+    OpenVisit(String id, TaskKind kind, Visit visit, TaskState state) {
+        this.id = id;
+        this.kind = kind;
+        this.visit = visit;
+        this.newState = state;
+        this.stored = null;
+        this.storedAlarm = null;
+        this.storedSubscriptions = List.of();
+    }
+
+    OpenVisit(TaskRow row) {
+        this.id = row.id();
+        this.kind = row.kind();
+        this.visit = Visit.of(row);
+        this.stored = row;
+        this.storedAlarm = alarm();
+        this.storedSubscriptions = List.copyOf(visit.subscriptions);
+        this.assignee = row.content().assignee();
+        this.branches = row.branches();
+    }
+
+    TaskStatus status() {
+        return (newState != null ? newState : Objects.requireNonNull(stored).state()).status();
+    }
+
+    void become(TaskStatus status, long dueAt) {
+        newState = TaskState.of(status, dueAt);
+    }
+
+    @Nullable
+    Long alarm() {
+        return visit.nextTimer().map(TimerState::dueAt).orElse(null);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.json.Json;
+
+/** The refusals that several decisions share. */
+public final class Rejections {
+    private Rejections() {}
+
+    public static SluiceException noFlow(String key) {
+        return notFound("There is no flow " + quote(key));
+    }
+
+    public static SluiceException noInstance(String id) {
+        return notFound("There is no instance " + quote(id));
+    }
+
+    public static SluiceException noTask(String id) {
+        return notFound("There is no task " + quote(id) + "; its wait may have ended");
+    }
+
+    public static SluiceException leaseLost(String taskId) {
+        return new SluiceException(
+                Code.LEASE_LOST,
+                "Task " + quote(taskId) + " is not leased under that token; the lease has expired or been given back");
+    }
+
+    public static SluiceException notFound(String message) {
+        return new SluiceException(Code.NOT_FOUND, message);
+    }
+
+    public static SluiceException badRequest(String message) {
+        return new SluiceException(Code.BAD_REQUEST, message);
+    }
+
+    /** Users' text for a message or a log: quoted, escaped and short. */
+    public static String quote(String text) {
+        return Json.quote(text.length() > 80 ? text.substring(0, 80) + "…" : text);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.Limits;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.EventWait;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.VariableDelta;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a visit waits for in the way of events, and what one does to it when it comes. */
+final class Subscriptions {
+    private Subscriptions() {}
+
+    /** Gives the visit exactly the subscriptions of the step, keeping those whose text has not changed. */
+    static void arm(InstanceEdit edit, Visit visit, Step step) throws ExpressionException {
+        List<Subscription> armed = new ArrayList<>();
+        for (Map.Entry<String, EventWait> wait : waitsOf(step).entrySet()) {
+            String source = sourceOf(wait.getValue());
+            List<Subscription> unchanged = visit.subscriptions.stream()
+                    .filter(old ->
+                            old.catchId().equals(wait.getKey()) && old.source().equals(source))
+                    .toList();
+            armed.addAll(unchanged.isEmpty() ? subscribe(edit, visit, wait.getKey(), wait.getValue()) : unchanged);
+        }
+        visit.subscriptions = armed;
+    }
+
+    /** By catch id, the step's own first. */
+    static Map<String, EventWait> waitsOf(Step step) {
+        Map<String, EventWait> waits = new LinkedHashMap<>();
+        if (step.action() instanceof Action.Receive receive) {
+            waits.put(TimerState.OWN, receive.event());
+        }
+        for (Catch candidate : step.catches()) {
+            if (candidate.cause() instanceof EventWait wait) {
+                waits.put(candidate.id(), wait);
+            }
+        }
+        return waits;
+    }
+
+    /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
+    static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
+        Step step = edit.stepOf(open);
+        boolean own = subscription.catchId().equals(TimerState.OWN);
+        boolean needsAll = own && !((Action.Receive) step.action()).any();
+        String result = Objects.requireNonNull(waitsOf(step).get(subscription.catchId()))
+                .result();
+        try {
+            Object data = Json.parse(event.data());
+            if (result != null && needsAll && subscription.oneOfList()) {
+                data = withEarlierKeys(edit, open.visit, result, Objects.requireNonNull(subscription.key()), data);
+            }
+            edit.changeVariables(step.id(), new VariableDelta(variablesOf(edit.bounds, result, data), Set.of()));
+        } catch (SluiceException e) {
+            edit.incidents.open(
+                    open, "The event " + event.id() + " is kept, as its data does not fit. " + e.getMessage());
+            return false;
+        }
+        edit.history.add(
+                "event.received",
+                step.id(),
+                "id",
+                event.id(),
+                "type",
+                event.type(),
+                "key",
+                event.key(),
+                "catch",
+                own ? null : subscription.catchId());
+        if (!own) {
+            edit.walk.takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
+            return true;
+        }
+        open.visit.received++;
+        open.visit.subscriptions.remove(subscription);
+        if (!needsAll
+                || open.visit.subscriptions.stream()
+                        .noneMatch(other -> other.catchId().equals(TimerState.OWN))) {
+            edit.walk.finish(open);
+        }
+        return true;
+    }
+
+    /** The variables that an event's data becomes. Data that has no fields is kept as {@code data}. */
+    static Map<String, String> variablesOf(Bounds bounds, @Nullable String result, @Nullable Object data) {
+        if (result != null) {
+            return Map.of(result, bounds.variable(result, data));
+        }
+        if (data instanceof Map<?, ?> fields) {
+            return bounds.variables(fields);
+        }
+        return data == null ? Map.of() : Map.of("data", bounds.variable("data", data));
+    }
+
+    private static Object withEarlierKeys(
+            InstanceEdit edit, Visit visit, String result, String key, @Nullable Object data) {
+        Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
+        if (visit.received > 0 && edit.variables.value(result) instanceof Map<?, ?> earlier) {
+            byKey.putAll(earlier);
+        }
+        byKey.put(key, data);
+        return byKey;
+    }
+
+    private static String sourceOf(EventWait wait) {
+        return wait.since() + "|" + wait.type() + "|"
+                + (wait.key() == null ? "" : wait.key().text());
+    }
+
+    private static List<Subscription> subscribe(InstanceEdit edit, Visit visit, String catchId, EventWait wait)
+            throws ExpressionException {
+        List<@Nullable String> keys = new ArrayList<>();
+        boolean isList = false;
+        if (wait.key() == null) {
+            keys.add(edit.before.businessKey());
+        } else {
+            keys.addAll(Evaluate.keys(wait.key(), edit.scope()));
+            isList = keys.size() > 1 || wait.key().evaluate(edit.scope()) instanceof List;
+        }
+        edit.bounds.atMost(Limits.Name.EVENT_KEYS, keys.size(), "keys to wait for");
+        long notBefore = switch (wait.since()) {
+            case INSTANCE -> InstanceBody.of(edit.before).eventsSince();
+            case STEP -> visit.enteredAt;
+            case ANY -> 0;
+        };
+        List<Subscription> subscriptions = new ArrayList<>();
+        for (String key : keys) {
+            subscriptions.add(
+                    new Subscription(visit.serial++, catchId, sourceOf(wait), wait.type(), key, notBefore, isList));
+        }
+        return subscriptions;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.Limits;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.VariableDelta;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An instance's variables during one decision: what was stored, and the changes so far. */
+final class Variables {
+    /** A write up to this size, to an instance with room to spare, need not know what others have written. */
+    private static final int SMALL_WRITE_BYTES = 1024;
+
+    private final Bounds bounds;
+    private final Map<String, String> set = new HashMap<>();
+    private final Set<String> unset = new HashSet<>();
+    private final Map<String, @Nullable Object> parsed = new HashMap<>();
+    private Map<String, String> current;
+    private boolean reliedOn;
+
+    Variables(Map<String, String> stored, Bounds bounds) {
+        this.current = stored;
+        this.bounds = bounds;
+    }
+
+    Map<String, String> texts() {
+        return current;
+    }
+
+    @Nullable
+    Object value(String name) {
+        reliedOn = true;
+        String text = current.get(name);
+        return text == null ? null : parsed.computeIfAbsent(name, unparsed -> Json.parse(text));
+    }
+
+    Set<String> names() {
+        reliedOn = true;
+        return current.keySet();
+    }
+
+    /** Applies all of the delta or, if that would pass the limit, none. */
+    void apply(VariableDelta delta) {
+        Map<String, String> changed = delta.applyTo(current);
+        if (!delta.set().isEmpty()) {
+            long total = Bounds.size(changed);
+            // An instance that a lowered limit has left too large can still shrink.
+            if (total > Bounds.size(current)) {
+                bounds.total(total);
+            }
+            reliedOn |= Bounds.size(delta.set()) > SMALL_WRITE_BYTES
+                    || total > bounds.limits().get(Limits.Name.INSTANCE_VARIABLES_BYTES) / 2;
+        }
+        current = changed;
+        set.putAll(delta.set());
+        set.keySet().removeAll(delta.unset());
+        unset.removeAll(delta.set().keySet());
+        unset.addAll(delta.unset());
+        parsed.keySet().removeAll(delta.set().keySet());
+    }
+
+    VariableDelta delta() {
+        return new VariableDelta(set, unset);
+    }
+
+    /** Whether the decision would have been different with other stored values. */
+    boolean wereReliedOn() {
+        return reliedOn;
+    }
+
+    /** What an expression sees at the time {@code now}. */
+    Scope scope(long now, ZoneId zone) {
+        return new View(this, Instant.ofEpochMilli(now), zone, bounds.limits());
+    }
+
+    private record View(Variables variables, Instant now, ZoneId zone, Limits limits) implements Scope {
+        @Override
+        public @Nullable Object variable(String name) {
+            return variables.value(name);
+        }
+
+        @Override
+        public Set<String> variableNames() {
+            return variables.names();
+        }
+    }
+}

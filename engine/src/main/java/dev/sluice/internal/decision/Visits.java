@@ -1,0 +1,90 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
+final class Visits {
+    private final InstanceEdit edit;
+    private final Map<String, OpenVisit> byId = new LinkedHashMap<>();
+    private int loaded;
+
+    Visits(InstanceEdit edit) {
+        this.edit = edit;
+    }
+
+    /** Opens the visit of a task that the decision acts on, guarding it. */
+    OpenVisit take(TaskRow row) {
+        edit.unit.guard(Guard.Task.of(row));
+        return load(row);
+    }
+
+    OpenVisit add(TaskKind kind, Visit visit, TaskStatus status) {
+        OpenVisit open = new OpenVisit(kind.table().taskId(edit.newId()), kind, visit, TaskState.of(status, edit.now));
+        byId.put(open.id, open);
+        return open;
+    }
+
+    /** Every visit that has not ended, by id. */
+    List<OpenVisit> all() {
+        edit.relyOnWholeInstance();
+        if (loaded < edit.before.head().visits()) {
+            edit.facts.get(new Read.TasksOf(edit.id())).stream()
+                    .filter(VisitRows::standsForVisit)
+                    .sorted(Comparator.comparing(TaskRow::id))
+                    .forEach(this::load);
+        }
+        return byId.values().stream().filter(open -> !open.ended).toList();
+    }
+
+    /** The visit, if this decision made or has loaded it. */
+    @Nullable
+    OpenVisit atHand(@Nullable String id) {
+        return byId.get(id);
+    }
+
+    /** Ends a visit with all that hangs on it: timers, subscriptions, an incident, children. */
+    void end(OpenVisit open) {
+        open.ended = true;
+        edit.incidents.resolve(open);
+        Calls.release(edit, open);
+    }
+
+    /** Ends a visit that has not come to its own end. */
+    void interrupt(OpenVisit open, String cause, @Nullable String catchId) {
+        if (open.kind != TaskKind.ENTRY) {
+            edit.history.add("step.interrupted", open.visit.step, "cause", cause, "catch", catchId);
+        }
+        end(open);
+    }
+
+    /** By how much the instance's number of visits has changed. */
+    int delta() {
+        int delta = 0;
+        for (OpenVisit open : byId.values()) {
+            delta += (open.ended ? 0 : 1) - (open.stored == null ? 0 : 1);
+        }
+        return delta;
+    }
+
+    void write() {
+        byId.values().forEach(open -> new VisitRows(edit, open).write());
+    }
+
+    private OpenVisit load(TaskRow row) {
+        return byId.computeIfAbsent(row.id(), id -> {
+            loaded++;
+            return new OpenVisit(row);
+        });
+    }
+}

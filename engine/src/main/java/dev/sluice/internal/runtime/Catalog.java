@@ -1,0 +1,102 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.Limits;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.QueryRepository;
+import dev.sluice.internal.store.Shelf;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A node's cache of flows. Versions never change, and a stale state is caught by the generation guard. */
+public final class Catalog implements Facts.Surroundings {
+    /** Old versions fall out of use but are never told so; past this many, the cache starts again. */
+    private static final int MOST_DEFINITIONS = 5_000;
+
+    private record Version(String flow, int number) {}
+
+    private final QueryRepository store;
+    private final NodeSettings settings;
+    private final FlowReader reader;
+    private final Map<String, FlowState> states = new ConcurrentHashMap<>();
+    private final Map<Version, FlowDefinition> definitions = new ConcurrentHashMap<>();
+
+    Catalog(QueryRepository store, NodeSettings settings) {
+        this.store = store;
+        this.settings = settings;
+        this.reader = new FlowReader(settings.limits);
+    }
+
+    public FlowReader reader() {
+        return reader;
+    }
+
+    /** Reads the flow's state from the store. */
+    public Optional<FlowState> refresh(String key) {
+        return store.findDocument(Names.flow(key)).map(this::remember);
+    }
+
+    void refreshAll(Collection<String> keys) {
+        if (!keys.isEmpty()) {
+            store.findDocuments(Shelf.FLOW_STATES, keys).forEach(this::remember);
+        }
+    }
+
+    FlowState remember(Document document) {
+        FlowState known = states.get(document.id());
+        if (known != null && known.generation() >= document.revision()) {
+            return known;
+        }
+        return Objects.requireNonNull(
+                states.merge(document.id(), FlowState.of(document), (a, b) -> a.generation() > b.generation() ? a : b));
+    }
+
+    @Nullable
+    FlowState cached(String key) {
+        return states.get(key);
+    }
+
+    boolean isKnownToRun(String key) {
+        FlowState state = states.get(key);
+        return state != null && !state.stopped();
+    }
+
+    public FlowDefinition definition(String flow, int version) {
+        FlowDefinition definition = definitionAtHand(flow, version);
+        if (definition == null) {
+            Document document = store.findDocument(Names.definition(flow, version))
+                    .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
+            definition = reader.readStored(StoredVersion.of(document).content());
+            if (definitions.size() >= MOST_DEFINITIONS) {
+                definitions.clear();
+            }
+            definitions.put(new Version(flow, version), definition);
+        }
+        return definition;
+    }
+
+    @Override
+    public @Nullable FlowDefinition definitionAtHand(String flow, int version) {
+        return definitions.get(new Version(flow, version));
+    }
+
+    @Override
+    public Limits limits() {
+        return settings.limits;
+    }
+
+    @Override
+    public boolean hasHandler(String name) {
+        return name.equals(Handlers.LOG) || settings.handlers.containsKey(name);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.CallDecisions;
+import dev.sluice.internal.decision.ChoreDecisions;
+import dev.sluice.internal.decision.CronDecisions;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.InstanceDecisions;
+import dev.sluice.internal.decision.StartDecisions;
+import dev.sluice.internal.state.CallProgress;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Does the engine's own tasks. Each may be cut off anywhere and begun again. */
+final class Chores {
+    private final Node node;
+    private final Lanes callLanes;
+
+    Chores(Node node) {
+        this.node = node;
+        this.callLanes = new Lanes(node.threads);
+    }
+
+    /** Gives false if the lease was lost. */
+    boolean run(TaskRow task) {
+        return switch (Chore.of(task)) {
+            case Chore.Deliver deliver -> {
+                deliver.events().forEach(event -> node.events.send(event, false, null));
+                yield finish(task);
+            }
+            case Chore.FinishCancelling cancelling -> {
+                node.decider.decide(
+                        Request.ofEngine().trustingAnswer(),
+                        facts -> InstanceDecisions.catchUp(facts, cancelling.instanceId()));
+                yield finish(task);
+            }
+            case Chore.AdvanceCall call -> advance(task, call);
+            case Chore.CancelChildren children -> cancelChildren(task, children);
+            case Chore.RollOut rollout -> node.rollouts.advance(task, rollout);
+            case Chore.CronTick tick -> {
+                String instanceId = node.ids.next();
+                yield node.decider.decide(
+                        Request.about(task, null),
+                        facts -> CronDecisions.tick(facts, task, tick, instanceId, node.startedAt));
+            }
+        };
+    }
+
+    private boolean finish(TaskRow task) {
+        return node.decider.decide(Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> {}));
+    }
+
+    private boolean advance(TaskRow task, Chore.AdvanceCall chore) {
+        // Every child's end makes a chore, but one round collects many children and leaves their chores nothing to do.
+        Optional<Boolean> advanced = callLanes.inside(chore.callId(), () -> {
+            boolean collected = chore.news() != null
+                    && node.store.findDocument(Shelf.CALLS.key(chore.news())).isEmpty();
+            return collected ? Optional.empty() : Optional.of(runRound(task, chore));
+        });
+        return advanced.orElseGet(() -> finish(task));
+    }
+
+    private boolean runRound(TaskRow task, Chore.AdvanceCall chore) {
+        CallDecisions.Plan plan = node.decider.decide(Request.ofEngine(), facts -> CallDecisions.plan(facts, chore));
+        CallDecisions.Started started = startChildren(plan);
+        return node.decider.decide(
+                Request.about(task, null), facts -> CallDecisions.advance(facts, task, chore, started));
+    }
+
+    private CallDecisions.Started startChildren(CallDecisions.Plan plan) {
+        try {
+            node.threads.forEach(
+                    plan.children(),
+                    child -> node.decider.decide(Request.ofEngine(), facts -> StartDecisions.start(facts, child)));
+            return plan.started();
+        } catch (SluiceException e) {
+            if (e.code() == SluiceException.Code.UNAVAILABLE) {
+                throw e;
+            }
+            return CallDecisions.Started.failed(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private boolean cancelChildren(TaskRow task, Chore.CancelChildren chore) {
+        CallProgress call = chore.call();
+        int to = Math.min(call.startableBelow(), chore.from() + CallProgress.BATCH);
+        List<Integer> indexes = IntStream.range(chore.from(), to).boxed().toList();
+        // A round under way may be about to start these, so their ids are taken before the live ones are looked for.
+        node.threads.forEach(
+                indexes.stream()
+                        .filter(index -> index >= call.started || index.equals(call.failed))
+                        .toList(),
+                index -> node.decider.decide(
+                        Request.ofEngine(),
+                        facts -> StartDecisions.reserveId(facts, call.flow, call.childId(chore.callId(), index))));
+        List<String> ids = indexes.stream()
+                .map(index -> call.childId(chore.callId(), index))
+                .toList();
+        node.threads.forEach(node.store.findInstances(InstanceTable.LIVE, ids), child -> cancel(child.id()));
+        if (to == call.startableBelow()) {
+            return finish(task);
+        }
+        return node.decider.decide(
+                Request.about(task, null),
+                facts -> ChoreDecisions.continueLater(
+                        facts, task, new Chore.CancelChildren(chore.callId(), call, to), facts.now()));
+    }
+
+    private void cancel(String instanceId) {
+        node.decider.decide(
+                Request.ofEngine(),
+                facts -> facts.get(new Read.LiveInstance(instanceId)).isEmpty()
+                        ? new Decision.Answer<>(false)
+                        : InstanceDecisions.cancel(facts, instanceId));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.QueryRepository;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskTable;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What claiming for this node and claiming for a worker have in common. */
+final class Claims {
+    private static final Logger LOG = LoggerFactory.getLogger(Claims.class);
+
+    private Claims() {}
+
+    /** Leaves out the queues of stopped flows, having asked the store whether they still are. */
+    static List<QueueName> unlessStopped(Catalog catalog, List<QueueName> queues) {
+        catalog.refreshAll(queues.stream()
+                .map(QueueName::flow)
+                .filter(flow -> !catalog.isKnownToRun(flow))
+                .distinct()
+                .toList());
+        return queues.stream()
+                .filter(queue -> queue.taker() == QueueName.Taker.SYSTEM || catalog.isKnownToRun(queue.flow()))
+                .toList();
+    }
+
+    /** Claims at the generation that this node knows, and once more if that turns out to be an old one. */
+    static List<TaskRow> claim(Node node, TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
+        FlowState flow = Objects.requireNonNull(node.catalog.cached(queue.flow()));
+        List<TaskRow> tasks =
+                claimAt(node, flow, new Claim(table, flow.key(), flow.generation(), queue.text(), now, limit, lock));
+        if (!tasks.isEmpty()) {
+            return tasks;
+        }
+        FlowState fresh = node.catalog.refresh(queue.flow()).orElseThrow();
+        return fresh.generation() == flow.generation()
+                ? tasks
+                : claimAt(
+                        node, fresh, new Claim(table, flow.key(), fresh.generation(), queue.text(), now, limit, lock));
+    }
+
+    /** The tasks' instances in one read. If that fails each task reads its own, since the leases are already held. */
+    static Map<@Nullable String, InstanceRow> instancesOf(QueryRepository store, List<TaskRow> tasks) {
+        Set<String> ids = new LinkedHashSet<>();
+        tasks.forEach(task -> Optional.ofNullable(task.instanceId()).ifPresent(ids::add));
+        Map<@Nullable String, InstanceRow> byId = new HashMap<>();
+        try {
+            if (!ids.isEmpty()) {
+                store.findInstances(InstanceTable.LIVE, ids).forEach(row -> byId.put(row.id(), row));
+            }
+        } catch (StoreException e) {
+            LOG.debug("The instances of {} claimed tasks could not be read at once", tasks.size(), e);
+        }
+        return byId;
+    }
+
+    private static List<TaskRow> claimAt(Node node, FlowState flow, Claim claim) {
+        if (flow.stopped() && QueueName.parse(claim.queue()).taker() != QueueName.Taker.SYSTEM) {
+            return List.of();
+        }
+        try {
+            return node.store.findAndLockDueTasks(claim);
+        } catch (StoreException e) {
+            if (e.kind() != StoreException.Kind.CONTENTION) {
+                throw e;
+            }
+            // Another node was first, and the next look finds what it left.
+            node.dueWork.at(claim.now() + 10);
+            return List.of();
+        }
+    }
+}

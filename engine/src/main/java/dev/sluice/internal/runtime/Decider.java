@@ -1,0 +1,241 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Missing;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceChange;
+import dev.sluice.internal.store.InstanceHead;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.UnitOfWork;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The one way to change state: gather facts until a decision can be made, commit it, and decide again if a guard fails. */
+public final class Decider {
+    /** Every failed guard means that someone else got through, so this many in a row is a fault and not bad luck. */
+    private static final int MOST_ROUNDS = 2_000;
+
+    /** Facts are read one by one, and may not fit together. A fault that fresh ones cure was no fault. */
+    private static final int MOST_FAULTS = 4;
+
+    private final Node node;
+    private final Lanes instanceLanes;
+    private final LongAdder commits = new LongAdder();
+
+    Decider(Node node) {
+        this.node = node;
+        this.instanceLanes = new Lanes(node.threads);
+    }
+
+    public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {
+        Run<T> run = new Run<>(request, decision);
+        try {
+            return run.toEnd();
+        } finally {
+            run.leaveLane();
+        }
+    }
+
+    /** Computes something from facts that {@code given} may have made up, writing nothing and running no handler. */
+    <T> T evaluate(Consumer<Facts> given, Function<Facts, T> computation) {
+        Facts facts = newFacts(null, Map.of());
+        given.accept(facts);
+        while (true) {
+            try {
+                return computation.apply(facts);
+            } catch (Missing missing) {
+                supply(facts, missing.need());
+            }
+        }
+    }
+
+    long commits() {
+        return commits.sum();
+    }
+
+    private Facts newFacts(@Nullable String author, Map<String, Outcome> inlineOutcomes) {
+        return new Facts(node.catalog, node.now(), node.ids.next(), author, inlineOutcomes);
+    }
+
+    private void supply(Facts facts, Missing.Need need) {
+        switch (need) {
+            case Missing.Reads reads -> reads.reads().forEach(read -> read(facts, read));
+            case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), node.catalog.refresh(flow.key()));
+            case Missing.Definition version ->
+                facts.learnDefinition(version.version(), node.catalog.definition(version.flow(), version.version()));
+            case Missing.InlineRun run ->
+                throw new IllegalStateException(
+                        "The handler of step " + run.assignment().step() + " may not run here");
+        }
+    }
+
+    private <T> void read(Facts facts, Read<T> read) {
+        facts.learn(read, read.from(node.store));
+    }
+
+    /** One request, through all its rounds. */
+    private final class Run<T> {
+        private final Request request;
+        private final Function<Facts, Decision<T>> decision;
+        private final Map<String, Outcome> inlineOutcomes = new HashMap<>();
+        /** The flow states that this round took from the cache, and has not seen confirmed. */
+        private final List<FlowState> unconfirmed = new ArrayList<>(1);
+
+        private Lanes.@Nullable Held lane;
+        private boolean usesCache = true;
+        private int faults;
+
+        Run(Request request, Function<Facts, Decision<T>> decision) {
+            this.request = request;
+            this.decision = decision;
+        }
+
+        T toEnd() {
+            for (int round = 0; round < MOST_ROUNDS; round++) {
+                Facts facts = newFacts(request.author, inlineOutcomes);
+                boolean beganWithKnown = round == 0 && request.known != null;
+                if (beganWithKnown) {
+                    Objects.requireNonNull(request.known).accept(facts);
+                }
+                unconfirmed.clear();
+                switch (decideWith(facts)) {
+                    case Decision.Commit<T> commit -> {
+                        if (commit(commit.unit(), facts, round)) {
+                            return commit.answer();
+                        }
+                    }
+                    case Decision.First<T> first -> commit(first.unit(), facts, round);
+                    case Decision.Answer<T> answer -> {
+                        if (request.trustsAnswer || (!beganWithKnown && confirmFlows())) {
+                            return answer.answer();
+                        }
+                    }
+                    case null -> {}
+                }
+            }
+            throw new SluiceException(
+                    SluiceException.Code.UNAVAILABLE,
+                    "The change was decided " + MOST_ROUNDS + " times, and another came first each time");
+        }
+
+        /** Null if it is to be tried again with fresh facts. */
+        private @Nullable Decision<T> decideWith(Facts facts) {
+            while (true) {
+                Missing.Need need;
+                try {
+                    return decision.apply(facts);
+                } catch (Missing missing) {
+                    need = missing.need();
+                } catch (RuntimeException e) {
+                    if (++faults > (e instanceof SluiceException ? 1 : MOST_FAULTS)) {
+                        throw e;
+                    }
+                    usesCache = false;
+                    return null;
+                }
+                if (need instanceof Missing.InlineRun run) {
+                    // Work that no claim has vouched for must not begin after a stop has returned.
+                    if (request.turn == null && !confirmFlows()) {
+                        return null;
+                    }
+                    leaveLane();
+                    inlineOutcomes.put(run.assignment().idempotencyKey(), node.handlers.run(run.assignment()));
+                    facts.advanceTo(node.now());
+                } else if (!takeFromCache(facts, need)) {
+                    supply(facts, need);
+                }
+            }
+        }
+
+        private boolean takeFromCache(Facts facts, Missing.Need need) {
+            FlowState cached =
+                    usesCache && need instanceof Missing.FlowByKey flow ? node.catalog.cached(flow.key()) : null;
+            if (cached != null) {
+                facts.learnFlow(cached.key(), Optional.of(cached));
+                unconfirmed.add(cached);
+            }
+            return cached != null;
+        }
+
+        private boolean confirmFlows() {
+            boolean current = unconfirmed.stream()
+                    .allMatch(used ->
+                            node.catalog.refresh(used.key()).orElseThrow().generation() == used.generation());
+            unconfirmed.clear();
+            return current;
+        }
+
+        private boolean commit(UnitOfWork decided, Facts facts, int round) {
+            if (enterLane(decided) && decided.guards().stream().anyMatch(Guard.Revision.class::isInstance)) {
+                return false;
+            }
+            Scheduler.Reservation reservation = node.scheduler.reserve(decided, request.turn);
+            CommitResult result = node.committer.apply(reservation.unit());
+            if (result instanceof CommitResult.Committed committed) {
+                commits.increment();
+                reservation.committed(instanceAfter(decided, facts, committed.head()));
+                return true;
+            }
+            reservation.cancel();
+            if (result instanceof CommitResult.Failed failed) {
+                throw failed.cause();
+            }
+            Guard guard = ((CommitResult.Conflict) result).guard();
+            usesCache &= !(guard instanceof Guard.Generation
+                    || (guard instanceof Guard.DocumentRevision document
+                            && document.key().shelf() == Shelf.FLOW_STATES));
+            if (round > 2) {
+                node.threads.rest(ThreadLocalRandom.current().nextLong(Math.min(round, 40) * 250_000L));
+            }
+            return false;
+        }
+
+        /**
+         * Keeps an instance's units in single file on this node. The lane stays held for the next round, so that a busy
+         * sibling branch cannot starve this one. Gives whether another unit went first.
+         */
+        private boolean enterLane(UnitOfWork unit) {
+            InstanceChange change = unit.instance();
+            if (change == null
+                    || change instanceof InstanceChange.Create
+                    || (lane != null && lane.name.equals(change.id()))) {
+                return false;
+            }
+            leaveLane();
+            lane = instanceLanes.enter(change.id());
+            return lane.waited;
+        }
+
+        void leaveLane() {
+            if (lane != null) {
+                lane.close();
+                lane = null;
+            }
+        }
+    }
+
+    /** The live instance as the commit left it, unless another commit came between the reading and the writing. */
+    private static @Nullable InstanceRow instanceAfter(UnitOfWork unit, Facts facts, @Nullable InstanceHead head) {
+        if (unit.instance() instanceof InstanceChange.Update update && head != null) {
+            InstanceRow before = facts.get(new Read.LiveInstance(update.id())).orElseThrow();
+            return before.head().revision() + 1 == head.revision() ? before.after(head, update.variables()) : null;
+        }
+        return unit.instance() instanceof InstanceChange.Create create ? create.row() : null;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/** Claims the due tasks that this node can run, taking turns between flows. */
+final class Dispatcher {
+    private final Node node;
+    private final Lock polling;
+    private final Turns turns = new Turns();
+
+    Dispatcher(Node node) {
+        this.node = node;
+        this.polling = node.threads.newLock();
+    }
+
+    /** Looks once at every queue, and gives whether any had work due for this node. */
+    boolean poll() {
+        polling.lock();
+        try {
+            node.dueWork.clear();
+            long now = node.now();
+            List<QueueName> due = dueQueues(now);
+            for (Slots slots : List.of(node.scheduler.engineSlots, node.scheduler.handlerSlots)) {
+                serve(
+                        slots,
+                        due.stream()
+                                .filter(queue -> slots.equals(node.scheduler.slotsFor(queue)))
+                                .toList(),
+                        now);
+            }
+            return !due.isEmpty();
+        } finally {
+            polling.unlock();
+        }
+    }
+
+    private List<QueueName> dueQueues(long now) {
+        List<QueueName> due = new ArrayList<>();
+        for (QueueHead head : node.store.findQueueHeads(TaskTable.EXECUTABLE)) {
+            QueueName queue = QueueName.parse(head.queue());
+            if (node.scheduler.slotsFor(queue) == null) {
+                continue;
+            }
+            if (head.dueAt() <= now) {
+                due.add(queue);
+            } else {
+                node.dueWork.at(head.dueAt());
+            }
+        }
+        return turns.order(Claims.unlessStopped(node.catalog, due));
+    }
+
+    private void serve(Slots slots, List<QueueName> queues, long now) {
+        Set<String> backlogged = new HashSet<>();
+        for (int i = 0; i < queues.size(); i++) {
+            QueueName queue = queues.get(i);
+            int granted = slots.take(queue.flow(), Math.max(1, slots.free() / (queues.size() - i)));
+            int started = granted == 0 ? 0 : claimAndStart(slots, queue, granted, now);
+            if (started == granted) {
+                backlogged.add(queue.flow());
+            }
+        }
+        if (slots.setBacklogged(backlogged)) {
+            node.dueWork.now();
+        }
+    }
+
+    private int claimAndStart(Slots slots, QueueName queue, int granted, long now) {
+        int started = 0;
+        try {
+            turns.served(queue);
+            List<TaskRow> tasks =
+                    Claims.claim(node, TaskTable.EXECUTABLE, queue, now, granted, node.scheduler.newLease(node.now()));
+            Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+            for (TaskRow task : tasks) {
+                started++;
+                node.runner.start(task, instances.get(task.instanceId()), slots.use(queue.flow()));
+            }
+            // The queue's next due time is not known until it is looked at again.
+            if (started > 0 && started < granted) {
+                node.dueWork.now();
+            }
+            return started;
+        } finally {
+            slots.giveBack(queue.flow(), granted - started);
+        }
+    }
+}

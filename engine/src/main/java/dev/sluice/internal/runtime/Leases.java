@@ -1,0 +1,91 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.decision.TaskDecisions;
+import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews the leases that this node holds, and takes back those that have expired, whoever held them. */
+final class Leases {
+    private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
+    private static final int BATCH = 256;
+
+    private final Node node;
+    private final Map<Lease, Long> heldUntil = new ConcurrentHashMap<>();
+
+    Leases(Node node) {
+        this.node = node;
+    }
+
+    void hold(TaskRow task) {
+        heldUntil.put(task.lease(), task.state().dueAt());
+    }
+
+    void drop(TaskRow task) {
+        heldUntil.remove(task.lease());
+    }
+
+    List<Lease> held() {
+        return List.copyOf(heldUntil.keySet());
+    }
+
+    /** Renews those that have used a third of their time, which most tasks never do. */
+    void renew() {
+        long length = node.settings.lease.toMillis();
+        long until = node.now() + length;
+        List<Lease> aging = heldUntil.entrySet().stream()
+                .filter(held -> held.getValue() <= until - length / 3)
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!aging.isEmpty()) {
+            Set<String> renewed = node.store.renewLeases(aging, until);
+            aging.stream()
+                    .filter(lease -> renewed.contains(lease.taskId()))
+                    .forEach(lease -> heldUntil.replace(lease, until));
+        }
+    }
+
+    /** Takes back the leases that had expired at that time, and gives whether there were any. */
+    boolean takeBackExpired(TaskTable table, long expiredBy) {
+        boolean any = false;
+        List<TaskRow> expired;
+        do {
+            expired = node.store.findExpiredLeases(table, expiredBy, BATCH).stream()
+                    .filter(task -> !heldUntil.containsKey(task.lease()))
+                    .toList();
+            any |= !expired.isEmpty();
+        } while (!expired.isEmpty() && takeBack(expired, expiredBy) && expired.size() == BATCH);
+        return any;
+    }
+
+    /** Gives whether all went well. */
+    private boolean takeBack(List<TaskRow> expired, long expiredBy) {
+        AtomicBoolean allWell = new AtomicBoolean(true);
+        node.threads.forEach(expired, task -> {
+            try {
+                if (task.kind().isLeasedForAttempts()) {
+                    node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy));
+                } else {
+                    node.store.releaseLeases(
+                            List.of(task.lease()),
+                            Math.min(node.now(), task.state().dueAt()));
+                    node.dueWork.now();
+                }
+            } catch (StoreException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                allWell.set(false);
+                LOG.error("The expired lease of task {} in flow {} could not be taken back", task.id(), task.flow(), e);
+            }
+        });
+        return allWell.get();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.UnitOfWork;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
+/** The parts of a node, wired together. It starts no thread of its own: {@link RunningNode} or a simulation drives it. */
+public final class Node {
+    /** All that a node has of the outside world. */
+    public record World(
+            EngineRepository store,
+            Function<UnitOfWork, CommitResult> committer,
+            LongSupplier clock,
+            Ids ids,
+            Threads threads) {}
+
+    public final NodeSettings settings;
+    public final EngineRepository store;
+    public final Ids ids;
+    public final Threads threads;
+    public final Catalog catalog;
+    public final Decider decider;
+    public final EventRouter events;
+    public final Workers workers;
+    public final Rollouts rollouts;
+    public final FlowCounters counters;
+    public final Janitor janitor;
+
+    final long startedAt;
+    final Function<UnitOfWork, CommitResult> committer;
+    final DueWork dueWork = new DueWork();
+    final Scheduler scheduler;
+    final Handlers handlers;
+    final Leases leases;
+    final TaskRunner runner;
+
+    private final LongSupplier clock;
+    private final Dispatcher dispatcher;
+
+    public Node(NodeSettings settings, World world) {
+        this.settings = settings;
+        this.store = world.store();
+        this.committer = world.committer();
+        this.clock = world.clock();
+        this.ids = world.ids();
+        this.threads = world.threads();
+        this.startedAt = clock.getAsLong();
+        this.catalog = new Catalog(store, settings);
+        this.decider = new Decider(this);
+        this.scheduler = new Scheduler(this);
+        this.handlers = new Handlers(this);
+        this.leases = new Leases(this);
+        this.runner = new TaskRunner(this);
+        this.dispatcher = new Dispatcher(this);
+        this.events = new EventRouter(this);
+        this.workers = new Workers(this);
+        this.rollouts = new Rollouts(this);
+        this.counters = new FlowCounters(this);
+        this.janitor = new Janitor(this);
+    }
+
+    public long now() {
+        return clock.getAsLong();
+    }
+
+    /** Claims and starts due work, and gives whether there was any for this node. */
+    public boolean poll() {
+        return dispatcher.poll();
+    }
+
+    public void renewLeases() {
+        leases.renew();
+    }
+
+    /** Gives whether there were any. */
+    public boolean takeBackExpiredLeases() {
+        boolean ofNodes = leases.takeBackExpired(TaskTable.EXECUTABLE, now());
+        return leases.takeBackExpired(TaskTable.EXTERNAL, now()) || ofNodes;
+    }
+
+    public void foldCounters() {
+        counters.fold();
+    }
+
+    public void deleteExpiredDocuments() {
+        janitor.deleteExpired();
+    }
+
+    /** Whether it holds no task. */
+    public boolean isIdle() {
+        return scheduler.isIdle();
+    }
+
+    void onHint() {
+        dueWork.now();
+        workers.wake();
+    }
+
+    /** Commits housekeeping that is not worth deciding again, and gives whether its guards held. */
+    boolean commitOnce(UnitOfWork unit) {
+        CommitResult result = committer.apply(unit);
+        if (result instanceof CommitResult.Failed failed) {
+            throw failed.cause();
+        }
+        return result instanceof CommitResult.Committed;
+    }
+}

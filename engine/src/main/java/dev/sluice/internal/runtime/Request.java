@@ -1,0 +1,61 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.TaskRow;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a decision is made with, besides the store. */
+public final class Request {
+    @Nullable
+    String author;
+
+    @Nullable
+    Consumer<Facts> known;
+
+    Slots.@Nullable Turn turn;
+    boolean trustsAnswer;
+
+    private Request() {}
+
+    public static Request by(@Nullable String author) {
+        Request request = new Request();
+        request.author = author;
+        return request;
+    }
+
+    public static Request ofEngine() {
+        return new Request();
+    }
+
+    /** Begins with a task and its instance as they were just read or written, which spares the hot path any read. */
+    static Request about(TaskRow task, @Nullable InstanceRow instance) {
+        return new Request().knowing(facts -> {
+            facts.learn(new Read.Task(task.id()), Optional.of(task));
+            if (instance != null) {
+                facts.learn(new Read.LiveInstance(instance.id()), Optional.of(instance));
+            }
+        });
+    }
+
+    /** Begins with facts that were read earlier. They are dropped if anything goes wrong. */
+    Request knowing(Consumer<Facts> facts) {
+        known = facts;
+        return this;
+    }
+
+    /** It is part of a claimed task, whose place on this node a task that it creates may inherit. */
+    Request during(Slots.Turn current) {
+        turn = current;
+        return this;
+    }
+
+    /** An answer that writes nothing may rest on cached facts. */
+    Request trustingAnswer() {
+        trustsAnswer = true;
+        return this;
+    }
+}

@@ -1,0 +1,213 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.Change;
+import dev.sluice.Preview;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.CatchUp;
+import dev.sluice.internal.decision.ChoreDecisions;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.InstanceDecisions;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a rollout through a flow's instances in batches, or tells what one would do. */
+public final class Rollouts {
+    private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
+    private static final int BATCH = 256;
+    private static final int MOST_REASONS = 50;
+    private static final int SAMPLES = 5;
+    private static final long LONGEST_REST_NANOS = Duration.ofSeconds(2).toNanos();
+
+    private final Node node;
+
+    Rollouts(Node node) {
+        this.node = node;
+    }
+
+    /** Runs the rollout's own decision on each instance, as if the flow were in the state {@code published}. */
+    public Preview preview(FlowState published, FlowDefinition definition, List<Change> changes) {
+        Tally tally = new Tally();
+        Consumer<Facts> pretend = facts -> {
+            facts.learnFlow(published.key(), Optional.of(published));
+            facts.learnDefinition(published.version(), definition);
+        };
+        List<InstanceRow> batch = List.of();
+        do {
+            batch = behind(
+                    published.key(),
+                    published.rollouts().size(),
+                    batch.isEmpty() ? null : batch.getLast().position());
+            List<InstanceRow> earlier = batch.stream()
+                    .filter(row -> row.head().version() < published.version())
+                    .toList();
+            Function<InstanceRow, Consumer<Facts>> known = withTasks(earlier);
+            for (InstanceRow row : earlier) {
+                effectOn(row, pretend.andThen(known.apply(row))).ifPresent(effect -> tally.add(row.id(), effect));
+            }
+        } while (batch.size() == BATCH);
+        return tally.preview(changes);
+    }
+
+    /** Does one batch. Gives false if the chore's lease was lost. */
+    boolean advance(TaskRow task, Chore.RollOut chore) {
+        if (node.catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
+            // The later rollout takes every instance through this one as well.
+            return node.decider.decide(
+                    Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> {}));
+        }
+        if (chore.after() == null) {
+            node.store.awaitEarlierGenerations();
+        }
+        List<InstanceRow> batch = behind(task.flow(), chore.rollout(), chore.after());
+        givingWay(batch);
+        Chore rest = new Chore.RollOut(
+                chore.rollout(),
+                batch.isEmpty() ? chore.after() : batch.getLast().position());
+        if (batch.size() == BATCH || clearEarlierLists(task.flow(), chore.rollout())) {
+            return node.decider.decide(
+                    Request.about(task, null), facts -> ChoreDecisions.continueLater(facts, task, rest, facts.now()));
+        }
+        Document done = new Document(Names.rolloutDone(task.flow(), chore.rollout()), 1, null, "");
+        return node.decider.decide(
+                Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
+    }
+
+    /** While the node has other work, the rollout takes a third of the time at most. */
+    private void givingWay(List<InstanceRow> batch) {
+        long began = System.nanoTime();
+        long commitsBefore = node.decider.commits();
+        Function<InstanceRow, Consumer<Facts>> known = withTasks(batch);
+        node.threads.forEach(batch, row -> catchUp(row, known.apply(row)));
+        if (batch.size() == BATCH && node.decider.commits() - commitsBefore > BATCH + BATCH / 16) {
+            node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
+        }
+    }
+
+    private void catchUp(InstanceRow row, Consumer<Facts> known) {
+        try {
+            node.decider.decide(Request.ofEngine().knowing(known), facts -> InstanceDecisions.catchUp(facts, row.id()));
+        } catch (RuntimeException e) {
+            if (e instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
+                throw e;
+            }
+            LOG.error(
+                    "The rollout passes over instance {} of flow {}; its next step tries again",
+                    row.id(),
+                    row.flow(),
+                    e);
+        }
+    }
+
+    /** Removes some of the blocked instances that earlier rollouts listed, and gives whether there were any. */
+    private boolean clearEarlierLists(String flow, int rollout) {
+        String current = Names.blocked(flow, rollout).id();
+        List<Document> earlier =
+                node.store.scanDocuments(Shelf.ROLLOUTS, Names.blocked(flow).id(), null, 4 * BATCH).stream()
+                        .filter(entry -> Position.compareText(entry.id(), current) < 0)
+                        .toList();
+        return !earlier.isEmpty()
+                && node.decider.decide(Request.ofEngine(), facts -> {
+                    UnitOfWork.Builder unit = UnitOfWork.builder(flow, facts.now());
+                    earlier.forEach(entry -> unit.delete(entry.key()));
+                    return new Decision.Commit<>(unit.build(), true);
+                });
+    }
+
+    private List<InstanceRow> behind(String flow, int rollout, @Nullable Position after) {
+        InstanceFilter filter = new InstanceFilter();
+        filter.flow = flow;
+        filter.rolloutBelow = rollout;
+        return node.store.searchInstances(InstanceTable.LIVE, filter, after, BATCH);
+    }
+
+    /** Reads the tasks of all the instances at once, and gives the facts of each. */
+    private Function<InstanceRow, Consumer<Facts>> withTasks(List<InstanceRow> rows) {
+        List<TaskRow> all = rows.isEmpty()
+                ? List.of()
+                : node.store.findTasksOfInstances(
+                        rows.stream().map(InstanceRow::id).toList());
+        Map<String, List<TaskRow>> tasks =
+                all.stream().collect(Collectors.groupingBy(task -> Objects.requireNonNull(task.instanceId())));
+        return row -> facts -> {
+            facts.learn(new Read.LiveInstance(row.id()), Optional.of(row));
+            facts.learn(new Read.TasksOf(row.id()), tasks.getOrDefault(row.id(), List.of()));
+        };
+    }
+
+    private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> given) {
+        try {
+            return Optional.of(node.decider.evaluate(given, facts -> CatchUp.preview(facts, row)));
+        } catch (RuntimeException e) {
+            // An instance that moved between the two reads is left out; a preview of a live flow is a moment's picture.
+            if (node.store
+                    .findInstance(InstanceTable.LIVE, row.id())
+                    .filter(now -> now.head().equals(row.head()))
+                    .isPresent()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static final class Tally {
+        private final Map<String, Long> blockedByReason = new LinkedHashMap<>();
+        private final Map<String, List<String>> samples = new HashMap<>();
+        private long instances;
+        private long later;
+        private long earlier;
+        private long dueNow;
+        private long blocked;
+
+        void add(String instanceId, CatchUp.Effect effect) {
+            instances += effect.affected() ? 1 : 0;
+            later += effect.later();
+            earlier += effect.earlier();
+            dueNow += effect.dueNow();
+            if (effect.blocked() != null) {
+                blocked++;
+                String reason = blockedByReason.size() < MOST_REASONS || blockedByReason.containsKey(effect.blocked())
+                        ? effect.blocked()
+                        : "Other reasons";
+                if (blockedByReason.merge(reason, 1L, Long::sum) <= SAMPLES) {
+                    samples.computeIfAbsent(reason, key -> new ArrayList<>()).add(instanceId);
+                }
+            }
+        }
+
+        Preview preview(List<Change> changes) {
+            List<Preview.Detail> details = blockedByReason.entrySet().stream()
+                    .map(reason -> new Preview.Detail(
+                            reason.getKey(), reason.getValue(), samples.getOrDefault(reason.getKey(), List.of())))
+                    .sorted(Comparator.comparingLong(Preview.Detail::instances).reversed())
+                    .toList();
+            return new Preview(changes, new Preview.Impact(instances, later, earlier, dueNow, blocked), details);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.TaskTable;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node with its store open and its background loops going. */
+public final class RunningNode implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningNode.class);
+    private static final Duration FOLD_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration CLEAN_INTERVAL = Duration.ofSeconds(30);
+
+    private final Node node;
+    private final GroupCommitter committer;
+    private final VirtualThreads threads = new VirtualThreads();
+    private final Loop dispatch;
+    private final Loop renewal;
+    private final List<Loop> upkeep;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private RunningNode(EngineRepository store, NodeSettings settings) {
+        LongSupplier clock = settings.clock == null ? new StoreClock(store) : settings.clock::millis;
+        committer = new GroupCommitter(store, store.writers());
+        node = new Node(settings, new Node.World(store, committer, clock, new Ids(clock, new SecureRandom()), threads));
+        Duration leaseCheck = Collections.min(List.of(settings.pollInterval, settings.lease.dividedBy(6)));
+        dispatch = new Loop(
+                "dispatch", settings.pollInterval, node::poll, () -> node.dueWork.await(clock, settings.pollInterval));
+        // Renewal has a thread to itself, as a node that is late with it loses its work to the others.
+        renewal = new Loop("renewal", leaseCheck, node::renewLeases, null);
+        upkeep = List.of(
+                new Loop(
+                        "takeover",
+                        leaseCheck,
+                        () -> {
+                            node.takeBackExpiredLeases();
+                            node.janitor.stayListed();
+                        },
+                        null),
+                new Loop("counters", FOLD_INTERVAL, node::foldCounters, null),
+                new Loop(
+                        "cleanup",
+                        CLEAN_INTERVAL,
+                        () -> {
+                            if (clock instanceof StoreClock sampled) {
+                                sampled.resample();
+                            }
+                            node.deleteExpiredDocuments();
+                        },
+                        null));
+    }
+
+    public static RunningNode start(StoreSource source, NodeSettings settings) {
+        EngineRepository store = source.open();
+        RunningNode running = null;
+        try {
+            store.ensureIndexes();
+            running = new RunningNode(store, settings);
+            running.begin();
+            return running;
+        } catch (RuntimeException e) {
+            if (running != null) {
+                running.committer.close();
+            }
+            store.close();
+            throw e;
+        }
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public boolean isReady() {
+        return !closed.get() && !dispatch.isFailing();
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        node.scheduler.stopAccepting();
+        node.workers.wake();
+        dispatch.stop(node.dueWork::now);
+        upkeep.forEach(loop -> loop.stop(() -> {}));
+        long deadline = System.nanoTime() + node.settings.shutdownTimeout.toNanos();
+        while (!node.isIdle()
+                && System.nanoTime() < deadline
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        renewal.stop(() -> {});
+        handOver();
+        committer.close();
+        node.handlers.close();
+        node.store.close();
+    }
+
+    private void begin() {
+        if (node.store.isExclusive()) {
+            // No other node can be alive, so there is no need to wait for its leases to run out.
+            node.leases.takeBackExpired(TaskTable.EXECUTABLE, Long.MAX_VALUE);
+        }
+        node.janitor.stayListed();
+        node.store.onDueWorkHint(node::onHint);
+        dispatch.start();
+        renewal.start();
+        upkeep.forEach(Loop::start);
+    }
+
+    /** Interrupts what still runs and gives its leases back, so that it costs no attempt and no wait. */
+    private void handOver() {
+        List<Lease> unfinished = node.leases.held();
+        node.runner.abandonAll();
+        threads.interruptAll();
+        try {
+            if (!unfinished.isEmpty()) {
+                LOG.warn("{} tasks were still running at the shutdown timeout, and will run again", unfinished.size());
+                node.store.releaseLeases(unfinished, node.now());
+            }
+            node.janitor.unlist();
+        } catch (StoreException e) {
+            LOG.warn("The store is away, so this node's leases are left to expire: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.QueryRepository;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads all the documents under a prefix, a page at a time. */
+public final class Scans {
+    private static final int PAGE = 1_000;
+
+    private Scans() {}
+
+    public static Stream<Document> all(QueryRepository store, DocumentKey prefix) {
+        return Stream.iterate(
+                        store.scanDocuments(prefix.shelf(), prefix.id(), null, PAGE),
+                        page -> !page.isEmpty(),
+                        page -> page.size() < PAGE
+                                ? List.of()
+                                : store.scanDocuments(
+                                        prefix.shelf(),
+                                        prefix.id(),
+                                        page.getLast().id(),
+                                        PAGE))
+                .flatMap(List::stream);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.Fetch;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.TaskDecisions;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Hands external tasks to the workers that ask for them. */
+public final class Workers {
+    /** A task that a worker now holds. */
+    public record Leased(TaskRow task, Assignment assignment) {}
+
+    private final Node node;
+    private final Turns turns = new Turns();
+    private final Lock lock = new ReentrantLock();
+    private final Condition woken = lock.newCondition();
+    private long wakes;
+
+    Workers(Node node) {
+        this.node = node;
+    }
+
+    public List<Leased> fetch(Fetch request) {
+        long deadline = System.nanoTime() + request.waitUpTo().toNanos();
+        node.leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
+        while (true) {
+            long seen = wakes();
+            List<Leased> leased = new ArrayList<>();
+            boolean claimedAny = claimDue(request, leased);
+            long left = deadline - System.nanoTime();
+            if (!leased.isEmpty()
+                    || (!claimedAny && (left <= 0 || !node.scheduler.isAccepting() || !await(seen, left)))) {
+                return leased;
+            }
+        }
+    }
+
+    /** Has every waiting fetch look again. */
+    void wake() {
+        lock.lock();
+        try {
+            wakes++;
+            woken.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Gives whether it claimed any: a task of a paused instance is claimed, and then set aside. */
+    private boolean claimDue(Fetch request, List<Leased> leased) {
+        long now = node.now();
+        List<QueueName> due = node.store.findQueueHeads(TaskTable.EXTERNAL).stream()
+                .filter(head -> head.dueAt() <= now)
+                .map(head -> QueueName.parse(head.queue()))
+                .filter(queue -> request.topics().contains(queue.channel()))
+                .toList();
+        List<QueueName> queues = new ArrayList<>(turns.order(Claims.unlessStopped(node.catalog, due)));
+        boolean claimedAny = false;
+        while (!queues.isEmpty() && leased.size() < request.max()) {
+            int share = Math.max(1, (request.max() - leased.size()) / queues.size());
+            QueueName queue = queues.removeFirst();
+            turns.served(queue);
+            TaskState lease =
+                    TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
+            List<TaskRow> tasks = Claims.claim(node, TaskTable.EXTERNAL, queue, now, share, lease);
+            Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+            for (TaskRow task : tasks) {
+                node.decider
+                        .decide(
+                                Request.about(task, instances.get(task.instanceId()))
+                                        .trustingAnswer(),
+                                facts -> TaskDecisions.begin(facts, task))
+                        .ifPresent(assignment -> leased.add(new Leased(task, assignment)));
+            }
+            claimedAny |= !tasks.isEmpty();
+            if (tasks.size() == share) {
+                queues.add(queue);
+            }
+        }
+        return claimedAny;
+    }
+
+    private long wakes() {
+        lock.lock();
+        try {
+            return wakes;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Gives false if the thread was interrupted. */
+    private boolean await(long seen, long atMostNanos) {
+        lock.lock();
+        try {
+            long left = Math.min(atMostNanos, node.settings.pollInterval.toNanos());
+            while (wakes == seen && left > 0) {
+                left = woken.awaitNanos(left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            lock.unlock();
+        }
+    }
+}

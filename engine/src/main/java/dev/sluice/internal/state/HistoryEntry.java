@@ -1,0 +1,29 @@
+package dev.sluice.internal.state;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.OutboxRow;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One event of history. An outbox row's body is a list of these. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record HistoryEntry(
+        String type, @Nullable String step, @Nullable Map<String, @Nullable Object> data) {
+    /** Makes one from names and values in turn, leaving out those that are null. */
+    public static HistoryEntry of(String type, @Nullable String step, @Nullable Object... namesAndValues) {
+        Map<String, @Nullable Object> data = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            if (namesAndValues[i + 1] != null) {
+                data.put(String.valueOf(namesAndValues[i]), namesAndValues[i + 1]);
+            }
+        }
+        return new HistoryEntry(type, step, data);
+    }
+
+    public static List<HistoryEntry> listOf(OutboxRow row) {
+        return List.of(Json.read(row.body(), HistoryEntry[].class));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.internal.state;
+
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Shelf;
+import java.util.HexFormat;
+
+/** Where one flow's events of one type and key meet the waits for them. */
+public record Mailbox(String flow, String digest) {
+    public static Mailbox of(String flow, String type, String key) {
+        return new Mailbox(flow, Names.digest(flow, type, key));
+    }
+
+    /** The queue of its subscriptions. */
+    public String queue() {
+        return new QueueName(flow, QueueName.Taker.NOBODY, digest).text();
+    }
+
+    /** Under it, its kept events, oldest first. */
+    public DocumentKey inbox() {
+        return Shelf.INBOX.key("flow/" + digest + "/");
+    }
+
+    /** One of 65,536. Mailboxes that share a stripe only ever cost each other a second decision. */
+    public int stripe() {
+        return HexFormat.fromHexDigits(digest, 0, 4);
+    }
+}

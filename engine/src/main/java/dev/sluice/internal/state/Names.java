@@ -1,0 +1,113 @@
+package dev.sluice.internal.state;
+
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Shelf;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** The ids of documents and streams. Users' text is hashed where it could be mistaken for a separator. */
+public final class Names {
+    private Names() {}
+
+    public static DocumentKey flow(String key) {
+        return Shelf.FLOW_STATES.key(key);
+    }
+
+    public static DocumentKey definitions(String flow) {
+        return Shelf.PROCESS_DEFINITIONS.key(flow + "/");
+    }
+
+    public static DocumentKey definition(String flow, int version) {
+        return within(definitions(flow), ordered(version));
+    }
+
+    public static DocumentKey checksum(String flow, String checksum) {
+        return Shelf.DEFINITION_CHECKSUMS.key(flow + "/" + checksum);
+    }
+
+    /** Under it, one document named for each flow. */
+    public static DocumentKey routes(String eventType) {
+        return Shelf.EVENT_ROUTES.key(digest(eventType) + "/");
+    }
+
+    /** Exists once the rollout has reached every instance. */
+    public static DocumentKey rolloutDone(String flow, int rollout) {
+        return Shelf.ROLLOUTS.key(flow + "/done/" + ordered(rollout));
+    }
+
+    public static DocumentKey blocked(String flow) {
+        return Shelf.ROLLOUTS.key(flow + "/blocked/");
+    }
+
+    public static DocumentKey blocked(String flow, int rollout) {
+        return within(blocked(flow), ordered(rollout) + "/");
+    }
+
+    public static DocumentKey instanceId(String id) {
+        return Shelf.UNIQUE_KEYS.key("instance/" + digest(id));
+    }
+
+    public static DocumentKey businessKey(String flow, String key) {
+        return Shelf.UNIQUE_KEYS.key("business/" + digest(flow, key));
+    }
+
+    /** {@code instanceId} is empty for an event sent to all flows. */
+    public static DocumentKey eventReceipt(String flow, String instanceId, String source, String eventId) {
+        return Shelf.RECEIPTS.key("event/" + digest(flow, instanceId, source, eventId));
+    }
+
+    public static DocumentKey completionReceipt(String taskId) {
+        return Shelf.RECEIPTS.key("task/" + taskId);
+    }
+
+    public static DocumentKey instanceInbox(String instanceId) {
+        return Shelf.INBOX.key("instance/" + digest(instanceId) + "/");
+    }
+
+    public static DocumentKey instanceInbox(String instanceId, String eventType) {
+        return within(instanceInbox(instanceId), digest(eventType) + "/");
+    }
+
+    public static DocumentKey call(String callId) {
+        return Shelf.CALLS.key(callId + "/");
+    }
+
+    public static DocumentKey callItems(String callId, int chunk) {
+        return within(call(callId), "items/" + chunk);
+    }
+
+    public static DocumentKey endedChildren(String callId) {
+        return within(call(callId), "ended/");
+    }
+
+    public static DocumentKey callResults(String callId) {
+        return within(call(callId), "results/");
+    }
+
+    /** The outbox stream of a flow's own events. No instance id has a control character. */
+    public static String flowStream(String flow) {
+        return "\u0001" + flow;
+    }
+
+    public static DocumentKey within(DocumentKey prefix, String rest) {
+        return prefix.shelf().key(prefix.id() + rest);
+    }
+
+    /** A number as text that sorts as the number does. One below zero counts as zero. */
+    public static String ordered(long number) {
+        return HexFormat.of().toHexDigits(Math.max(0, number));
+    }
+
+    /** 128 bits of SHA-256, in hex. No part may hold U+0000. */
+    public static String digest(String... parts) {
+        try {
+            byte[] hash = MessageDigest.getInstance("SHA-256")
+                    .digest(String.join("\0", parts).getBytes(StandardCharsets.UTF_8));
+            return HexFormat.of().formatHex(hash, 0, 16);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JDK has SHA-256", e);
+        }
+    }
+}
