@@ -94,6 +94,13 @@ public final class Node {
         return scheduler.isIdle();
     }
 
+    /** Starts whatever is due, and gives whether there is nothing left to do until the clock moves or someone calls. */
+    public boolean isQuiet() {
+        long commits = decider.commits();
+        renewLeases();
+        return !takeBackExpiredLeases() && isIdle() && !poll() && isIdle() && decider.commits() == commits;
+    }
+
     void onHint() {
         dueWork.now();
         workers.wake();
