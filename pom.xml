@@ -17,6 +17,7 @@
 
   <modules>
     <module>engine</module>
+    <module>stores/sql</module>
     <module>acceptance</module>
   </modules>
 

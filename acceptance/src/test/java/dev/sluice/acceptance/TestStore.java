@@ -21,13 +21,14 @@ public enum TestStore {
         return switch (this) {
             case MEMORY -> new TestDatabase(this, "memory:", new MemoryStore(), () -> {});
             case SQLITE -> SqliteFiles.create();
-            case POSTGRESQL, MONGODB -> throw new IllegalStateException("No module for " + serverUrl());
+            case POSTGRESQL -> PostgresSchemas.SHARED.lend();
+            case MONGODB -> throw new IllegalStateException("No module for " + serverUrl());
         };
     }
 
     /** Whether {@code -Dstores=memory,sqlite} includes this one. All are included by default. */
     public boolean isSelected() {
-        String names = System.getProperty("stores", "memory");
+        String names = System.getProperty("stores", "memory,sqlite,postgresql");
         return names.isBlank()
                 || Arrays.stream(names.split(",", -1))
                         .map(name -> valueOf(name.strip().toUpperCase(Locale.ROOT)))

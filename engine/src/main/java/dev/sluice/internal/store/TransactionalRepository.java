@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /**
  * {@code commitWork} for every store, so that guards mean the same on all of them: lock the guarded rows, check the
@@ -31,6 +32,24 @@ public abstract class TransactionalRepository implements EngineRepository {
     protected void pauseBefore(int attempt) {
         long mostMicros = Math.min(250L << Math.min(attempt, 10), LONGEST_PAUSE_MILLIS * 1_000);
         LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(mostMicros) * 1_000);
+    }
+
+    /** Runs work that takes or changes leases, again if it loses to another transaction. */
+    protected final <T> T retryingContention(Supplier<T> work) {
+        return retryingContention(CONTENTION_ATTEMPTS, work);
+    }
+
+    private <T> T retryingContention(int attempts, Supplier<T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.get();
+            } catch (StoreException e) {
+                if (e.kind() != StoreException.Kind.CONTENTION || attempt == attempts) {
+                    throw e;
+                }
+                pauseBefore(attempt);
+            }
+        }
     }
 
     @Override
@@ -72,17 +91,7 @@ public abstract class TransactionalRepository implements EngineRepository {
 
     private List<CommitResult> commitRetrying(List<UnitOfWork> wave, Committer committer) {
         // A smaller wave has fewer rows to clash on, so a large one is halved sooner than it is given up.
-        int attempts = wave.size() == 1 ? CONTENTION_ATTEMPTS : 4;
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return commitOnce(wave, committer);
-            } catch (StoreException e) {
-                if (e.kind() != StoreException.Kind.CONTENTION || attempt == attempts) {
-                    throw e;
-                }
-                pauseBefore(attempt);
-            }
-        }
+        return retryingContention(wave.size() == 1 ? CONTENTION_ATTEMPTS : 4, () -> commitOnce(wave, committer));
     }
 
     private List<CommitResult> commitOnce(List<UnitOfWork> wave, Committer committer) {
@@ -102,10 +111,22 @@ public abstract class TransactionalRepository implements EngineRepository {
                 throw new StoreException(StoreException.Kind.CONTENTION, "A commit was lost on its way", e);
             }
             if (wave.stream().anyMatch(TransactionalRepository::raisesGeneration)) {
-                awaitEarlierGenerations();
+                awaitEarlierGenerationsAfterCommit();
             }
         }
         return results;
+    }
+
+    /** The commit is durable by now, so a failure here must not say that nothing was applied. */
+    protected final void awaitEarlierGenerationsAfterCommit() {
+        try {
+            awaitEarlierGenerations();
+        } catch (StoreException e) {
+            throw new StoreException(
+                    StoreException.Kind.OUTCOME_UNKNOWN,
+                    "A flow was changed, but earlier work on it may still commit",
+                    e);
+        }
     }
 
     private static boolean raisesGeneration(UnitOfWork unit) {

@@ -1,0 +1,50 @@
+package dev.sluice.acceptance.store;
+
+import dev.sluice.acceptance.TestDatabase;
+import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.UnitOfWork;
+import org.junit.jupiter.api.AfterEach;
+
+/** Gives a test its database, and closes it afterwards. */
+public abstract class StoreTest {
+    protected TestDatabase database;
+    protected EngineRepository repository;
+
+    protected final void open(TestStore store) {
+        database = store.create();
+        repository = database.open();
+    }
+
+    /** Another node where there can be one, and otherwise the same. */
+    protected final EngineRepository otherNode() {
+        return database.allowsSeveralNodes() ? database.open() : repository;
+    }
+
+    protected final void commit(UnitOfWork.Builder... units) {
+        Rows.commit(repository, units);
+    }
+
+    protected final CommitResult attempt(UnitOfWork.Builder unit) {
+        return repository.commitWork(unit.build());
+    }
+
+    protected final InstanceRow live(String id) {
+        return repository.findInstance(InstanceTable.LIVE, id).orElseThrow();
+    }
+
+    protected final TaskRow stored(String taskId) {
+        return repository.findTask(taskId).orElseThrow();
+    }
+
+    @AfterEach
+    final void closeDatabase() {
+        if (database != null) {
+            database.close();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.sql.internal;
+
+import java.util.List;
+import java.util.function.Function;
+
+/** Connections to one SQL database. Its methods, and those of its sessions, throw {@link StoreException}. */
+interface Database extends AutoCloseable {
+    /** How a query is to be planned. */
+    enum Access {
+        /** It has one right plan, along an index, whatever the statistics say. */
+        KEYED,
+        /** It walks an index in order, and its values decide which. */
+        PAGED,
+        /** The planner knows best, and it may take long. */
+        FREE
+    }
+
+    Dialect dialect();
+
+    /** Runs one statement outside any transaction. */
+    <T> List<T> read(Access access, Sql query, Function<Row, T> reader);
+
+    /** Begins a transaction in which each statement sees all that was committed before it. */
+    Session begin();
+
+    /** Begins a transaction that no other node's can overlap, in a schema that exists. */
+    Session beginMigration();
+
+    int writers();
+
+    boolean isExclusive();
+
+    long currentTimeMillis();
+
+    default void hintDueWork() {}
+
+    default void onDueWorkHint(Runnable listener) {}
+
+    @Override
+    void close();
+}

@@ -1,0 +1,44 @@
+package dev.sluice.sql.internal;
+
+import java.util.Collection;
+
+/** The words in which SQLite and PostgreSQL differ. */
+interface Dialect {
+    String table(String name);
+
+    /** A query for the names of the tables that exist. */
+    Sql tableNames();
+
+    /** Puts this database's words for the placeholders of {@link Schema} into a statement. */
+    String definition(String template);
+
+    /** A condition: the column has one of the values. */
+    Sql isAnyOf(String column, Collection<String> values);
+
+    /** As {@link #isAnyOf}, for numbers. */
+    Sql isAnyNumberOf(String column, Collection<Integer> values);
+
+    /** A condition of a {@link Bulk} that must be answered from the column's index. */
+    String hasKey(String column, String value);
+
+    /** The column {@code id} as the last key of an order. */
+    String idInOrder();
+
+    /** Ends a query whose rows must not change until the transaction ends. */
+    String locking();
+
+    /** As {@link #locking}, but passes over rows that another transaction holds. */
+    String lockingFreeRows();
+
+    /** The text in one field of the column {@code variables}. */
+    Sql variable(String field);
+
+    /** A JSON object with the fields of {@code patch}, less those that are null there. Null if the patch is. */
+    String patched(String object, String patch);
+
+    /** The function that gives a JSON array's elements as a column {@code value}. */
+    String elementsFunction();
+
+    /** The aggregate that makes a JSON array. */
+    String arrayFunction();
+}

@@ -1,0 +1,70 @@
+package dev.sluice.sql.internal;
+
+import static dev.sluice.sql.internal.Column.number;
+import static dev.sluice.sql.internal.Column.text;
+
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoredText;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on one shelf. */
+final class DocumentSql {
+    private static final List<Column<Document>> COLUMNS = List.of(
+            text("id", Document::id),
+            number("revision", Document::revision),
+            number("expires_at", Document::expiresAt),
+            text("body", Document::body));
+
+    final Bulk<Document> insert;
+    final Bulk<Document> put;
+    final Bulk<DocumentKey> delete;
+    final Bulk<DocumentKey> deletePrefix;
+    private final Dialect dialect;
+    private final Shelf shelf;
+    private final String table;
+    private final String select;
+
+    DocumentSql(Dialect dialect, Shelf shelf) {
+        this.dialect = dialect;
+        this.shelf = shelf;
+        table = dialect.table(shelf.tableName());
+        select = "SELECT " + Column.names(COLUMNS) + " FROM " + table + " WHERE ";
+        insert = Bulk.insert(table, COLUMNS);
+        put = Bulk.upsert(table, COLUMNS);
+        delete = Bulk.delete(table, List.of(text("id", DocumentKey::id)), dialect.hasKey("t.id", "v.id"));
+        deletePrefix = Bulk.delete(
+                table,
+                List.of(text("low", DocumentKey::id), text("past", key -> StoredText.pastPrefix(key.id()))),
+                "t.id >= v.low AND t.id < v.past");
+    }
+
+    Sql find(Collection<String> ids) {
+        return Sql.of(select).add(dialect.isAnyOf("id", ids));
+    }
+
+    /** Gives the id and the revision. */
+    Sql revisions(Collection<String> ids) {
+        return Sql.of("SELECT id, revision FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
+    }
+
+    Sql scan(String prefix, @Nullable String after, int limit) {
+        Sql query = after != null && Position.compareText(after, prefix) >= 0
+                ? Sql.of(select + "id > ?", after)
+                : Sql.of(select + "id >= ?", prefix);
+        return query.andIfGiven("id < ?", prefix.isEmpty() ? null : StoredText.pastPrefix(prefix))
+                .add(" ORDER BY id LIMIT ?", limit);
+    }
+
+    Sql expired(long now, int limit) {
+        return Sql.of(select + "expires_at <= ? ORDER BY expires_at LIMIT ?", now, limit);
+    }
+
+    Document read(Row row) {
+        return new Document(shelf.key(row.text()), row.number(), row.numberOrNull(), row.text());
+    }
+}

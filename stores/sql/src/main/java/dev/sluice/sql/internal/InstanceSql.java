@@ -1,0 +1,170 @@
+package dev.sluice.sql.internal;
+
+import static dev.sluice.sql.internal.Column.json;
+import static dev.sluice.sql.internal.Column.number;
+import static dev.sluice.sql.internal.Column.text;
+
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Changes.InstanceWrite;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceHead;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.StoredText;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.VariableDelta;
+import dev.sluice.internal.store.VariableFilter;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on one table of instances. */
+final class InstanceSql {
+    private static final List<Column<InstanceHead>> HEAD = List.of(
+            text("status", head -> head.status().name()),
+            number("version", InstanceHead::version),
+            number("rollout", InstanceHead::rollout),
+            number("epoch", InstanceHead::epoch),
+            number("revision", InstanceHead::revision),
+            number("visits", InstanceHead::visits),
+            number("kept_events", InstanceHead::keptEvents));
+    private static final List<Column<InstanceRow>> COLUMNS = Column.concat(
+            Column.within(InstanceRow::head, HEAD),
+            List.of(
+                    text("id", InstanceRow::id),
+                    text("flow", InstanceRow::flow),
+                    text("business_key", InstanceRow::businessKey),
+                    number("started_at", InstanceRow::startedAt),
+                    number("ended_at", InstanceRow::endedAt),
+                    text("body", InstanceRow::body),
+                    json("variables", row -> fields(row.variables(), Set.of()))));
+    private static final String NAMES = Column.names(COLUMNS);
+    private static final String HEAD_NAMES = Column.names(HEAD);
+
+    final Bulk<InstanceRow> insert;
+    final Bulk<InstanceWrite> update;
+    final Bulk<String> delete;
+    private final Dialect dialect;
+    private final String table;
+
+    InstanceSql(Dialect dialect, InstanceTable which) {
+        this.dialect = dialect;
+        table = dialect.table(which.tableName());
+        insert = Bulk.insert(table, COLUMNS);
+        delete = Bulk.deleteBy(dialect, table, "id");
+        update = Bulk.update(
+                table,
+                Column.concat(
+                        Column.within(InstanceWrite::head, HEAD),
+                        List.of(text("id", InstanceWrite::id), json("patch", write -> patch(write.variables())))),
+                Column.each(HEAD, "# = v.#") + ", variables = coalesce(" + dialect.patched("t.variables", "v.patch")
+                        + ", t.variables)",
+                dialect.hasKey("t.id", "v.id"));
+    }
+
+    Sql find(Collection<String> ids) {
+        return Sql.of("SELECT " + NAMES + " FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
+    }
+
+    /** Gives the id, and then the head. */
+    Sql lockHeads(Collection<String> ids) {
+        return Sql.of("SELECT id, " + HEAD_NAMES + " FROM " + table + " WHERE ")
+                .add(dialect.isAnyOf("id", ids))
+                .add(dialect.locking());
+    }
+
+    Sql search(InstanceFilter filter, @Nullable Position after, int limit) {
+        Sql query = matching(NAMES, filter);
+        if (after != null) {
+            query.add(" AND (started_at, " + dialect.idInOrder() + ") < (?, ?)", after.time(), after.id());
+        }
+        return query.add(" ORDER BY started_at DESC, " + dialect.idInOrder() + " DESC LIMIT ?", limit);
+    }
+
+    Sql count(InstanceFilter filter) {
+        return matching("count(*)", filter);
+    }
+
+    Sql matching(String columns, InstanceFilter filter) {
+        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " i WHERE true")
+                .andIfGiven("business_key = ?", filter.businessKey)
+                // A business key is the better index, so beside one the flow is hidden from the planner.
+                .andIfGiven(filter.businessKey == null ? "flow = ?" : "flow || '' = ?", filter.flow)
+                .andIfGiven("version = ?", filter.version)
+                .andIfGiven("status = ?", filter.status)
+                .andIfGiven("rollout < ?", filter.rolloutBelow)
+                .andWithin("started_at", filter.started)
+                .andWithin("ended_at", filter.ended);
+        filter.variables.forEach(variable -> query.add(" AND ").add(has(variable)));
+        if (filter.step != null) {
+            query.add(
+                    " AND EXISTS (SELECT 1 FROM (SELECT instance_id, step FROM "
+                            + dialect.table(TaskTable.EXECUTABLE.tableName())
+                            + " UNION ALL SELECT instance_id, step FROM "
+                            + dialect.table(TaskTable.EXTERNAL.tableName())
+                            + ") t WHERE t.instance_id = i.id AND t.step = ?)",
+                    filter.step);
+        }
+        return query;
+    }
+
+    private Sql has(VariableFilter variable) {
+        Sql stored = dialect.variable(StoredText.fieldOf(variable.name()));
+        Sql condition = Sql.of("(").add(stored).add(" = ?", variable.json());
+        if (variable.number()) {
+            String withPoint = variable.json().contains(".") ? variable.json() : variable.json() + ".";
+            condition.add(" OR rtrim(").add(stored).add(", '0') = ?", withPoint);
+        }
+        return condition.add(")");
+    }
+
+    static InstanceHead readHead(Row row) {
+        return new InstanceHead(
+                InstanceStatus.valueOf(row.text()),
+                row.integer(),
+                row.integer(),
+                row.number(),
+                row.number(),
+                row.integer(),
+                row.integer());
+    }
+
+    static InstanceRow read(Row row) {
+        InstanceHead head = readHead(row);
+        return new InstanceRow(
+                row.text(),
+                row.text(),
+                row.textOrNull(),
+                row.number(),
+                row.numberOrNull(),
+                head,
+                row.text(),
+                variables(row.text()));
+    }
+
+    private static @Nullable Map<String, @Nullable String> patch(VariableDelta delta) {
+        return delta.isEmpty() ? null : fields(delta.set(), delta.unset());
+    }
+
+    /** Each value's JSON is stored as a string, so that the database has no say in its digits or its order. */
+    private static Map<String, @Nullable String> fields(Map<String, String> set, Set<String> unset) {
+        Map<String, @Nullable String> fields = new HashMap<>();
+        set.forEach((name, json) -> fields.put(StoredText.fieldOf(name), json));
+        unset.forEach(name -> fields.put(StoredText.fieldOf(name), null));
+        return fields;
+    }
+
+    private static Map<String, String> variables(String stored) {
+        Map<String, String> variables = new HashMap<>();
+        Json.parseObject(stored)
+                .forEach((field, json) ->
+                        variables.put(StoredText.variableOf(field), (String) Objects.requireNonNull(json)));
+        return variables;
+    }
+}

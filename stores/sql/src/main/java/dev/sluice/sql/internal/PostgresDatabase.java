@@ -1,0 +1,190 @@
+package dev.sluice.sql.internal;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.store.Hints;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL through a pool. Every setting is made for one transaction, so the pool may be the application's. */
+final class PostgresDatabase implements Database {
+    private static final int WRITERS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 4);
+    private static final int CONNECTIONS = WRITERS + 8;
+
+    private static final String ALWAYS = "SELECT " + local("jit", "off") + ", " + local("statement_timeout", "50s");
+    private static final String BY_INDEX = String.join(
+            ", ",
+            ALWAYS,
+            local("enable_seqscan", "off"),
+            local("enable_bitmapscan", "off"),
+            local("enable_sort", "off"));
+    private static final String KEYED = BY_INDEX + ", " + local("plan_cache_mode", "force_generic_plan");
+    private static final String PAGED = BY_INDEX + ", " + local("plan_cache_mode", "force_custom_plan");
+    private static final String FREE = ALWAYS + ", " + local("plan_cache_mode", "force_custom_plan");
+    /** The server frees the locks of a node that froze or was cut off. Durability does not follow a lax default. */
+    private static final String WRITING = KEYED + ", " + local("idle_in_transaction_session_timeout", "15s")
+            + ", CASE current_setting('synchronous_commit') WHEN 'off' THEN " + local("synchronous_commit", "on")
+            + " END";
+
+    private final DataSource pool;
+    private final PostgresDialect dialect;
+    private final Runnable closePool;
+    private final Hints hints;
+
+    private PostgresDatabase(DataSource pool, PostgresDialect dialect, Runnable closePool) {
+        this.pool = pool;
+        this.dialect = dialect;
+        this.closePool = closePool;
+        this.hints = new Hints(new PostgresHints(pool, dialect));
+    }
+
+    static PostgresDatabase borrowing(DataSource pool, PostgresDialect dialect) {
+        return new PostgresDatabase(pool, dialect, () -> {}).checked("the PostgreSQL store");
+    }
+
+    static PostgresDatabase connect(PostgresUrl url, PostgresDialect dialect) {
+        String name = "the PostgreSQL store " + url.address();
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("sluice");
+        config.setDriverClassName(org.postgresql.Driver.class.getName());
+        config.setJdbcUrl(url.jdbcUrl());
+        config.setDataSourceProperties(url.properties());
+        config.setMaximumPoolSize(CONNECTIONS);
+        config.setMinimumIdle(0);
+        config.setConnectionTimeout(5_000);
+        config.setValidationTimeout(2_000);
+        HikariDataSource pool;
+        try {
+            pool = new HikariDataSource(config);
+        } catch (RuntimeException e) {
+            throw refusal(name, PostgresErrors.reason(e), e);
+        }
+        return new PostgresDatabase(pool, dialect, pool::close).checked(name);
+    }
+
+    private PostgresDatabase checked(String name) {
+        String encoding;
+        try {
+            encoding =
+                    read(Access.FREE, Sql.of("SHOW server_encoding"), Row::text).getFirst();
+        } catch (RuntimeException e) {
+            close();
+            throw refusal(name, PostgresErrors.reason(e), e);
+        }
+        if (!encoding.equals("UTF8") && !encoding.equals("SQL_ASCII")) {
+            close();
+            throw refusal(name, "its encoding is " + encoding + "; create the database with ENCODING 'UTF8'", null);
+        }
+        return this;
+    }
+
+    private static SluiceException refusal(String name, String reason, @Nullable Exception cause) {
+        return new SluiceException(SluiceException.Code.UNAVAILABLE, "Cannot open " + name + ": " + reason, cause);
+    }
+
+    private static String local(String setting, String value) {
+        return "set_config('" + setting + "', '" + value + "', true)";
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public <T> List<T> read(Access access, Sql query, Function<Row, T> reader) {
+        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
+            List<T> found = new ArrayList<>();
+            connection.add(Sql.of(
+                    switch (access) {
+                        case KEYED -> KEYED;
+                        case PAGED -> PAGED;
+                        case FREE -> FREE;
+                    }));
+            connection.add(query, row -> found.add(reader.apply(row)));
+            connection.send();
+            return found;
+        } catch (SQLException e) {
+            throw PostgresErrors.translate(e);
+        }
+    }
+
+    @Override
+    public Session begin() {
+        Session session = beginReadCommitted();
+        session.execute(Sql.of(WRITING));
+        return session;
+    }
+
+    @Override
+    public Session beginMigration() {
+        Session session = beginReadCommitted();
+        try {
+            List<String> found = new ArrayList<>();
+            session.execute(Sql.of(
+                    "SELECT pg_advisory_xact_lock(?)", (long) dialect.schema().hashCode()));
+            session.query(
+                    Sql.of("SELECT nspname FROM pg_catalog.pg_namespace WHERE nspname = ?", dialect.schema()),
+                    row -> found.add(row.text()));
+            session.flush();
+            // IF NOT EXISTS would ask for the right to create one even where it exists.
+            if (found.isEmpty()) {
+                session.execute(Sql.of("CREATE SCHEMA " + dialect.quotedSchema()));
+            }
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    private Session beginReadCommitted() {
+        try {
+            Session session = new PostgresSession(PostgresConnection.borrow(pool, false), dialect);
+            session.execute(Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED"));
+            return session;
+        } catch (SQLException e) {
+            throw PostgresErrors.translate(e);
+        }
+    }
+
+    @Override
+    public int writers() {
+        return WRITERS;
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return false;
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return read(
+                        Access.KEYED,
+                        Sql.of("SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"),
+                        Row::number)
+                .getFirst();
+    }
+
+    @Override
+    public void hintDueWork() {
+        hints.send();
+    }
+
+    @Override
+    public void onDueWorkHint(Runnable listener) {
+        hints.listen(listener);
+    }
+
+    @Override
+    public void close() {
+        hints.close();
+        closePool.run();
+    }
+}

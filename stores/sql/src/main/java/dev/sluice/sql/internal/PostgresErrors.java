@@ -1,0 +1,39 @@
+package dev.sluice.sql.internal;
+
+import dev.sluice.internal.store.StoreException;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** What PostgreSQL's errors mean to the engine. */
+final class PostgresErrors {
+    /** Serialization failure, deadlock, duplicate key, lock not available. */
+    private static final Set<String> CONTENTION = Set.of("40001", "40P01", "23505", "55P03");
+    /** The classes that blame the data: cardinality, bad value, constraint, too large. */
+    private static final List<String> BAD_DATA = List.of("21", "22", "23", "54");
+
+    private PostgresErrors() {}
+
+    static RuntimeException translate(SQLException e) {
+        String state = Objects.requireNonNullElse(e.getSQLState(), "");
+        if (CONTENTION.contains(state)) {
+            return new StoreException(StoreException.Kind.CONTENTION, reason(e), e);
+        }
+        return BAD_DATA.stream().anyMatch(state::startsWith)
+                ? new IllegalArgumentException("PostgreSQL refused the data: " + reason(e), e)
+                : new StoreException(StoreException.Kind.UNAVAILABLE, "The PostgreSQL store failed: " + reason(e), e);
+    }
+
+    /** One line, from the driver's own error rather than a pool's wrapping of it. */
+    static String reason(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof SQLException) {
+            return reason(cause);
+        }
+        return cause instanceof UnknownHostException
+                ? "the host's name is unknown"
+                : String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    }
+}

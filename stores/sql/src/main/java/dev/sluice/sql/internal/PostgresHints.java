@@ -1,0 +1,62 @@
+package dev.sluice.sql.internal;
+
+import dev.sluice.internal.store.Hints;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import javax.sql.DataSource;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/** Hints by NOTIFY, on a channel named after the schema. Notifying commits take turns, so none of them carries state. */
+final class PostgresHints implements Hints.Channel {
+    /** A connection that only listens would never learn that it was cut. */
+    private static final int LISTENS_BETWEEN_CHECKS = 30_000 / Hints.LISTEN_MILLIS;
+
+    private final DataSource pool;
+    private final PostgresDialect dialect;
+    private final String sender = UUID.randomUUID().toString();
+
+    PostgresHints(DataSource pool, PostgresDialect dialect) {
+        this.pool = pool;
+        this.dialect = dialect;
+    }
+
+    @Override
+    public void send() {
+        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
+            run(connection, Sql.of("SELECT pg_notify(?, ?)", dialect.schema(), sender));
+        } catch (SQLException e) {
+            throw PostgresErrors.translate(e);
+        }
+    }
+
+    @Override
+    public void listen(Runnable onHint, BooleanSupplier isOpen) {
+        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
+            PGConnection driver = connection.jdbc().unwrap(PGConnection.class);
+            try {
+                for (long round = 0; isOpen.getAsBoolean(); round++) {
+                    if (round % LISTENS_BETWEEN_CHECKS == 0) {
+                        run(connection, Sql.of("LISTEN " + dialect.quotedSchema()));
+                    }
+                    PGNotification[] heard = driver.getNotifications(Hints.LISTEN_MILLIS);
+                    if (heard != null && Arrays.stream(heard).anyMatch(hint -> !sender.equals(hint.getParameter()))) {
+                        onHint.run();
+                    }
+                }
+            } finally {
+                // On a broken connection this fails too, which is how the pool learns to drop it.
+                run(connection, Sql.of("UNLISTEN " + dialect.quotedSchema()));
+            }
+        } catch (SQLException e) {
+            throw PostgresErrors.translate(e);
+        }
+    }
+
+    private static void run(PostgresConnection connection, Sql statement) throws SQLException {
+        connection.add(statement);
+        connection.send();
+    }
+}

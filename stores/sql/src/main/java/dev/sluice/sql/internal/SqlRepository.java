@@ -1,0 +1,255 @@
+package dev.sluice.sql.internal;
+
+import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreTransaction;
+import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.TransactionalRepository;
+import dev.sluice.sql.internal.Database.Access;
+import dev.sluice.sql.internal.TaskSql.NewState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The store contract on a SQL database. */
+final class SqlRepository extends TransactionalRepository {
+    private final Database database;
+    private final Statements sql;
+
+    SqlRepository(Database database) {
+        this.database = database;
+        this.sql = new Statements(database.dialect());
+    }
+
+    @Override
+    protected StoreTransaction begin(String committerId) {
+        return new SqlTransaction(database.begin(), sql);
+    }
+
+    @Override
+    public void ensureIndexes() {
+        Schema.migrate(database, Schema.MIGRATIONS);
+    }
+
+    @Override
+    public int writers() {
+        return database.writers();
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return database.isExclusive();
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return database.currentTimeMillis();
+    }
+
+    @Override
+    public void hintDueWork() {
+        database.hintDueWork();
+    }
+
+    @Override
+    public void onDueWorkHint(Runnable listener) {
+        database.onDueWorkHint(listener);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    @Override
+    public List<TaskRow> findAndLockDueTasks(Claim claim) {
+        TaskSql tasks = sql.on(claim.table());
+        return retryingContention(() -> {
+            try (Session session = database.begin()) {
+                List<TaskRow> claimed = new ArrayList<>();
+                session.lockFlows(Set.of(claim.flow()), Set.of());
+                session.query(
+                        tasks.lockDue(claim),
+                        row -> claimed.add(TaskSql.read(row).with(claim.lock())));
+                session.flush();
+                session.change(
+                        tasks.setState,
+                        claimed.stream()
+                                .map(task -> new NewState(task.id(), task.state()))
+                                .toList());
+                session.commit();
+                return claimed;
+            }
+        });
+    }
+
+    @Override
+    public Set<String> renewLeases(Collection<Lease> leases, long until) {
+        return retryingContention(() ->
+                changeLeased(leases, state -> new TaskState(state.status(), until, state.token(), state.owner())));
+    }
+
+    @Override
+    public void releaseLeases(Collection<Lease> leases, long dueAt) {
+        retryingContention(() -> changeLeased(leases, state -> TaskState.of(TaskStatus.PENDING, dueAt)));
+    }
+
+    private Set<String> changeLeased(Collection<Lease> leases, UnaryOperator<TaskState> change) {
+        if (leases.isEmpty()) {
+            return Set.of();
+        }
+        Set<Lease> held = Set.copyOf(leases);
+        List<NewState> changed = new ArrayList<>();
+        try (Session session = database.begin()) {
+            Statements.byTable(held.stream().map(Lease::taskId).toList(), TaskTable::of)
+                    .forEach((table, ids) -> session.query(sql.on(table).lockStates(ids), row -> {
+                        String id = row.text();
+                        TaskState state = TaskSql.readState(row);
+                        if (state.status() == TaskStatus.LOCKED
+                                && state.token() != null
+                                && held.contains(new Lease(id, state.token()))) {
+                            changed.add(new NewState(id, change.apply(state)));
+                        }
+                    }));
+            session.flush();
+            Statements.byTable(changed, task -> TaskTable.of(task.id()))
+                    .forEach((table, states) -> session.change(sql.on(table).setState, states));
+            session.commit();
+        }
+        return changed.stream().map(NewState::id).collect(Collectors.toSet());
+    }
+
+    @Override
+    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
+        return ids.isEmpty() ? List.of() : find(sql.on(table).find(ids), InstanceSql::read);
+    }
+
+    @Override
+    public List<InstanceRow> searchInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
+        Access access = filter.step == null && filter.variables.isEmpty() ? Access.PAGED : Access.FREE;
+        return database.read(access, sql.on(table).search(filter, after, limit), InstanceSql::read);
+    }
+
+    @Override
+    public long countInstances(InstanceTable table, InstanceFilter filter) {
+        return count(sql.on(table).count(filter));
+    }
+
+    @Override
+    public List<TaskRow> findTasks(Collection<String> ids) {
+        return findInOneSnapshot(Statements.byTable(ids, TaskTable::of).entrySet().stream()
+                .map(table -> sql.on(table.getKey()).findBy("id", table.getValue())));
+    }
+
+    @Override
+    public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
+        return instanceIds.isEmpty()
+                ? List.of()
+                : findInOneSnapshot(
+                        Stream.of(sql.executable, sql.external).map(table -> table.findBy("instance_id", instanceIds)));
+    }
+
+    private List<TaskRow> findInOneSnapshot(Stream<Sql> queries) {
+        return queries.reduce((first, next) -> first.add(" UNION ALL ").add(next))
+                .map(union -> find(union, TaskSql::read))
+                .orElse(List.of());
+    }
+
+    @Override
+    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
+        return database.read(Access.FREE, sql.external.search(filter, sql.live, after, limit), TaskSql::read);
+    }
+
+    @Override
+    public long countTasks(TaskFilter filter) {
+        return count(sql.external.count(filter, sql.live));
+    }
+
+    @Override
+    public List<QueueHead> findQueueHeads(TaskTable table) {
+        return find(sql.on(table).queueHeads(), row -> new QueueHead(row.text(), row.number()));
+    }
+
+    @Override
+    public Optional<TaskRow> findLongestWait(String queue) {
+        return find(sql.external.longestWait(queue), TaskSql::read).stream().findFirst();
+    }
+
+    @Override
+    public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
+        return find(sql.on(table).expiredLeases(now, limit), TaskSql::read);
+    }
+
+    @Override
+    public Optional<IncidentRow> findIncident(String id) {
+        return find(sql.incidents.find(id), IncidentSql::read).stream().findFirst();
+    }
+
+    @Override
+    public List<IncidentRow> searchIncidents(IncidentFilter filter, @Nullable Position after, int limit) {
+        return database.read(Access.FREE, sql.incidents.search(filter, after, limit), IncidentSql::read);
+    }
+
+    @Override
+    public long countIncidents(IncidentFilter filter) {
+        return count(sql.incidents.count(filter));
+    }
+
+    @Override
+    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
+        return find(sql.outbox.find(stream, from, limit), OutboxSql::read);
+    }
+
+    @Override
+    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
+        return ids.isEmpty() ? List.of() : find(sql.on(shelf).find(ids), sql.on(shelf)::read);
+    }
+
+    @Override
+    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
+        return find(sql.on(shelf).scan(prefix, after, limit), sql.on(shelf)::read);
+    }
+
+    @Override
+    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
+        return find(sql.on(shelf).expired(now, limit), sql.on(shelf)::read);
+    }
+
+    @Override
+    public Fence findFence(int stripe) {
+        return find(sql.fences.find(List.of(stripe)), FenceSql::read).stream()
+                .findFirst()
+                .orElse(new Fence(stripe, 0, 0));
+    }
+
+    private <T> List<T> find(Sql query, Function<Row, T> reader) {
+        return database.read(Access.KEYED, query, reader);
+    }
+
+    private long count(Sql query) {
+        return database.read(Access.FREE, query, Row::number).getFirst();
+    }
+}

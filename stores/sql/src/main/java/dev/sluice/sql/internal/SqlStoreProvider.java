@@ -1,0 +1,32 @@
+package dev.sluice.sql.internal;
+
+import dev.sluice.internal.store.StoreProvider;
+import dev.sluice.internal.store.StoreSource;
+import java.nio.file.Path;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/** Knows {@code sqlite:} and {@code postgresql://}, with or without {@code jdbc:} before them. */
+public final class SqlStoreProvider implements StoreProvider {
+    public static final String DEFAULT_SCHEMA = "sluice";
+
+    public static StoreSource postgres(DataSource dataSource, String schema) {
+        PostgresDialect dialect = new PostgresDialect(schema);
+        return () -> new SqlRepository(PostgresDatabase.borrowing(dataSource, dialect));
+    }
+
+    @Override
+    public Optional<StoreSource> sourceFor(String url) {
+        String plain = url.replaceFirst("^jdbc:", "");
+        if (plain.startsWith("sqlite:")) {
+            Path file = SqliteFile.pathOf(plain.substring("sqlite:".length()));
+            return Optional.of(() -> new SqlRepository(SqliteDatabase.open(file)));
+        }
+        if (plain.startsWith("postgresql:") || plain.startsWith("postgres:")) {
+            PostgresUrl parsed = PostgresUrl.parse(plain);
+            PostgresDialect dialect = new PostgresDialect(parsed.schema());
+            return Optional.of(() -> new SqlRepository(PostgresDatabase.connect(parsed, dialect)));
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,228 @@
+package dev.sluice.sql.internal;
+
+import static dev.sluice.sql.internal.Column.flag;
+import static dev.sluice.sql.internal.Column.json;
+import static dev.sluice.sql.internal.Column.number;
+import static dev.sluice.sql.internal.Column.text;
+
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Branches;
+import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.GuardedRows;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.JoinPulls;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskContent;
+import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.TaskUpdate;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on one table of tasks. A status is written out, as only then can a partial index be used. */
+final class TaskSql {
+    /** A change of state alone, as a lease makes. */
+    record NewState(String id, TaskState state) {}
+
+    private static final List<Column<TaskState>> STATE = List.of(
+            text("status", state -> state.status().name()),
+            number("due_at", TaskState::dueAt),
+            text("token", TaskState::token),
+            text("owner", TaskState::owner));
+    private static final List<Column<TaskContent>> CONTENT = List.of(
+            number("revision", TaskContent::revision),
+            text("queue", TaskContent::queue),
+            text("step", TaskContent::step),
+            text("topic", TaskContent::topic),
+            text("assignee", TaskContent::assignee),
+            text("body", TaskContent::body));
+    private static final List<Column<TaskRow>> IDENTITY = List.of(
+            text("id", TaskRow::id),
+            text("kind", row -> row.kind().name()),
+            text("flow", TaskRow::flow),
+            text("instance_id", TaskRow::instanceId),
+            number("created_at", TaskRow::createdAt));
+    private static final List<Column<Branches>> BRANCHES =
+            List.of(json("pending_branches", Branches::pending), flag("any_arrived", Branches::anyArrived));
+    private static final List<Column<TaskRow>> COLUMNS = Column.concat(
+            Column.concat(IDENTITY, Column.within(TaskRow::state, STATE)),
+            Column.concat(Column.within(TaskRow::content, CONTENT), Column.within(TaskRow::branches, BRANCHES)));
+    private static final String NAMES = Column.names(COLUMNS);
+
+    final Bulk<TaskRow> insert;
+    final Bulk<TaskUpdate> update;
+    final Bulk<NewState> setState;
+    final Bulk<JoinPulls> pull;
+    final Bulk<String> delete;
+    private final Dialect dialect;
+    private final String table;
+    private final String select;
+
+    TaskSql(Dialect dialect, TaskTable which) {
+        this.dialect = dialect;
+        table = dialect.table(which.tableName());
+        select = "SELECT " + NAMES + " FROM " + table + " WHERE ";
+        String byId = dialect.hasKey("t.id", "v.id");
+        insert = Bulk.insert(table, COLUMNS);
+        delete = Bulk.deleteBy(dialect, table, "id");
+        update = Bulk.update(
+                table,
+                Column.concat(
+                        List.of(text("id", TaskUpdate::id)),
+                        Column.concat(
+                                Column.within(TaskUpdate::content, CONTENT), Column.within(TaskUpdate::state, STATE))),
+                Column.each(CONTENT, "# = v.#") + ", "
+                        + Column.each(STATE, "# = CASE WHEN v.status IS NULL THEN t.# ELSE v.# END"),
+                byId);
+        setState = Bulk.update(
+                table,
+                Column.concat(List.of(text("id", NewState::id)), Column.within(NewState::state, STATE)),
+                Column.each(STATE, "# = v.#"),
+                byId);
+        pull = pull(dialect, table, byId);
+    }
+
+    private static Bulk<JoinPulls> pull(Dialect dialect, String table, String byId) {
+        String elements = dialect.elementsFunction();
+        String pending = " FROM " + elements + "(t.pending_branches) WHERE value ";
+        String pulled = "IN (SELECT value FROM " + elements + "(v.pulled))";
+        String arrived = "IN (SELECT value FROM " + elements + "(v.arrived))";
+        String opens = "t.status = 'AWAITING_BRANCHES' AND NOT EXISTS (SELECT 1" + pending + "NOT " + pulled + ")";
+        return Bulk.update(
+                table,
+                List.of(
+                        text("id", JoinPulls::joinId),
+                        json("pulled", JoinPulls::branches),
+                        json("arrived", JoinPulls::arrived),
+                        number("due_at", JoinPulls::time)),
+                String.join(
+                        ", ",
+                        "pending_branches = (SELECT coalesce(" + dialect.arrayFunction() + "(value), '[]')" + pending
+                                + "NOT " + pulled + ")",
+                        "any_arrived = t.any_arrived OR EXISTS (SELECT 1" + pending + arrived + ")",
+                        "status = CASE WHEN " + opens + " THEN 'PENDING' ELSE t.status END",
+                        "due_at = CASE WHEN " + opens + " THEN v.due_at ELSE t.due_at END"),
+                byId + " AND (SELECT count(*)" + pending + pulled + ") > 0");
+    }
+
+    Sql findBy(String column, Collection<String> values) {
+        return Sql.of(select).add(dialect.isAnyOf(column, values));
+    }
+
+    /** Gives the id, and then what {@link #readMark} reads. */
+    Sql lockMarks(Collection<String> ids) {
+        return lock("id, revision, token, due_at", ids);
+    }
+
+    /** Gives the id, and then what {@link #readState} reads. */
+    Sql lockStates(Collection<String> ids) {
+        return lock("id, " + Column.names(STATE), ids);
+    }
+
+    private Sql lock(String columns, Collection<String> ids) {
+        return Sql.of("SELECT " + columns + " FROM " + table + " WHERE ")
+                .add(dialect.isAnyOf("id", ids))
+                .add(dialect.locking());
+    }
+
+    Sql lockDue(Claim claim) {
+        return Sql.of(
+                select + "status = 'PENDING' AND queue = ? AND due_at <= ? AND coalesce((SELECT revision FROM "
+                        + dialect.table(Shelf.FLOW_STATES.tableName())
+                        + " WHERE id = ?), 0) = ? ORDER BY due_at LIMIT ?" + dialect.lockingFreeRows(),
+                claim.queue(),
+                claim.now(),
+                claim.flow(),
+                claim.generation(),
+                claim.limit());
+    }
+
+    /** Leaps along the index from each queue to the next. */
+    Sql queueHeads() {
+        return Sql.of("""
+                WITH RECURSIVE queues(name) AS (
+                  SELECT (SELECT queue {pending} ORDER BY queue LIMIT 1)
+                  UNION ALL
+                  SELECT (SELECT queue {pending} AND queue > name ORDER BY queue LIMIT 1)
+                  FROM queues WHERE name IS NOT NULL)
+                SELECT name, (SELECT due_at {pending} AND queue = name ORDER BY due_at LIMIT 1)
+                FROM queues WHERE name IS NOT NULL
+                """.replace("{pending}", "FROM " + table + " WHERE status = 'PENDING'"));
+    }
+
+    Sql longestWait(String queue) {
+        return Sql.of(
+                select + "status = 'WAITING' AND queue = ? ORDER BY due_at, " + dialect.idInOrder() + " LIMIT 1",
+                queue);
+    }
+
+    Sql expiredLeases(long now, int limit) {
+        return Sql.of(select + "status = 'LOCKED' AND due_at <= ? ORDER BY due_at LIMIT ?", now, limit);
+    }
+
+    Sql search(TaskFilter filter, InstanceSql live, @Nullable Position after, int limit) {
+        Sql query = matching(NAMES, filter, live);
+        if (after != null) {
+            query.add(" AND (created_at, " + dialect.idInOrder() + ") > (?, ?)", after.time(), after.id());
+        }
+        return query.add(" ORDER BY created_at, " + dialect.idInOrder() + " LIMIT ?", limit);
+    }
+
+    Sql count(TaskFilter filter, InstanceSql live) {
+        return matching("count(*)", filter, live);
+    }
+
+    private Sql matching(String columns, TaskFilter filter, InstanceSql live) {
+        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE kind IN ('WORKER', 'PERSON')")
+                .andIfGiven("flow = ?", filter.flow)
+                .andIfGiven("instance_id = ?", filter.instanceId)
+                .andIfGiven("step = ?", filter.step)
+                .andIfGiven("topic = ?", filter.topic)
+                .andIfGiven("assignee = ?", filter.assignee)
+                .andIfGiven("kind = ?", filter.kind)
+                .andWithin("created_at", filter.created);
+        InstanceFilter ofInstance = new InstanceFilter();
+        ofInstance.businessKey = filter.businessKey;
+        ofInstance.variables.addAll(filter.variables);
+        if (filter.businessKey != null) {
+            query.add(" AND instance_id IN (")
+                    .add(live.matching("id", ofInstance))
+                    .add(")");
+        } else if (!filter.variables.isEmpty()) {
+            query.add(" AND EXISTS (").add(live.matching("1", ofInstance)).add(" AND i.id = t.instance_id)");
+        }
+        return query;
+    }
+
+    static TaskRow read(Row row) {
+        return new TaskRow(
+                row.text(),
+                TaskKind.valueOf(row.text()),
+                row.text(),
+                row.textOrNull(),
+                row.number(),
+                readState(row),
+                new TaskContent(
+                        row.number(), row.text(), row.textOrNull(), row.textOrNull(), row.textOrNull(), row.text()),
+                readBranches(row));
+    }
+
+    static TaskState readState(Row row) {
+        return new TaskState(TaskStatus.valueOf(row.text()), row.number(), row.textOrNull(), row.textOrNull());
+    }
+
+    static GuardedRows.TaskMark readMark(Row row) {
+        return new GuardedRows.TaskMark(row.number(), row.textOrNull(), row.number());
+    }
+
+    private static @Nullable Branches readBranches(Row row) {
+        String pending = row.textOrNull();
+        return pending == null ? null : new Branches(List.of(Json.read(pending, Integer[].class)), row.flag());
+    }
+}
