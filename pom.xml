@@ -18,6 +18,7 @@
   <modules>
     <module>engine</module>
     <module>stores/sql</module>
+    <module>kikwi</module>
     <module>acceptance</module>
   </modules>
 

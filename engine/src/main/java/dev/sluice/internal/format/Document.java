@@ -19,7 +19,7 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** A YAML or JSON file as a tree that knows its lines. */
 public final class Document {
-    private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
+    private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\{\\s*+[\"/]|/[/*])");
     /** A value lies a few levels down in a flow. */
     private static final int OWN_LEVELS = 8;
     /** Whatever the setting, the tree must be safe to walk by recursion. */

@@ -80,7 +80,11 @@ final class YamlSyntax {
                 .orElse("");
         String written = text.lines().skip(line).findFirst().orElse("");
         String hint = "";
-        if (written.contains("= ")) {
+        if (text.contains(":\u00a0") || text.contains("\n\u00a0")) {
+            hint = "; the file has no-break spaces (U+00A0) where YAML needs plain ones";
+        } else if (written.startsWith("```")) {
+            hint = "; remove the Markdown fence";
+        } else if (written.contains("= ")) {
             hint = "; put an expression in single quotes if it has a colon, or stands within { } or [ ]";
         } else if (written.contains(": *")) {
             hint = "; put a value that begins with * in quotes";

@@ -114,6 +114,8 @@ class FlowFileTest {
             a: {{b}}                          | 1 | plain text
             a: 1~b: x\001y                    | 2 | U+0001
             {"a": 1,~}                        | 2 | not valid JSON
+            {~// note~"a": 1}                 | 2 | comment
+            a: 1~b:\u00a02~c: 3               | 3 | no-break
             {"a": [~                          | 2 | not valid JSON
             {"a": 1}~{}                       | 2 | one flow
             {"a": 1,~"a": 2}                  | 2 | repeated
