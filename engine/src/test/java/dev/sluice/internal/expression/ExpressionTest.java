@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Limits;
+import dev.sluice.internal.expression.feel.FeelExpression;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -156,6 +162,19 @@ class ExpressionTest {
         assertThat(scope.json("{a: for l in lines[n > 0] return l.n + price}.a"))
                 .isEqualTo("[251.00,252.00]");
         assertThat(scope.read()).containsExactlyInAnyOrder("lines", "price");
+    }
+
+    @Test
+    void aPauseDoesNotFailAShortExpression() {
+        Supplier<ZonedDateTime> slowClock = () -> {
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            return scope.now().atZone(ZoneOffset.UTC);
+        };
+        Limits limits = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, 1);
+        assertThat(FeelExpression.parse("now().year")
+                        .evaluate(new FeelExpression.Inputs(
+                                scope::variable, scope::variableNames, scope::businessKey, slowClock, limits)))
+                .isEqualTo(2030);
     }
 
     @Test

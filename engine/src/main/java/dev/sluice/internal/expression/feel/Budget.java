@@ -12,25 +12,30 @@ import org.camunda.feel.syntaxtree.ValString;
 final class Budget {
     /** Reading the timer costs about as much as a step does. */
     private static final int STEPS_PER_TIME_CHECK = 64;
+
+    private static final int UNTIMED_STEPS = 128;
     /** Room for the lists and maps that an expression puts around the most deeply nested variable. */
     private static final int SPARE_LEVELS = 16;
 
     private final Limits limits;
     private long steps;
     private long iterations;
-    private long startNanos = System.nanoTime();
+    private long startNanos;
 
     Budget(Limits limits) {
         this.limits = limits;
     }
 
+    /** Time counts only after the first few steps, so that a pause of the JVM cannot fail an everyday expression. */
     void step() {
-        if (++steps % STEPS_PER_TIME_CHECK == 0) {
+        if (++steps == UNTIMED_STEPS) {
+            startNanos = System.nanoTime();
+        } else if (steps > UNTIMED_STEPS && steps % STEPS_PER_TIME_CHECK == 0) {
             checkTime();
         }
     }
 
-    void checkTime() {
+    private void checkTime() {
         int millis = limits.get(Limits.Name.EXPRESSION_MILLIS);
         if (System.nanoTime() - startNanos > millis * 1_000_000L) {
             throw new FeelFailure("It ran for more than " + millis + " ms (the limit EXPRESSION_MILLIS)");

@@ -117,11 +117,7 @@ final class Interpreter extends FeelInterpreter {
             case Addition sum -> weighed(super.eval(exp, context));
             case ConstList list -> weighed(super.eval(exp, context));
             case ConstContext map -> weighed(super.eval(exp, context));
-            case FunctionInvocation call -> {
-                Val result = weighed(super.eval(exp, context));
-                budget.checkTime();
-                yield result;
-            }
+            case FunctionInvocation call -> weighed(super.eval(exp, context));
             default -> super.eval(exp, context);
         };
     }

@@ -102,7 +102,6 @@ final class Loops {
         try {
             return interpreter.eval(filter, context) instanceof ValNumber;
         } catch (FeelFailure needsAnItem) {
-            budget.checkTime();
             return false;
         }
     }
