@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A task leased to a worker, which answers with its {@code token}. */
+/** A task leased to a worker, which answers with its {@code token}. {@code traceParent} continues its trace. */
 public record FetchedTask(
         String id,
         String token,
@@ -17,4 +17,5 @@ public record FetchedTask(
         String idempotencyKey,
         Instant leaseUntil,
         @Nullable Object input,
-        Map<String, @Nullable Object> variables) {}
+        Map<String, @Nullable Object> variables,
+        @Nullable String traceParent) {}

@@ -5,8 +5,8 @@ package dev.sluice;
  * is durable; one that cannot throws {@link SluiceException}.
  *
  * <p>Variables go in as anything that has a JSON form, and come out as null, Boolean, String, Integer, Long, BigInteger,
- * BigDecimal, List and Map. Of this package's interfaces only {@link Handler} is for applications to implement: the others
- * may gain methods.
+ * BigDecimal, List and Map. Of this package's interfaces only {@link Handler}, {@link Source} and {@link Sink} are for
+ * applications to implement: the others may gain methods.
  */
 public interface Sluice extends AutoCloseable {
     static SluiceBuilder builder() {
@@ -22,6 +22,8 @@ public interface Sluice extends AutoCloseable {
     Events events();
 
     Incidents incidents();
+
+    Connectors connectors();
 
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);

@@ -4,8 +4,11 @@ import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.NodeSettings;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
+import io.opentelemetry.api.OpenTelemetry;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a node. Only the store must be given. */
@@ -30,9 +33,41 @@ public final class SluiceBuilder {
 
     /** Lets this node run the {@code task} steps that name the handler. */
     public SluiceBuilder handler(String name, Handler handler) {
-        if (settings.handlers.putIfAbsent(name, handler) != null) {
-            throw new IllegalArgumentException("There is already a handler named " + name);
-        }
+        add("handler", settings.handlers, name, handler);
+        return this;
+    }
+
+    /** Has the node start the source, and close it before it stops. */
+    public SluiceBuilder source(String name, Source source) {
+        add("source", settings.sources, name, source);
+        return this;
+    }
+
+    /**
+     * Has events kept for the sink, by every node, from the first start of a node that has it. The node closes it.
+     *
+     * @param types those that it takes, such as {@code instance.finished} or {@code flow.*}; all if none is given
+     */
+    public SluiceBuilder sink(String name, Sink sink, String... types) {
+        add("sink", settings.sinks, name, sink);
+        settings.sinkTypes.put(name, List.of(types));
+        return this;
+    }
+
+    public SluiceBuilder historyLevel(HistoryLevel level) {
+        settings.historyLevel = level;
+        return this;
+    }
+
+    /** Has instances erased, with their history, this long after they finish. By default they are kept for ever. */
+    public SluiceBuilder keepHistory(Duration duration) {
+        settings.keepHistory = positive("time to keep history", duration);
+        return this;
+    }
+
+    /** Has traces and metrics reported. */
+    public SluiceBuilder openTelemetry(OpenTelemetry openTelemetry) {
+        settings.openTelemetry = openTelemetry;
         return this;
     }
 
@@ -92,6 +127,12 @@ public final class SluiceBuilder {
             throw new IllegalStateException("No store is set: call store(\"sqlite:PATH\") or store(\"memory:\")");
         }
         return Engine.start(store, settings.copy());
+    }
+
+    private static <T> void add(String what, Map<String, T> byName, String name, T added) {
+        if (byName.putIfAbsent(name, added) != null) {
+            throw new IllegalArgumentException("There is already a " + what + " named " + name);
+        }
     }
 
     private static Duration positive(String what, Duration duration) {

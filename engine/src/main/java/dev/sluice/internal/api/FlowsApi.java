@@ -24,6 +24,7 @@ import dev.sluice.internal.runtime.Scans;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
@@ -99,6 +100,7 @@ final class FlowsApi implements Flows {
     @Override
     public List<Flow> list() {
         return Scans.all(caller.store(), Shelf.FLOW_STATES.key(""))
+                .filter(document -> !document.key().equals(SinkList.KEY))
                 .map(FlowState::of)
                 .map(this::show)
                 .toList();

@@ -4,13 +4,13 @@ import dev.sluice.HistoryEvent;
 import dev.sluice.Page;
 import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueryRepository;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +23,11 @@ final class HistoryPages {
     private record Placed(Position place, HistoryEvent event) {}
 
     private final QueryRepository store;
-    private final String instanceId;
+    private final InstanceRow instance;
 
-    HistoryPages(QueryRepository store, String instanceId) {
+    HistoryPages(QueryRepository store, InstanceRow instance) {
         this.store = store;
-        this.instanceId = instanceId;
+        this.instance = instance;
     }
 
     Page<HistoryEvent> read(int limit, @Nullable String cursor) {
@@ -43,7 +43,7 @@ final class HistoryPages {
         List<Placed> events = new ArrayList<>();
         long from = after == null ? 0 : after.time();
         while (events.size() < most) {
-            List<OutboxRow> rows = store.findOutbox(instanceId, from, ROWS_AT_ONCE);
+            List<OutboxRow> rows = store.findOutbox(instance.id(), from, ROWS_AT_ONCE);
             rows.stream()
                     .flatMap(this::eventsOf)
                     .filter(placed -> after == null || placed.place().compareTo(after) > 0)
@@ -58,16 +58,12 @@ final class HistoryPages {
     }
 
     private Stream<Placed> eventsOf(OutboxRow row) {
-        List<HistoryEntry> entries = HistoryEntry.listOf(row);
+        List<HistoryEntry> entries = HistoryEntry.listOf(row.body());
         return IntStream.range(0, entries.size()).mapToObj(index -> {
             HistoryEntry entry = entries.get(index);
-            String id = instanceId + "." + row.position() + "." + index;
-            HistoryEvent event = new HistoryEvent(
-                    id,
-                    entry.type(),
-                    Instant.ofEpochMilli(row.time()),
-                    entry.step(),
-                    entry.data() == null ? Map.of() : entry.data());
+            String id = Names.eventId(Names.eventStem(instance), row.position(), index);
+            HistoryEvent event =
+                    new HistoryEvent(id, entry.type(), Instant.ofEpochMilli(row.time()), entry.step(), entry.fields());
             return new Placed(new Position(row.position(), Names.ordered(index)), event);
         });
     }

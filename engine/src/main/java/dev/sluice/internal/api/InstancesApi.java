@@ -68,7 +68,7 @@ final class InstancesApi implements Instances {
 
     @Override
     public Page<HistoryEvent> history(String id, int limit, @Nullable String cursor) {
-        return new HistoryPages(caller.store(), rowOf(id).id()).read(limit, cursor);
+        return new HistoryPages(caller.store(), rowOf(id)).read(limit, cursor);
     }
 
     @Override
@@ -100,7 +100,7 @@ final class InstancesApi implements Instances {
     @Override
     public void delete(String id) {
         caller.decide(facts -> InstanceDecisions.cancel(facts, Caller.existing(id, Rejections::noInstance)));
-        caller.decide(facts -> InstanceDecisions.erase(facts, id));
+        caller.decide(facts -> InstanceDecisions.erase(facts, id, Long.MAX_VALUE));
     }
 
     @Override

@@ -134,7 +134,8 @@ final class TasksApi implements Tasks {
                 work.idempotencyKey(),
                 Instant.ofEpochMilli(task.state().dueAt()),
                 work.input() == null ? null : Json.parse(work.input()),
-                Json.parseValues(work.variables()));
+                Json.parseValues(work.variables()),
+                work.trace());
     }
 
     private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {

@@ -22,4 +22,5 @@ public record Assignment(
         @Nullable String input,
         @Nullable Long timeLimitMillis,
         boolean keepsResult,
+        @Nullable String trace,
         Map<String, String> variables) {}

@@ -114,6 +114,7 @@ final class Attempts {
                 visit.input,
                 visit.timeLimitMillis,
                 ((Action.Attempted) edit.stepOf(open).action()).result() != null,
+                edit.trace(),
                 edit.variables.texts());
     }
 

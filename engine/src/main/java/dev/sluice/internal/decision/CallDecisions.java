@@ -138,8 +138,8 @@ public final class CallDecisions {
             variables = edit.bounds.variables(Evaluate.object(action.input(), scope));
         }
         String businessKey = action.businessKey() == null ? null : Evaluate.key(action.businessKey(), scope);
-        InstanceBody.Parent parent =
-                new InstanceBody.Parent(edit.flow.key(), edit.id(), open.id, index, Calls.depthOfChildren(edit.before));
+        InstanceBody.Parent parent = new InstanceBody.Parent(
+                edit.flow.key(), edit.id(), open.id, index, Calls.depthOfChildren(edit.before), edit.trace());
         return new StartRequest(call.flow, call.childId(open.id, index), true, businessKey, variables, parent);
     }
 

@@ -18,9 +18,19 @@ public final class Facts {
 
         boolean hasHandler(String name);
 
+        boolean isTraced();
+
         /** The definition, if it is at hand. A version never changes, so it is no different from a constant. */
         @Nullable
         FlowDefinition definitionAtHand(String flow, int version);
+    }
+
+    /** What was done for an earlier round of the same decision, and is not to be done again when a guard fails. */
+    public static final class Memory {
+        /** By idempotency key. */
+        public final Map<String, Outcome> inlineOutcomes = new HashMap<>();
+        /** By the id of the instance that each was begun for. */
+        public final Map<String, Optional<String>> traces = new HashMap<>();
     }
 
     private final Surroundings surroundings;
@@ -30,25 +40,19 @@ public final class Facts {
     private final Map<Read<?>, Object> reads = new HashMap<>();
     private final Map<String, Optional<FlowState>> flows = new HashMap<>();
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
-    private final Map<String, Outcome> inlineOutcomes;
+    private final Memory memory;
 
     /**
      * Creates facts that hold nothing from the store yet.
      *
      * @param uniqueId the stem of every id that the decision makes
-     * @param inlineOutcomes by idempotency key; they outlast a failed guard, so that no handler runs again
      */
-    public Facts(
-            Surroundings surroundings,
-            long now,
-            String uniqueId,
-            @Nullable String author,
-            Map<String, Outcome> inlineOutcomes) {
+    public Facts(Surroundings surroundings, long now, String uniqueId, @Nullable String author, Memory memory) {
         this.surroundings = surroundings;
         this.now = now;
         this.uniqueId = uniqueId;
         this.author = author;
-        this.inlineOutcomes = inlineOutcomes;
+        this.memory = memory;
     }
 
     public <T> void learn(Read<T> read, T answer) {
@@ -125,11 +129,23 @@ public final class Facts {
     }
 
     Outcome outcomeOf(Assignment inline) {
-        Outcome outcome = inlineOutcomes.get(inline.idempotencyKey());
+        Outcome outcome = memory.inlineOutcomes.get(inline.idempotencyKey());
         if (outcome == null) {
             throw new Missing(new Missing.InlineRun(inline));
         }
         return outcome;
+    }
+
+    boolean isTraced() {
+        return surroundings.isTraced();
+    }
+
+    @Nullable
+    String traceOf(StartRequest start) {
+        if (isTraced() && !memory.traces.containsKey(start.id())) {
+            throw new Missing(new Missing.Trace(start));
+        }
+        return memory.traces.getOrDefault(start.id(), Optional.empty()).orElse(null);
     }
 
     String uniqueId() {

@@ -22,6 +22,7 @@ import dev.sluice.internal.store.TaskUpdate;
 import dev.sluice.internal.store.UnitOfWork;
 import dev.sluice.internal.store.VariableDelta;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -103,10 +104,11 @@ public final class InstanceDecisions {
         return decision instanceof Decision.First<Boolean> first ? new Decision.Commit<>(first.unit(), true) : decision;
     }
 
-    /** Erases an instance that has finished. */
-    public static Decision<Boolean> erase(Facts facts, String id) {
-        Optional<InstanceRow> row =
-                facts.get(new Read.FinishedInstances(List.of(id))).stream().findFirst();
+    /** Erases an instance that finished before that time. */
+    public static Decision<Boolean> erase(Facts facts, String id, long endedBefore) {
+        Optional<InstanceRow> row = facts.get(new Read.FinishedInstances(List.of(id))).stream()
+                .filter(finished -> Objects.requireNonNull(finished.endedAt()) < endedBefore)
+                .findFirst();
         if (row.isEmpty()) {
             return new Decision.Answer<>(false);
         }

@@ -98,6 +98,11 @@ final class InstanceEdit {
         return facts.uniqueId() + Integer.toString(ids++, 36);
     }
 
+    @Nullable
+    String trace() {
+        return facts.isTraced() ? InstanceBody.of(before).trace() : null;
+    }
+
     FlowDefinition definition() {
         return facts.definition(flow.key(), version);
     }

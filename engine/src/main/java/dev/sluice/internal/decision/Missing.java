@@ -22,6 +22,9 @@ public final class Missing extends RuntimeException {
     /** The outcome of an inline task's handler. */
     public record InlineRun(Assignment assignment) implements Need {}
 
+    /** The trace of an instance that is being started. */
+    public record Trace(StartRequest start) implements Need {}
+
     private final transient Need need;
 
     Missing(Need need) {

@@ -66,6 +66,12 @@ final class OpenVisit {
         newState = TaskState.of(status, dueAt);
     }
 
+    /** How long the path has been at the step, or null if no time has passed. */
+    @Nullable
+    Long took(long now) {
+        return kind == TaskKind.ENTRY || now <= visit.enteredAt ? null : now - visit.enteredAt;
+    }
+
     @Nullable
     Long alarm() {
         return visit.nextTimer().map(TimerState::dueAt).orElse(null);

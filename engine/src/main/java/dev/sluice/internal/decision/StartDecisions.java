@@ -78,7 +78,11 @@ public final class StartDecisions {
         FlowState flow = facts.flow(request.flow());
         FlowDefinition definition = facts.definition(flow.key(), flow.version());
         InstanceBody body = new InstanceBody(
-                facts.now(), definition.uniqueBusinessKey() && request.businessKey() != null, request.parent(), null);
+                facts.now(),
+                definition.uniqueBusinessKey() && request.businessKey() != null,
+                request.parent(),
+                facts.traceOf(request),
+                null);
         InstanceHead head = new InstanceHead(
                 InstanceStatus.ACTIVE, flow.version(), flow.rollouts().size(), 0, 0, 0, 0);
         InstanceEdit edit = new InstanceEdit(

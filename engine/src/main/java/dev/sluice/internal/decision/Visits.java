@@ -63,7 +63,15 @@ final class Visits {
     /** Ends a visit that has not come to its own end. */
     void interrupt(OpenVisit open, String cause, @Nullable String catchId) {
         if (open.kind != TaskKind.ENTRY) {
-            edit.history.add("step.interrupted", open.visit.step, "cause", cause, "catch", catchId);
+            edit.history.add(
+                    "step.interrupted",
+                    open.visit.step,
+                    "cause",
+                    cause,
+                    "catch",
+                    catchId,
+                    "tookMillis",
+                    open.took(edit.now));
         }
         end(open);
     }

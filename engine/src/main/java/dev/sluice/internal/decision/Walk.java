@@ -79,12 +79,8 @@ final class Walk {
     /** Ends a visit that has done its work. Its path is the caller's to send on. */
     void leave(OpenVisit open) {
         edit.visits.end(open);
-        recordFinished(open.visit.step);
-    }
-
-    void recordFinished(String step) {
-        edit.history.add("step.finished", step);
-        edit.unit.count(Counters.STEP_FINISHED + step, 1);
+        edit.history.add("step.finished", open.visit.step, "tookMillis", open.took(edit.now));
+        edit.unit.count(Counters.STEP_FINISHED + open.visit.step, 1);
     }
 
     void takeCatch(OpenVisit open, Catch taken) {

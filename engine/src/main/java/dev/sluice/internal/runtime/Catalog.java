@@ -9,6 +9,7 @@ import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.QueryRepository;
 import dev.sluice.internal.store.Shelf;
 import java.util.Collection;
@@ -43,7 +44,9 @@ public final class Catalog implements Facts.Surroundings {
 
     /** Reads the flow's state from the store. */
     public Optional<FlowState> refresh(String key) {
-        return store.findDocument(Names.flow(key)).map(this::remember);
+        return key.equals(Parcel.SINKS)
+                ? Optional.empty()
+                : store.findDocument(Names.flow(key)).map(this::remember);
     }
 
     void refreshAll(Collection<String> keys) {
@@ -93,6 +96,11 @@ public final class Catalog implements Facts.Surroundings {
     @Override
     public Limits limits() {
         return settings.limits;
+    }
+
+    @Override
+    public boolean isTraced() {
+        return settings.openTelemetry != null;
     }
 
     @Override

@@ -4,20 +4,19 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Missing;
-import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceHead;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.UnitOfWork;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -54,7 +53,7 @@ public final class Decider {
 
     /** Computes something from facts that {@code given} may have made up, writing nothing and running no handler. */
     <T> T evaluate(Consumer<Facts> given, Function<Facts, T> computation) {
-        Facts facts = newFacts(null, Map.of());
+        Facts facts = newFacts(null, new Facts.Memory());
         given.accept(facts);
         while (true) {
             try {
@@ -69,8 +68,8 @@ public final class Decider {
         return commits.sum();
     }
 
-    private Facts newFacts(@Nullable String author, Map<String, Outcome> inlineOutcomes) {
-        return new Facts(node.catalog, node.now(), node.ids.next(), author, inlineOutcomes);
+    private Facts newFacts(@Nullable String author, Facts.Memory memory) {
+        return new Facts(node.catalog, node.now(), node.ids.next(), author, memory);
     }
 
     private void supply(Facts facts, Missing.Need need) {
@@ -79,9 +78,8 @@ public final class Decider {
             case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), node.catalog.refresh(flow.key()));
             case Missing.Definition version ->
                 facts.learnDefinition(version.version(), node.catalog.definition(version.flow(), version.version()));
-            case Missing.InlineRun run ->
-                throw new IllegalStateException(
-                        "The handler of step " + run.assignment().step() + " may not run here");
+            default ->
+                throw new IllegalStateException("A " + need.getClass().getSimpleName() + " cannot be had by reading");
         }
     }
 
@@ -93,7 +91,7 @@ public final class Decider {
     private final class Run<T> {
         private final Request request;
         private final Function<Facts, Decision<T>> decision;
-        private final Map<String, Outcome> inlineOutcomes = new HashMap<>();
+        private final Facts.Memory memory = new Facts.Memory();
         /** The flow states that this round took from the cache, and has not seen confirmed. */
         private final List<FlowState> unconfirmed = new ArrayList<>(1);
 
@@ -108,7 +106,7 @@ public final class Decider {
 
         T toEnd() {
             for (int round = 0; round < MOST_ROUNDS; round++) {
-                Facts facts = newFacts(request.author, inlineOutcomes);
+                Facts facts = newFacts(request.author, memory);
                 boolean beganWithKnown = round == 0 && request.known != null;
                 if (beganWithKnown) {
                     Objects.requireNonNull(request.known).accept(facts);
@@ -155,8 +153,17 @@ public final class Decider {
                         return null;
                     }
                     leaveLane();
-                    inlineOutcomes.put(run.assignment().idempotencyKey(), node.handlers.run(run.assignment()));
+                    memory.inlineOutcomes.put(run.assignment().idempotencyKey(), node.handlers.run(run.assignment()));
                     facts.advanceTo(node.now());
+                } else if (need instanceof Missing.Trace(StartRequest start)) {
+                    memory.traces.put(
+                            start.id(),
+                            Optional.ofNullable(node.telemetry.traces.begin(
+                                    start.flow(),
+                                    start.id(),
+                                    start.parent() == null
+                                            ? null
+                                            : start.parent().trace())));
                 } else if (!takeFromCache(facts, need)) {
                     supply(facts, need);
                 }
@@ -185,25 +192,37 @@ public final class Decider {
             if (enterLane(decided) && decided.guards().stream().anyMatch(Guard.Revision.class::isInstance)) {
                 return false;
             }
-            Scheduler.Reservation reservation = node.scheduler.reserve(decided, request.turn);
+            InstanceRow instance = instanceOf(decided, facts);
+            Scheduler.Reservation reservation =
+                    node.scheduler.reserve(node.outbox.pack(decided, instance), request.turn);
+            long began = System.nanoTime();
             CommitResult result = node.committer.apply(reservation.unit());
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
-                reservation.committed(instanceAfter(decided, facts, committed.head()));
+                reservation.committed(instanceAfter(decided, instance, committed.head()));
+                node.telemetry.committed(decided, instance, System.nanoTime() - began);
                 return true;
             }
             reservation.cancel();
             if (result instanceof CommitResult.Failed failed) {
                 throw failed.cause();
             }
-            Guard guard = ((CommitResult.Conflict) result).guard();
+            prepareNextRound(((CommitResult.Conflict) result).guard(), round);
+            return false;
+        }
+
+        private void prepareNextRound(@Nullable Guard guard, int round) {
+            node.telemetry.conflicted();
+            if (guard instanceof Guard.Generation generation
+                    && generation.flow().equals(Parcel.SINKS)) {
+                node.outbox.refresh();
+            }
             usesCache &= !(guard instanceof Guard.Generation
                     || (guard instanceof Guard.DocumentRevision document
                             && document.key().shelf() == Shelf.FLOW_STATES));
             if (round > 2) {
                 node.threads.rest(ThreadLocalRandom.current().nextLong(Math.min(round, 40) * 250_000L));
             }
-            return false;
         }
 
         /**
@@ -230,12 +249,23 @@ public final class Decider {
         }
     }
 
-    /** The live instance as the commit left it, unless another commit came between the reading and the writing. */
-    private static @Nullable InstanceRow instanceAfter(UnitOfWork unit, Facts facts, @Nullable InstanceHead head) {
-        if (unit.instance() instanceof InstanceChange.Update update && head != null) {
-            InstanceRow before = facts.get(new Read.LiveInstance(update.id())).orElseThrow();
-            return before.head().revision() + 1 == head.revision() ? before.after(head, update.variables()) : null;
+    /** The unit's instance: as it was read if it is updated, and as it is written if it is created or finished. */
+    private static @Nullable InstanceRow instanceOf(UnitOfWork unit, Facts facts) {
+        return switch (unit.instance()) {
+            case InstanceChange.Create create -> create.row();
+            case InstanceChange.Finish finish -> finish.row();
+            case InstanceChange.Update update ->
+                facts.get(new Read.LiveInstance(update.id())).orElseThrow();
+            case null, default -> null;
+        };
+    }
+
+    /** The instance as the commit left it, unless another commit came between the reading and the writing. */
+    private static @Nullable InstanceRow instanceAfter(
+            UnitOfWork unit, @Nullable InstanceRow instance, @Nullable InstanceHead head) {
+        if (unit.instance() instanceof InstanceChange.Update update && instance != null && head != null) {
+            return instance.head().revision() + 1 == head.revision() ? instance.after(head, update.variables()) : null;
         }
-        return unit.instance() instanceof InstanceChange.Create create ? create.row() : null;
+        return instance;
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** Runs handlers, and turns whatever they do into an outcome. */
 final class Handlers {
@@ -68,6 +69,17 @@ final class Handlers {
     }
 
     private Outcome attempt(Assignment assignment) {
+        MDC.put("flow", assignment.flow());
+        MDC.put("instance", assignment.instanceId());
+        try {
+            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment));
+        } finally {
+            MDC.remove("flow");
+            MDC.remove("instance");
+        }
+    }
+
+    private Outcome outcomeOf(Assignment assignment) {
         HandlerContext context = new HandlerContext(assignment, bounds);
         try {
             if (assignment.channel() == null) {

@@ -17,6 +17,7 @@ final class Loop {
     private final Runnable pause;
     private final Thread thread;
     private volatile boolean stopped;
+    private volatile boolean abandoned;
     private volatile boolean failing;
 
     /** {@code pause} waits between rounds that went well. After one that did not, the loop waits out the interval. */
@@ -44,10 +45,16 @@ final class Loop {
         return failing;
     }
 
+    /** Interrupts the thread, and has {@link #stop} wait for it no longer. */
+    void abandon() {
+        abandoned = true;
+        thread.interrupt();
+    }
+
     /** {@code endPause} cuts short the pause that the loop was given, if any. */
     void stop(Runnable endPause) {
         stopped = true;
-        while (thread.isAlive() && !Thread.currentThread().isInterrupted()) {
+        while (thread.isAlive() && !abandoned && !Thread.currentThread().isInterrupted()) {
             endPause.run();
             LockSupport.unpark(thread);
             LockSupport.parkNanos(200_000);

@@ -4,6 +4,8 @@ import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.UnitOfWork;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
@@ -28,6 +30,10 @@ public final class Node {
     public final Rollouts rollouts;
     public final FlowCounters counters;
     public final Janitor janitor;
+    public final Outbox outbox;
+    public final Telemetry telemetry;
+    /** By the name of their sink. */
+    public final Map<String, Relay> relays = new TreeMap<>();
 
     final long startedAt;
     final Function<UnitOfWork, CommitResult> committer;
@@ -48,6 +54,8 @@ public final class Node {
         this.ids = world.ids();
         this.threads = world.threads();
         this.startedAt = clock.getAsLong();
+        this.telemetry = new Telemetry(settings.openTelemetry);
+        this.outbox = new Outbox(this);
         this.catalog = new Catalog(store, settings);
         this.decider = new Decider(this);
         this.scheduler = new Scheduler(this);
@@ -60,6 +68,18 @@ public final class Node {
         this.rollouts = new Rollouts(this);
         this.counters = new FlowCounters(this);
         this.janitor = new Janitor(this);
+        settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, name, sink)));
+    }
+
+    /** To be called once, before the node is used. */
+    public void registerSinks() {
+        outbox.refresh();
+        settings.sinkTypes.forEach(outbox::register);
+    }
+
+    /** Erases a batch of the instances whose history is no longer kept, and gives whether there may be more. */
+    public boolean eraseOldInstances() {
+        return new Retention(this).eraseSome();
     }
 
     public long now() {

@@ -1,13 +1,18 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.Handler;
+import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
+import dev.sluice.Sink;
+import dev.sluice.Source;
+import io.opentelemetry.api.OpenTelemetry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code SluiceBuilder} collects. A node has a copy of its own, which nothing changes. */
@@ -15,6 +20,12 @@ public final class NodeSettings {
     public final Map<String, Handler> handlers = new HashMap<>();
     public final List<String> allowedHosts = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
+    public final Map<String, Source> sources = new TreeMap<>();
+    public final Map<String, Sink> sinks = new TreeMap<>();
+    public final Map<String, List<String>> sinkTypes = new TreeMap<>();
+    public HistoryLevel historyLevel = HistoryLevel.FULL;
+    public @Nullable Duration keepHistory;
+    public @Nullable OpenTelemetry openTelemetry;
     public int concurrency = 256;
     public Duration lease = Duration.ofSeconds(30);
     public Duration pollInterval = Duration.ofSeconds(1);
@@ -27,6 +38,12 @@ public final class NodeSettings {
         copy.handlers.putAll(handlers);
         copy.allowedHosts.addAll(allowedHosts);
         copy.secrets.putAll(secrets);
+        copy.sources.putAll(sources);
+        copy.sinks.putAll(sinks);
+        copy.sinkTypes.putAll(sinkTypes);
+        copy.historyLevel = historyLevel;
+        copy.keepHistory = keepHistory;
+        copy.openTelemetry = openTelemetry;
         copy.concurrency = concurrency;
         copy.lease = lease;
         copy.pollInterval = pollInterval;

@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.Sink;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.StoreException;
@@ -7,6 +8,7 @@ import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.TaskTable;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,6 +29,7 @@ public final class RunningNode implements AutoCloseable {
     private final Loop dispatch;
     private final Loop renewal;
     private final List<Loop> upkeep;
+    private final List<RelayLoop> relays = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private RunningNode(EngineRepository store, NodeSettings settings) {
@@ -47,6 +50,7 @@ public final class RunningNode implements AutoCloseable {
                             node.janitor.stayListed();
                         },
                         null),
+                new Loop("retention", FOLD_INTERVAL, this::eraseOldInstances, null),
                 new Loop("counters", FOLD_INTERVAL, node::foldCounters, null),
                 new Loop(
                         "cleanup",
@@ -100,6 +104,8 @@ public final class RunningNode implements AutoCloseable {
                 && !Thread.currentThread().isInterrupted()) {
             LockSupport.parkNanos(1_000_000);
         }
+        relays.forEach(relay -> relay.stop(Duration.ofNanos(deadline - System.nanoTime())));
+        node.settings.sinks.values().forEach(Sink::close);
         renewal.stop(() -> {});
         handOver();
         committer.close();
@@ -107,7 +113,15 @@ public final class RunningNode implements AutoCloseable {
         node.store.close();
     }
 
+    private void eraseOldInstances() {
+        boolean more = true;
+        while (more && !closed.get()) {
+            more = node.eraseOldInstances();
+        }
+    }
+
     private void begin() {
+        node.registerSinks();
         if (node.store.isExclusive()) {
             // No other node can be alive, so there is no need to wait for its leases to run out.
             node.leases.takeBackExpired(TaskTable.EXECUTABLE, Long.MAX_VALUE);
@@ -117,6 +131,8 @@ public final class RunningNode implements AutoCloseable {
         dispatch.start();
         renewal.start();
         upkeep.forEach(Loop::start);
+        node.relays.forEach((name, relay) -> relays.add(new RelayLoop(name, relay, node.settings.pollInterval)));
+        relays.forEach(RelayLoop::start);
     }
 
     /** Interrupts what still runs and gives its leases back, so that it costs no attempt and no wait. */

@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceRow;
@@ -103,7 +104,8 @@ final class Scheduler {
                 node.dueWork.now();
             }
             for (Document document : rows.putDocuments()) {
-                if (document.key().shelf() == Shelf.FLOW_STATES) {
+                if (document.key().shelf() == Shelf.FLOW_STATES
+                        && !document.key().equals(SinkList.KEY)) {
                     node.catalog.remember(document);
                     node.onHint();
                     node.store.hintDueWork();

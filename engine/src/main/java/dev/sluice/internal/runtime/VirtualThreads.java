@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import io.opentelemetry.context.Context;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,14 +30,14 @@ final class VirtualThreads implements Threads {
         AtomicReference<@Nullable RuntimeException> firstFailure = new AtomicReference<>();
         try (ExecutorService all = Executors.newVirtualThreadPerTaskExecutor()) {
             for (T item : items) {
-                all.execute(() -> {
+                all.execute(Context.current().wrap(() -> {
                     try {
                         work.accept(item);
                     } catch (RuntimeException | Error e) {
                         firstFailure.compareAndSet(
                                 null, e instanceof RuntimeException failure ? failure : new IllegalStateException(e));
                     }
-                });
+                }));
             }
         }
         RuntimeException failure = firstFailure.get();

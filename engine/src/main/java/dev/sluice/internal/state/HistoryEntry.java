@@ -2,7 +2,6 @@ package dev.sluice.internal.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.OutboxRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,15 @@ public record HistoryEntry(
         return new HistoryEntry(type, step, data);
     }
 
-    public static List<HistoryEntry> listOf(OutboxRow row) {
-        return List.of(Json.read(row.body(), HistoryEntry[].class));
+    public static List<HistoryEntry> listOf(String body) {
+        return List.of(Json.read(body, HistoryEntry[].class));
+    }
+
+    public Map<String, @Nullable Object> fields() {
+        return data == null ? Map.of() : data;
+    }
+
+    public @Nullable String text(String field) {
+        return (String) fields().get(field);
     }
 }

@@ -8,20 +8,28 @@ import org.jspecify.annotations.Nullable;
  * What is fixed when an instance starts, and the error that it failed with.
  *
  * @param eventsSince events accepted before this do not count for {@code since: instance}
+ * @param trace a W3C {@code traceparent}
  */
 public record InstanceBody(
         long eventsSince,
         boolean holdsBusinessKey,
         @Nullable Parent parent,
+        @Nullable String trace,
         @Nullable String error) {
     /** The visit of a {@code call} step that started this instance, for item {@code index}. */
-    public record Parent(String flow, String instanceId, String callId, int index, int depth) {}
+    public record Parent(
+            String flow,
+            String instanceId,
+            String callId,
+            int index,
+            int depth,
+            @Nullable String trace) {}
 
     public static InstanceBody of(InstanceRow row) {
         return Json.read(row.body(), InstanceBody.class);
     }
 
     public InstanceBody failedWith(@Nullable String code) {
-        return new InstanceBody(eventsSince, holdsBusinessKey, parent, code);
+        return new InstanceBody(eventsSince, holdsBusinessKey, parent, trace, code);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.Shelf;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -89,6 +90,16 @@ public final class Names {
     /** The outbox stream of a flow's own events. No instance id has a control character. */
     public static String flowStream(String flow) {
         return "\u0001" + flow;
+    }
+
+    /** Begins the ids of an instance's events. It tells the instance from a deleted one that had its id. */
+    public static String eventStem(InstanceRow instance) {
+        return instance.id() + "." + Long.toString(instance.startedAt(), 36);
+    }
+
+    /** The same in history and at every sink. */
+    public static String eventId(String stem, long position, int index) {
+        return stem + "." + position + "." + index;
     }
 
     public static DocumentKey within(DocumentKey prefix, String rest) {

@@ -97,6 +97,10 @@ final class GroupPlan {
                     .add(new OutboxRow(change.id(), after.revision(), unit.flow(), unit.time(), unit.history()));
         }
         addRows(unit);
+        for (Parcel parcel : unit.parcels()) {
+            changes.rows().putDocuments().add(parcel.at(after == null ? 0 : after.revision()));
+            count(Parcel.SINKS, parcel.sink(), parcel.events());
+        }
         time = Math.max(time, unit.time());
         return new CommitResult.Committed(after);
     }
@@ -168,9 +172,10 @@ final class GroupPlan {
         unit.fences()
                 .forEach(raise ->
                         raisedFences.put(raise.stripe(), fence(raise.stripe()).raised(raise.side())));
-        if (!unit.counts().isEmpty()) {
-            Map<String, Long> counts = countsByFlow.computeIfAbsent(unit.flow(), flow -> new HashMap<>());
-            unit.counts().forEach((counter, delta) -> counts.merge(counter, delta, Long::sum));
-        }
+        unit.counts().forEach((counter, delta) -> count(unit.flow(), counter, delta));
+    }
+
+    private void count(String flow, String counter, long delta) {
+        countsByFlow.computeIfAbsent(flow, key -> new HashMap<>()).merge(counter, delta, Long::sum);
     }
 }

@@ -22,6 +22,10 @@ public enum Shelf {
     UNIQUE_KEYS,
     /** The items and results of {@code call} steps under way. */
     CALLS,
+    /** The events that sinks have yet to get. */
+    DELIVERIES,
+    /** Which node is delivering each share of those. */
+    SINK_LEASES,
     COUNTER_TOTALS,
     /** What one transaction added to a flow's counters, until it is folded into the total. */
     COUNTER_DELTAS,

@@ -21,7 +21,8 @@ public record UnitOfWork(
         @Nullable String history,
         RowWrites rows,
         List<Fence.Raise> fences,
-        Map<String, Long> counts) {
+        Map<String, Long> counts,
+        List<Parcel> parcels) {
 
     public static Builder builder(String flow, long time) {
         return new Builder(flow, time);
@@ -29,7 +30,15 @@ public record UnitOfWork(
 
     /** This unit with each task that it creates replaced, as when a node leases it to itself. */
     public UnitOfWork withCreatedTasks(List<TaskRow> tasks) {
-        return new UnitOfWork(flow, time, guards, instance, history, rows.withCreatedTasks(tasks), fences, counts);
+        return new UnitOfWork(
+                flow, time, guards, instance, history, rows.withCreatedTasks(tasks), fences, counts, parcels);
+    }
+
+    /** This unit with its events packed for the sinks that {@code sinkList} guards, and the history that is to be kept. */
+    public UnitOfWork withParcels(Guard sinkList, List<Parcel> newParcels, @Nullable String keptHistory) {
+        List<Guard> allGuards = new ArrayList<>(guards);
+        allGuards.add(sinkList);
+        return new UnitOfWork(flow, time, allGuards, instance, keptHistory, rows, fences, counts, newParcels);
     }
 
     /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
@@ -134,7 +143,7 @@ public record UnitOfWork(
         }
 
         public UnitOfWork build() {
-            return new UnitOfWork(flow, time, guards, instance, history, rows, fences, counts);
+            return new UnitOfWork(flow, time, guards, instance, history, rows, fences, counts, List.of());
         }
     }
 }

@@ -1,0 +1,124 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.store.InstanceChange;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.UnitOfWork;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.DoubleHistogram;
+import io.opentelemetry.api.metrics.LongCounter;
+import io.opentelemetry.api.metrics.Meter;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The node's metrics, and the way in to its traces. Both are told of what was committed, from its history. */
+public final class Telemetry {
+    public static final AttributeKey<String> SINK = AttributeKey.stringKey("sink");
+
+    private static final AttributeKey<String> FLOW = AttributeKey.stringKey("flow");
+    private static final AttributeKey<String> STEP = AttributeKey.stringKey("step");
+    private static final AttributeKey<String> STATE = AttributeKey.stringKey("state");
+    private static final List<Double> SECONDS = List.of(0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0, 30.0, 300.0);
+
+    public final Meter meter;
+
+    final Traces traces;
+
+    private final boolean enabled;
+    private final Map<String, LongCounter> countersByType = new HashMap<>();
+    private final LongCounter finished;
+    private final LongCounter units;
+    private final LongCounter conflicts;
+    private final LongCounter rolledOut;
+    private final LongCounter sinkEvents;
+    private final LongCounter sinkFailures;
+    private final DoubleHistogram commitSeconds;
+    private final DoubleHistogram lateness;
+
+    Telemetry(@Nullable OpenTelemetry given) {
+        OpenTelemetry telemetry = Objects.requireNonNullElse(given, OpenTelemetry.noop());
+        enabled = given != null;
+        meter = telemetry.getMeter("dev.sluice");
+        traces = new Traces(telemetry.getTracer("dev.sluice"));
+        countersByType.put("instance.started", counter("sluice.instances.started", "Instances started"));
+        countersByType.put("step.finished", counter("sluice.steps.finished", "Steps finished"));
+        countersByType.put("attempt.failed", counter("sluice.attempts.failed", "Attempts that failed"));
+        countersByType.put("incident.opened", counter("sluice.incidents.opened", "Incidents opened"));
+        countersByType.put("incident.resolved", counter("sluice.incidents.resolved", "Incidents resolved"));
+        countersByType.put("timer.retimed", counter("sluice.timers.retimed", "Timers that a rollout moved"));
+        finished = counter("sluice.instances.finished", "Instances finished");
+        units = counter("sluice.commits", "Units of work committed");
+        conflicts = counter("sluice.commit.conflicts", "Units of work whose guard failed, to be decided again");
+        rolledOut = counter("sluice.rollout.instances", "Instances that a rollout has reached");
+        sinkEvents = counter("sluice.sink.delivered", "Events that a sink has taken");
+        sinkFailures = counter("sluice.sink.failures", "Deliveries to a sink that failed");
+        commitSeconds = seconds("sluice.commit.duration", "From handing in a unit of work to its being durable");
+        lateness = seconds("sluice.timer.lateness", "From a timer's due time to its firing");
+    }
+
+    boolean isEnabled() {
+        return enabled;
+    }
+
+    void committed(UnitOfWork unit, @Nullable InstanceRow instance, long nanos) {
+        if (!enabled) {
+            return;
+        }
+        units.add(1);
+        commitSeconds.record(nanos / 1e9);
+        if (instance != null
+                && unit.instance() instanceof InstanceChange.Update update
+                && update.shift() != null
+                && update.shift().rollout() > instance.head().rollout()) {
+            rolledOut.add(1, Attributes.of(FLOW, unit.flow()));
+        }
+        if (unit.history() != null && instance != null) {
+            List<HistoryEntry> entries = HistoryEntry.listOf(unit.history());
+            entries.forEach(entry -> measure(unit, entry));
+            traces.record(instance, entries, unit.time());
+        }
+    }
+
+    void conflicted() {
+        conflicts.add(1);
+    }
+
+    void delivered(String sink, int events, boolean taken) {
+        (taken ? sinkEvents : sinkFailures).add(taken ? events : 1, Attributes.of(SINK, sink));
+    }
+
+    private void measure(UnitOfWork unit, HistoryEntry entry) {
+        LongCounter counter = countersByType.get(entry.type());
+        if (counter != null) {
+            counter.add(
+                    1,
+                    entry.step() == null
+                            ? Attributes.of(FLOW, unit.flow())
+                            : Attributes.of(FLOW, unit.flow(), STEP, entry.step()));
+        } else if (entry.type().equals("instance.finished")) {
+            finished.add(1, Attributes.of(FLOW, unit.flow(), STATE, Objects.requireNonNull(entry.text("state"))));
+        } else if (entry.type().equals("timer.fired")) {
+            lateness.record(
+                    (unit.time() - Instant.parse(entry.text("dueAt")).toEpochMilli()) / 1e3,
+                    Attributes.of(FLOW, unit.flow()));
+        }
+    }
+
+    private LongCounter counter(String name, String description) {
+        return meter.counterBuilder(name).setDescription(description).build();
+    }
+
+    private DoubleHistogram seconds(String name, String description) {
+        return meter.histogramBuilder(name)
+                .setDescription(description)
+                .setUnit("s")
+                .setExplicitBucketBoundariesAdvice(SECONDS)
+                .build();
+    }
+}

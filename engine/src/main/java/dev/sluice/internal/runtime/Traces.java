@@ -1,0 +1,133 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.store.InstanceRow;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanBuilder;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One trace for each instance. No span stays open across a wait: the instance stores the context of its start, and a
+ * step's span is made whole, on whichever node, when the step ends. Spans carry ids and times, and no variables.
+ */
+final class Traces {
+    private static final Set<String> STEP_ENDS = Set.of("step.finished", "step.interrupted");
+    private static final Set<String> MOMENTS = Set.of(
+            "timer.retimed",
+            "instance.migrated",
+            "instance.paused",
+            "instance.resumed",
+            "incident.opened",
+            "instance.finished");
+    private static final List<String> SAFE_FIELDS = List.of("from", "to", "catch", "cause", "state", "incident");
+
+    private static final TextMapGetter<String> ONLY_HEADER = new TextMapGetter<>() {
+        @Override
+        public Iterable<String> keys(String traceParent) {
+            return List.of("traceparent");
+        }
+
+        @Override
+        public @Nullable String get(@Nullable String traceParent, String key) {
+            return key.equals("traceparent") ? traceParent : null;
+        }
+    };
+
+    private final Tracer tracer;
+
+    Traces(Tracer tracer) {
+        this.tracer = tracer;
+    }
+
+    /** The current span as a {@code traceparent} header, if there is one. */
+    static @Nullable String current() {
+        return headerOf(Context.current());
+    }
+
+    /** Begins an instance's trace, in that of its parent instance or else the caller's. */
+    @Nullable
+    String begin(String flow, String instanceId, @Nullable String parent) {
+        Span span = spanOf("start " + flow, parent == null ? Context.current() : contextOf(parent), flow, instanceId)
+                .startSpan();
+        span.end();
+        return headerOf(Context.root().with(span));
+    }
+
+    /** Runs an attempt with a span of its own as the current one, so that the handler's spans join the trace. */
+    Outcome during(Assignment work, Supplier<Outcome> attempt) {
+        if (work.trace() == null) {
+            return attempt.get();
+        }
+        Span span = spanOf("attempt " + work.step(), contextOf(work.trace()), work.flow(), work.instanceId())
+                .setAttribute("sluice.attempt", work.attempt())
+                .startSpan();
+        try {
+            Outcome outcome = Context.root().with(span).wrapSupplier(attempt).get();
+            span.setStatus(outcome instanceof Outcome.Success ? StatusCode.UNSET : StatusCode.ERROR);
+            return outcome;
+        } finally {
+            span.end();
+        }
+    }
+
+    void record(InstanceRow instance, List<HistoryEntry> entries, long time) {
+        String trace = InstanceBody.of(instance).trace();
+        if (trace == null) {
+            return;
+        }
+        Context parent = contextOf(trace);
+        for (HistoryEntry entry : entries) {
+            boolean endsStep = STEP_ENDS.contains(entry.type());
+            if (endsStep || MOMENTS.contains(entry.type())) {
+                long tookMillis = entry.fields().get("tookMillis") instanceof Number took ? took.longValue() : 0;
+                SpanBuilder span = spanOf(
+                                endsStep ? "step " + entry.step() : entry.type(),
+                                parent,
+                                instance.flow(),
+                                instance.id())
+                        .setStartTimestamp(time - tookMillis, TimeUnit.MILLISECONDS);
+                Optional.ofNullable(entry.step()).ifPresent(step -> span.setAttribute("sluice.step", step));
+                SAFE_FIELDS.stream()
+                        .filter(entry.fields()::containsKey)
+                        .forEach(field -> span.setAttribute(
+                                "sluice." + field, String.valueOf(entry.fields().get(field))));
+                span.startSpan()
+                        .setStatus(entry.type().equals("incident.opened") ? StatusCode.ERROR : StatusCode.UNSET)
+                        .end(time, TimeUnit.MILLISECONDS);
+            }
+        }
+    }
+
+    private SpanBuilder spanOf(String name, Context parent, String flow, String instanceId) {
+        return tracer.spanBuilder(name)
+                .setParent(parent)
+                .setAttribute("sluice.flow", flow)
+                .setAttribute("sluice.instance", instanceId);
+    }
+
+    private static Context contextOf(String traceParent) {
+        return W3CTraceContextPropagator.getInstance().extract(Context.root(), traceParent, ONLY_HEADER);
+    }
+
+    private static @Nullable String headerOf(Context context) {
+        Map<String, String> headers = new HashMap<>();
+        W3CTraceContextPropagator.getInstance()
+                .inject(context, headers, (carrier, key, value) -> headers.put(key, value));
+        return headers.get("traceparent");
+    }
+}
