@@ -20,6 +20,7 @@
     <module>stores/sql</module>
     <module>kikwi</module>
     <module>acceptance</module>
+    <module>bench</module>
   </modules>
 
   <properties>

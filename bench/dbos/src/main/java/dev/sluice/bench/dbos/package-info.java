@@ -1,0 +1,5 @@
+/** DBOS under measurement. */
+@NullMarked
+package dev.sluice.bench.dbos;
+
+import org.jspecify.annotations.NullMarked;

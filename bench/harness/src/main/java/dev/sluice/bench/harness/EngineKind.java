@@ -1,0 +1,34 @@
+package dev.sluice.bench.harness;
+
+import java.util.Locale;
+
+/** Who is measured. The floor is a database's bare driver. */
+public enum EngineKind {
+    SLUICE,
+    FLOOR,
+    DBOS,
+    OPERATON,
+    FLOWABLE;
+
+    public boolean isPeer() {
+        return this != SLUICE && this != FLOOR;
+    }
+
+    public boolean runs(Workload workload, StoreKind store) {
+        if (isPeer() && store != StoreKind.POSTGRESQL) {
+            return false;
+        }
+        return switch (this) {
+            case SLUICE -> workload != Workload.TWO_NODES || store != StoreKind.SQLITE;
+            case FLOOR -> workload == Workload.CHAIN;
+            case DBOS -> workload == Workload.CHAIN || workload == Workload.LATENCY;
+            case OPERATON -> workload.isCompared();
+            case FLOWABLE -> workload.isCompared() && workload != Workload.CONTROL;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sluice.bench.harness;
+
+import java.util.Locale;
+
+/** What can be measured. docs/performance.md has the method of each. */
+public enum Workload {
+    CHAIN,
+    LATENCY,
+    STRAIGHT,
+    WAIT,
+    FANOUT,
+    CONTROL,
+    LIVE_CHANGE,
+    FOR_EACH,
+    IDLE_FLOWS,
+    STEADY,
+    LATENESS,
+    TWO_NODES,
+    IDLE,
+    WORKERS,
+    START_UP;
+
+    /** Whether other engines run it too. */
+    public boolean isCompared() {
+        return compareTo(CONTROL) <= 0;
+    }
+
+    public boolean needsServer() {
+        return this == WORKERS || this == START_UP;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

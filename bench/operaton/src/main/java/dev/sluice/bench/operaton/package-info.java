@@ -1,0 +1,5 @@
+/** Operaton under measurement. */
+@NullMarked
+package dev.sluice.bench.operaton;
+
+import org.jspecify.annotations.NullMarked;
