@@ -19,6 +19,7 @@
     <module>engine</module>
     <module>stores/sql</module>
     <module>kikwi</module>
+    <module>stores/mongodb</module>
     <module>acceptance</module>
     <module>bench</module>
   </modules>

@@ -22,13 +22,22 @@ public enum TestStore {
             case MEMORY -> new TestDatabase(this, "memory:", new MemoryStore(), () -> {});
             case SQLITE -> SqliteFiles.create();
             case POSTGRESQL -> PostgresSchemas.SHARED.lend();
-            case MONGODB -> throw new IllegalStateException("No module for " + serverUrl());
+            case MONGODB -> MongoDatabases.SHARED.lend();
+        };
+    }
+
+    /** A database that has never had a schema, for a test that looks at or damages it. Slow on a server. */
+    public TestDatabase createUnused() {
+        return switch (this) {
+            case MEMORY, SQLITE -> create();
+            case POSTGRESQL -> PostgresSchemas.SHARED.createUnused();
+            case MONGODB -> MongoDatabases.SHARED.createUnused();
         };
     }
 
     /** Whether {@code -Dstores=memory,sqlite} includes this one. All are included by default. */
     public boolean isSelected() {
-        String names = System.getProperty("stores", "memory,sqlite,postgresql");
+        String names = System.getProperty("stores", "");
         return names.isBlank()
                 || Arrays.stream(names.split(",", -1))
                         .map(name -> valueOf(name.strip().toUpperCase(Locale.ROOT)))

@@ -32,6 +32,10 @@ final class Committer {
 
     Document nextMark(long now) {
         time = Math.max(time, now);
-        return new Document(key, ++number, time + MARK_KEPT_MILLIS, "{}");
+        return mark(++number);
+    }
+
+    Document mark(long transaction) {
+        return new Document(key, transaction, time + MARK_KEPT_MILLIS, "{}");
     }
 }

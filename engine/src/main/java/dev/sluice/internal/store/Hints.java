@@ -17,11 +17,9 @@ public final class Hints implements AutoCloseable {
     public interface Channel {
         void send();
 
-        /** Reports other nodes' hints, and asks {@code isOpen} every {@link #LISTEN_MILLIS} whether to go on. */
+        /** Reports other nodes' hints, and asks {@code isOpen} now and then whether to go on. */
         void listen(Runnable onHint, BooleanSupplier isOpen);
     }
-
-    public static final int LISTEN_MILLIS = 200;
 
     private static final Logger LOG = LoggerFactory.getLogger(Hints.class);
     /** All hints made within this time of the last one are sent as one. */
@@ -31,6 +29,7 @@ public final class Hints implements AutoCloseable {
 
     private final Channel channel;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final AtomicBoolean unsent = new AtomicBoolean();
     private final AtomicBoolean senderStarted = new AtomicBoolean();
     private final AtomicBoolean receiverStarted = new AtomicBoolean();
@@ -65,6 +64,17 @@ public final class Hints implements AutoCloseable {
         wakeSender.release();
     }
 
+    /** After {@link #close}, gives each thread this long to hand back its connection. */
+    public void awaitEnd(Duration patience) {
+        try {
+            for (Thread thread : threads) {
+                thread.join(patience);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private boolean isOpen() {
         return closed.getCount() > 0;
     }
@@ -79,7 +89,7 @@ public final class Hints implements AutoCloseable {
 
     private void startOnce(AtomicBoolean started, String name, Runnable step, Duration pause) {
         if (isOpen() && started.compareAndSet(false, true)) {
-            Thread.ofPlatform().daemon().name(name).start(() -> repeat(step, pause));
+            threads.add(Thread.ofPlatform().daemon().name(name).start(() -> repeat(step, pause)));
         }
     }
 

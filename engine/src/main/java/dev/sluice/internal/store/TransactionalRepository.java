@@ -141,14 +141,14 @@ public abstract class TransactionalRepository implements EngineRepository {
         for (int attempt = 1; attempt <= SETTLE_ATTEMPTS; attempt++) {
             try (StoreTransaction transaction = begin(committer.id())) {
                 Long mark = transaction.lock(keys).documents().get(committer.key());
-                if (mark != null && mark == inDoubt) {
-                    return true;
-                }
+                boolean isThere = mark != null && mark == inDoubt;
+                // A mark that is there is written again, as it may not yet have reached enough replicas to last.
                 Changes changes = Changes.empty();
-                (mark == null ? changes.newDocuments() : changes.rows().putDocuments()).add(committer.nextMark(0));
+                (mark == null ? changes.newDocuments() : changes.rows().putDocuments())
+                        .add(isThere ? committer.mark(inDoubt) : committer.nextMark(0));
                 transaction.write(changes);
                 transaction.commit();
-                return false;
+                return isThere;
             } catch (StoreException e) {
                 unanswered.addSuppressed(e);
                 pauseBefore(SETTLE_ATTEMPTS + attempt);

@@ -5,6 +5,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.store.Hints;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,7 +28,7 @@ final class PostgresDatabase implements Database {
     private static final String PAGED = BY_INDEX + ", " + local("plan_cache_mode", "force_custom_plan");
     private static final String FREE = ALWAYS + ", " + local("plan_cache_mode", "force_custom_plan");
     /** The server frees the locks of a node that froze or was cut off. Durability does not follow a lax default. */
-    private static final String WRITING = KEYED + ", " + local("idle_in_transaction_session_timeout", "15s")
+    private static final String WRITING = KEYED + ", " + local("idle_in_transaction_session_timeout", "10s")
             + ", CASE current_setting('synchronous_commit') WHEN 'off' THEN " + local("synchronous_commit", "on")
             + " END";
 
@@ -185,6 +186,7 @@ final class PostgresDatabase implements Database {
     @Override
     public void close() {
         hints.close();
+        hints.awaitEnd(Duration.ofSeconds(1));
         closePool.run();
     }
 }

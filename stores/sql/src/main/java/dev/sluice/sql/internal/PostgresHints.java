@@ -11,8 +11,10 @@ import org.postgresql.PGNotification;
 
 /** Hints by NOTIFY, on a channel named after the schema. Notifying commits take turns, so none of them carries state. */
 final class PostgresHints implements Hints.Channel {
+    /** How soon it notices that the store is closing. Nothing is sent meanwhile. */
+    private static final int LISTEN_MILLIS = 50;
     /** A connection that only listens would never learn that it was cut. */
-    private static final int LISTENS_BETWEEN_CHECKS = 30_000 / Hints.LISTEN_MILLIS;
+    private static final int LISTENS_BETWEEN_CHECKS = 30_000 / LISTEN_MILLIS;
 
     private final DataSource pool;
     private final PostgresDialect dialect;
@@ -41,7 +43,7 @@ final class PostgresHints implements Hints.Channel {
                     if (round % LISTENS_BETWEEN_CHECKS == 0) {
                         run(connection, Sql.of("LISTEN " + dialect.quotedSchema()));
                     }
-                    PGNotification[] heard = driver.getNotifications(Hints.LISTEN_MILLIS);
+                    PGNotification[] heard = driver.getNotifications(LISTEN_MILLIS);
                     if (heard != null && Arrays.stream(heard).anyMatch(hint -> !sender.equals(hint.getParameter()))) {
                         onHint.run();
                     }

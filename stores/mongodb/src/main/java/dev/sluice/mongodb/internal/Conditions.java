@@ -1,0 +1,79 @@
+package dev.sluice.mongodb.internal;
+
+import static dev.sluice.mongodb.internal.Fields.ID;
+import static dev.sluice.mongodb.internal.Fields.ORDER;
+
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.StoredText;
+import dev.sluice.internal.store.TimeRange;
+import dev.sluice.internal.store.VariableFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the conditions of one query. */
+final class Conditions {
+    private final List<Bson> all = new ArrayList<>();
+
+    static String pathOf(String variable) {
+        return "variables." + StoredText.fieldOf(variable);
+    }
+
+    static Bson idBeginsWith(String prefix) {
+        return Filters.and(Filters.gte(ID, prefix), Filters.lt(ID, StoredText.pastPrefix(prefix)));
+    }
+
+    static Bson inStream(String stream, long from) {
+        return Filters.and(
+                Filters.gte(ID, Codec.outboxId(stream, from)), Filters.lte(ID, Codec.outboxId(stream, Long.MAX_VALUE)));
+    }
+
+    Conditions add(Bson condition) {
+        all.add(condition);
+        return this;
+    }
+
+    <T> Conditions ifGiven(@Nullable T value, Function<T, Bson> condition) {
+        return value == null ? this : add(condition.apply(value));
+    }
+
+    Conditions equalIfGiven(String field, @Nullable Object value) {
+        return ifGiven(value, given -> Filters.eq(field, given instanceof Enum<?> constant ? constant.name() : given));
+    }
+
+    Conditions within(String field, TimeRange range) {
+        return range.equals(TimeRange.ANY)
+                ? this
+                : add(Filters.gte(field, range.from())).add(Filters.lt(field, range.before()));
+    }
+
+    /** Of the time by which the collection is ordered. */
+    Conditions orderedWithin(TimeRange range) {
+        return add(Filters.gte(ORDER, Fields.order(range.from(), "")))
+                .add(Filters.lt(ORDER, Fields.order(range.before(), "")));
+    }
+
+    Conditions before(@Nullable Position position) {
+        return ifGiven(position, given -> Filters.lt(ORDER, Fields.order(given.time(), given.id())));
+    }
+
+    Conditions after(@Nullable Position position) {
+        return ifGiven(position, given -> Filters.gt(ORDER, Fields.order(given.time(), given.id())));
+    }
+
+    Conditions having(List<VariableFilter> variables) {
+        for (VariableFilter variable : variables) {
+            String path = pathOf(variable.name());
+            add(variable.number() ? Filters.regex(path, variable.numberPattern()) : Filters.eq(path, variable.json()));
+        }
+        return this;
+    }
+
+    Bson match() {
+        return Aggregates.match(all.isEmpty() ? Filters.empty() : Filters.and(all));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sluice.mongodb.internal;
+
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
+import com.mongodb.MongoNamespace;
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.ReadConcern;
+import com.mongodb.ReadPreference;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoCluster;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.SluiceException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonString;
+
+/** One database, with the settings that the promises rest on. */
+final class Connection implements AutoCloseable {
+    /** Of any one operation, so that a cut connection never hangs. */
+    static final int TIMEOUT_SECONDS = 30;
+
+    /** MongoDB 8.0, the first that can write to several collections in one command. */
+    private static final int OLDEST_WIRE_VERSION = 25;
+
+    private static final String BECOME_A_REPLICA_SET =
+            "restart it as `mongod --replSet rs0` (or set replication.replSetName in mongod.conf), "
+                    + "then run `mongosh --eval 'rs.initiate()'` once";
+
+    private final MongoCluster cluster;
+    private final MongoDatabase database;
+    private final Runnable closeClient;
+
+    private Connection(MongoClient client, String database, Runnable closeClient) {
+        this.cluster = client.withCodecRegistry(MongoClientSettings.getDefaultCodecRegistry())
+                .withReadPreference(ReadPreference.primary())
+                .withReadConcern(ReadConcern.DEFAULT)
+                .withWriteConcern(WriteConcern.MAJORITY)
+                .withTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        this.database = cluster.getDatabase(database);
+        this.closeClient = closeClient;
+    }
+
+    static Connection open(MongoClient client, String database, Runnable closeClient) {
+        Connection connection = new Connection(client, database, closeClient);
+        Optional<String> problem;
+        MongoException cause = null;
+        try {
+            problem = problemWith(connection.hello());
+        } catch (MongoException e) {
+            cause = e;
+            problem = Optional.of(whyUnreachable(client, e));
+        }
+        if (problem.isPresent()) {
+            String hosts = client.getClusterDescription().getClusterSettings().getHosts().stream()
+                    .map(Object::toString)
+                    .collect(Collectors.joining(","));
+            connection.close();
+            throw new SluiceException(
+                    SluiceException.Code.UNAVAILABLE,
+                    "Cannot open the MongoDB store " + hosts + "/" + database + ": " + problem.get(),
+                    cause);
+        }
+        return connection;
+    }
+
+    /** Judges a server by its answer to {@code hello}. */
+    static Optional<String> problemWith(BsonDocument hello) {
+        if (hello.getNumber("maxWireVersion").intValue() < OLDEST_WIRE_VERSION) {
+            return Optional.of("Sluice needs MongoDB 8.0 or later, and this server is older");
+        }
+        if (hello.containsKey("setName") || new BsonString("isdbgrid").equals(hello.get("msg"))) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                hello.containsKey("isreplicaset")
+                        ? "its replica set has not been started; run `mongosh --eval 'rs.initiate()'` once"
+                        : "it is a standalone server, which has no transactions; " + BECOME_A_REPLICA_SET);
+    }
+
+    private static String whyUnreachable(MongoClient client, MongoException failure) {
+        // Told to expect a replica set, the driver drops any other server from its list.
+        return failure instanceof MongoTimeoutException
+                        && client.getClusterDescription()
+                                .getServerDescriptions()
+                                .isEmpty()
+                ? "no host is a member of the replica set that was named; if it is a standalone server, "
+                        + BECOME_A_REPLICA_SET
+                : MongoErrors.reason(failure);
+    }
+
+    BsonDocument hello() {
+        return admin().runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
+    }
+
+    MongoCluster cluster() {
+        return cluster;
+    }
+
+    MongoDatabase admin() {
+        return cluster.getDatabase("admin");
+    }
+
+    MongoDatabase database() {
+        return database;
+    }
+
+    MongoCollection<BsonDocument> collection(String name) {
+        return database.getCollection(name, BsonDocument.class);
+    }
+
+    /** For a read outside a transaction, which could otherwise see part of a commit, or one that is later lost. */
+    MongoCollection<BsonDocument> snapshotOf(String name) {
+        return collection(name).withReadConcern(ReadConcern.SNAPSHOT);
+    }
+
+    MongoNamespace namespace(String collection) {
+        return new MongoNamespace(database.getName(), collection);
+    }
+
+    @Override
+    public void close() {
+        closeClient.run();
+    }
+}

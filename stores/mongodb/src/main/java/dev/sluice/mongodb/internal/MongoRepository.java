@@ -1,0 +1,285 @@
+package dev.sluice.mongodb.internal;
+
+import static dev.sluice.mongodb.internal.Fields.ID;
+import static dev.sluice.mongodb.internal.Schema.DUE_AT;
+import static dev.sluice.mongodb.internal.Schema.QUEUE;
+import static dev.sluice.mongodb.internal.Schema.STATUS;
+
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.Updates;
+import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.Hints;
+import dev.sluice.internal.store.IncidentFilter;
+import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskState;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.TransactionalRepository;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bson.BsonDocument;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** The store contract on MongoDB. */
+final class MongoRepository extends TransactionalRepository {
+    private static final int WRITERS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 4);
+
+    private final Connection connection;
+    private final Writers writers;
+    private final Reads reads;
+    private final MongoHints hintChannel;
+    private final Hints hints;
+
+    MongoRepository(Connection connection) {
+        this.connection = connection;
+        writers = new Writers(connection);
+        reads = new Reads(connection);
+        hintChannel = new MongoHints(connection);
+        hints = new Hints(hintChannel);
+    }
+
+    @Override
+    protected MongoTransaction begin(String committerId) {
+        return begin();
+    }
+
+    private MongoTransaction begin() {
+        return new MongoTransaction(connection, writers, this::awaitEarlierGenerationsAfterCommit);
+    }
+
+    @Override
+    public void awaitEarlierGenerations() {
+        MongoErrors.run(writers::shutOutEarlierTransactions);
+    }
+
+    @Override
+    public void ensureIndexes() {
+        MongoErrors.run(() -> Schema.migrate(connection));
+        hintChannel.collectionExists();
+    }
+
+    @Override
+    public int writers() {
+        return WRITERS;
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return false;
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return MongoErrors.translating(connection::hello)
+                .getDateTime("localTime")
+                .getValue();
+    }
+
+    @Override
+    public void hintDueWork() {
+        hints.send();
+    }
+
+    @Override
+    public void onDueWorkHint(Runnable listener) {
+        hints.listen(listener);
+    }
+
+    @Override
+    public void close() {
+        hints.close();
+        writers.close();
+        connection.close();
+    }
+
+    @Override
+    public List<TaskRow> findAndLockDueTasks(Claim claim) {
+        return claim.limit() == 0
+                ? List.of()
+                : retryingContention(() -> {
+                    try (MongoTransaction transaction = begin()) {
+                        List<TaskRow> claimed = transaction.claim(claim);
+                        if (!claimed.isEmpty()) {
+                            transaction.commit();
+                        }
+                        return claimed;
+                    }
+                });
+    }
+
+    @Override
+    public Set<String> renewLeases(Collection<Lease> leases, long until) {
+        changeLeased(leases, Updates.set(DUE_AT, until));
+        Set<Lease> held = Set.copyOf(leases);
+        return findTasks(held.stream().map(Lease::taskId).toList()).stream()
+                .filter(task -> task.state().status() == TaskStatus.LOCKED && held.contains(task.lease()))
+                .map(TaskRow::id)
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void releaseLeases(Collection<Lease> leases, long dueAt) {
+        changeLeased(leases, Updates.set("state", Codec.encode(TaskState.of(TaskStatus.PENDING, dueAt))));
+    }
+
+    /** Outside a transaction, where a write waits for a document rather than fail. */
+    private void changeLeased(Collection<Lease> leases, Bson update) {
+        Map<TaskTable, List<UpdateOneModel<BsonDocument>>> byTable = new EnumMap<>(TaskTable.class);
+        for (Lease lease : leases) {
+            Bson isHeld = Filters.and(
+                    Filters.eq(lease.taskId()), Schema.is(TaskStatus.LOCKED), Filters.eq("state.token", lease.token()));
+            byTable.computeIfAbsent(TaskTable.of(lease.taskId()), table -> new ArrayList<>())
+                    .add(new UpdateOneModel<>(isHeld, update));
+        }
+        MongoErrors.run(() ->
+                byTable.forEach((table, updates) -> writers.writeOutsideTransactions(table.tableName(), updates)));
+    }
+
+    @Override
+    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
+        return reads.byIds(table.tableName(), ids, Codec::instance);
+    }
+
+    @Override
+    public List<InstanceRow> searchInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
+        return reads.page(Search.of(table, filter, after), limit, Codec::instance);
+    }
+
+    @Override
+    public long countInstances(InstanceTable table, InstanceFilter filter) {
+        return reads.count(Search.of(table, filter, null));
+    }
+
+    @Override
+    public List<TaskRow> findTasks(Collection<String> ids) {
+        List<TaskTable> tables = ids.stream().map(TaskTable::of).distinct().toList();
+        return switch (tables.size()) {
+            case 0 -> List.of();
+            case 1 -> reads.byIds(tables.getFirst().tableName(), ids, Codec::task);
+            default -> reads.tasksOfBothTables(Reads.BY_ID, Filters.in(ID, ids));
+        };
+    }
+
+    @Override
+    public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
+        return instanceIds.isEmpty()
+                ? List.of()
+                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Filters.in("instanceId", instanceIds));
+    }
+
+    @Override
+    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
+        return reads.page(Search.of(filter, after), limit, Codec::task);
+    }
+
+    @Override
+    public long countTasks(TaskFilter filter) {
+        return reads.count(Search.of(filter, null));
+    }
+
+    @Override
+    public List<QueueHead> findQueueHeads(TaskTable table) {
+        List<Bson> firstOfEachQueue = List.of(
+                Aggregates.match(Schema.is(TaskStatus.PENDING)),
+                Aggregates.sort(Sorts.ascending(STATUS, QUEUE, DUE_AT)),
+                Aggregates.group("$" + QUEUE, Accumulators.first("dueAt", "$" + DUE_AT)));
+        return reads.aggregate(
+                table.tableName(),
+                Schema.PENDING,
+                firstOfEachQueue,
+                head -> new QueueHead(head.text(ID), head.number("dueAt")));
+    }
+
+    @Override
+    public Optional<TaskRow> findLongestWait(String queue) {
+        Bson waiting = Filters.and(Schema.is(TaskStatus.WAITING), Filters.eq(QUEUE, queue));
+        return reads
+                .first(TaskTable.EXTERNAL.tableName(), Schema.WAITING, waiting, List.of(DUE_AT, ID), 1, Codec::task)
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
+        Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now));
+        return reads.first(table.tableName(), Schema.LOCKED, expired, List.of(DUE_AT), limit, Codec::task);
+    }
+
+    @Override
+    public Optional<IncidentRow> findIncident(String id) {
+        return reads.byIds(Schema.INCIDENTS, List.of(id), Codec::incident).stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<IncidentRow> searchIncidents(IncidentFilter filter, @Nullable Position after, int limit) {
+        return reads.page(Search.of(filter, after), limit, Codec::incident);
+    }
+
+    @Override
+    public long countIncidents(IncidentFilter filter) {
+        return reads.count(Search.of(filter, null));
+    }
+
+    @Override
+    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
+        return reads.first(
+                Schema.OUTBOX, Reads.BY_ID, Conditions.inStream(stream, from), List.of(ID), limit, Codec::outbox);
+    }
+
+    @Override
+    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
+        return reads.byIds(shelf.tableName(), ids, stored -> Codec.document(shelf, stored));
+    }
+
+    @Override
+    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
+        Bson range = Filters.and(
+                prefix.isEmpty() ? Filters.empty() : Conditions.idBeginsWith(prefix),
+                after == null ? Filters.empty() : Filters.gt(ID, after));
+        return reads.first(
+                shelf.tableName(), Reads.BY_ID, range, List.of(ID), limit, stored -> Codec.document(shelf, stored));
+    }
+
+    @Override
+    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
+        return reads.first(
+                shelf.tableName(),
+                Schema.BY_EXPIRY,
+                Filters.lte("expiresAt", now),
+                List.of("expiresAt"),
+                limit,
+                stored -> Codec.document(shelf, stored));
+    }
+
+    @Override
+    public Fence findFence(int stripe) {
+        return reads.byIds(Schema.MAILBOX_FENCES, List.of(stripe), Codec::fence).stream()
+                .findFirst()
+                .orElse(new Fence(stripe, 0, 0));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sluice.mongodb.internal;
+
+import com.mongodb.client.MongoIterable;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.bson.BsonDocument;
+import org.bson.conversions.Bson;
+
+/** The shapes of query that the repository uses. Each sees one snapshot. */
+final class Reads {
+    /** Large enough that a result comes in one answer. */
+    static final int BATCH = 10_000;
+
+    static final String BY_ID = "_id_";
+
+    private final Connection connection;
+
+    Reads(Connection connection) {
+        this.connection = connection;
+    }
+
+    <T> List<T> byIds(String collection, Collection<?> ids, Function<Fields, T> decoder) {
+        return ids.isEmpty()
+                ? List.of()
+                : all(() -> connection.snapshotOf(collection).find(Filters.in(Fields.ID, ids)), decoder);
+    }
+
+    /** The first matches along an index, in the order of {@code keys}. */
+    <T> List<T> first(
+            String collection, String index, Bson filter, List<String> keys, int limit, Function<Fields, T> decoder) {
+        // To MongoDB a limit of zero is no limit.
+        return limit == 0
+                ? List.of()
+                : all(
+                        () -> connection
+                                .snapshotOf(collection)
+                                .find(filter)
+                                .hintString(index)
+                                .sort(Sorts.ascending(keys))
+                                .limit(limit),
+                        decoder);
+    }
+
+    <T> List<T> aggregate(String collection, String index, List<Bson> pipeline, Function<Fields, T> decoder) {
+        return all(() -> connection.snapshotOf(collection).aggregate(pipeline).hintString(index), decoder);
+    }
+
+    List<TaskRow> tasksOfBothTables(String index, Bson filter) {
+        Bson match = Aggregates.match(filter);
+        return aggregate(
+                TaskTable.EXECUTABLE.tableName(),
+                index,
+                List.of(match, Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), List.of(match))),
+                Codec::task);
+    }
+
+    <T> List<T> page(Search search, int limit, Function<Fields, T> decoder) {
+        return limit == 0
+                ? List.of()
+                : aggregate(search.collection(), search.index(), search.endingWith(Aggregates.limit(limit)), decoder);
+    }
+
+    long count(Search search) {
+        return aggregate(
+                        search.collection(),
+                        search.index(),
+                        search.endingWith(Aggregates.count()),
+                        result -> result.number("count"))
+                .stream()
+                .findFirst()
+                .orElse(0L);
+    }
+
+    private static <T> List<T> all(Supplier<MongoIterable<BsonDocument>> query, Function<Fields, T> decoder) {
+        return MongoErrors.translating(() -> query.get()
+                .batchSize(BATCH)
+                .map(stored -> decoder.apply(new Fields(stored)))
+                .into(new ArrayList<>()));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.sluice.mongodb.internal;
+
+import static dev.sluice.mongodb.internal.Fields.ID;
+import static dev.sluice.mongodb.internal.Fields.ORDER;
+
+import com.mongodb.MongoCommandException;
+import com.mongodb.MongoWriteException;
+import com.mongodb.ReadConcern;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.CreateCollectionOptions;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexModel;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReplaceOptions;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Migration;
+import dev.sluice.internal.store.SchemaVersion;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskStatus;
+import dev.sluice.internal.store.TaskTable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.bson.BsonDocument;
+import org.bson.conversions.Bson;
+
+/** The collections and their indexes. Nothing here can be locked, so every step is one that may be repeated. */
+final class Schema {
+    static final String INCIDENTS = "incidents";
+    static final String OUTBOX = "outbox_events";
+    static final String MAILBOX_FENCES = "mailbox_fences";
+    static final String WRITER_FENCES = "writer_fences";
+    static final String HINTS = "hints";
+
+    static final String BY_ORDER = "by_order";
+    static final String BY_FLOW = "by_flow";
+    static final String BY_BUSINESS_KEY = "by_business_key";
+    static final String BY_INSTANCE = "by_instance";
+    static final String BY_ASSIGNEE = "by_assignee";
+    static final String BY_EXPIRY = "by_expiry";
+    static final String PENDING = "pending";
+    static final String LOCKED = "locked";
+    static final String WAITING = "waiting";
+    static final String OPEN = "open";
+
+    static final String STATUS = "state.status";
+    static final String DUE_AT = "state.dueAt";
+    static final String QUEUE = "content.queue";
+
+    private static final String VERSION = "schema_version";
+    private static final int NAMESPACE_EXISTS = 48;
+    private static final List<Migration<Consumer<MongoDatabase>>> MIGRATIONS =
+            List.of(new Migration<>("0.1.0", true, Schema::createCollections));
+
+    private Schema() {}
+
+    /** A new shelf needs no migration, as all have one shape. */
+    static void migrate(Connection connection) {
+        // Building an index on a large collection takes as long as it takes.
+        MongoDatabase database = connection.database().withTimeout(1, TimeUnit.DAYS);
+        MongoCollection<BsonDocument> record = connection.collection(VERSION);
+        SchemaVersion version = readVersion(record);
+        for (Migration<Consumer<MongoDatabase>> migration : version.pending(MIGRATIONS)) {
+            migration.steps().accept(database);
+            version = version.after(migration);
+            advance(record, version);
+        }
+        Set<String> existing = connection.database().listCollectionNames().into(new HashSet<>());
+        for (Shelf shelf : Shelf.values()) {
+            if (!existing.contains(shelf.tableName())) {
+                createIndexes(
+                        database, shelf.tableName(), partial(BY_EXPIRY, Filters.exists("expiresAt"), "expiresAt"));
+            }
+        }
+    }
+
+    private static void createCollections(MongoDatabase database) {
+        for (InstanceTable table : InstanceTable.values()) {
+            createIndexes(
+                    database,
+                    table.tableName(),
+                    index(BY_ORDER, ORDER),
+                    index(BY_FLOW, "flow", ORDER),
+                    partial(BY_BUSINESS_KEY, Filters.exists("businessKey"), "businessKey", ORDER));
+        }
+        for (TaskTable table : TaskTable.values()) {
+            createIndexes(
+                    database,
+                    table.tableName(),
+                    index(BY_INSTANCE, "instanceId"),
+                    // With the status among its keys, the server can leap from queue to queue without fetching.
+                    partial(PENDING, is(TaskStatus.PENDING), STATUS, QUEUE, DUE_AT),
+                    partial(LOCKED, is(TaskStatus.LOCKED), DUE_AT));
+        }
+        createIndexes(
+                database,
+                TaskTable.EXTERNAL.tableName(),
+                partial(WAITING, is(TaskStatus.WAITING), QUEUE, DUE_AT, ID),
+                partial(BY_ORDER, Filters.exists(ORDER), ORDER),
+                partial(BY_ASSIGNEE, Filters.exists("content.assignee"), "content.assignee", ORDER));
+        createIndexes(
+                database,
+                INCIDENTS,
+                index(BY_INSTANCE, "instanceId"),
+                index(BY_ORDER, ORDER),
+                index(BY_FLOW, "flow", ORDER),
+                index(OPEN, "status", ORDER));
+        createIndexes(
+                database,
+                WRITER_FENCES,
+                new IndexModel(
+                        Indexes.ascending("createdAt"),
+                        new IndexOptions().name(BY_EXPIRY).expireAfter(1L, TimeUnit.DAYS)));
+        createCollection(database, OUTBOX, new CreateCollectionOptions());
+        createCollection(database, MAILBOX_FENCES, new CreateCollectionOptions());
+        createCollection(
+                database, HINTS, new CreateCollectionOptions().capped(true).sizeInBytes(1 << 16));
+    }
+
+    static Bson is(TaskStatus status) {
+        return Filters.eq(STATUS, status.name());
+    }
+
+    private static IndexModel index(String name, String... keys) {
+        return new IndexModel(Indexes.ascending(keys), new IndexOptions().name(name));
+    }
+
+    private static IndexModel partial(String name, Bson rows, String... keys) {
+        return new IndexModel(
+                Indexes.ascending(keys), new IndexOptions().name(name).partialFilterExpression(rows));
+    }
+
+    private static void createIndexes(MongoDatabase database, String collection, IndexModel... indexes) {
+        database.getCollection(collection).createIndexes(List.of(indexes));
+    }
+
+    private static void createCollection(MongoDatabase database, String name, CreateCollectionOptions options) {
+        try {
+            database.createCollection(name, options);
+        } catch (MongoCommandException e) {
+            if (e.getErrorCode() != NAMESPACE_EXISTS) {
+                throw e;
+            }
+        }
+    }
+
+    private static SchemaVersion readVersion(MongoCollection<BsonDocument> record) {
+        return Optional.ofNullable(record.withReadConcern(ReadConcern.MAJORITY)
+                        .find(Filters.eq(VERSION))
+                        .first())
+                .map(Fields::new)
+                .map(stored -> new SchemaVersion(
+                        stored.integer("applied"), stored.integer("required"), stored.text("oldestRelease")))
+                .orElse(SchemaVersion.EMPTY);
+    }
+
+    private static void advance(MongoCollection<BsonDocument> record, SchemaVersion to) {
+        try {
+            record.replaceOne(
+                    Filters.and(Filters.eq(VERSION), Filters.lt("applied", to.applied())),
+                    new Fields()
+                            .put("applied", to.applied())
+                            .put("required", to.required())
+                            .put("oldestRelease", to.oldestRelease())
+                            .bson(),
+                    new ReplaceOptions().upsert(true));
+        } catch (MongoWriteException e) {
+            // A duplicate: another node got as far, or further.
+            if (e.getCode() != MongoErrors.DUPLICATE_KEY) {
+                throw e;
+            }
+        }
+    }
+}

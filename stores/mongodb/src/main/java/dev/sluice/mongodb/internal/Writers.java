@@ -1,0 +1,166 @@
+package dev.sluice.mongodb.internal;
+
+import com.mongodb.ClientSessionOptions;
+import com.mongodb.MongoException;
+import com.mongodb.MongoOperationTimeoutException;
+import com.mongodb.ReadConcern;
+import com.mongodb.ReadPreference;
+import com.mongodb.TransactionOptions;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.DeleteManyModel;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import com.mongodb.client.model.WriteModel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bson.BsonArray;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The sessions in which transactions run, each with a fence: a document that it writes in every transaction.
+ *
+ * <p>A read locks nothing in MongoDB, so reading a flow's generation guards nothing. Instead, whoever has raised one
+ * deletes all fences. That waits for the transactions that have written theirs, and dooms those with an older snapshot
+ * that have yet to. A transaction that finds its fence gone puts it back and begins again, and so sees the new
+ * generation. Transactions never conflict with each other over a fence.
+ */
+final class Writers implements AutoCloseable {
+    /** A session, and its id, which is also its fence's. */
+    record Writer(ClientSession session, BsonValue id) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
+    /** Nothing but the network comes between a transaction's commands, so one idle this long has lost its node. */
+    private static final Duration ABANDONED_AFTER = Duration.ofSeconds(5);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final ClientSessionOptions OPTIONS = ClientSessionOptions.builder()
+            .causallyConsistent(false)
+            .defaultTimeout(Connection.TIMEOUT_SECONDS, TimeUnit.SECONDS)
+            .defaultTransactionOptions(TransactionOptions.builder()
+                    .readPreference(ReadPreference.primary())
+                    .readConcern(ReadConcern.SNAPSHOT)
+                    .writeConcern(WriteConcern.MAJORITY)
+                    .build())
+            .build();
+
+    private final Connection connection;
+    private final MongoCollection<BsonDocument> fences;
+    private final Deque<Writer> idle = new ConcurrentLinkedDeque<>();
+    private final AtomicLong nextSweepNanos = new AtomicLong(System.nanoTime());
+
+    Writers(Connection connection) {
+        this.connection = connection;
+        this.fences = connection.collection(Schema.WRITER_FENCES);
+    }
+
+    Writer borrow() {
+        Writer writer = idle.pollFirst();
+        if (writer != null) {
+            return writer;
+        }
+        ClientSession session = connection.cluster().startSession(OPTIONS);
+        return new Writer(session, session.getServerSession().getIdentifier().getBinary("id"));
+    }
+
+    void giveBack(Writer writer) {
+        idle.addFirst(writer);
+    }
+
+    /** Keeps the driver from lending the session to the application, whose transactions a sweep would take for ours. */
+    static void discard(Writer writer) {
+        writer.session().getServerSession().markDirty();
+        writer.session().close();
+    }
+
+    void createFence(Writer writer) {
+        fences.updateOne(Filters.eq(writer.id()), Updates.currentDate("createdAt"), new UpdateOptions().upsert(true));
+    }
+
+    /** Returns once no transaction that began before this call can still commit. */
+    void shutOutEarlierTransactions() {
+        // By name, so as not to chase those that are put back meanwhile.
+        List<BsonValue> ids = fences.distinct(Fields.ID, BsonValue.class).into(new ArrayList<>());
+        writeOutsideTransactions(Schema.WRITER_FENCES, List.of(new DeleteManyModel<>(Filters.in(Fields.ID, ids))));
+    }
+
+    /** Such a write waits for the transactions that hold its documents, and is repeated if one has to be aborted. */
+    void writeOutsideTransactions(String collection, List<? extends WriteModel<BsonDocument>> operations) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(Connection.TIMEOUT_SECONDS);
+        for (Duration wait = PATIENCE; ; wait = wait.plus(PATIENCE)) {
+            try {
+                // The client's own bulkWrite would ignore the timeout.
+                connection
+                        .collection(collection)
+                        .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
+                        .bulkWrite(operations);
+                return;
+            } catch (MongoOperationTimeoutException e) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                sweepIfDue();
+            }
+        }
+    }
+
+    /** Aborts the transactions of dead nodes, whose documents the server would keep locked for a minute or more. */
+    void sweepIfDue() {
+        long due = nextSweepNanos.get();
+        long now = System.nanoTime();
+        if (now - due < 0 || !nextSweepNanos.compareAndSet(due, now + PATIENCE.toNanos())) {
+            return;
+        }
+        try {
+            List<BsonValue> stalled = connection
+                    .admin()
+                    .aggregate(
+                            List.of(
+                                    BsonDocument.parse("{$currentOp: {idleSessions: true}}"),
+                                    Aggregates.match(Filters.and(
+                                            Filters.eq("active", false),
+                                            Filters.gt(
+                                                    "transaction.timeInactiveMicros",
+                                                    ABANDONED_AFTER.toNanos() / 1_000)))),
+                            BsonDocument.class)
+                    .<BsonValue>map(operation -> operation.getDocument("lsid").getBinary("id"))
+                    .into(new ArrayList<>());
+            if (!stalled.isEmpty()) {
+                fences.distinct(Fields.ID, Filters.in(Fields.ID, stalled), BsonValue.class)
+                        .forEach(this::abortTransactionOf);
+            }
+        } catch (MongoException e) {
+            LOG.debug("Could not look for abandoned transactions; the server ends them in time", e);
+        }
+    }
+
+    /** Does nothing to one that has committed. */
+    void abortTransactionOf(BsonValue writerId) {
+        try {
+            connection
+                    .admin()
+                    .runCommand(
+                            new BsonDocument("killSessions", new BsonArray(List.of(new BsonDocument("id", writerId)))));
+        } catch (MongoException e) {
+            LOG.debug("Could not abort an abandoned transaction; the server ends it in time", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        for (Writer writer = idle.pollFirst(); writer != null; writer = idle.pollFirst()) {
+            discard(writer);
+        }
+    }
+}
