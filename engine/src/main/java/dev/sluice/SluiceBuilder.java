@@ -1,10 +1,12 @@
 package dev.sluice;
 
 import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.runtime.NodeSettings;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
 import io.opentelemetry.api.OpenTelemetry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -34,6 +36,16 @@ public final class SluiceBuilder {
     /** Lets this node run the {@code task} steps that name the handler. */
     public SluiceBuilder handler(String name, Handler handler) {
         add("handler", settings.handlers, name, handler);
+        return this;
+    }
+
+    /** Has flows loaded as {@link Flows#load(Path)} would, before any source starts: an event that no flow wants is lost. */
+    public SluiceBuilder flows(Path fileOrFolder) {
+        return flows(FlowFiles.under(fileOrFolder));
+    }
+
+    public SluiceBuilder flows(List<FlowFile> files) {
+        settings.flows.addAll(files);
         return this;
     }
 

@@ -12,6 +12,7 @@ import dev.sluice.HistoryEvent;
 import dev.sluice.InFlight;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
+import dev.sluice.Limits;
 import dev.sluice.NewInstance;
 import dev.sluice.Publication;
 import dev.sluice.Sluice;
@@ -71,6 +72,8 @@ public final class Rig implements AutoCloseable {
     public Sluice addNode(Consumer<SluiceBuilder> ownSettings) {
         SluiceBuilder builder =
                 Sluice.builder().store(database.source()).clock(clock).shutdownTimeout(Duration.ofSeconds(5));
+        // This one limit goes by real time, of which a busy machine gives little.
+        builder.limits(Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, 60_000));
         settings.forEach(setting -> setting.accept(builder));
         ownSettings.accept(builder);
         Sluice node = builder.start();

@@ -54,18 +54,18 @@ class SampleCallsTest extends OnBench {
     void eachItemGetsAChild(String sample, int atOnce) {
         load(sample, CHILD);
         holdChildren();
-        String id = bench.start(DOCUMENTS);
-        assertThat(bench.instances(CHILD)).hasSize(atOnce);
+        String id = bench.start(DOCUMENTS); assertThat(bench.instances(CHILD)).hasSize(atOnce);
         bench.on("childTaskHandler", task -> null);
         bench.advance(HOUR);
         assertThat(bench.where(id)).isEqualTo("COMPLETED END_EVENT");
         assertThat(bench.calls).endsWith("afterCallHandler").containsOnlyOnce("afterCallHandler");
         assertThat(bench.instances(CHILD))
                 .extracting(
-                        child -> child.businessKey().split("#", -1)[1],
+                        child -> child.businessKey(),
                         child -> child.variables().get("document"),
                         child -> child.variables().get("owner"))
-                .containsExactlyInAnyOrder(tuple("0", "a", "o"), tuple("1", "b", "o"), tuple("2", "c", "o"));
+                .containsExactlyInAnyOrder(
+                        tuple("parent#0", "a", "o"), tuple("parent#1", "b", "o"), tuple("parent#2", "c", "o"));
         assertThat(bench.where(bench.start(Map.of("documents", List.of())))).isEqualTo("COMPLETED END_EVENT");
         assertThat(bench.instances(CHILD)).hasSize(3);
     }

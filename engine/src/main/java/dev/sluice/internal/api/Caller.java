@@ -39,7 +39,7 @@ record Caller(Node node, @Nullable String author) {
         if (duration.compareTo(Duration.ofMillis(least)) < 0
                 || duration.compareTo(Duration.ofMillis(bounds().latestDue() - node.now())) > 0) {
             throw Rejections.badRequest("The " + what + " must be at least " + least
-                    + " ms and end by the limit due-year, but is " + duration);
+                    + " ms and end by the limit DUE_YEAR, but is " + duration);
         }
         return duration.toMillis();
     }

@@ -41,6 +41,7 @@ public final class Engine implements Sluice {
             }
         });
         try {
+            engine.flows().load(settings.flows);
             settings.sources.forEach((name, source) -> {
                 source.start(name, engine.events());
                 started.add(source);

@@ -107,7 +107,7 @@ final class InstancesApi implements Instances {
     public Instance moveTimer(String id, String timerId, Instant dueAt) {
         long due = Conditions.millis(dueAt);
         if (due > caller.bounds().latestDue()) {
-            throw Rejections.badRequest("The time " + dueAt + " is past the limit due-year");
+            throw Rejections.badRequest("The time " + dueAt + " is past the limit DUE_YEAR");
         }
         return change(id, (facts, known) -> InstanceDecisions.moveTimer(facts, known, timerId, due));
     }

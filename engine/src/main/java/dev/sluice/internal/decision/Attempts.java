@@ -40,7 +40,7 @@ final class Attempts {
         OpenVisit open = edit.walk.beginWait(entry, kind, visit, readyStatus(kind));
         open.assignee = assigned;
         if (action instanceof Action.Task task && task.inline() && edit.facts.hasHandler(task.handler())) {
-            settle(edit, open, edit.facts.outcomeOf(assignment(edit, open)));
+            settle(edit, open, edit.walk.runInline(assignment(edit, open)));
         } else {
             edit.inbox.takeKept(open);
         }

@@ -8,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +70,10 @@ public record Bounds(Limits limits) {
 
     void atMost(Name limit, long found, String what) {
         if (found > limits.get(limit)) {
-            String name = limit.name().toLowerCase(Locale.ROOT).replace('_', '-');
+
             throw new SluiceException(
                     SluiceException.Code.TOO_LARGE,
-                    "There are " + found + " " + what + ", but the limit " + name + " is " + limits.get(limit));
+                    "There are " + found + " " + what + ", but the limit " + limit + " is " + limits.get(limit));
         }
     }
 

@@ -179,6 +179,11 @@ public final class CallDecisions {
         }
 
         @Override
+        public @Nullable String businessKey() {
+            return parent.businessKey();
+        }
+
+        @Override
         public Instant now() {
             return parent.now();
         }

@@ -112,7 +112,7 @@ final class CallResults {
             return Json.write(Json.parseValues(child.variables()));
         }
         return Json.write(action.output()
-                .evaluate(new Variables(child.variables(), edit.bounds)
+                .evaluate(new Variables(child.variables(), child.businessKey(), edit.bounds)
                         .scope(edit.now, edit.definition().zone())));
     }
 

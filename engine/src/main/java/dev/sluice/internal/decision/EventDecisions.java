@@ -174,7 +174,7 @@ public final class EventDecisions {
         for (Trigger candidate : definition.triggers()) {
             if (candidate instanceof Trigger.OnEvent trigger && trigger.event().equals(event.type())) {
                 Map<String, String> variables = Subscriptions.variablesOf(bounds, null, Json.parse(event.data()));
-                Scope scope = new Variables(variables, bounds).scope(facts.now(), definition.zone());
+                Scope scope = new Variables(variables, event.key(), bounds).scope(facts.now(), definition.zone());
                 try {
                     if (trigger.when() == null || Evaluate.condition(trigger.when(), scope)) {
                         return new Match(

@@ -61,7 +61,7 @@ final class InstanceEdit {
         this.flow = facts.flow(before.flow());
         this.before = before;
         this.unit = UnitOfWork.builder(before.flow(), now);
-        this.variables = new Variables(before.variables(), bounds);
+        this.variables = new Variables(before.variables(), before.businessKey(), bounds);
         this.status = before.head().status();
         this.version = before.head().version();
         this.rollout = before.head().rollout();

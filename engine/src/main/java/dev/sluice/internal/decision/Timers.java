@@ -190,7 +190,7 @@ final class Timers {
         if (due > new Bounds(scope.limits()).latestDue()) {
             throw new ExpressionException(
                     duration,
-                    "it would be due past the limit due-year, " + scope.limits().get(Limits.Name.DUE_YEAR));
+                    "it would be due past the limit DUE_YEAR, " + scope.limits().get(Limits.Name.DUE_YEAR));
         }
         return due;
     }

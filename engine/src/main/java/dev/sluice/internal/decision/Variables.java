@@ -18,13 +18,15 @@ final class Variables {
     private static final int SMALL_WRITE_BYTES = 1024;
 
     private final Bounds bounds;
+    private final @Nullable String businessKey;
     private final Map<String, String> set = new HashMap<>();
     private final Set<String> unset = new HashSet<>();
     private final Map<String, @Nullable Object> parsed = new HashMap<>();
     private Map<String, String> current;
     private boolean reliedOn;
 
-    Variables(Map<String, String> stored, Bounds bounds) {
+    Variables(Map<String, String> stored, @Nullable String businessKey, Bounds bounds) {
+        this.businessKey = businessKey;
         this.current = stored;
         this.bounds = bounds;
     }
@@ -83,6 +85,11 @@ final class Variables {
         @Override
         public @Nullable Object variable(String name) {
             return variables.value(name);
+        }
+
+        @Override
+        public @Nullable String businessKey() {
+            return variables.businessKey;
         }
 
         @Override

@@ -31,14 +31,18 @@ import org.jspecify.annotations.Nullable;
  * one that is still there when the walk stops is stored, which is all that holding and yielding need.
  */
 final class Walk {
-    /** Past either of these a walk yields, so that one unit of work stays small and others get their turn. */
+    /** Past any of these a walk yields, so that one unit of work stays small and others get their turn. */
     private static final int MOST_STEPS = 256;
+
+    /** The decision is made again after each inline handler, so their cost grows with the square of this. */
+    private static final int MOST_INLINE_TASKS = 32;
 
     private static final int MOST_HISTORY_CHARS = 1 << 20;
 
     private final InstanceEdit edit;
     private final Deque<OpenVisit> entries = new ArrayDeque<>();
     private int steps;
+    private int inlineTasks;
 
     Walk(InstanceEdit edit) {
         this.edit = edit;
@@ -58,16 +62,18 @@ final class Walk {
     }
 
     void run() {
-        while (!entries.isEmpty()
-                && !edit.isHeld()
-                && steps < MOST_STEPS
-                && edit.history.carriedChars() < MOST_HISTORY_CHARS) {
+        while (!entries.isEmpty() && !edit.isHeld() && hasRoom()) {
             OpenVisit entry = entries.remove();
             if (!entry.ended && entry.visit.incident == null) {
                 steps++;
                 enterOrOpenIncident(entry);
             }
         }
+    }
+
+    Outcome runInline(Assignment assignment) {
+        inlineTasks++;
+        return edit.facts.outcomeOf(assignment);
     }
 
     /** Ends a visit that has done its work, and sends its path on. */
@@ -90,6 +96,12 @@ final class Walk {
         } else {
             goTo(taken.next(), open.visit.route.intoSidePath(open.visit.serial++));
         }
+    }
+
+    private boolean hasRoom() {
+        return steps < MOST_STEPS
+                && inlineTasks < MOST_INLINE_TASKS
+                && edit.history.carriedChars() < MOST_HISTORY_CHARS;
     }
 
     /** Every step computes what can fail before it changes anything, so a failure leaves the path at its entry. */

@@ -122,7 +122,7 @@ final class HttpCaller {
         }
         byte[] bytes = body.readNBytes(mostAnswerBytes);
         if (body.read() != -1) {
-            return new Outcome.Fatal(answered + " with more than the limit http-answer-bytes, " + mostAnswerBytes);
+            return new Outcome.Fatal(answered + " with more than the limit HTTP_ANSWER_BYTES, " + mostAnswerBytes);
         }
         Map<String, @Nullable Object> result = new LinkedHashMap<>();
         result.put("status", status);

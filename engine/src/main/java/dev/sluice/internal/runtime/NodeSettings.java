@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.FlowFile;
 import dev.sluice.Handler;
 import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What {@code SluiceBuilder} collects. A node has a copy of its own, which nothing changes. */
 public final class NodeSettings {
     public final Map<String, Handler> handlers = new HashMap<>();
+    public final List<FlowFile> flows = new ArrayList<>();
     public final List<String> allowedHosts = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
     public final Map<String, Source> sources = new TreeMap<>();
@@ -36,6 +38,7 @@ public final class NodeSettings {
     public NodeSettings copy() {
         NodeSettings copy = new NodeSettings();
         copy.handlers.putAll(handlers);
+        copy.flows.addAll(flows);
         copy.allowedHosts.addAll(allowedHosts);
         copy.secrets.putAll(secrets);
         copy.sources.putAll(sources);
