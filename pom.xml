@@ -18,6 +18,9 @@
   <modules>
     <module>engine</module>
     <module>stores/sql</module>
+    <module>connectors/cloudevents</module>
+    <module>connectors/rabbitmq</module>
+    <module>connectors/webhook</module>
     <module>kikwi</module>
     <module>stores/mongodb</module>
     <module>acceptance</module>
