@@ -25,6 +25,7 @@
     <module>stores/mongodb</module>
     <module>acceptance</module>
     <module>bench</module>
+    <module>server</module>
   </modules>
 
   <properties>

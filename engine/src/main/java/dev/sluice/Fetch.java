@@ -2,6 +2,7 @@ package dev.sluice;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A worker's request for tasks. Each method gives a changed copy. */
 public final class Fetch {
@@ -10,18 +11,21 @@ public final class Fetch {
     private final int max;
     private final Duration lease;
     private final Duration waitUpTo;
+    private final BooleanSupplier abandoned;
 
-    private Fetch(String worker, List<String> topics, int max, Duration lease, Duration waitUpTo) {
+    private Fetch(
+            String worker, List<String> topics, int max, Duration lease, Duration waitUpTo, BooleanSupplier abandoned) {
         this.worker = worker;
         this.topics = topics;
         this.max = max;
         this.lease = lease;
         this.waitUpTo = waitUpTo;
+        this.abandoned = abandoned;
     }
 
     /** Asks for one task, leased for 30 seconds, without waiting. */
     public static Fetch of(String worker, String... topics) {
-        return new Fetch(worker, List.of(topics), 1, Duration.ofSeconds(30), Duration.ZERO);
+        return new Fetch(worker, List.of(topics), 1, Duration.ofSeconds(30), Duration.ZERO, () -> false);
     }
 
     public String worker() {
@@ -34,7 +38,7 @@ public final class Fetch {
 
     /** Asks for up to this many, at most 1,000. */
     public Fetch max(int max) {
-        return new Fetch(worker, topics, max, lease, waitUpTo);
+        return new Fetch(worker, topics, max, lease, waitUpTo, abandoned);
     }
 
     public int max() {
@@ -42,7 +46,7 @@ public final class Fetch {
     }
 
     public Fetch lease(Duration lease) {
-        return new Fetch(worker, topics, max, lease, waitUpTo);
+        return new Fetch(worker, topics, max, lease, waitUpTo, abandoned);
     }
 
     public Duration lease() {
@@ -51,10 +55,19 @@ public final class Fetch {
 
     /** Waits this long, at most 5 minutes, if no task is due. */
     public Fetch waitUpTo(Duration waitUpTo) {
-        return new Fetch(worker, topics, max, lease, waitUpTo);
+        return new Fetch(worker, topics, max, lease, waitUpTo, abandoned);
     }
 
     public Duration waitUpTo() {
         return waitUpTo;
+    }
+
+    /** Gives up once this is true, as when a remote worker has hung up: a task leased to it would lose an attempt. */
+    public Fetch unless(BooleanSupplier abandoned) {
+        return new Fetch(worker, topics, max, lease, waitUpTo, abandoned);
+    }
+
+    public boolean isAbandoned() {
+        return abandoned.getAsBoolean();
     }
 }

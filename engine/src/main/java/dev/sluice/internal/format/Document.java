@@ -98,7 +98,7 @@ public final class Document {
     }
 
     /** The line of the place or, if it is missing, of the nearest thing around it. */
-    private int line(String path) {
+    public int line(String path) {
         int line = firstLine;
         JsonNode node = root;
         for (var rest = JsonPointer.compile(path); !rest.matches(); rest = rest.tail()) {

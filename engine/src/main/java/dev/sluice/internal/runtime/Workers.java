@@ -34,7 +34,7 @@ public final class Workers {
     public List<Leased> fetch(Fetch request) {
         long deadline = System.nanoTime() + request.waitUpTo().toNanos();
         node.leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
-        while (true) {
+        while (!request.isAbandoned()) {
             long seen = wakes();
             List<Leased> leased = new ArrayList<>();
             boolean claimedAny = claimDue(request, leased);
@@ -44,6 +44,7 @@ public final class Workers {
                 return leased;
             }
         }
+        return List.of();
     }
 
     /** Has every waiting fetch look again. */

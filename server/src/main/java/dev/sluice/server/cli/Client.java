@@ -1,0 +1,133 @@
+package dev.sluice.server.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.InvalidFlowException;
+import dev.sluice.Problem;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.wire.ProblemDocument;
+import dev.sluice.server.wire.RequestJson;
+import dev.sluice.server.wire.Wire;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every client command, and its calls to the server. */
+final class Client {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    /** A preview reads every instance of its flow. */
+    private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(10);
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            order = 100,
+            description = "The server (SLUICE_URL; default: http://127.0.0.1:8080).")
+    String url = variable("SLUICE_URL", "http://127.0.0.1:8080");
+
+    @Option(
+            names = "--author",
+            paramLabel = "NAME",
+            order = 101,
+            description = "Who is recorded as making a change (SLUICE_AUTHOR; default: your user name).")
+    String author = variable("SLUICE_AUTHOR", System.getProperty("user.name", ""));
+
+    @Option(names = "--json", order = 102, description = "Print the server's answer as JSON.")
+    boolean json;
+
+    private @Nullable HttpClient http;
+
+    /** Prints the answer, for people unless JSON was asked for. */
+    void show(Call call, Consumer<JsonNode> forPeople) {
+        show(send(call), forPeople);
+    }
+
+    void show(JsonNode answer, Consumer<JsonNode> forPeople) {
+        if (json) {
+            Terminal.say(Wire.write(answer));
+        } else {
+            forPeople.accept(answer);
+        }
+    }
+
+    JsonNode send(Call call) {
+        HttpResponse<byte[]> response = exchange(call);
+        JsonNode answer = parse(response);
+        if (response.statusCode() < 300) {
+            return answer;
+        }
+        if (json) {
+            Terminal.say(Wire.write(answer));
+        }
+        if (answer.has("problems")) {
+            throw new InvalidFlowException(
+                    call.source(),
+                    answer.path("problems")
+                            .valueStream()
+                            .map(problem -> new Problem(
+                                    problem.path("path").asText(),
+                                    problem.path("message").asText(),
+                                    problem.path("line").asInt()))
+                            .toList());
+        }
+        throw new SluiceException(
+                response.statusCode() >= 500 ? Code.UNAVAILABLE : Code.BAD_REQUEST,
+                answer.path("detail").asText() + " (" + answer.path("code").asText() + ")");
+    }
+
+    private HttpResponse<byte[]> exchange(Call call) {
+        if (http == null) {
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(CONNECT_TIMEOUT)
+                    .build();
+        }
+        try {
+            HttpRequest request = call.to(url.replaceAll("/+$", ""))
+                    .header(Caller.AUTHOR_HEADER, Call.encode(author))
+                    .timeout(ANSWER_TIMEOUT)
+                    .build();
+            return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+        } catch (IllegalArgumentException e) {
+            throw new SluiceException(Code.BAD_REQUEST, "'" + url + "' is not a URL such as http://127.0.0.1:8080", e);
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw new SluiceException(
+                    Code.UNAVAILABLE,
+                    "No server answers at " + url + ". Start one with 'sluice serve', or name another with --url",
+                    e);
+        } catch (IOException e) {
+            throw new SluiceException(
+                    Code.UNAVAILABLE,
+                    "The server at " + url + " gave no answer (" + e.getMessage()
+                            + "). The request may have taken effect",
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SluiceException(Code.UNAVAILABLE, "Interrupted. The request may have taken effect", e);
+        }
+    }
+
+    private JsonNode parse(HttpResponse<byte[]> response) {
+        String expected = response.statusCode() < 300 ? "application/json" : ProblemDocument.MEDIA_TYPE;
+        if (!response.headers().firstValue("Content-Type").orElse("").startsWith(expected)) {
+            throw new SluiceException(
+                    Code.UNAVAILABLE,
+                    "The answer from " + url + ", with status " + response.statusCode()
+                            + ", is not Sluice's. Check --url");
+        }
+        return RequestJson.parse(response.body());
+    }
+
+    private static String variable(String name, String otherwise) {
+        String value = System.getenv(name);
+        return value == null || value.isBlank() ? otherwise : value.strip();
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sluice.server.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.server.wire.Wire;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "flow", synopsisSubcommandLabel = "COMMAND", description = "Publish, inspect, stop and start flows.")
+final class FlowCommands {
+    @Command(description = "Make a file the flow's current version, and follow the rollout.")
+    void publish(
+            @Parameters(paramLabel = "FILE", description = "A flow file, or - for standard input.") String file,
+            @Mixin Publishing publishing,
+            @Mixin Client client) {
+        publishing.run(client, Call.post("flows").file(Values.file(file)));
+    }
+
+    @Command(description = "Publish an earlier version's content under a new number.")
+    void rollback(
+            @Mixin FlowKey flow,
+            @Parameters(index = "1", paramLabel = "VERSION", description = "The version to go back to.") int version,
+            @Mixin Publishing publishing,
+            @Mixin Client client) {
+        publishing.run(client, Call.post("flows", flow.key, "rollback").field("version", version));
+    }
+
+    @Command(description = "List the flows.")
+    void list(@Mixin Client client) {
+        Listing.everything()
+                .show(
+                        client,
+                        Call.get("flows"),
+                        "flows",
+                        new Table()
+                                .column("KEY", "key")
+                                .column("VERSION", "version")
+                                .column("STATE", "state")
+                                .column("ROLLOUT", FlowCommands::rollout)
+                                .column("NAME", "name"));
+    }
+
+    @Command(description = "Show a flow's state, rollout and counts.")
+    void show(@Mixin FlowKey flow, @Mixin Client client) {
+        client.show(Call.get("flows", flow.key), found -> {
+            JsonNode metrics = client.send(Call.get("flows", flow.key, "metrics"));
+            new Table()
+                    .column("Flow", "key")
+                    .column("Name", "name")
+                    .column("Version", "version")
+                    .column("State", "state")
+                    .column("Rollout", FlowCommands::rollout)
+                    .column(
+                            "Instances",
+                            row -> Stream.of("active", "completed", "cancelled", "failed")
+                                    .map(state -> metrics.path(state) + " " + state)
+                                    .collect(Collectors.joining(", ")))
+                    .column(
+                            "Open incidents",
+                            row -> metrics.path("openIncidents").asText())
+                    .printOne(found);
+            printSteps(metrics.path("steps"));
+        });
+    }
+
+    @Command(description = "Stop all work of a flow. Events and completions are still accepted.")
+    void stop(@Mixin FlowKey flow, @Mixin Client client) {
+        client.show(Call.post("flows", flow.key, "stop"), FlowCommands::printState);
+    }
+
+    @Command(description = "Let a stopped flow's held work and overdue timers run.")
+    void start(@Mixin FlowKey flow, @Mixin Client client) {
+        client.show(Call.post("flows", flow.key, "start"), FlowCommands::printState);
+    }
+
+    @Command(description = "List a flow's versions, oldest first.")
+    void versions(@Mixin FlowKey flow, @Mixin Client client) {
+        Listing.everything()
+                .show(
+                        client,
+                        Call.get("flows", flow.key, "versions"),
+                        "versions",
+                        new Table()
+                                .column("VERSION", "version")
+                                .column("PUBLISHED", "publishedAt")
+                                .column("BY", "publishedBy"));
+    }
+
+    @Command(description = "Show what differs between two versions.")
+    void diff(
+            @Mixin FlowKey flow,
+            @Option(names = "--from", paramLabel = "VERSION", description = "Default: the one before --to.") @Nullable
+                    Integer from,
+            @Option(names = "--to", paramLabel = "VERSION", description = "Default: the current one.") @Nullable
+                    Integer to,
+            @Mixin Client client) {
+        client.show(
+                Call.get("flows", flow.key, "difference").query("from", from).query("to", to),
+                difference -> Publishing.printChanges(difference.path("changes")));
+    }
+
+    @Command(description = "List the instances that the latest rollout could not move or re-time.")
+    void blocked(@Mixin FlowKey flow, @Mixin Listing listing, @Mixin Client client) {
+        listing.show(
+                client,
+                Call.get("flows", flow.key, "blocked"),
+                "blocked instances",
+                new Table()
+                        .column("INSTANCE", "instanceId")
+                        .column("VERSION", "version")
+                        .column("REASON", "reason"));
+    }
+
+    static final class FlowKey {
+        @Parameters(index = "0", paramLabel = "FLOW", description = "The flow's key.")
+        String key = "";
+    }
+
+    private static void printState(JsonNode flow) {
+        Terminal.say(flow.path("key").asText() + " is " + flow.path("state").asText() + ".");
+    }
+
+    private static void printSteps(JsonNode steps) {
+        ArrayNode rows = Wire.MAPPER.createArrayNode();
+        steps.forEachEntry(
+                (step, counts) -> counts.forEachEntry(rows.addObject().put("step", step)::set));
+        if (!rows.isEmpty()) {
+            Terminal.say("");
+            new Table()
+                    .column("STEP", "step")
+                    .column("ACTIVE", "active")
+                    .column("FINISHED", "finished")
+                    .column("OPEN INCIDENTS", "openIncidents")
+                    .print(rows);
+        }
+    }
+
+    private static String rollout(JsonNode flow) {
+        JsonNode rollout = flow.path("rollout");
+        return rollout.isObject()
+                ? rollout.path("inFlight").asText() + " "
+                        + rollout.path("state").asText() + ", " + Publishing.progress(rollout)
+                : "";
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sluice.server.cli;
+
+import dev.sluice.Incident;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "incident",
+        subcommands = IncidentCommands.Retry.class,
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Find and retry the steps that cannot go on by themselves.")
+final class IncidentCommands {
+    @Command(description = "List incidents, newest first.")
+    void list(
+            @Mixin Where where,
+            @Option(names = "--state", paramLabel = "STATE", description = "open or resolved.")
+                    Incident.@Nullable State state,
+            @Mixin Listing listing,
+            @Mixin Client client) {
+        listing.show(
+                client,
+                where.narrow(Call.get("incidents")).query("state", state),
+                "incidents",
+                new Table()
+                        .column("ID", "id")
+                        .column("FLOW", "flow")
+                        .column("STEP", "step")
+                        .column("INSTANCE", "instanceId")
+                        .column("STATE", "state")
+                        .column("OPENED", "openedAt")
+                        .column("MESSAGE", "message"));
+    }
+
+    @Command(name = "retry", description = "Try a step again: that of one incident, or of each open one that matches.")
+    static final class Retry implements Runnable {
+        @Parameters(arity = "0..1", paramLabel = "ID", description = "The incident's id.")
+        @Nullable
+        String id;
+
+        @Mixin
+        Where where = new Where();
+
+        @Option(names = "--all", description = "Of every flow.")
+        boolean all;
+
+        @Mixin
+        Client client = new Client();
+
+        @Spec
+        CommandSpec command = CommandSpec.create();
+
+        @Override
+        public void run() {
+            boolean many = all || !where.isAnywhere();
+            if (many == (id != null)) {
+                throw new ParameterException(
+                        command.commandLine(),
+                        "Give either an incident's id, or some of --flow, --instance and --step, or --all");
+            } else if (id != null) {
+                client.show(
+                        Call.post("incidents", id, "retry"),
+                        incident -> Terminal.say(
+                                id + " is " + incident.path("state").asText() + "."));
+            } else {
+                client.show(
+                        where.narrow(Call.post("incidents", "retry")),
+                        answer -> Terminal.say("Incidents retried: " + answer.path("retried") + "."));
+            }
+        }
+    }
+}

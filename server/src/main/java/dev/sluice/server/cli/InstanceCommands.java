@@ -1,0 +1,210 @@
+package dev.sluice.server.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Instance;
+import dev.sluice.server.wire.Wire;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "instance", synopsisSubcommandLabel = "COMMAND", description = "Start, find and repair instances.")
+final class InstanceCommands {
+    @Command(description = "Start an instance of a flow.")
+    void start(
+            @Mixin FlowCommands.FlowKey flow,
+            @Option(
+                            names = "--id",
+                            paramLabel = "ID",
+                            description = "The instance's id, which makes the command safe to repeat.")
+                    @Nullable
+                    String id,
+            @Option(names = "--business-key", paramLabel = "KEY", description = "The key that events find it by.")
+                    @Nullable
+                    String businessKey,
+            @Mixin Values variables,
+            @Mixin Client client) {
+        client.show(
+                Call.post("flows", flow.key, "instances")
+                        .field("id", id)
+                        .field("businessKey", businessKey)
+                        .field("variables", variables.toJson()),
+                InstanceCommands::print);
+    }
+
+    @Command(description = "List instances, newest first, finished ones too.")
+    void list(@Mixin Filters filters, @Mixin Values variables, @Mixin Listing listing, @Mixin Client client) {
+        Call search = Call.post("search", "instances")
+                .field("flow", filters.flow)
+                .field("version", filters.version)
+                .field("state", filters.state)
+                .field("businessKey", filters.businessKey)
+                .field("step", filters.step)
+                .field("variables", variables.toJson());
+        listing.show(
+                client,
+                search,
+                "instances",
+                new Table()
+                        .column("ID", "id")
+                        .column("FLOW", "flow")
+                        .column("VERSION", "version")
+                        .column("BUSINESS KEY", "businessKey")
+                        .column("STATE", "state")
+                        .column("STARTED", "startedAt")
+                        .column(
+                                "WAITING AT",
+                                row -> row.path("waits")
+                                        .valueStream()
+                                        .map(wait -> wait.path("step").asText())
+                                        .distinct()
+                                        .collect(Collectors.joining(", "))));
+    }
+
+    @Command(description = "Show an instance, its variables and what it waits for.")
+    void show(@Mixin Id instance, @Mixin Client client) {
+        client.show(Call.get("instances", instance.id), InstanceCommands::print);
+    }
+
+    @Command(description = "Show an instance's whole history.")
+    void history(@Mixin Id instance, @Mixin Client client) {
+        Listing.everything()
+                .show(
+                        client,
+                        Call.get("instances", instance.id, "history"),
+                        "history",
+                        new Table()
+                                .column("TIME", "time")
+                                .column("TYPE", "type")
+                                .column("STEP", "step")
+                                .column("DATA", row -> row.path("data").isEmpty() ? "" : Table.text(row.path("data"))));
+    }
+
+    @Command(description = "Hold an instance's work.")
+    void pause(@Mixin Id instance, @Mixin Client client) {
+        client.show(Call.post("instances", instance.id, "pause"), InstanceCommands::printState);
+    }
+
+    @Command(description = "Let a paused instance go on.")
+    void resume(@Mixin Id instance, @Mixin Client client) {
+        client.show(Call.post("instances", instance.id, "resume"), InstanceCommands::printState);
+    }
+
+    @Command(description = "End an instance and those that it called.")
+    void cancel(@Mixin Id instance, @Mixin Client client) {
+        client.show(Call.post("instances", instance.id, "cancel"), InstanceCommands::printState);
+    }
+
+    @Command(description = "Cancel an instance and erase it, with its history.")
+    void delete(@Mixin Id instance, @Mixin Client client) {
+        client.show(Call.delete("instances", instance.id), done -> Terminal.say(instance.id + " is deleted."));
+    }
+
+    @Command(description = "Set and unset an instance's variables.")
+    void set(
+            @Mixin Id instance,
+            @Mixin Values variables,
+            @Option(names = "--unset", paramLabel = "NAME", description = "A variable to remove; may be repeated.")
+                    @Nullable
+                    List<String> unset,
+            @Mixin Client client) {
+        client.show(
+                Call.patch("instances", instance.id, "variables")
+                        .field("set", variables.toJson())
+                        .field("unset", unset),
+                InstanceCommands::print);
+    }
+
+    @Command(name = "move-timer", description = "Move a waiting timer.")
+    void moveTimer(
+            @Mixin Id instance,
+            @Parameters(index = "1", paramLabel = "TIMER", description = "The timer's id, from 'instance show'.")
+                    String timer,
+            @Parameters(
+                            index = "2",
+                            paramLabel = "TIME",
+                            description = "An ISO date or date-time; in UTC if it has no offset.")
+                    String dueAt,
+            @Mixin Client client) {
+        client.show(
+                Call.patch("instances", instance.id, "timers", timer).field("dueAt", dueAt), InstanceCommands::print);
+    }
+
+    static final class Id {
+        @Parameters(index = "0", paramLabel = "ID", description = "The instance's id.")
+        String id = "";
+    }
+
+    static final class Filters {
+        @Option(names = "--flow", paramLabel = "FLOW", description = "Of this flow.")
+        @Nullable
+        String flow;
+
+        @Option(names = "--version", paramLabel = "N", description = "On this version.")
+        @Nullable
+        Integer version;
+
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                description = "active, paused, completed, cancelled or failed.")
+        Instance.@Nullable State state;
+
+        @Option(names = "--business-key", paramLabel = "KEY", description = "With this business key.")
+        @Nullable
+        String businessKey;
+
+        @Option(names = "--step", paramLabel = "STEP", description = "At this step.")
+        @Nullable
+        String step;
+    }
+
+    private static void printState(JsonNode instance) {
+        Terminal.say(
+                instance.path("id").asText() + " is " + instance.path("state").asText() + ".");
+    }
+
+    private static void print(JsonNode instance) {
+        new Table()
+                .column("Instance", "id")
+                .column("Flow", "flow")
+                .column("Version", "version")
+                .column("Business key", "businessKey")
+                .column("State", "state")
+                .column("Error", "error")
+                .column("Called by", "parentId")
+                .column("Started", "startedAt")
+                .column("Ended", "endedAt")
+                .printOne(instance);
+        if (!instance.path("variables").isEmpty()) {
+            Terminal.say("");
+            Terminal.say("Variables:");
+            instance.path("variables")
+                    .forEachEntry((name, value) -> Terminal.say("  " + name + " = " + Wire.write(value)));
+        }
+        instance.path("waits").forEach(InstanceCommands::printWait);
+    }
+
+    private static void printWait(JsonNode wait) {
+        Terminal.say("");
+        Terminal.say("At " + wait.path("step").asText() + " since "
+                + wait.path("since").asText() + ": " + wait.path("reason").asText());
+        if (wait.hasNonNull("taskId")) {
+            Terminal.say("  task " + wait.path("taskId").asText());
+        }
+        for (JsonNode event : wait.path("events")) {
+            Terminal.say("  event " + event.path("type").asText()
+                    + (event.hasNonNull("key")
+                            ? " with key " + event.path("key").asText()
+                            : " sent to this instance"));
+        }
+        for (JsonNode timer : wait.path("timers")) {
+            String name = timer.hasNonNull("catch") ? timer.path("catch").asText() + " " : "";
+            Terminal.say("  timer " + name + "due " + timer.path("dueAt").asText() + " (id "
+                    + timer.path("id").asText() + ")");
+        }
+    }
+}

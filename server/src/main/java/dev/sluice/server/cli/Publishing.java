@@ -1,0 +1,144 @@
+package dev.sluice.server.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.InFlight;
+import dev.sluice.server.wire.Wire;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+
+/** The options of a publish, and what is shown of it. */
+final class Publishing {
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+    private static final int BAR_CELLS = 30;
+
+    @Option(
+            names = "--in-flight",
+            paramLabel = "keep|retime|migrate",
+            description =
+                    "What happens to instances of earlier versions: nothing (the default), they take the new times, or they move to the new version.")
+    InFlight inFlight = InFlight.KEEP;
+
+    @Option(
+            names = "--dry-run",
+            description = "Show the changes and what they would do to instances, and change nothing.")
+    boolean dryRun;
+
+    @Option(names = "--no-wait", description = "Return at once, while the rollout goes on.")
+    boolean noWait;
+
+    void run(Client client, Call call) {
+        JsonNode answer = client.send(call.query("inFlight", inFlight).query("dryRun", dryRun));
+        client.show(answer, dryRun ? this::printPreview : Publishing::printPublication);
+        if (!dryRun && !noWait && inFlight != InFlight.KEEP) {
+            follow(client, answer.path("key").asText());
+        }
+    }
+
+    static void printChanges(JsonNode changes) {
+        if (changes.isEmpty()) {
+            Terminal.say("No changes.");
+        }
+        for (JsonNode change : changes) {
+            String path = change.path("path").asText();
+            String before = Wire.write(change.path("before"));
+            String after = Wire.write(change.path("after"));
+            Terminal.say(
+                    switch (change.path("kind").asText()) {
+                        case "added" -> "+ " + path + ": " + after;
+                        case "removed" -> "- " + path + ": " + before;
+                        default -> "~ " + path + ": " + before + " -> " + after;
+                    });
+        }
+    }
+
+    static String progress(JsonNode rollout) {
+        long blocked = rollout.path("blocked").asLong();
+        return rollout.path("done") + "/" + rollout.path("total") + " instances"
+                + (blocked > 0 ? ", " + blocked + " blocked" : "");
+    }
+
+    static String bar(JsonNode rollout) {
+        // The total is an estimate, so the share can pass one.
+        long cells = isRunning(rollout)
+                ? rollout.path("done").asLong()
+                        * BAR_CELLS
+                        / Math.max(1, rollout.path("total").asLong())
+                : BAR_CELLS;
+        int filled = Math.clamp(cells, 0, BAR_CELLS);
+        return "[" + "#".repeat(filled) + ".".repeat(BAR_CELLS - filled) + "] " + progress(rollout);
+    }
+
+    private static void printPublication(JsonNode publication) {
+        String key = publication.path("key").asText();
+        JsonNode version = publication.path("version");
+        Terminal.say(
+                publication.path("added").asBoolean()
+                        ? "Published " + key + " as version " + version + "."
+                        : key + " is unchanged, at version " + version + ".");
+    }
+
+    private void printPreview(JsonNode preview) {
+        printChanges(preview.path("changes"));
+        Terminal.say("");
+        if (inFlight == InFlight.KEEP) {
+            Terminal.say(
+                    "Instances in flight would stay as they are. To change them, add --in-flight retime or migrate.");
+        } else {
+            new Table()
+                    .column("Instances affected", "instances")
+                    .column("Timers later", "later")
+                    .column("Timers earlier", "earlier")
+                    .column("Of those, due at once", "dueNow")
+                    .column("Instances blocked", "blocked")
+                    .printOne(preview.path("impact"));
+        }
+        for (JsonNode detail : preview.path("details")) {
+            String samples =
+                    detail.path("sampleIds").valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
+            Terminal.say("  " + detail.path("instances") + ": "
+                    + detail.path("reason").asText() + " (such as " + samples + ")");
+        }
+        Terminal.say("This was a dry run: nothing has changed.");
+    }
+
+    private static void follow(Client client, String key) {
+        JsonNode rollout = client.send(Call.get("flows", key)).path("rollout");
+        String drawn = "";
+        while (isRunning(rollout)) {
+            drawn = draw(bar(rollout), drawn);
+            LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+            rollout = client.send(Call.get("flows", key)).path("rollout");
+        }
+        if (!rollout.isObject()) {
+            return;
+        }
+        if (Terminal.isInteractive()) {
+            draw(bar(rollout), drawn);
+            Terminal.err().println();
+        }
+        if (!client.json) {
+            Terminal.say("Rollout done: " + progress(rollout) + "."
+                    + (rollout.path("blocked").asLong() > 0 ? " See 'sluice flow blocked " + key + "'." : ""));
+        }
+    }
+
+    /** Redraws the bar in a terminal. A log gets a line each time that the bar grows. */
+    private static String draw(String bar, String before) {
+        if (Terminal.isInteractive()) {
+            Terminal.err()
+                    .append('\r')
+                    .append(bar)
+                    .append(" ".repeat(Math.max(0, before.length() - bar.length())))
+                    .flush();
+        } else if (!bar.regionMatches(0, before, 0, BAR_CELLS + 1)) {
+            Terminal.complain(bar);
+        }
+        return bar;
+    }
+
+    private static boolean isRunning(JsonNode rollout) {
+        return rollout.path("state").asText().equals("running");
+    }
+}

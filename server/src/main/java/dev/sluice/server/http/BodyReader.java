@@ -1,0 +1,68 @@
+package dev.sluice.server.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.FlowFile;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import dev.sluice.server.wire.EventBody;
+import dev.sluice.server.wire.RequestJson;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.Provider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+
+/** Reads bodies whatever their declared type, since {@code curl -d} calls everything a form. */
+@Provider
+@Consumes({MediaType.APPLICATION_JSON, MediaType.WILDCARD})
+public final class BodyReader implements MessageBodyReader<Object> {
+    private final Node node;
+
+    BodyReader(Node node) {
+        this.node = node;
+    }
+
+    @Override
+    public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType mediaType) {
+        return type.isRecord() || type == FlowFile.class || type == EventBody.class;
+    }
+
+    @Override
+    public Object readFrom(
+            Class<Object> type,
+            Type generic,
+            Annotation[] annotations,
+            MediaType mediaType,
+            MultivaluedMap<String, String> headers,
+            InputStream in) {
+        byte[] body = read(in);
+        if (generic == FlowFile.class) {
+            return FlowFile.of("flow", body);
+        }
+        JsonNode json = RequestJson.parse(body);
+        return generic == EventBody.class
+                ? EventBody.read(json, name -> HeaderText.decode(name, headers.getFirst(name)))
+                : RequestJson.bind(json, type);
+    }
+
+    private byte[] read(InputStream in) {
+        try {
+            byte[] body = in.readNBytes(node.maxBodyBytes());
+            if (in.read() >= 0) {
+                throw tooLarge(node);
+            }
+            return body;
+        } catch (IOException e) {
+            throw new SluiceException(Code.BAD_REQUEST, "The body did not arrive whole", e);
+        }
+    }
+
+    static SluiceException tooLarge(Node node) {
+        return new SluiceException(
+                Code.TOO_LARGE, "The body is larger than " + node.maxBodyBytes() + " bytes, the limit requestBytes");
+    }
+}

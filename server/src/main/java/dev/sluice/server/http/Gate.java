@@ -1,0 +1,98 @@
+package dev.sluice.server.http;
+
+import dev.sluice.server.wire.ProblemDocument;
+import io.netty.util.NetUtil;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.HttpHeaders;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+
+/** The checks that every request meets before any route. */
+@Singleton
+final class Gate {
+    /** Before all of Quarkus's own handlers. */
+    private static final int FIRST = Integer.MIN_VALUE;
+
+    private final Node node;
+    private final Shutdown shutdown;
+
+    Gate(Node node, Shutdown shutdown) {
+        this.node = node;
+        this.shutdown = shutdown;
+    }
+
+    void install(@Observes Router router) {
+        router.route().order(FIRST).handler(this::check).failureHandler(Gate::failed);
+    }
+
+    private void check(RoutingContext exchange) {
+        exchange.response().putHeader("X-Content-Type-Options", "nosniff");
+        Optional<ProblemDocument> refusal = refusal(exchange.request());
+        if (refusal.isPresent()) {
+            Problems.send(refusal.get(), exchange.response());
+            // What is left of the body is dropped, so that a sender who does not read until it has written sees the
+            // answer.
+            exchange.request().resume();
+        } else if (shutdown.admit(exchange)) {
+            exchange.next();
+        } else {
+            Problems.send(Problems.of(503, "The server is shutting down"), exchange.response());
+        }
+    }
+
+    private Optional<ProblemDocument> refusal(HttpServerRequest request) {
+        try {
+            new URI(request.uri());
+        } catch (URISyntaxException e) {
+            return Optional.of(Problems.of(
+                    400, "The address must be percent-encoded: " + e.getReason() + " at index " + e.getIndex()));
+        }
+        HostAndPort host = request.authority();
+        // A page that has pointed its own name at this machine passes the check of the origin, but not this one.
+        if (node.address().isLoopbackAddress() && (host == null || !namesThisMachine(host.host()))) {
+            return Optional.of(Problems.of(
+                    403, "This server is on loopback, and answers only to localhost and loopback addresses"));
+        }
+        String origin = request.getHeader("Origin");
+        if (origin != null && (host == null || !isSame(origin, host))) {
+            return Optional.of(Problems.of(403, "Pages of another origin may not call this server"));
+        }
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        if (length != null && Long.parseLong(length) > node.maxBodyBytes()) {
+            return Optional.of(Problems.of(BodyReader.tooLarge(node)));
+        }
+        return Optional.empty();
+    }
+
+    private boolean namesThisMachine(String host) {
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+        return literal != null
+                ? literal.isLoopbackAddress()
+                : host.equalsIgnoreCase("localhost") || host.equalsIgnoreCase(node.hostName());
+    }
+
+    private static boolean isSame(String origin, HostAndPort host) {
+        String authority = host.port() < 0 ? host.host() : host.host() + ":" + host.port();
+        return origin.equalsIgnoreCase("http://" + authority) || origin.equalsIgnoreCase("https://" + authority);
+    }
+
+    private static void failed(RoutingContext exchange) {
+        if (exchange.response().headWritten() || exchange.response().closed()) {
+            exchange.response().reset();
+            return;
+        }
+        int status = exchange.statusCode();
+        Problems.send(
+                status >= 500
+                        ? Problems.logged(exchange.failure(), exchange.request())
+                        : Problems.of(Math.max(status, 400), "The request's address or headers are malformed"),
+                exchange.response());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sluice.server.http;
+
+import dev.sluice.Sluice;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code sluice serve} has prepared for the routes.
+ *
+ * @param maxBodyBytes the size past which a request is refused unread
+ */
+public record Node(Sluice sluice, InetAddress address, String hostName, int maxBodyBytes, Duration shutdownTimeout) {
+    // Quarkus makes its own beans and takes no objects from the main method, so they meet here.
+    private static final AtomicReference<@Nullable Node> SERVED = new AtomicReference<>();
+
+    public static void serve(Node node) {
+        SERVED.set(node);
+    }
+
+    static Node served() {
+        return Objects.requireNonNull(SERVED.get(), "The server is started by `sluice serve`");
+    }
+}

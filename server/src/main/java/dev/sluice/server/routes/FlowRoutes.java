@@ -1,0 +1,157 @@
+package dev.sluice.server.routes;
+
+import dev.sluice.BlockedInstance;
+import dev.sluice.Flow;
+import dev.sluice.FlowFile;
+import dev.sluice.FlowMetrics;
+import dev.sluice.FlowVersion;
+import dev.sluice.Flows;
+import dev.sluice.InFlight;
+import dev.sluice.Page;
+import dev.sluice.Preview;
+import dev.sluice.Publication;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.http.Paging;
+import dev.sluice.server.wire.Answers.Difference;
+import dev.sluice.server.wire.Answers.Previewed;
+import dev.sluice.server.wire.Answers.PublishAnswer;
+import dev.sluice.server.wire.Answers.Published;
+import dev.sluice.server.wire.Requests;
+import dev.sluice.server.wire.Wire;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/v1")
+@Tag(name = "flows")
+@Produces(MediaType.APPLICATION_JSON)
+@RunOnVirtualThread
+public final class FlowRoutes {
+    private final Caller caller;
+
+    FlowRoutes(Caller caller) {
+        this.caller = caller;
+    }
+
+    @POST
+    @Path("/flows")
+    @Operation(summary = "Publish a flow file, or preview what that would do")
+    @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
+    @APIResponse(responseCode = "201", description = "A version was added")
+    public RestResponse<PublishAnswer> publishFlow(
+            @RestQuery @DefaultValue("keep") InFlight inFlight,
+            @RestQuery @DefaultValue("false") boolean dryRun,
+            FlowFile file) {
+        return dryRun ? previewed(flows().preview(file, inFlight)) : published(flows().publish(file, inFlight));
+    }
+
+    @GET
+    @Path("/flows")
+    @Operation(summary = "List the flows, by key")
+    public Page<Flow> listFlows(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return Paging.of(flows().list(), Flow::key, limit, cursor);
+    }
+
+    @GET
+    @Path("/flows/{key}")
+    @Operation(summary = "Get a flow's version, state and latest rollout")
+    public Flow getFlow(@RestPath String key) {
+        return flows().get(key);
+    }
+
+    @GET
+    @Path("/flows/{key}/versions")
+    @Operation(summary = "List a flow's versions, oldest first")
+    public Page<FlowVersion> listVersions(
+            @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return flows().versions(key, Paging.limit(limit), cursor);
+    }
+
+    @GET
+    @Path("/flows/{key}/versions/{version}")
+    @Operation(summary = "Get a version with its content")
+    public FlowVersion getVersion(@RestPath String key, @RestPath int version) {
+        return flows().version(key, version);
+    }
+
+    @GET
+    @Path("/flows/{key}/difference")
+    @Operation(summary = "Compare two versions: by default the current one with the one before")
+    public Difference getDifference(
+            @RestPath String key, @RestQuery @Nullable Integer from, @RestQuery @Nullable Integer to) {
+        int later = to != null ? to : flows().get(key).version();
+        return new Difference(flows().difference(key, from != null ? from : Math.max(1, later - 1), later));
+    }
+
+    @POST
+    @Path("/flows/{key}/rollback")
+    @Operation(summary = "Publish an earlier version's content under a new number, or preview what that would do")
+    @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
+    @APIResponse(responseCode = "201", description = "A version was added")
+    public RestResponse<PublishAnswer> rollBackFlow(
+            @RestPath String key,
+            @RestQuery @DefaultValue("keep") InFlight inFlight,
+            @RestQuery @DefaultValue("false") boolean dryRun,
+            Requests.RollBack request) {
+        if (dryRun) {
+            FlowFile earlier = FlowFile.of(
+                    Wire.write(flows().version(key, request.version()).flow()));
+            return previewed(flows().preview(earlier, inFlight));
+        }
+        return published(flows().rollBack(key, request.version(), inFlight));
+    }
+
+    @GET
+    @Path("/flows/{key}/blocked")
+    @Operation(summary = "List the instances that the latest rollout could not move or re-time")
+    public Page<BlockedInstance> listBlocked(
+            @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return flows().blocked(key, Paging.limit(limit), cursor);
+    }
+
+    @GET
+    @Path("/flows/{key}/metrics")
+    @Operation(summary = "Get the counts of a flow and its steps")
+    public FlowMetrics getMetrics(@RestPath String key) {
+        return flows().metrics(key);
+    }
+
+    @POST
+    @Path("/flows/{key}/stop")
+    @Operation(summary = "Stop all work of a flow")
+    public Flow stopFlow(@RestPath String key) {
+        return flows().stop(key);
+    }
+
+    @POST
+    @Path("/flows/{key}/start")
+    @Operation(summary = "Let a stopped flow's held work run")
+    public Flow startFlow(@RestPath String key) {
+        return flows().start(key);
+    }
+
+    static RestResponse<PublishAnswer> published(Publication publication) {
+        return RestResponse.status(
+                publication.added() ? RestResponse.Status.CREATED : RestResponse.Status.OK,
+                new Published(publication.key(), publication.version(), publication.added()));
+    }
+
+    private static RestResponse<PublishAnswer> previewed(Preview preview) {
+        return RestResponse.ok(new Previewed(preview.changes(), preview.impact(), preview.details()));
+    }
+
+    private Flows flows() {
+        return caller.sluice().flows();
+    }
+}

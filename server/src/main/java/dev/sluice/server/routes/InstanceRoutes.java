@@ -1,0 +1,148 @@
+package dev.sluice.server.routes;
+
+import dev.sluice.HistoryEvent;
+import dev.sluice.Instance;
+import dev.sluice.InstanceQuery;
+import dev.sluice.Instances;
+import dev.sluice.Page;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.http.Paging;
+import dev.sluice.server.wire.Answers.Count;
+import dev.sluice.server.wire.Answers.Done;
+import dev.sluice.server.wire.InstanceSearch;
+import dev.sluice.server.wire.Requests;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.Optional;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/v1")
+@Tag(name = "instances")
+@Produces(MediaType.APPLICATION_JSON)
+@RunOnVirtualThread
+public final class InstanceRoutes {
+    private final Caller caller;
+
+    InstanceRoutes(Caller caller) {
+        this.caller = caller;
+    }
+
+    @POST
+    @Path("/flows/{key}/instances")
+    @Operation(summary = "Start an instance")
+    @APIResponse(responseCode = "200", description = "This flow has used the id before, for this instance")
+    @APIResponse(responseCode = "201", description = "The instance is durable")
+    public RestResponse<Instance> startInstance(@RestPath String key, Requests.StartInstance request) {
+        Instances.Started started = instances().start(request.of(key));
+        return RestResponse.status(
+                started.created() ? RestResponse.Status.CREATED : RestResponse.Status.OK, started.instance());
+    }
+
+    @GET
+    @Path("/instances")
+    @Operation(summary = "List instances, newest first, finished ones too")
+    public Page<Instance> listInstances(
+            @RestQuery @Nullable String flow,
+            @RestQuery @Nullable Integer version,
+            @RestQuery Instance.@Nullable State state,
+            @RestQuery @Nullable String businessKey,
+            @RestQuery @Nullable String step,
+            @RestQuery @Nullable Integer limit,
+            @RestQuery @Nullable String cursor) {
+        InstanceQuery query = instances().query();
+        Optional.ofNullable(flow).ifPresent(query::flow);
+        Optional.ofNullable(version).ifPresent(query::version);
+        Optional.ofNullable(state).ifPresent(query::state);
+        Optional.ofNullable(businessKey).ifPresent(query::businessKey);
+        Optional.ofNullable(step).ifPresent(query::atStep);
+        return query.page(Paging.limit(limit), cursor);
+    }
+
+    @POST
+    @Path("/search/instances")
+    @Operation(summary = "Find instances, also by variable and time")
+    public Page<Instance> searchInstances(InstanceSearch search) {
+        return search.narrow(instances().query()).page(Paging.limit(search.limit()), search.cursor());
+    }
+
+    @POST
+    @Path("/search/instances/count")
+    @Operation(summary = "Count instances")
+    public Count countInstances(InstanceSearch search) {
+        return new Count(search.narrow(instances().query()).count());
+    }
+
+    @GET
+    @Path("/instances/{id}")
+    @Operation(summary = "Get an instance, with what it waits for")
+    public Instance getInstance(@RestPath String id) {
+        return instances().get(id);
+    }
+
+    @GET
+    @Path("/instances/{id}/history")
+    @Operation(summary = "List an instance's history, oldest first")
+    public Page<HistoryEvent> getHistory(
+            @RestPath String id, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return instances().history(id, Paging.limit(limit), cursor);
+    }
+
+    @PATCH
+    @Path("/instances/{id}/variables")
+    @Operation(summary = "Set and unset variables")
+    public Instance changeVariables(@RestPath String id, Requests.ChangeVariables request) {
+        return instances().changeVariables(id, Requests.orEmpty(request.set()), Requests.orEmpty(request.unset()));
+    }
+
+    @POST
+    @Path("/instances/{id}/pause")
+    @Operation(summary = "Hold an instance's work")
+    public Instance pauseInstance(@RestPath String id) {
+        return instances().pause(id);
+    }
+
+    @POST
+    @Path("/instances/{id}/resume")
+    @Operation(summary = "Let a paused instance go on")
+    public Instance resumeInstance(@RestPath String id) {
+        return instances().resume(id);
+    }
+
+    @POST
+    @Path("/instances/{id}/cancel")
+    @Operation(summary = "End an instance and those that it called")
+    public Instance cancelInstance(@RestPath String id) {
+        return instances().cancel(id);
+    }
+
+    @DELETE
+    @Path("/instances/{id}")
+    @Operation(summary = "Cancel an instance and erase it, with its history")
+    public Done deleteInstance(@RestPath String id) {
+        instances().delete(id);
+        return new Done(id);
+    }
+
+    @PATCH
+    @Path("/instances/{id}/timers/{timerId}")
+    @Operation(summary = "Move a waiting timer")
+    public Instance moveTimer(@RestPath String id, @RestPath String timerId, Requests.MoveTimer request) {
+        return instances().moveTimer(id, timerId, request.dueAt());
+    }
+
+    private Instances instances() {
+        return caller.sluice().instances();
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sluice.server.routes;
+
+import dev.sluice.BusinessError;
+import dev.sluice.ExternalTask;
+import dev.sluice.FetchedTask;
+import dev.sluice.Page;
+import dev.sluice.TaskQuery;
+import dev.sluice.Tasks;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.http.Paging;
+import dev.sluice.server.http.Shutdown;
+import dev.sluice.server.wire.Answers.Count;
+import dev.sluice.server.wire.Answers.Done;
+import dev.sluice.server.wire.Requests;
+import dev.sluice.server.wire.TaskSearch;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.core.http.HttpServerResponse;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import java.util.Objects;
+import java.util.Optional;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/v1")
+@Tag(name = "tasks")
+@Produces(MediaType.APPLICATION_JSON)
+@RunOnVirtualThread
+public final class TaskRoutes {
+    private final Caller caller;
+    private final Shutdown shutdown;
+
+    TaskRoutes(Caller caller, Shutdown shutdown) {
+        this.caller = caller;
+        this.shutdown = shutdown;
+    }
+
+    @POST
+    @Path("/tasks/fetch")
+    @Operation(summary = "Lease due tasks to a worker, waiting for some if asked to")
+    public Page<FetchedTask> fetchTasks(Requests.FetchTasks request, @Context HttpServerResponse response) {
+        return new Page<>(
+                tasks().fetch(request.toFetch().unless(() -> response.closed() || shutdown.hasBegun())), null);
+    }
+
+    @POST
+    @Path("/tasks/{id}/complete")
+    @Operation(summary = "Complete a task; a person's needs no token")
+    public Done completeTask(@RestPath String id, Requests.CompleteTask request) {
+        if (request.token() == null) {
+            tasks().complete(id, Requests.orEmpty(request.variables()));
+        } else {
+            tasks().complete(id, request.token(), Requests.orEmpty(request.variables()));
+        }
+        return new Done(id);
+    }
+
+    @POST
+    @Path("/tasks/{id}/fail")
+    @Operation(summary = "Record a failed attempt or, with an error code, raise a business error")
+    public Done failTask(@RestPath String id, Requests.FailTask request) {
+        if (request.error() == null) {
+            tasks().fail(
+                            id,
+                            request.token(),
+                            Objects.requireNonNullElse(request.message(), "The worker gave no reason"));
+        } else {
+            tasks().fail(
+                            id,
+                            request.token(),
+                            new BusinessError(
+                                    request.error(), Objects.requireNonNullElse(request.message(), request.error())));
+        }
+        return new Done(id);
+    }
+
+    @POST
+    @Path("/tasks/{id}/extend")
+    @Operation(summary = "Make a lease last this long from now")
+    public Done extendLease(@RestPath String id, Requests.ExtendLease request) {
+        tasks().extend(id, request.token(), request.lease());
+        return new Done(id);
+    }
+
+    @POST
+    @Path("/tasks/{id}/claim")
+    @Operation(summary = "Assign a person's task, unless someone else has it")
+    public ExternalTask claimTask(@RestPath String id, Requests.ClaimTask request) {
+        return tasks().claim(id, request.assignee());
+    }
+
+    @POST
+    @Path("/tasks/{id}/unclaim")
+    @Operation(summary = "Take a person's task from its assignee")
+    public ExternalTask unclaimTask(@RestPath String id) {
+        return tasks().unclaim(id);
+    }
+
+    @GET
+    @Path("/tasks/{id}")
+    @Operation(summary = "Get a task that is still waiting")
+    public ExternalTask getTask(@RestPath String id) {
+        return tasks().get(id);
+    }
+
+    @GET
+    @Path("/tasks")
+    @Operation(summary = "List the tasks that wait for workers and people, oldest first")
+    public Page<ExternalTask> listTasks(
+            @RestQuery @Nullable String flow,
+            @RestQuery @Nullable String instance,
+            @RestQuery @Nullable String step,
+            @RestQuery @Nullable String topic,
+            @RestQuery @DefaultValue("false") boolean forPeople,
+            @RestQuery @Nullable String assignee,
+            @RestQuery @Nullable String businessKey,
+            @RestQuery @Nullable Integer limit,
+            @RestQuery @Nullable String cursor) {
+        TaskQuery query = forPeople ? tasks().query().forPeople() : tasks().query();
+        Optional.ofNullable(flow).ifPresent(query::flow);
+        Optional.ofNullable(instance).ifPresent(query::instance);
+        Optional.ofNullable(step).ifPresent(query::atStep);
+        Optional.ofNullable(topic).ifPresent(query::topic);
+        Optional.ofNullable(assignee).ifPresent(query::assignee);
+        Optional.ofNullable(businessKey).ifPresent(query::businessKey);
+        return query.page(Paging.limit(limit), cursor);
+    }
+
+    @POST
+    @Path("/search/tasks")
+    @Operation(summary = "Find tasks, also by their instance's variables and by time")
+    public Page<ExternalTask> searchTasks(TaskSearch search) {
+        return search.narrow(tasks().query()).page(Paging.limit(search.limit()), search.cursor());
+    }
+
+    @POST
+    @Path("/search/tasks/count")
+    @Operation(summary = "Count tasks")
+    public Count countTasks(TaskSearch search) {
+        return new Count(search.narrow(tasks().query()).count());
+    }
+
+    private Tasks tasks() {
+        return caller.sluice().tasks();
+    }
+}

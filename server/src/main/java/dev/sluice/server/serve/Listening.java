@@ -1,0 +1,35 @@
+package dev.sluice.server.serve;
+
+import dev.sluice.server.http.Node;
+import io.netty.util.NetUtil;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.vertx.http.HttpServer;
+import jakarta.inject.Singleton;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs once the routes answer, and prints the one line of standard output. */
+@Singleton
+public final class Listening implements QuarkusApplication {
+    private static final Logger LOG = LoggerFactory.getLogger(Listening.class);
+
+    private final Node node;
+    private final HttpServer http;
+
+    Listening(Node node, HttpServer http) {
+        this.node = node;
+        this.http = http;
+    }
+
+    @Override
+    public int run(String... arguments) {
+        if (!node.address().isLoopbackAddress()) {
+            LOG.warn("The server is not on loopback: whoever can reach it can read and change everything");
+        }
+        System.out.println(
+                "Sluice is listening on http://" + NetUtil.toSocketAddressString(node.hostName(), http.getPort()));
+        Quarkus.waitForExit();
+        return 0;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sluice.server.serve;
+
+import dev.sluice.FlowFile;
+import dev.sluice.Limits;
+import dev.sluice.Sluice;
+import dev.sluice.SluiceBuilder;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.format.FlowReader;
+import dev.sluice.server.http.Node;
+import dev.sluice.server.wire.Scalars;
+import io.quarkus.runtime.Quarkus;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts a server. All that can be checked is checked before the store is touched. */
+public final class Server {
+    private static final String DEFAULT_STORE = "sqlite:data/sluice.db";
+    private static final Duration DEFAULT_SHUTDOWN_TIMEOUT = Duration.ofSeconds(30);
+
+    private enum LogLevel {
+        ERROR,
+        WARN,
+        INFO,
+        DEBUG
+    }
+
+    private final Settings settings;
+
+    public Server(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Serves until the process is told to end. */
+    public void run() {
+        Limits limits = settings.limits();
+        SluiceBuilder builder = builder(limits);
+        String host = settings.get(Setting.HOST, text -> text).orElse("127.0.0.1");
+        InetAddress address = settings.get(Setting.HOST, Server::resolve).orElseGet(() -> resolve(host));
+        int port = settings.get(Setting.PORT, text -> new InetSocketAddress(address, Scalars.integer(text)).getPort())
+                .orElse(8080);
+        LogLevel logLevel = settings.get(Setting.LOG_LEVEL, text -> Scalars.constant(LogLevel.class, text))
+                .orElse(LogLevel.INFO);
+        Duration shutdownTimeout =
+                settings.get(Setting.SHUTDOWN_TIMEOUT, Scalars::duration).orElse(DEFAULT_SHUTDOWN_TIMEOUT);
+        int requestBytes = requestBytes(limits);
+        List<FlowFile> flows =
+                settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
+        FlowFiles.readAll(new FlowReader(limits), flows);
+        checkFree(address, port);
+
+        // Gate makes the same check, and answers with a problem document.
+        System.setProperty("vertx.disableURIValidation", "true");
+        System.setProperty("quarkus.http.host", address.getHostAddress());
+        System.setProperty("quarkus.http.port", String.valueOf(port));
+        System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
+        try (Sluice sluice = builder.start()) {
+            sluice.flows().load(flows);
+            Node.serve(new Node(sluice, address, host, requestBytes, shutdownTimeout));
+            Quarkus.run(Listening.class);
+        }
+    }
+
+    private SluiceBuilder builder(Limits limits) {
+        SluiceBuilder builder = Sluice.builder().limits(limits).shutdownTimeout(DEFAULT_SHUTDOWN_TIMEOUT);
+        if (settings.get(Setting.STORE, builder::store).isEmpty()) {
+            builder.store(DEFAULT_STORE);
+        }
+        settings.forEach(Setting.CONCURRENCY, text -> builder.concurrency(Scalars.integer(text)));
+        settings.forEach(Setting.LEASE, text -> builder.lease(Scalars.duration(text)));
+        settings.forEach(Setting.POLL_INTERVAL, text -> builder.pollInterval(Scalars.duration(text)));
+        settings.forEach(Setting.SHUTDOWN_TIMEOUT, text -> builder.shutdownTimeout(Scalars.duration(text)));
+        settings.forEach(Setting.HTTP_ALLOW, builder::allowHttp);
+        settings.secrets().forEach(builder::secret);
+        return builder;
+    }
+
+    /** By default, twice the most that a request can carry, which leaves room for white space and escapes. */
+    private int requestBytes(Limits limits) {
+        long content =
+                Math.max(limits.get(Limits.Name.INSTANCE_VARIABLES_BYTES), limits.get(Limits.Name.FLOW_FILE_BYTES));
+        return settings.get(Setting.REQUEST_BYTES, Server::positive)
+                .orElse(Math.clamp(2 * content, 1, Integer.MAX_VALUE));
+    }
+
+    private static int positive(String text) {
+        int value = Scalars.integer(text);
+        if (value < 1) {
+            throw new IllegalArgumentException("must be at least 1, but is " + value);
+        }
+        return value;
+    }
+
+    private static InetAddress resolve(String host) {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("'" + host + "' is not a known host name or an address", e);
+        }
+    }
+
+    private static void checkFree(InetAddress address, int port) {
+        try {
+            new ServerSocket(port, 1, address).close();
+        } catch (IOException e) {
+            throw new SluiceException(
+                    Code.BAD_REQUEST,
+                    "Cannot listen on " + address.getHostAddress() + ", port " + port + ": " + e.getMessage()
+                            + ". Choose another with --host or --port",
+                    e);
+        }
+    }
+}

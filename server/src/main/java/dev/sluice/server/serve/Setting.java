@@ -1,0 +1,74 @@
+package dev.sluice.server.serve;
+
+import dev.sluice.Limits;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A setting, by its place in the file, such as {@code http.allow}. Its variable is then {@code SLUICE_HTTP_ALLOW}. */
+public record Setting(String name, boolean isList) {
+    public static final Setting STORE = single("store");
+    public static final Setting HOST = single("host");
+    public static final Setting PORT = single("port");
+    public static final Setting FLOWS = single("flows");
+    public static final Setting CONCURRENCY = single("concurrency");
+    public static final Setting LEASE = single("lease");
+    public static final Setting POLL_INTERVAL = single("pollInterval");
+    public static final Setting SHUTDOWN_TIMEOUT = single("shutdownTimeout");
+    public static final Setting LOG_LEVEL = single("logLevel");
+    public static final Setting HTTP_ALLOW = new Setting("http.allow", true);
+    static final Setting REQUEST_BYTES = single("limits.requestBytes");
+
+    /** The section whose names are the operator's own. */
+    static final String SECRETS = "secrets";
+
+    static final List<Setting> ALL = Stream.concat(
+                    Stream.of(
+                            STORE,
+                            HOST,
+                            PORT,
+                            FLOWS,
+                            CONCURRENCY,
+                            LEASE,
+                            POLL_INTERVAL,
+                            SHUTDOWN_TIMEOUT,
+                            LOG_LEVEL,
+                            HTTP_ALLOW,
+                            REQUEST_BYTES),
+                    Arrays.stream(Limits.Name.values()).map(Setting::of))
+            .toList();
+
+    static Setting of(Limits.Name limit) {
+        String words = limit.name().toLowerCase(Locale.ROOT);
+        return single("limits."
+                + Pattern.compile("_(.)")
+                        .matcher(words)
+                        .replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT)));
+    }
+
+    static Optional<Setting> named(String name) {
+        return ALL.stream().filter(setting -> setting.name.equals(name)).findFirst();
+    }
+
+    /** The names directly under a prefix such as {@code limits.}, or the empty one. */
+    static List<String> namesUnder(String prefix) {
+        return ALL.stream()
+                .map(Setting::name)
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()).replaceAll("\\..*", ""))
+                .distinct()
+                .toList();
+    }
+
+    String variable() {
+        return "SLUICE_"
+                + name.replaceAll("([a-z])([A-Z])", "$1_$2").replace('.', '_').toUpperCase(Locale.ROOT);
+    }
+
+    private static Setting single(String name) {
+        return new Setting(name, false);
+    }
+}

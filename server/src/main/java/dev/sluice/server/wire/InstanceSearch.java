@@ -1,0 +1,34 @@
+package dev.sluice.server.wire;
+
+import dev.sluice.Instance;
+import dev.sluice.InstanceQuery;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Conditions on instances, and the page that is wanted. */
+public record InstanceSearch(
+        @Nullable String flow,
+        @Nullable Integer version,
+        Instance.@Nullable State state,
+        @Nullable Key businessKey,
+        @Nullable String step,
+        @Nullable Map<String, @Nullable Object> variables,
+        @Nullable Instant startedFrom,
+        @Nullable Instant startedBefore,
+        @Nullable Instant endedFrom,
+        @Nullable Instant endedBefore,
+        @Nullable Integer limit,
+        @Nullable String cursor) {
+
+    public InstanceQuery narrow(InstanceQuery query) {
+        Optional.ofNullable(flow).ifPresent(query::flow);
+        Optional.ofNullable(version).ifPresent(query::version);
+        Optional.ofNullable(state).ifPresent(query::state);
+        Optional.ofNullable(businessKey).map(Key::text).ifPresent(query::businessKey);
+        Optional.ofNullable(step).ifPresent(query::atStep);
+        Requests.orEmpty(variables).forEach(query::variable);
+        return query.started(startedFrom, startedBefore).ended(endedFrom, endedBefore);
+    }
+}

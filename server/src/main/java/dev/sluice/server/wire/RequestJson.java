@@ -1,0 +1,118 @@
+package dev.sluice.server.wire;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import java.io.IOException;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a request into a record, whose components are required unless they are {@code @Nullable}. */
+public final class RequestJson {
+    private RequestJson() {}
+
+    /** Gives a missing node if there is nothing but white space. */
+    public static JsonNode parse(byte[] json) {
+        try {
+            return Wire.MAPPER.readTree(json);
+        } catch (StreamConstraintsException e) {
+            throw new SluiceException(
+                    Code.TOO_LARGE,
+                    "The JSON is past a limit: " + e.getOriginalMessage().replaceAll(", from `.*`", ""),
+                    e);
+        } catch (JsonEOFException e) {
+            throw malformed(e, "it ends too early");
+        } catch (MismatchedInputException e) {
+            throw malformed(e, "there is more after its end");
+        } catch (JsonProcessingException e) {
+            throw malformed(e, e.getOriginalMessage().replaceAll(" \\((for|start marker) .*|: enable `.*", ""));
+        } catch (IOException | NumberFormatException e) {
+            throw new SluiceException(Code.BAD_REQUEST, "The JSON is malformed: " + e.getMessage(), e);
+        }
+    }
+
+    /** An empty body counts as an object without fields. */
+    public static <T> T bind(JsonNode body, Class<T> type) {
+        JsonNode fields = body.isMissingNode() ? Wire.MAPPER.createObjectNode() : body;
+        if (!fields.isObject()) {
+            throw refusal("The body must be a JSON object");
+        }
+        refuseUnknownFields(fields, type);
+        for (RecordComponent component : type.getRecordComponents()) {
+            requireIfNeeded(fields.path(Wire.nameOf(component)), component);
+        }
+        try {
+            return Wire.MAPPER.treeToValue(fields, type);
+        } catch (JsonMappingException e) {
+            String field = e.getPath().stream()
+                    .map(step -> step.getFieldName() != null ? step.getFieldName() : String.valueOf(step.getIndex()))
+                    .collect(Collectors.joining("/"));
+            throw refusal("The field '" + field + "' is wrong: " + reason(e));
+        } catch (JsonProcessingException e) {
+            throw refusal(e.getOriginalMessage());
+        }
+    }
+
+    public static boolean isNullable(AnnotatedType type) {
+        return type.isAnnotationPresent(Nullable.class);
+    }
+
+    public static List<String> fieldsOf(Class<?> type) {
+        return Arrays.stream(type.getRecordComponents()).map(Wire::nameOf).toList();
+    }
+
+    private static void refuseUnknownFields(JsonNode fields, Class<?> type) {
+        List<String> known = fieldsOf(type);
+        for (Map.Entry<String, JsonNode> field : fields.properties()) {
+            if (!known.contains(field.getKey())) {
+                throw refusal("Unknown field '" + field.getKey() + "'. The fields are: " + String.join(", ", known));
+            }
+        }
+    }
+
+    private static void requireIfNeeded(JsonNode value, RecordComponent component) {
+        if ((value.isMissingNode() || value.isNull()) && !isNullable(component.getAnnotatedType())) {
+            throw refusal("The field '" + Wire.nameOf(component) + "' is required");
+        }
+        if (component.getType() == List.class && value.valueStream().anyMatch(JsonNode::isNull)) {
+            throw refusal("The field '" + Wire.nameOf(component) + "' must not contain null");
+        }
+    }
+
+    private static String reason(JsonMappingException e) {
+        if (!(e instanceof MismatchedInputException mismatch) || mismatch.getTargetType() == null) {
+            return e.getOriginalMessage();
+        }
+        Class<?> type = mismatch.getTargetType();
+        if (Map.class.isAssignableFrom(type)) {
+            return "expected an object";
+        } else if (Collection.class.isAssignableFrom(type)) {
+            return "expected a list";
+        } else if (type == Boolean.class) {
+            return "expected true or false";
+        }
+        return type == String.class ? "expected text" : "expected a whole number";
+    }
+
+    private static SluiceException malformed(JsonProcessingException e, String reason) {
+        JsonLocation at = e.getLocation();
+        String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+        return refusal("The JSON is malformed" + place + ": " + reason);
+    }
+
+    private static SluiceException refusal(String message) {
+        return new SluiceException(Code.BAD_REQUEST, message);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.sluice.server.wire;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sluice.Fetch;
+import dev.sluice.NewInstance;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies of requests. */
+public final class Requests {
+    private Requests() {}
+
+    public record StartInstance(
+            @Nullable Key id,
+            @Nullable Key businessKey,
+            @Nullable Map<String, @Nullable Object> variables) {
+        public NewInstance of(String flow) {
+            NewInstance request = NewInstance.of(flow).variables(orEmpty(variables));
+            request = id == null ? request : request.id(id.text());
+            return businessKey == null ? request : request.businessKey(businessKey.text());
+        }
+    }
+
+    public record ChangeVariables(
+            @Nullable Map<String, @Nullable Object> set,
+            @Nullable List<String> unset) {}
+
+    public record MoveTimer(Instant dueAt) {}
+
+    public record RollBack(int version) {}
+
+    public record FetchTasks(
+            List<String> topics,
+            String worker,
+            @Nullable Integer max,
+            @Nullable Duration lease,
+            @JsonProperty("wait") @Nullable Duration waitUpTo) {
+        public Fetch toFetch() {
+            Fetch fetch = Fetch.of(worker, topics.toArray(String[]::new));
+            fetch = max == null ? fetch : fetch.max(max);
+            fetch = lease == null ? fetch : fetch.lease(lease);
+            return waitUpTo == null ? fetch : fetch.waitUpTo(waitUpTo);
+        }
+    }
+
+    public record CompleteTask(
+            @Nullable String token, @Nullable Map<String, @Nullable Object> variables) {}
+
+    public record FailTask(
+            @Nullable String token,
+            @Nullable String message,
+            @Nullable String error) {}
+
+    public record ExtendLease(String token, Duration lease) {}
+
+    public record ClaimTask(String assignee) {}
+
+    public static Map<String, @Nullable Object> orEmpty(@Nullable Map<String, @Nullable Object> values) {
+        return values == null ? Map.of() : values;
+    }
+
+    public static List<String> orEmpty(@Nullable List<String> names) {
+        return names == null ? List.of() : names;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sluice.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.server.cli.SluiceCommand;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The commands that need no running server, and a server that must not start. */
+final class LocalCommandsIT {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void validateReportsEachFile() throws IOException {
+        Path broken = Files.writeString(scratch.resolve("broken.yaml"), Api.flow("broken", "type: timer, after: 30"));
+
+        Outcome outcome = Outcome.of("validate", broken.toString(), "../examples/flows");
+
+        assertThat(outcome.failedWith(1)).startsWith(broken + ":4: ");
+        assertThat(outcome.out()).contains("onboarding is valid", "abandoned-conversation is valid");
+        assertThat(Outcome.of("validate", "../examples/five-days.yaml", "--limit", "flowSteps=2")
+                        .failedWith(1))
+                .contains("at most 2 steps");
+    }
+
+    @Test
+    void aServerThatCannotStartLeavesTheStoreAlone() throws IOException {
+        Path flows = Files.createDirectory(scratch.resolve("flows"));
+        Files.writeString(flows.resolve("broken.yml"), Api.flow("broken", "type: timer, after: 30"));
+        Path config = Files.writeString(scratch.resolve("sluice.yaml"), "port: 0\nleese: 30s\n");
+
+        assertThat(serve("--flows", flows.toString())).contains("broken.yml:4: ");
+        assertThat(serve("--flows", "nowhere")).contains("nowhere: there is no such file");
+        assertThat(serve("--config", config.toString())).contains("sluice.yaml:2: ", "did you mean \"lease\"");
+        assertThat(serve("--lease", "30")).startsWith("--lease: ");
+        assertThat(serve("--port", "70000")).startsWith("--port: ");
+        assertThat(serve("--limit", "steps=1")).contains("flowSteps");
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(serve("--port", String.valueOf(taken.getLocalPort())))
+                    .contains("port " + taken.getLocalPort(), "in use");
+        }
+        assertThat(scratch.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void aStoreThatCannotBeOpenedGetsOneLineFromThePackagedProgram() throws Exception {
+        Path notes = Files.writeString(scratch.resolve("notes.txt"), "These are notes, not a database. ".repeat(100));
+        Path link = Files.createSymbolicLink(scratch.resolve("linked"), Outcome.LAUNCHER);
+
+        Outcome outcome = Outcome.of(
+                new ProcessBuilder(link.toString(), "serve", "--port", "0", "--store", "sqlite:" + notes), scratch);
+
+        assertThat(outcome.exitCode()).isNotZero();
+        assertThat(outcome.err()).hasLineCount(1).contains(notes.toString());
+        assertThat(notes).content().isEqualTo("These are notes, not a database. ".repeat(100));
+    }
+
+    @Test
+    void everyCommandHasHelpAndIsInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/command-line.md"));
+        List<CommandLine> commands = new ArrayList<>(List.of(new CommandLine(new SluiceCommand())));
+        for (int i = 0; i < commands.size(); i++) {
+            CommandSpec command = commands.get(i).getCommandSpec();
+            commands.addAll(command.subcommands().values());
+            String[] words = (command.qualifiedName() + " --help").split(" ", -1);
+            assertThat(Outcome.of(Arrays.copyOfRange(words, 1, words.length)).succeeded())
+                    .contains("Usage: " + command.qualifiedName());
+            assertThat(manual).contains(command.qualifiedName());
+            command.options().forEach(option -> assertThat(manual).contains(option.longestName()));
+        }
+    }
+
+    private String serve(String... options) {
+        Stream<String> common = Stream.of("serve", "--store", "sqlite:" + scratch.resolve("data/sluice.db"));
+        return Outcome.of(Stream.concat(common, Stream.of(options)).toArray(String[]::new))
+                .failedWith(1);
+    }
+}
