@@ -28,6 +28,8 @@ public interface Flows {
     /** Publishes the content of an earlier version under a new number. */
     Publication rollBack(String key, int version, InFlight inFlight);
 
+    Drafts drafts();
+
     Flow get(String key);
 
     /** All flows, by key. */

@@ -78,7 +78,7 @@ final class ReadmeIT {
     }
 
     private static void assertShutsDownGracefully(ServerProcess server) throws Exception {
-        try (Socket worker = server.api().connect()) {
+        try (Socket worker = server.api().connect(); StreamClient stream = new StreamClient(server.api(), server.api().request("/flows/onboarding/stream"))) {
             String body = "{\"topics\": [\"none\"], \"worker\": \"w\", \"wait\": \"5m\"}";
             worker.getOutputStream()
                     .write(
@@ -91,6 +91,7 @@ final class ReadmeIT {
 
             server.terminate();
 
+            stream.awaitEnd();
             assertThat(answer.lines().collect(Collectors.joining("\n"))).contains("200 OK", "\"items\":[]");
         }
         assertThat(server.log()).contains("Shutting down").doesNotContain("WARNING", "ERROR", "\tat ", "cut off");

@@ -1,5 +1,7 @@
 package dev.sluice.internal.api;
 
+import dev.sluice.internal.draft.DraftDecisions;
+import dev.sluice.Drafts;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.BlockedInstance;
 import dev.sluice.Change;
@@ -62,7 +64,7 @@ final class FlowsApi implements Flows {
     public List<Publication> load(List<FlowFile> files) {
         List<Publication> loaded = new ArrayList<>();
         for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files)) {
-            Publication publication = caller.decide(facts -> FlowDecisions.load(facts, definition));
+            Publication publication = caller.decide(facts -> FlowDecisions.load(facts, definition, unit -> DraftDecisions.follow(facts, unit, definition)));
             int current = stateOf(definition.key()).version();
             if (publication.version() != current) {
                 LOG.warn(
@@ -90,6 +92,11 @@ final class FlowsApi implements Flows {
     public Publication rollBack(String key, int version, InFlight inFlight) {
         return publish(
                 node.catalog.reader().readStored(Json.write(stored(key, version).flow())), inFlight);
+    }
+
+    @Override
+    public Drafts drafts() {
+        return new DraftsApi(caller, this);
     }
 
     @Override
@@ -151,14 +158,14 @@ final class FlowsApi implements Flows {
         return setStopped(key, false);
     }
 
-    /** What is to be decided for a publish, with the estimate of its rollout's size. */
-    FlowDecisions.Publish request(FlowDefinition definition, InFlight inFlight) {
+    /** The live instances from which the size of a publish's rollout is estimated. */
+    Map<Integer, Long> activeByVersion(String key, InFlight inFlight) {
         Map<Integer, Long> active = new HashMap<>();
         if (inFlight != InFlight.KEEP) {
-            FlowCounters.under(Counters.VERSION_ACTIVE, node.counters.read(definition.key()))
+            FlowCounters.under(Counters.VERSION_ACTIVE, node.counters.read(key))
                     .forEach((version, count) -> active.put(Integer.parseInt(version), count));
         }
-        return new FlowDecisions.Publish(definition, inFlight, active);
+        return active;
     }
 
     Preview preview(FlowDefinition definition, InFlight inFlight) {
@@ -176,8 +183,8 @@ final class FlowsApi implements Flows {
     }
 
     private Publication publish(FlowDefinition definition, InFlight inFlight) {
-        FlowDecisions.Publish request = request(definition, inFlight);
-        return caller.decide(facts -> FlowDecisions.publish(facts, request, unit -> {}));
+        FlowDecisions.Publish request = new FlowDecisions.Publish(definition, inFlight, activeByVersion(definition.key(), inFlight));
+        return caller.decide(facts -> FlowDecisions.publish(facts, request, unit -> DraftDecisions.follow(facts, unit, definition)));
     }
 
     private Flow setStopped(String key, boolean stopped) {

@@ -68,7 +68,7 @@ public record Bounds(Limits limits) {
         atMost(Name.INSTANCE_VARIABLES_BYTES, bytes, "bytes in the instance's variables");
     }
 
-    void atMost(Name limit, long found, String what) {
+    public void atMost(Name limit, long found, String what) {
         if (found > limits.get(limit)) {
 
             throw new SluiceException(

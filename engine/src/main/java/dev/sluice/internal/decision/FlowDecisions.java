@@ -39,14 +39,14 @@ public final class FlowDecisions {
     private FlowDecisions() {}
 
     /** Publishes with {@code keep}, unless some version already has this content. */
-    public static Decision<Publication> load(Facts facts, FlowDefinition definition) {
+    public static Decision<Publication> load(Facts facts, FlowDefinition definition, Consumer<UnitOfWork.Builder> alsoWrite) {
         FlowState flow = stateOf(facts, definition.key());
         Optional<Document> known = facts.get(new Read.One(Names.checksum(definition.key(), definition.checksum())));
         if (known.isPresent()) {
             return new Decision.Answer<>(
                     new Publication(flow.key(), Integer.parseInt(known.get().body()), false));
         }
-        return publish(facts, new Publish(definition, InFlight.KEEP, Map.of()), unit -> {});
+        return publish(facts, new Publish(definition, InFlight.KEEP, Map.of()), alsoWrite);
     }
 
     /** {@code alsoWrite} adds what must be committed with the publish or not at all. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import java.util.function.Supplier;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
@@ -35,11 +36,13 @@ public final class Decider {
 
     private final Node node;
     private final Lanes instanceLanes;
+    private final Lanes draftLanes;
     private final LongAdder commits = new LongAdder();
 
     Decider(Node node) {
         this.node = node;
         this.instanceLanes = new Lanes(node.threads);
+        this.draftLanes = new Lanes(node.threads);
     }
 
     public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {
@@ -49,6 +52,11 @@ public final class Decider {
         } finally {
             run.leaveLane();
         }
+    }
+
+    /** Keeps the edits of one draft in single file on this node, since all but one would have to be decided again. */
+    public <T> T inTurn(String draft, Supplier<T> edit) {
+        return draftLanes.inside(draft, edit);
     }
 
     /** Computes something from facts that {@code given} may have made up, writing nothing and running no handler. */

@@ -19,7 +19,7 @@ public final class ParameterReaders implements ParamConverterProvider {
             Scalars::integer,
             Integer.class,
             Scalars::integer,
-            boolean.class,
+            long.class, Scalars::revision, Long.class, Scalars::revision, boolean.class,
             Scalars::truth,
             Boolean.class,
             Scalars::truth);

@@ -1,5 +1,6 @@
 package dev.sluice.server.http;
 
+import dev.sluice.DraftConflictException;
 import dev.sluice.InvalidFlowException;
 import dev.sluice.SluiceException;
 import dev.sluice.server.wire.ProblemDocument;
@@ -63,7 +64,7 @@ public final class Problems {
                 status,
                 code(refusal.code().name()),
                 String.valueOf(refusal.getMessage()),
-                refusal instanceof InvalidFlowException invalid ? invalid.problems() : null);
+                refusal instanceof InvalidFlowException invalid ? invalid.problems() : null, refusal instanceof DraftConflictException clash ? clash.conflicts() : null);
     }
 
     static ProblemDocument of(int status, String detail) {
@@ -77,7 +78,7 @@ public final class Problems {
             case 503 -> "unavailable";
             default -> status < 500 ? "bad-request" : "internal";
         };
-        return new ProblemDocument(title(status), status, code, detail, null);
+        return new ProblemDocument(title(status), status, code, detail, null, null);
     }
 
     /** Answers a request that has not reached a route. */

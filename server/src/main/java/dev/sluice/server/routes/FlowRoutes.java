@@ -141,10 +141,12 @@ public final class FlowRoutes {
         return flows().start(key);
     }
 
-    static RestResponse<PublishAnswer> published(Publication publication) {
-        return RestResponse.status(
-                publication.added() ? RestResponse.Status.CREATED : RestResponse.Status.OK,
-                new Published(publication.key(), publication.version(), publication.added()));
+    static RestResponse.Status statusOf(Publication publication) {
+        return publication.added() ? RestResponse.Status.CREATED : RestResponse.Status.OK;
+    }
+
+    private static RestResponse<PublishAnswer> published(Publication publication) {
+        return RestResponse.status(statusOf(publication), Published.of(publication));
     }
 
     private static RestResponse<PublishAnswer> previewed(Preview preview) {

@@ -1,5 +1,8 @@
 package dev.sluice.server.wire;
 
+import dev.sluice.Draft;
+import dev.sluice.Drafts;
+import dev.sluice.Publication;
 import dev.sluice.Change;
 import dev.sluice.Preview;
 import java.util.List;
@@ -11,10 +14,27 @@ public final class Answers {
     /** What a publish did or, in a dry run, would do. */
     public sealed interface PublishAnswer {}
 
-    public record Published(String key, int version, boolean added) implements PublishAnswer {}
+    public record Published(String key, int version, boolean added) implements PublishAnswer, DraftPublishAnswer {
+        public static Published of(Publication publication) {
+            return new Published(publication.key(), publication.version(), publication.added());
+        }
+    }
 
     public record Previewed(List<Change> changes, Preview.Impact impact, List<Preview.Detail> details)
             implements PublishAnswer {}
+
+    /** What the publish of a draft did or, in a dry run, would do. */
+    public sealed interface DraftPublishAnswer {}
+
+    public record DraftPreviewed(long revision, List<String> authors, boolean stale, List<Change> changes, Preview.Impact impact, List<Preview.Detail> details) implements DraftPublishAnswer {
+        public static DraftPreviewed of(Drafts.Review review) {
+            Draft draft = review.draft();
+            Preview preview = review.preview();
+            return new DraftPreviewed(draft.revision(), draft.authors(), draft.stale(), preview.changes(), preview.impact(), preview.details());
+        }
+    }
+
+    public record Editors(List<String> editors) {}
 
     public record Difference(List<Change> changes) {}
 

@@ -1,5 +1,6 @@
 package dev.sluice.server.wire;
 
+import dev.sluice.DraftConflictException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.Problem;
 import java.util.List;
@@ -12,6 +13,6 @@ public record ProblemDocument(
         int status,
         String code,
         String detail,
-        @Nullable List<Problem> problems) {
+        @Nullable List<Problem> problems, @Nullable List<DraftConflictException.Conflict> conflicts) {
     public static final String MEDIA_TYPE = "application/problem+json";
 }

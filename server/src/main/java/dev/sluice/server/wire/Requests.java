@@ -30,6 +30,11 @@ public final class Requests {
 
     public record MoveTimer(Instant dueAt) {}
 
+    public record EditDraft(long baseRevision, @Nullable Map<String, @Nullable Object> set, @Nullable List<String> unset) {}
+
+    /** Only a dry run may leave the revision out. */
+    public record PublishDraft(@Nullable Long revision) {}
+
     public record RollBack(int version) {}
 
     public record FetchTasks(

@@ -36,6 +36,13 @@ public final class Scalars {
         }
     }
 
+    public static long revision(String text) {
+        if (!text.matches("\\d{1,18}")) {
+            throw new IllegalArgumentException("expected a revision, but found '" + text + "'");
+        }
+        return Long.parseLong(text);
+    }
+
     public static boolean truth(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true" -> true;

@@ -1,0 +1,198 @@
+package dev.sluice.internal.draft;
+
+import java.util.ArrayList;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.DraftConflictException;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.FlowDecisions;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
+import java.util.function.Function;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.InvalidFlowException;
+import dev.sluice.internal.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Limits;
+import java.util.List;
+import java.util.Map;
+import dev.sluice.internal.state.Names;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.sluice.Problem;
+import dev.sluice.Publication;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.SluiceException;
+import java.nio.charset.StandardCharsets;
+import dev.sluice.internal.state.StoredVersion;
+import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.DraftConflictException.Conflict;
+import dev.sluice.DraftEdit.Kind;
+import dev.sluice.internal.store.Document;
+
+/** Every change of a draft. Each writes its next revision, guarded by the one before, with an entry of history. */
+public final class DraftDecisions {
+    private static final int REVISIONS_KEPT = 10_000;
+    private static final long PRESENCE_MILLIS = 30_000;
+    private static final Patch NO_CHANGE = Patch.of(Map.of(), List.of());
+
+    private DraftDecisions() {}
+
+    public static StoredDraft existing(Facts facts, String key) {
+        StoredDraft draft = find(facts, key);
+        if (draft.flow() == null) {
+            throw noDraft(key);
+        }
+        return draft;
+    }
+
+    public static SluiceException noDraft(String key) {
+        return Rejections.notFound("There is no flow or draft " + Rejections.quote(key) + "; an edit of revision 0 begins one");
+    }
+
+    public static Decision<StoredDraft> edit(Facts facts, String key, long baseRevision, Patch patch) {
+        StoredDraft before = baseRevision == 0 ? find(facts, key) : existing(facts, key);
+        if (baseRevision < 0 || baseRevision > before.revision()) {
+            throw Rejections.badRequest("The draft is at revision " + before.revision() + ", so an edit cannot be based on " + baseRevision);
+        }
+        JsonNode flow = before.tree();
+        List<Conflict> conflicts = before.touches().clashes(patch, baseRevision, flow);
+        if (!conflicts.isEmpty()) {
+            throw new DraftConflictException("Since revision " + baseRevision + ", another edit has changed " + Rejections.quote(conflicts.getFirst().path())
+                    + (conflicts.size() > 1 ? " and " + (conflicts.size() - 1) + " more" : "") + "; the draft is at revision " + before.revision(), conflicts);
+        }
+        StoredDraft after = before.afterEdit(storable(patch.applyTo(flow), before, facts.limits()), facts.author());
+        UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
+        write(facts, unit, after, Kind.EDITED, patch);
+        markPresent(facts, unit, key);
+        return new Decision.Commit<>(unit.build(), after);
+    }
+
+    /** The draft, provided that no more than its layout has been edited since the revision. */
+    public static StoredDraft unchangedSince(Facts facts, String key, long revision) {
+        StoredDraft draft = existing(facts, key);
+        if (revision < draft.contentRevision() || revision > draft.revision()) {
+            throw movedOn(draft, revision);
+        }
+        return draft;
+    }
+
+    /** Publishes the revision that was reviewed. Repeating a publish that went through is no error. */
+    public static Decision<Publication> publish(Facts facts, String key, long revision, Function<FlowDefinition, FlowDecisions.Publish> request) {
+        StoredDraft draft = unchangedSince(facts, key, revision);
+        if (revision != draft.revision() && draft.edited()) {
+            throw movedOn(draft, revision);
+        }
+        FlowDefinition definition = new FlowReader(facts.limits()).read(draft.tree(), "draft");
+        return FlowDecisions.publish(facts, request.apply(definition), unit -> {
+            StoredDraft after = draft.afterReset(draft.tree(), versionOf(facts, definition));
+            write(facts, unit, after, Kind.PUBLISHED, NO_CHANGE);
+        });
+    }
+
+    /** Adds to the publish of a file what becomes of the draft: it follows unless it has edits of its own. */
+    public static void follow(Facts facts, UnitOfWork.Builder unit, FlowDefinition definition) {
+        StoredDraft draft = find(facts, definition.key());
+        Optional<StoredVersion> current = currentVersion(facts, definition.key());
+        int version = versionOf(facts, definition);
+        ObjectNode file = Json.read(definition.content(), ObjectNode.class);
+        boolean hasOwnEdits = draft.edited() && !draft.hasContentOf(file)
+                && current.filter(stored -> draft.hasContentOf(Json.read(stored.content(), JsonNode.class))).isEmpty();
+        boolean addsVersion = current.filter(stored -> stored.version() == version).isEmpty();
+        if (hasOwnEdits) {
+            if (addsVersion) {
+                write(facts, unit, draft.afterOutdating(), Kind.OUTDATED, NO_CHANGE);
+            }
+            return;
+        }
+        JsonNode layout = definition.layout() == null ? draft.tree().path("layout") : Json.read(definition.layout(), JsonNode.class);
+        if (!layout.isMissingNode()) {
+            file.set("layout", layout);
+        }
+        if (addsVersion || !file.equals(draft.tree())) {
+            write(facts, unit, draft.afterReset(file, version), Kind.PUBLISHED, Patch.between(draft.tree(), file));
+        }
+    }
+
+    public static Decision<StoredDraft> discard(Facts facts, String key, long revision) {
+        StoredDraft draft = existing(facts, key);
+        if (revision != draft.revision()) {
+            throw movedOn(draft, revision);
+        }
+        StoredDraft after = currentVersion(facts, key)
+                .map(current -> draft.afterReset(Json.read(Json.write(current.flow()), JsonNode.class), current.version()))
+                .orElseGet(() -> StoredDraft.absent(key, revision + 1));
+        UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
+        facts.findFlow(key).ifPresent(flow -> unit.guard(new Guard.Generation(key, flow.generation())));
+        write(facts, unit, after, Kind.DISCARDED, Patch.between(draft.tree(), after.tree()));
+        return new Decision.Commit<>(unit.build(), after);
+    }
+
+    public static Decision<StoredDraft> setPresent(Facts facts, String key, boolean present) {
+        String author = facts.author();
+        if (author == null) {
+            throw Rejections.badRequest("Only a named author can be listed as editing");
+        }
+        StoredDraft draft = existing(facts, key);
+        UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
+        if (present) {
+            markPresent(facts, unit, key);
+        } else {
+            unit.delete(DraftNames.editor(key, author));
+        }
+        return new Decision.Commit<>(unit.build(), draft);
+    }
+
+    private static StoredDraft find(Facts facts, String key) {
+        return facts.get(new Read.One(DraftNames.draft(key))).map(StoredDraft::of).orElseGet(() -> StoredDraft.absent(key, Document.ABSENT));
+    }
+
+    private static Optional<StoredVersion> currentVersion(Facts facts, String key) {
+        return facts.findFlow(key).flatMap(flow -> facts.get(new Read.One(Names.definition(key, flow.version())))).map(StoredVersion::of);
+    }
+
+    /** The number that the definition has once it is published. */
+    private static int versionOf(Facts facts, FlowDefinition definition) {
+        return facts.findFlow(definition.key()).map(flow -> flow.version() + (flow.checksum().equals(definition.checksum()) ? 0 : 1)).orElse(1);
+    }
+
+    /** Refuses what not even an unfinished flow may be. */
+    private static JsonNode storable(JsonNode flow, StoredDraft before, Limits limits) {
+        FlowReader reader = new FlowReader(limits);
+        List<Problem> problems = new ArrayList<>(reader.schemaViolations(flow));
+        if (before.flow() == null) {
+            reader.problems(before.tree()).stream().filter(problem -> problem.path().equals("/key")).forEach(problems::add);
+        }
+        if (!before.key().equals(flow.path("key").textValue())) {
+            problems.add(new Problem("/key", "The key must stay " + Rejections.quote(before.key()) + "; begin a new flow for another", 0));
+        }
+        if (!problems.isEmpty()) {
+            throw new InvalidFlowException("draft", problems);
+        }
+        new Bounds(limits).atMost(Limits.Name.FLOW_FILE_BYTES, Json.write(flow).getBytes(StandardCharsets.UTF_8).length, "bytes in the draft");
+        return flow;
+    }
+
+    private static void write(Facts facts, UnitOfWork.Builder unit, StoredDraft after, Kind kind, Patch patch) {
+        StoredEdit edit = new StoredEdit(after.revision(), kind, facts.author(), facts.now(), patch.set(), patch.unset());
+        unit.putNext(DraftNames.draft(after.key()), after.revision() - 1, null, Json.write(after))
+                .put(new Document(DraftNames.edit(after.key(), after.revision()), 1, null, Json.write(edit)));
+        if (after.revision() > REVISIONS_KEPT) {
+            unit.delete(DraftNames.edit(after.key(), after.revision() - REVISIONS_KEPT));
+        }
+    }
+
+    private static void markPresent(Facts facts, UnitOfWork.Builder unit, String key) {
+        String author = facts.author();
+        if (author != null) {
+            // As the revision, the time keeps a cleanup that saw the entry expire from deleting its renewal.
+            long until = facts.now() + PRESENCE_MILLIS;
+            unit.put(new Document(DraftNames.editor(key, author), until, until, Json.write(author)));
+        }
+    }
+
+    private static DraftConflictException movedOn(StoredDraft draft, long revision) {
+        return new DraftConflictException("The draft of " + draft.key() + " is at revision " + draft.revision() + ", not " + revision + ": review it again", List.of());
+    }
+}

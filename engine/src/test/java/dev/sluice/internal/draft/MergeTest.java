@@ -1,0 +1,125 @@
+package dev.sluice.internal.draft;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.stream.IntStream;
+import dev.sluice.internal.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.sluice.internal.draft.Patch;
+import java.util.Random;
+import dev.sluice.SluiceException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.sluice.DraftConflictException.Conflict;
+
+final class MergeTest {
+    private static final JsonNode BASE = json("{'steps': {'a': {'after': '1h', 'next': 'b'}, 'b': {'cases': [{'next': 'a'}, {'next': 'b'}]}}, 'layout': {'a': {'x': 1}}}");
+
+    /** Both edits are made from the same revision. A path alone unsets. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /steps/a/after='2h'       | /steps/a/next='a'         | false
+            /steps/a/after='2h'       | /steps/a/after='2h'       | false
+            /steps/a/after='2h'       | /steps/a/after='3h'       | true
+            /steps/a/after='2h'       | /steps/a/after='1h'       | true
+            /steps/a/after='1h'       | /steps/a/after='3h'       | false
+            /steps/a/after='2h'       | /steps/a                  | true
+            /steps/a/after='2h'       | /steps/a={'after':'1h'}   | true
+            /steps/a/after='2h'       | /steps/a={'after':'2h'}   | false
+            /steps/a/after='2h'       | /steps/ab={}              | false
+            /steps/a/name=null        | /steps/a/name             | true
+            /steps/a                  | /steps/a/after='2h'       | true
+            /steps/a                  | /steps/a/name='new'       | true
+            /steps/a                  | /steps/a                  | false
+            /steps/a                  | /steps/a/after            | false
+            /steps/a/after            | /steps/a                  | false
+            /triggers/t/event='e'     | /triggers/u/event='e'     | false
+            /triggers/t={'event':'e'} | /triggers/t={'event':'f'} | true
+            /triggers/t/event='e'     | /triggers                 | true
+            /steps/a~1b/name='x'      | /steps/a/name='y'         | false
+            /steps/a~1b/name='x'      | /steps/a~1b/name='y'      | true
+            /steps/b/cases/0/next='z' | /steps/b/cases/1/next='z' | false
+            /steps/b/cases/0/next='z' | /steps/b/cases/0          | true
+            /steps/b/cases/0          | /steps/b/cases/1          | true
+            /steps/b/cases/0          | /steps/b/cases/0/next='z' | true
+            /layout/a/x=2             | /layout/a/x=3             | false
+            /layout                   | /layout/a/x=3             | false
+            /layout/a/x=2             | /layout                   | false
+            """)
+    void theSecondEditClashesOnlyIfItWouldUndoTheFirstOrBeLostInIt(String first, String second, boolean clashes) {
+        JsonNode after = patch(first).applyTo(BASE);
+        Touches touches = Touches.allAt(1).after(BASE, after, 2);
+
+        assertThat(touches.clashes(patch(second), 1, after)).hasSize(clashes ? 1 : 0);
+        assertThat(touches.clashes(patch(second), 2, after)).isEmpty();
+    }
+
+    @Test
+    void pointersIntoAListMeanTheItemsAsTheAuthorSawThem() {
+        JsonNode flow = json("{'list': [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}");
+
+        JsonNode after = Patch.of(Map.of("/list/3", 33, "/list/-", 11), List.of("/list/0", "/list/10", "/list/9", "/list/0", "/list/99", "/none/x")).applyTo(flow);
+
+        assertThat(after).isEqualTo(json("{'list': [1, 2, 33, 4, 5, 6, 7, 8, 11]}"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"steps=1", "/a~2=1", "/steps/a/after/x=1", "/steps/b/cases/3=1", "/steps/b/cases/x=1", ""})
+    void aPointerThatLeadsNowhereIsRefused(String edit) {
+        assertThatThrownBy(() -> patch(edit).applyTo(BASE)).isInstanceOf(SluiceException.class);
+    }
+
+    @Test
+    void whatIsTooOldToRememberClashesRatherThanBeingOverwritten() {
+        JsonNode first = patch("/steps/a/after='2h'").applyTo(BASE);
+        JsonNode second = patch("/metadata/" + "x".repeat(49_000) + "={'a':1,'b':1,'c':1,'d':1,'e':1}").applyTo(first);
+        Touches touches = Touches.NONE.after(BASE, first, 2).after(first, second, 3);
+
+        assertThat(touches.revisionByPath()).doesNotContainKey("/steps/a/after");
+        assertThat(touches.clashes(patch("/steps/a/after='3h'"), 1, second)).containsExactly(new Conflict("/steps/a/after", "3h", "2h"));
+    }
+
+    @Test
+    void anEditThatIsAcceptedUndoesNoValueThatItsAuthorHadNotSeen() {
+        Random random = new Random(5);
+        List<JsonNode> revisions = new ArrayList<>(List.of(json("{}")));
+        Touches touches = Touches.NONE;
+        int merged = 0;
+        for (int round = 0; round < 5_000; round++) {
+            int base = Math.max(0, revisions.size() - 1 - random.nextInt(6));
+            String path = IntStream.range(0, 3).mapToObj(level -> "/" + random.nextInt(3)).collect(Collectors.joining());
+            Patch patch = patch(random.nextInt(4) == 0 ? path.substring(0, 2 + 2 * random.nextInt(3)) : path + "=" + random.nextInt(3));
+            JsonNode before = revisions.getLast();
+            if (!touches.clashes(patch, base, before).isEmpty()) {
+                continue;
+            }
+            JsonNode after = patch.applyTo(before);
+            for (int leaf = 0; leaf < 27; leaf++) {
+                String at = "/" + leaf / 9 + "/" + leaf / 3 % 3 + "/" + leaf % 3;
+                if (!before.at(at).equals(revisions.get(base).at(at))) {
+                    assertThat(after.at(at)).as("%s in round %s", at, round).isEqualTo(before.at(at));
+                    merged++;
+                }
+            }
+            assertThat(Patch.between(before, after).applyTo(before)).isEqualTo(after);
+            touches = touches.after(before, after, revisions.size());
+            revisions.add(after);
+        }
+        assertThat(merged).isGreaterThan(1_000);
+    }
+
+    private static Patch patch(String edit) {
+        String[] parts = edit.split("=", 2);
+        return parts.length == 1 ? Patch.of(Map.of(), List.of(edit)) : Patch.of(Map.of(parts[0], json(parts[1])), List.of());
+    }
+
+    private static JsonNode json(String text) {
+        return Json.read(text.replace('\'', '"'), JsonNode.class);
+    }
+}
