@@ -13,4 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param stale whether a version has been published since, which publishing the draft would undo
  * @param authors of the edits that nobody has published, in the order of their first
  */
-public record Draft(String key, long revision, Map<String, @Nullable Object> flow, List<Problem> problems, int baseVersion, boolean stale, List<String> authors) {}
+public record Draft(
+        String key,
+        long revision,
+        Map<String, @Nullable Object> flow,
+        List<Problem> problems,
+        int baseVersion,
+        boolean stale,
+        List<String> authors) {}

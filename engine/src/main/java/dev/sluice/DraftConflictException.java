@@ -8,7 +8,8 @@ public final class DraftConflictException extends SluiceException {
     private static final long serialVersionUID = 1;
 
     /** A field of the edit, with its value there and in the draft. Null also stands for a value that is removed. */
-    public record Conflict(String path, @Nullable Object yours, @Nullable Object theirs) {}
+    public record Conflict(
+            String path, @Nullable Object yours, @Nullable Object theirs) {}
 
     private final transient List<Conflict> conflicts;
 

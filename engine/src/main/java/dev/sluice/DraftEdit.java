@@ -6,7 +6,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a draft came to a revision: by setting, and then unsetting, these fields of the revision before. */
-public record DraftEdit(long revision, Kind kind, @Nullable String author, Instant time, Map<String, @Nullable Object> set, List<String> unset) {
+public record DraftEdit(
+        long revision,
+        Kind kind,
+        @Nullable String author,
+        Instant time,
+        Map<String, @Nullable Object> set,
+        List<String> unset) {
     /** Later releases may add kinds. */
     public enum Kind {
         EDITED,

@@ -36,6 +36,32 @@ final class LocalCommandsIT {
     }
 
     @Test
+    void importPrintsAFlowThatValidates() throws IOException {
+        String process = """
+                {"key": "p", "defaultStartPoint": "s", "flowNodes": {
+                  "s": {"id": "s", "type": "DEFAULT_START_EVENT", "outgoing": [{"id": "f", "targetNodeId": "t"}]},
+                  "t": {"id": "t", "type": "EXTERNAL_TASK", "name": "Sign \\u001b[2J\\u009b"}}}
+                """;
+        Outcome imported = Outcome.of(
+                "import", Files.writeString(scratch.resolve("p.kikwi"), process).toString());
+
+        assertThat(imported.succeeded()).contains("Sign").doesNotContain("\033", "\233");
+        assertThat(imported.err()).startsWith("Note: ");
+        assertThat(Outcome.of(
+                                "validate",
+                                Files.writeString(scratch.resolve("p.yaml"), imported.out())
+                                        .toString())
+                        .succeeded())
+                .contains("p is valid");
+        Outcome refused = Outcome.of(
+                "import",
+                Files.writeString(scratch.resolve("p.kikwi"), process.replace("\"t\"}", "\"none\"}"))
+                        .toString());
+        assertThat(refused.failedWith(1)).contains("p.kikwi:2: ");
+        assertThat(refused.out()).isEmpty();
+    }
+
+    @Test
     void aServerThatCannotStartLeavesTheStoreAlone() throws IOException {
         Path flows = Files.createDirectory(scratch.resolve("flows"));
         Files.writeString(flows.resolve("broken.yml"), Api.flow("broken", "type: timer, after: 30"));
@@ -45,6 +71,8 @@ final class LocalCommandsIT {
         assertThat(serve("--flows", "nowhere")).contains("nowhere: there is no such file");
         assertThat(serve("--config", config.toString())).contains("sluice.yaml:2: ", "did you mean \"lease\"");
         assertThat(serve("--lease", "30")).startsWith("--lease: ");
+        assertThat(serve("--history-keep", "forever", "--history-level", "some", "--port", "0"))
+                .contains("full, outcome");
         assertThat(serve("--port", "70000")).startsWith("--port: ");
         assertThat(serve("--limit", "steps=1")).contains("flowSteps");
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

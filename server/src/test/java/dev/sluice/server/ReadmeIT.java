@@ -78,7 +78,9 @@ final class ReadmeIT {
     }
 
     private static void assertShutsDownGracefully(ServerProcess server) throws Exception {
-        try (Socket worker = server.api().connect(); StreamClient stream = new StreamClient(server.api(), server.api().request("/flows/onboarding/stream"))) {
+        try (Socket worker = server.api().connect();
+                StreamClient stream =
+                        new StreamClient(server.api(), server.api().request("/flows/onboarding/stream"))) {
             String body = "{\"topics\": [\"none\"], \"worker\": \"w\", \"wait\": \"5m\"}";
             worker.getOutputStream()
                     .write(

@@ -1,38 +1,38 @@
 package dev.sluice.acceptance.behaviour;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sluice.Change;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sluice.Draft;
-import dev.sluice.DraftConflictException;
-import dev.sluice.DraftEdit;
-import dev.sluice.Drafts;
-import java.time.Duration;
-import dev.sluice.FlowFile;
-import java.util.HashMap;
-import dev.sluice.InFlight;
-import dev.sluice.Instance;
-import java.util.stream.IntStream;
-import dev.sluice.internal.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.internal.draft.Patch;
-import dev.sluice.Problem;
-import dev.sluice.Publication;
-import java.util.Random;
-import dev.sluice.Sluice;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.sluice.acceptance.Rig.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Change;
+import dev.sluice.Draft;
+import dev.sluice.DraftConflictException;
 import dev.sluice.DraftConflictException.Conflict;
+import dev.sluice.DraftEdit;
 import dev.sluice.DraftEdit.Kind;
+import dev.sluice.Drafts;
+import dev.sluice.FlowFile;
+import dev.sluice.InFlight;
+import dev.sluice.Instance;
+import dev.sluice.Problem;
+import dev.sluice.Publication;
+import dev.sluice.Sluice;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.draft.Patch;
+import dev.sluice.internal.json.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 final class DraftsTest {
     private static final String AFTER = "/steps/wait/after";
@@ -51,10 +51,15 @@ final class DraftsTest {
             assertThat(at(merged, AFTER)).isEqualTo("2h");
             assertThat(merged.authors()).containsExactly("a", "b");
             for (Drafts author : List.of(a, b)) {
-                DraftConflictException clash = catchThrowableOfType(DraftConflictException.class, () -> author.edit("f", base, Map.of(AFTER, "3h", "/description", "lost"), List.of()));
+                DraftConflictException clash = catchThrowableOfType(
+                        DraftConflictException.class,
+                        () -> author.edit("f", base, Map.of(AFTER, "3h", "/description", "lost"), List.of()));
                 assertThat(clash.conflicts()).containsExactly(new Conflict(AFTER, "3h", "2h"));
             }
-            assertRefused(Code.INVALID_FLOW, "aftr", () -> a.edit("f", base, Map.of("/description", "lost", "/steps/wait/aftr", "1h"), List.of()));
+            assertRefused(
+                    Code.INVALID_FLOW,
+                    "aftr",
+                    () -> a.edit("f", base, Map.of("/description", "lost", "/steps/wait/aftr", "1h"), List.of()));
             assertRefused(Code.INVALID_FLOW, "must stay", () -> set(a, base, "/key", "g"));
             assertRefused(Code.TOO_LARGE, "draft", () -> set(a, base, "/description", "x".repeat(1 << 20)));
             assertRefused(Code.BAD_REQUEST, "revision", () -> set(a, 99, "/name", "G"));
@@ -80,7 +85,11 @@ final class DraftsTest {
             assertRefused(Code.DRAFT_CONFLICT, "review", () -> drafts.publish("f", begun.revision(), InFlight.KEEP));
             assertThat(rig.sluice().flows().list()).isEmpty();
 
-            Draft whole = drafts.edit("f", unfinished.revision(), Map.of("/steps/done/type", "end", "/layout/done", Map.of("x", 1, "y", 2)), List.of());
+            Draft whole = drafts.edit(
+                    "f",
+                    unfinished.revision(),
+                    Map.of("/steps/done/type", "end", "/layout/done", Map.of("x", 1, "y", 2)),
+                    List.of());
             assertThat(drafts.publish("f", whole.revision(), InFlight.KEEP)).isEqualTo(new Publication("f", 1, true));
             assertThat(drafts.publish("f", whole.revision(), InFlight.KEEP)).isEqualTo(new Publication("f", 1, false));
             assertThat(rig.sluice().flows().version("f", 1).flow()).isEqualTo(whole.flow());
@@ -104,7 +113,10 @@ final class DraftsTest {
 
             Draft again = set(a, byA.revision(), AFTER, "3h");
 
-            assertRefused(Code.DRAFT_CONFLICT, "review it again", () -> b.publish("f", review.draft().revision(), InFlight.RETIME));
+            assertRefused(
+                    Code.DRAFT_CONFLICT,
+                    "review it again",
+                    () -> b.publish("f", review.draft().revision(), InFlight.RETIME));
             assertThat(rig.sluice().flows().get("f").version()).isOne();
             b.publish("f", again.revision(), InFlight.RETIME);
             rig.settle();
@@ -122,7 +134,8 @@ final class DraftsTest {
             set(drafts, 1, "/layout/wait", Map.of("x", 5, "y", 6));
             rig.publish(flow("2h"));
             Draft followed = drafts.get("f");
-            assertThat(List.of(at(followed, AFTER), at(followed, "/layout/wait/x"))).containsExactly("2h", "5");
+            assertThat(List.of(at(followed, AFTER), at(followed, "/layout/wait/x")))
+                    .containsExactly("2h", "5");
             assertThat(followed.stale()).isFalse();
             assertRefused(Code.DRAFT_CONFLICT, AFTER, () -> set(drafts, 1, AFTER, "9h"));
 
@@ -139,9 +152,13 @@ final class DraftsTest {
             assertRefused(Code.DRAFT_CONFLICT, "review", () -> drafts.discard("f", edited.revision()));
 
             drafts.discard("f", review.draft().revision());
-            assertThat(drafts.get("f").flow()).isEqualTo(rig.sluice().flows().version("f", 3).flow());
+            assertThat(drafts.get("f").flow())
+                    .isEqualTo(rig.sluice().flows().version("f", 3).flow());
             assertThat(drafts.get("f").stale()).isFalse();
-            assertThat(drafts.history("f", 0, 100)).extracting(DraftEdit::kind).containsExactly(Kind.PUBLISHED, Kind.EDITED, Kind.PUBLISHED, Kind.EDITED, Kind.OUTDATED, Kind.DISCARDED);
+            assertThat(drafts.history("f", 0, 100))
+                    .extracting(DraftEdit::kind)
+                    .containsExactly(
+                            Kind.PUBLISHED, Kind.EDITED, Kind.PUBLISHED, Kind.EDITED, Kind.OUTDATED, Kind.DISCARDED);
             assertHistoryGivesTheDraft(drafts);
         }
     }
@@ -157,14 +174,17 @@ final class DraftsTest {
                 Draft reviewed = set(a, a.get("f").revision(), AFTER, (round + 2) + "h");
                 Rig.race(() -> set(b, reviewed.revision(), "/name", late), () -> {
                     try {
-                        int version = a.publish("f", reviewed.revision(), InFlight.KEEP).version();
-                        assertThat(rig.sluice().flows().version("f", version).flow()).isEqualTo(reviewed.flow());
+                        int version = a.publish("f", reviewed.revision(), InFlight.KEEP)
+                                .version();
+                        assertThat(rig.sluice().flows().version("f", version).flow())
+                                .isEqualTo(reviewed.flow());
                     } catch (DraftConflictException movedOn) {
                         assertThat(a.get("f").baseVersion()).isEqualTo(reviewed.baseVersion());
                     }
                 });
                 assertThat(a.get("f").flow()).containsEntry("name", late);
-                assertThat(a.get("f").baseVersion()).isEqualTo(rig.sluice().flows().get("f").version());
+                assertThat(a.get("f").baseVersion())
+                        .isEqualTo(rig.sluice().flows().get("f").version());
             }
         }
     }
@@ -177,33 +197,44 @@ final class DraftsTest {
             Map<String, Long> accepted = new ConcurrentHashMap<>();
             AtomicInteger clashed = new AtomicInteger();
 
-            Rig.race(IntStream.range(0, 50).<Runnable>mapToObj(editor -> () -> {
-                Drafts drafts = as(nodes.get(editor % 2), "e" + editor);
-                Random random = new Random(editor);
-                long seen = 1;
-                for (int edit = 0; edit < 40; edit++) {
-                    String value = "e" + editor + "/" + edit + "/after/" + seen;
-                    try {
-                        seen = set(drafts, seen, "/metadata/" + random.nextInt(60), value).revision();
-                        accepted.put(value, seen);
-                    } catch (DraftConflictException clash) {
-                        assertThat(clash.conflicts()).singleElement().satisfies(conflict -> assertThat(conflict.theirs()).isNotNull().isNotEqualTo(conflict.yours()));
-                        clashed.incrementAndGet();
-                        seen = drafts.get("f").revision();
-                    }
-                }
-            }).toList());
+            Rig.race(IntStream.range(0, 50)
+                    .<Runnable>mapToObj(editor -> () -> {
+                        Drafts drafts = as(nodes.get(editor % 2), "e" + editor);
+                        Random random = new Random(editor);
+                        long seen = 1;
+                        for (int edit = 0; edit < 40; edit++) {
+                            String value = "e" + editor + "/" + edit + "/after/" + seen;
+                            try {
+                                seen = set(drafts, seen, "/metadata/" + random.nextInt(60), value)
+                                        .revision();
+                                accepted.put(value, seen);
+                            } catch (DraftConflictException clash) {
+                                assertThat(clash.conflicts())
+                                        .singleElement()
+                                        .satisfies(conflict -> assertThat(conflict.theirs())
+                                                .isNotNull()
+                                                .isNotEqualTo(conflict.yours()));
+                                clashed.incrementAndGet();
+                                seen = drafts.get("f").revision();
+                            }
+                        }
+                    })
+                    .toList());
 
             Drafts drafts = rig.sluice().flows().drafts();
             Map<String, Long> recorded = new HashMap<>();
             Map<String, Long> lastWritten = new HashMap<>();
-            history(drafts).stream().skip(1).forEach(edit -> edit.set().forEach((path, value) -> {
-                String text = (String) value;
-                assertThat(text).startsWith(edit.author() + "/");
-                assertThat(lastWritten.getOrDefault(path, 0L)).as("%s saw what it replaced", text).isLessThanOrEqualTo(Long.parseLong(text.replaceAll(".*/", "")));
-                lastWritten.put(path, edit.revision());
-                recorded.put(text, edit.revision());
-            }));
+            history(drafts).stream()
+                    .skip(1)
+                    .forEach(edit -> edit.set().forEach((path, value) -> {
+                        String text = (String) value;
+                        assertThat(text).startsWith(edit.author() + "/");
+                        assertThat(lastWritten.getOrDefault(path, 0L))
+                                .as("%s saw what it replaced", text)
+                                .isLessThanOrEqualTo(Long.parseLong(text.replaceAll(".*/", "")));
+                        lastWritten.put(path, edit.revision());
+                        recorded.put(text, edit.revision());
+                    }));
             assertThat(recorded).isEqualTo(accepted).hasSize(2_000 - clashed.get());
             assertThat(clashed.get()).isBetween(1, 1_900);
             assertHistoryGivesTheDraft(drafts);
@@ -258,7 +289,8 @@ final class DraftsTest {
     }
 
     private static String flow(String after) {
-        return "{key: f, start: wait, steps: {wait: {type: timer, after: " + after + ", next: done}, done: {type: end}}}";
+        return "{key: f, start: wait, steps: {wait: {type: timer, after: " + after
+                + ", next: done}, done: {type: end}}}";
     }
 
     private static Drafts as(Sluice node, String author) {

@@ -1,26 +1,26 @@
 package dev.sluice.internal.api;
 
-import java.util.Collection;
-import dev.sluice.internal.decision.Decision;
 import dev.sluice.Draft;
-import dev.sluice.internal.draft.DraftDecisions;
 import dev.sluice.DraftEdit;
-import dev.sluice.internal.draft.DraftNames;
 import dev.sluice.Drafts;
-import dev.sluice.internal.decision.FlowDecisions;
-import dev.sluice.internal.format.FlowReader;
 import dev.sluice.InFlight;
-import dev.sluice.internal.json.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.internal.draft.Patch;
 import dev.sluice.Publication;
-import dev.sluice.internal.runtime.Scans;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.FlowDecisions;
+import dev.sluice.internal.draft.DraftDecisions;
+import dev.sluice.internal.draft.DraftNames;
+import dev.sluice.internal.draft.Patch;
 import dev.sluice.internal.draft.StoredDraft;
 import dev.sluice.internal.draft.StoredEdit;
+import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.runtime.Scans;
+import dev.sluice.internal.store.Shelf;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Drafts} on a node. */
 final class DraftsApi implements Drafts {
@@ -41,21 +41,36 @@ final class DraftsApi implements Drafts {
 
     @Override
     public List<Draft> unpublished() {
-        return Scans.all(caller.store(), DraftNames.DRAFTS).map(StoredDraft::of).filter(StoredDraft::edited).map(draft -> draft.show(reader)).toList();
+        return Scans.all(caller.store(), DraftNames.DRAFTS)
+                .map(StoredDraft::of)
+                .filter(StoredDraft::edited)
+                .map(draft -> draft.show(reader))
+                .toList();
     }
 
     @Override
-    public Draft edit(String key, long baseRevision, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
+    public Draft edit(
+            String key, long baseRevision, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
         caller.bounds().name("flow's key", key);
         Patch patch = Patch.of(set, unset);
-        return caller.node().decider.inTurn(key, () -> caller.decide(facts -> DraftDecisions.edit(facts, key, baseRevision, patch))).show(reader);
+        return caller.node()
+                .decider
+                .inTurn(key, () -> caller.decide(facts -> DraftDecisions.edit(facts, key, baseRevision, patch)))
+                .show(reader);
     }
 
     @Override
     public List<DraftEdit> history(String key, long afterRevision, int limit) {
-        List<DraftEdit> edits = caller.store()
-                .scanDocuments(Shelf.DRAFTS, DraftNames.edits(checked(key)).id(), DraftNames.edit(key, afterRevision).id(), Pages.checked(limit))
-                .stream().map(StoredEdit::show).toList();
+        List<DraftEdit> edits = caller
+                .store()
+                .scanDocuments(
+                        Shelf.DRAFTS,
+                        DraftNames.edits(checked(key)).id(),
+                        DraftNames.edit(key, afterRevision).id(),
+                        Pages.checked(limit))
+                .stream()
+                .map(StoredEdit::show)
+                .toList();
         if (edits.isEmpty() && afterRevision <= 0) {
             throw DraftDecisions.noDraft(key);
         }
@@ -64,14 +79,16 @@ final class DraftsApi implements Drafts {
 
     @Override
     public Review preview(String key, long revision, InFlight inFlight) {
-        StoredDraft draft = caller.decide(facts -> new Decision.Answer<>(DraftDecisions.unchangedSince(facts, checked(key), revision)));
+        StoredDraft draft = caller.decide(
+                facts -> new Decision.Answer<>(DraftDecisions.unchangedSince(facts, checked(key), revision)));
         return new Review(draft.show(reader), flows.preview(reader.read(draft.tree(), "draft"), inFlight));
     }
 
     @Override
     public Publication publish(String key, long revision, InFlight inFlight) {
         Map<Integer, Long> active = flows.activeByVersion(checked(key), inFlight);
-        return caller.decide(facts -> DraftDecisions.publish(facts, key, revision, definition -> new FlowDecisions.Publish(definition, inFlight, active)));
+        return caller.decide(facts -> DraftDecisions.publish(
+                facts, key, revision, definition -> new FlowDecisions.Publish(definition, inFlight, active)));
     }
 
     @Override
@@ -94,7 +111,9 @@ final class DraftsApi implements Drafts {
         long now = caller.node().now();
         return Scans.all(caller.store(), DraftNames.editors(checked(key)))
                 .filter(entry -> Objects.requireNonNull(entry.expiresAt()) > now)
-                .map(entry -> Json.read(entry.body(), String.class)).sorted().toList();
+                .map(entry -> Json.read(entry.body(), String.class))
+                .sorted()
+                .toList();
     }
 
     private StoredDraft stored(String key) {

@@ -1,10 +1,9 @@
 package dev.sluice.internal.api;
 
-import dev.sluice.internal.draft.DraftDecisions;
-import dev.sluice.Drafts;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.BlockedInstance;
 import dev.sluice.Change;
+import dev.sluice.Drafts;
 import dev.sluice.Flow;
 import dev.sluice.FlowFile;
 import dev.sluice.FlowMetrics;
@@ -17,6 +16,7 @@ import dev.sluice.Publication;
 import dev.sluice.Rollout;
 import dev.sluice.internal.decision.FlowDecisions;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.draft.DraftDecisions;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
@@ -64,7 +64,8 @@ final class FlowsApi implements Flows {
     public List<Publication> load(List<FlowFile> files) {
         List<Publication> loaded = new ArrayList<>();
         for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files)) {
-            Publication publication = caller.decide(facts -> FlowDecisions.load(facts, definition, unit -> DraftDecisions.follow(facts, unit, definition)));
+            Publication publication = caller.decide(facts ->
+                    FlowDecisions.load(facts, definition, unit -> DraftDecisions.follow(facts, unit, definition)));
             int current = stateOf(definition.key()).version();
             if (publication.version() != current) {
                 LOG.warn(
@@ -183,8 +184,10 @@ final class FlowsApi implements Flows {
     }
 
     private Publication publish(FlowDefinition definition, InFlight inFlight) {
-        FlowDecisions.Publish request = new FlowDecisions.Publish(definition, inFlight, activeByVersion(definition.key(), inFlight));
-        return caller.decide(facts -> FlowDecisions.publish(facts, request, unit -> DraftDecisions.follow(facts, unit, definition)));
+        FlowDecisions.Publish request =
+                new FlowDecisions.Publish(definition, inFlight, activeByVersion(definition.key(), inFlight));
+        return caller.decide(
+                facts -> FlowDecisions.publish(facts, request, unit -> DraftDecisions.follow(facts, unit, definition)));
     }
 
     private Flow setStopped(String key, boolean stopped) {

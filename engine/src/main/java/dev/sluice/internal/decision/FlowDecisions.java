@@ -39,7 +39,8 @@ public final class FlowDecisions {
     private FlowDecisions() {}
 
     /** Publishes with {@code keep}, unless some version already has this content. */
-    public static Decision<Publication> load(Facts facts, FlowDefinition definition, Consumer<UnitOfWork.Builder> alsoWrite) {
+    public static Decision<Publication> load(
+            Facts facts, FlowDefinition definition, Consumer<UnitOfWork.Builder> alsoWrite) {
         FlowState flow = stateOf(facts, definition.key());
         Optional<Document> known = facts.get(new Read.One(Names.checksum(definition.key(), definition.checksum())));
         if (known.isPresent()) {

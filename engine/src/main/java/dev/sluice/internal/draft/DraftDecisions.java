@@ -1,35 +1,35 @@
 package dev.sluice.internal.draft;
 
-import java.util.ArrayList;
-import dev.sluice.internal.decision.Bounds;
-import dev.sluice.internal.decision.Decision;
-import dev.sluice.DraftConflictException;
-import dev.sluice.internal.decision.Facts;
-import dev.sluice.internal.decision.FlowDecisions;
-import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.format.FlowReader;
-import java.util.function.Function;
-import dev.sluice.internal.store.Guard;
-import dev.sluice.InvalidFlowException;
-import dev.sluice.internal.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.Limits;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.internal.state.Names;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.sluice.Problem;
-import dev.sluice.Publication;
-import dev.sluice.internal.store.Read;
-import dev.sluice.internal.decision.Rejections;
-import dev.sluice.SluiceException;
-import java.nio.charset.StandardCharsets;
-import dev.sluice.internal.state.StoredVersion;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.DraftConflictException;
 import dev.sluice.DraftConflictException.Conflict;
 import dev.sluice.DraftEdit.Kind;
+import dev.sluice.InvalidFlowException;
+import dev.sluice.Limits;
+import dev.sluice.Problem;
+import dev.sluice.Publication;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.FlowDecisions;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.UnitOfWork;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Every change of a draft. Each writes its next revision, guarded by the one before, with an entry of history. */
 public final class DraftDecisions {
@@ -48,19 +48,25 @@ public final class DraftDecisions {
     }
 
     public static SluiceException noDraft(String key) {
-        return Rejections.notFound("There is no flow or draft " + Rejections.quote(key) + "; an edit of revision 0 begins one");
+        return Rejections.notFound(
+                "There is no flow or draft " + Rejections.quote(key) + "; an edit of revision 0 begins one");
     }
 
     public static Decision<StoredDraft> edit(Facts facts, String key, long baseRevision, Patch patch) {
         StoredDraft before = baseRevision == 0 ? find(facts, key) : existing(facts, key);
         if (baseRevision < 0 || baseRevision > before.revision()) {
-            throw Rejections.badRequest("The draft is at revision " + before.revision() + ", so an edit cannot be based on " + baseRevision);
+            throw Rejections.badRequest("The draft is at revision " + before.revision()
+                    + ", so an edit cannot be based on " + baseRevision);
         }
         JsonNode flow = before.tree();
         List<Conflict> conflicts = before.touches().clashes(patch, baseRevision, flow);
         if (!conflicts.isEmpty()) {
-            throw new DraftConflictException("Since revision " + baseRevision + ", another edit has changed " + Rejections.quote(conflicts.getFirst().path())
-                    + (conflicts.size() > 1 ? " and " + (conflicts.size() - 1) + " more" : "") + "; the draft is at revision " + before.revision(), conflicts);
+            throw new DraftConflictException(
+                    "Since revision " + baseRevision + ", another edit has changed "
+                            + Rejections.quote(conflicts.getFirst().path())
+                            + (conflicts.size() > 1 ? " and " + (conflicts.size() - 1) + " more" : "")
+                            + "; the draft is at revision " + before.revision(),
+                    conflicts);
         }
         StoredDraft after = before.afterEdit(storable(patch.applyTo(flow), before, facts.limits()), facts.author());
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
@@ -79,7 +85,8 @@ public final class DraftDecisions {
     }
 
     /** Publishes the revision that was reviewed. Repeating a publish that went through is no error. */
-    public static Decision<Publication> publish(Facts facts, String key, long revision, Function<FlowDefinition, FlowDecisions.Publish> request) {
+    public static Decision<Publication> publish(
+            Facts facts, String key, long revision, Function<FlowDefinition, FlowDecisions.Publish> request) {
         StoredDraft draft = unchangedSince(facts, key, revision);
         if (revision != draft.revision() && draft.edited()) {
             throw movedOn(draft, revision);
@@ -97,16 +104,21 @@ public final class DraftDecisions {
         Optional<StoredVersion> current = currentVersion(facts, definition.key());
         int version = versionOf(facts, definition);
         ObjectNode file = Json.read(definition.content(), ObjectNode.class);
-        boolean hasOwnEdits = draft.edited() && !draft.hasContentOf(file)
-                && current.filter(stored -> draft.hasContentOf(Json.read(stored.content(), JsonNode.class))).isEmpty();
-        boolean addsVersion = current.filter(stored -> stored.version() == version).isEmpty();
+        boolean hasOwnEdits = draft.edited()
+                && !draft.hasContentOf(file)
+                && current.filter(stored -> draft.hasContentOf(Json.read(stored.content(), JsonNode.class)))
+                        .isEmpty();
+        boolean addsVersion =
+                current.filter(stored -> stored.version() == version).isEmpty();
         if (hasOwnEdits) {
             if (addsVersion) {
                 write(facts, unit, draft.afterOutdating(), Kind.OUTDATED, NO_CHANGE);
             }
             return;
         }
-        JsonNode layout = definition.layout() == null ? draft.tree().path("layout") : Json.read(definition.layout(), JsonNode.class);
+        JsonNode layout = definition.layout() == null
+                ? draft.tree().path("layout")
+                : Json.read(definition.layout(), JsonNode.class);
         if (!layout.isMissingNode()) {
             file.set("layout", layout);
         }
@@ -121,7 +133,8 @@ public final class DraftDecisions {
             throw movedOn(draft, revision);
         }
         StoredDraft after = currentVersion(facts, key)
-                .map(current -> draft.afterReset(Json.read(Json.write(current.flow()), JsonNode.class), current.version()))
+                .map(current ->
+                        draft.afterReset(Json.read(Json.write(current.flow()), JsonNode.class), current.version()))
                 .orElseGet(() -> StoredDraft.absent(key, revision + 1));
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
         facts.findFlow(key).ifPresent(flow -> unit.guard(new Guard.Generation(key, flow.generation())));
@@ -145,16 +158,22 @@ public final class DraftDecisions {
     }
 
     private static StoredDraft find(Facts facts, String key) {
-        return facts.get(new Read.One(DraftNames.draft(key))).map(StoredDraft::of).orElseGet(() -> StoredDraft.absent(key, Document.ABSENT));
+        return facts.get(new Read.One(DraftNames.draft(key)))
+                .map(StoredDraft::of)
+                .orElseGet(() -> StoredDraft.absent(key, Document.ABSENT));
     }
 
     private static Optional<StoredVersion> currentVersion(Facts facts, String key) {
-        return facts.findFlow(key).flatMap(flow -> facts.get(new Read.One(Names.definition(key, flow.version())))).map(StoredVersion::of);
+        return facts.findFlow(key)
+                .flatMap(flow -> facts.get(new Read.One(Names.definition(key, flow.version()))))
+                .map(StoredVersion::of);
     }
 
     /** The number that the definition has once it is published. */
     private static int versionOf(Facts facts, FlowDefinition definition) {
-        return facts.findFlow(definition.key()).map(flow -> flow.version() + (flow.checksum().equals(definition.checksum()) ? 0 : 1)).orElse(1);
+        return facts.findFlow(definition.key())
+                .map(flow -> flow.version() + (flow.checksum().equals(definition.checksum()) ? 0 : 1))
+                .orElse(1);
     }
 
     /** Refuses what not even an unfinished flow may be. */
@@ -162,20 +181,30 @@ public final class DraftDecisions {
         FlowReader reader = new FlowReader(limits);
         List<Problem> problems = new ArrayList<>(reader.schemaViolations(flow));
         if (before.flow() == null) {
-            reader.problems(before.tree()).stream().filter(problem -> problem.path().equals("/key")).forEach(problems::add);
+            reader.problems(before.tree()).stream()
+                    .filter(problem -> problem.path().equals("/key"))
+                    .forEach(problems::add);
         }
         if (!before.key().equals(flow.path("key").textValue())) {
-            problems.add(new Problem("/key", "The key must stay " + Rejections.quote(before.key()) + "; begin a new flow for another", 0));
+            problems.add(new Problem(
+                    "/key",
+                    "The key must stay " + Rejections.quote(before.key()) + "; begin a new flow for another",
+                    0));
         }
         if (!problems.isEmpty()) {
             throw new InvalidFlowException("draft", problems);
         }
-        new Bounds(limits).atMost(Limits.Name.FLOW_FILE_BYTES, Json.write(flow).getBytes(StandardCharsets.UTF_8).length, "bytes in the draft");
+        new Bounds(limits)
+                .atMost(
+                        Limits.Name.FLOW_FILE_BYTES,
+                        Json.write(flow).getBytes(StandardCharsets.UTF_8).length,
+                        "bytes in the draft");
         return flow;
     }
 
     private static void write(Facts facts, UnitOfWork.Builder unit, StoredDraft after, Kind kind, Patch patch) {
-        StoredEdit edit = new StoredEdit(after.revision(), kind, facts.author(), facts.now(), patch.set(), patch.unset());
+        StoredEdit edit =
+                new StoredEdit(after.revision(), kind, facts.author(), facts.now(), patch.set(), patch.unset());
         unit.putNext(DraftNames.draft(after.key()), after.revision() - 1, null, Json.write(after))
                 .put(new Document(DraftNames.edit(after.key(), after.revision()), 1, null, Json.write(edit)));
         if (after.revision() > REVISIONS_KEPT) {
@@ -193,6 +222,9 @@ public final class DraftDecisions {
     }
 
     private static DraftConflictException movedOn(StoredDraft draft, long revision) {
-        return new DraftConflictException("The draft of " + draft.key() + " is at revision " + draft.revision() + ", not " + revision + ": review it again", List.of());
+        return new DraftConflictException(
+                "The draft of " + draft.key() + " is at revision " + draft.revision() + ", not " + revision
+                        + ": review it again",
+                List.of());
     }
 }

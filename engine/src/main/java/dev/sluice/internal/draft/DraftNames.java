@@ -1,7 +1,7 @@
 package dev.sluice.internal.draft;
 
-import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Shelf;
 
 /** The ids of the documents on the shelf of drafts. */

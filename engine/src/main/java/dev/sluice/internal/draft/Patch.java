@@ -1,26 +1,26 @@
 package dev.sluice.internal.draft;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Change;
-import java.util.Collection;
-import java.util.Comparator;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import dev.sluice.internal.decision.Rejections;
-import dev.sluice.SluiceException;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Fields to set and to unset, by JSON Pointer. */
 public final class Patch {
@@ -43,14 +43,21 @@ public final class Patch {
         for (String path : unset) {
             if (path.isEmpty()) {
                 throw Rejections.badRequest("The whole flow cannot be unset; discard the draft instead");
-            } else if (setPaths.contains(path) || !setPaths.subSet(path + "/", path + "0").isEmpty()) {
+            } else if (setPaths.contains(path)
+                    || !setPaths.subSet(path + "/", path + "0").isEmpty()) {
                 throw Rejections.badRequest("The edit both sets and unsets " + Rejections.quote(path));
             }
         }
         // Parents are set before their fields. Of a list the last items go first, so that the others keep their index.
-        Stream<Write> sets = set.entrySet().stream().map(field -> new Write(field.getKey(), tree(field.getKey(), field.getValue()))).sorted(Comparator.comparingLong(write -> depth(write.path())));
-        Stream<Write> unsets = unset.stream().distinct()
-                .sorted(Comparator.comparingLong(Patch::depth).thenComparingInt(String::length).thenComparing(Comparator.naturalOrder()).reversed())
+        Stream<Write> sets = set.entrySet().stream()
+                .map(field -> new Write(field.getKey(), tree(field.getKey(), field.getValue())))
+                .sorted(Comparator.comparingLong(write -> depth(write.path())));
+        Stream<Write> unsets = unset.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(Patch::depth)
+                        .thenComparingInt(String::length)
+                        .thenComparing(Comparator.naturalOrder())
+                        .reversed())
                 .map(path -> new Write(path, MissingNode.getInstance()));
         return new Patch(Stream.concat(sets, unsets).toList());
     }
@@ -80,12 +87,17 @@ public final class Patch {
 
     Map<String, @Nullable Object> set() {
         Map<String, @Nullable Object> set = new LinkedHashMap<>();
-        writes.stream().filter(write -> !write.value().isMissingNode()).forEach(write -> set.put(write.path(), plain(write.value())));
+        writes.stream()
+                .filter(write -> !write.value().isMissingNode())
+                .forEach(write -> set.put(write.path(), plain(write.value())));
         return set;
     }
 
     List<String> unset() {
-        return writes.stream().filter(write -> write.value().isMissingNode()).map(Write::path).toList();
+        return writes.stream()
+                .filter(write -> write.value().isMissingNode())
+                .map(Write::path)
+                .toList();
     }
 
     /** Gives a changed copy. */
@@ -140,7 +152,8 @@ public final class Patch {
 
     private static void checkPointer(String path) {
         if (!POINTER.matcher(path).matches() || depth(path) > MOST_SEGMENTS) {
-            throw Rejections.badRequest(Rejections.quote(path) + " is not a JSON Pointer into a flow, such as /steps/wait/after");
+            throw Rejections.badRequest(
+                    Rejections.quote(path) + " is not a JSON Pointer into a flow, such as /steps/wait/after");
         }
     }
 
@@ -152,7 +165,8 @@ public final class Patch {
         try {
             return Json.read(Json.write(value), JsonNode.class);
         } catch (IllegalArgumentException e) {
-            throw Rejections.badRequest("The value for " + Rejections.quote(path) + " cannot be stored as JSON: " + e.getMessage());
+            throw Rejections.badRequest(
+                    "The value for " + Rejections.quote(path) + " cannot be stored as JSON: " + e.getMessage());
         }
     }
 

@@ -1,17 +1,24 @@
 package dev.sluice.internal.draft;
 
 import dev.sluice.DraftEdit;
-import java.time.Instant;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Document;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.sluice.internal.store.Document;
 
 /** One entry of a draft's history. */
-public record StoredEdit(long revision, DraftEdit.Kind kind, @Nullable String author, long time, Map<String, @Nullable Object> set, List<String> unset) {
+public record StoredEdit(
+        long revision,
+        DraftEdit.Kind kind,
+        @Nullable String author,
+        long time,
+        Map<String, @Nullable Object> set,
+        List<String> unset) {
     public static DraftEdit show(Document document) {
         StoredEdit edit = Json.read(document.body(), StoredEdit.class);
-        return new DraftEdit(edit.revision, edit.kind, edit.author, Instant.ofEpochMilli(edit.time), edit.set, edit.unset);
+        return new DraftEdit(
+                edit.revision, edit.kind, edit.author, Instant.ofEpochMilli(edit.time), edit.set, edit.unset);
     }
 }

@@ -1,17 +1,16 @@
 package dev.sluice.internal.draft;
 
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.DraftConflictException.Conflict;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import com.fasterxml.jackson.core.JsonPointer;
-import dev.sluice.DraftConflictException.Conflict;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The revision at which each part of a draft last changed. With it an edit from any earlier revision is checked
@@ -47,7 +46,8 @@ record Touches(Map<String, Long> revisionByPath) {
         return patch.writes().stream()
                 .filter(write -> !(write.path() + "/").startsWith(LAYOUT + "/"))
                 .filter(write -> isInsideTouched(write, since, flow) || overwritesTouched(write, since, flow))
-                .map(write -> new Conflict(write.path(), Patch.plain(write.value()), Patch.plain(flow.at(write.path()))))
+                .map(write ->
+                        new Conflict(write.path(), Patch.plain(write.value()), Patch.plain(flow.at(write.path()))))
                 .toList();
     }
 
@@ -66,7 +66,9 @@ record Touches(Map<String, Long> revisionByPath) {
 
     private static boolean overwritesTouched(Patch.Write write, NavigableSet<String> since, JsonNode flow) {
         // '0' is the character after '/'.
-        return since.subSet(write.path() + "/", write.path() + "0").stream().anyMatch(inner -> !flow.at(inner).equals(write.value().at(inner.substring(write.path().length()))));
+        return since.subSet(write.path() + "/", write.path() + "0").stream()
+                .anyMatch(inner -> !flow.at(inner)
+                        .equals(write.value().at(inner.substring(write.path().length()))));
     }
 
     private static void compare(String path, JsonNode before, JsonNode after, Consumer<String> touch) {
@@ -74,10 +76,17 @@ record Touches(Map<String, Long> revisionByPath) {
             return;
         }
         if (after.isObject() && (before.isObject() || before.isMissingNode())) {
-            Stream.concat(before.propertyStream(), after.propertyStream()).map(Map.Entry::getKey).distinct()
-                    .forEach(name -> compare(path + "/" + name.replace("~", "~0").replace("/", "~1"), before.path(name), after.path(name), touch));
+            Stream.concat(before.propertyStream(), after.propertyStream())
+                    .map(Map.Entry::getKey)
+                    .distinct()
+                    .forEach(name -> compare(
+                            path + "/" + name.replace("~", "~0").replace("/", "~1"),
+                            before.path(name),
+                            after.path(name),
+                            touch));
         } else if (before.isArray() && after.isArray() && before.size() == after.size()) {
-            IntStream.range(0, after.size()).forEach(index -> compare(path + "/" + index, before.get(index), after.get(index), touch));
+            IntStream.range(0, after.size())
+                    .forEach(index -> compare(path + "/" + index, before.get(index), after.get(index), touch));
         } else if (!before.equals(after)) {
             touch.accept(path);
         }
@@ -86,7 +95,9 @@ record Touches(Map<String, Long> revisionByPath) {
     private static Map<String, Long> bounded(Map<String, Long> touched) {
         Map<String, Long> kept = new TreeMap<>();
         long characters = 0;
-        for (Map.Entry<String, Long> part : touched.entrySet().stream().sorted(Map.Entry.<String, Long>comparingByValue().reversed()).toList()) {
+        for (Map.Entry<String, Long> part : touched.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .toList()) {
             characters += part.getKey().length();
             kept.merge(characters > MOST_CHARACTERS ? "" : part.getKey(), part.getValue(), Math::max);
         }

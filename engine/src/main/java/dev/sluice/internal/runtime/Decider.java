@@ -1,6 +1,5 @@
 package dev.sluice.internal.runtime;
 
-import java.util.function.Supplier;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
@@ -24,6 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one way to change state: gather facts until a decision can be made, commit it, and decide again if a guard fails. */

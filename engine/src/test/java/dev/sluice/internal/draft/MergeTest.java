@@ -1,25 +1,26 @@
 package dev.sluice.internal.draft;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import dev.sluice.internal.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.internal.draft.Patch;
-import java.util.Random;
-import dev.sluice.SluiceException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.DraftConflictException.Conflict;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class MergeTest {
-    private static final JsonNode BASE = json("{'steps': {'a': {'after': '1h', 'next': 'b'}, 'b': {'cases': [{'next': 'a'}, {'next': 'b'}]}}, 'layout': {'a': {'x': 1}}}");
+    private static final JsonNode BASE = json(
+            "{'steps': {'a': {'after': '1h', 'next': 'b'}, 'b': {'cases': [{'next': 'a'}, {'next': 'b'}]}}, 'layout': {'a': {'x': 1}}}");
 
     /** Both edits are made from the same revision. A path alone unsets. */
     @ParameterizedTest
@@ -64,7 +65,10 @@ final class MergeTest {
     void pointersIntoAListMeanTheItemsAsTheAuthorSawThem() {
         JsonNode flow = json("{'list': [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}");
 
-        JsonNode after = Patch.of(Map.of("/list/3", 33, "/list/-", 11), List.of("/list/0", "/list/10", "/list/9", "/list/0", "/list/99", "/none/x")).applyTo(flow);
+        JsonNode after = Patch.of(
+                        Map.of("/list/3", 33, "/list/-", 11),
+                        List.of("/list/0", "/list/10", "/list/9", "/list/0", "/list/99", "/none/x"))
+                .applyTo(flow);
 
         assertThat(after).isEqualTo(json("{'list': [1, 2, 33, 4, 5, 6, 7, 8, 11]}"));
     }
@@ -78,11 +82,13 @@ final class MergeTest {
     @Test
     void whatIsTooOldToRememberClashesRatherThanBeingOverwritten() {
         JsonNode first = patch("/steps/a/after='2h'").applyTo(BASE);
-        JsonNode second = patch("/metadata/" + "x".repeat(49_000) + "={'a':1,'b':1,'c':1,'d':1,'e':1}").applyTo(first);
+        JsonNode second = patch("/metadata/" + "x".repeat(49_000) + "={'a':1,'b':1,'c':1,'d':1,'e':1}")
+                .applyTo(first);
         Touches touches = Touches.NONE.after(BASE, first, 2).after(first, second, 3);
 
         assertThat(touches.revisionByPath()).doesNotContainKey("/steps/a/after");
-        assertThat(touches.clashes(patch("/steps/a/after='3h'"), 1, second)).containsExactly(new Conflict("/steps/a/after", "3h", "2h"));
+        assertThat(touches.clashes(patch("/steps/a/after='3h'"), 1, second))
+                .containsExactly(new Conflict("/steps/a/after", "3h", "2h"));
     }
 
     @Test
@@ -93,8 +99,13 @@ final class MergeTest {
         int merged = 0;
         for (int round = 0; round < 5_000; round++) {
             int base = Math.max(0, revisions.size() - 1 - random.nextInt(6));
-            String path = IntStream.range(0, 3).mapToObj(level -> "/" + random.nextInt(3)).collect(Collectors.joining());
-            Patch patch = patch(random.nextInt(4) == 0 ? path.substring(0, 2 + 2 * random.nextInt(3)) : path + "=" + random.nextInt(3));
+            String path = IntStream.range(0, 3)
+                    .mapToObj(level -> "/" + random.nextInt(3))
+                    .collect(Collectors.joining());
+            Patch patch = patch(
+                    random.nextInt(4) == 0
+                            ? path.substring(0, 2 + 2 * random.nextInt(3))
+                            : path + "=" + random.nextInt(3));
             JsonNode before = revisions.getLast();
             if (!touches.clashes(patch, base, before).isEmpty()) {
                 continue;
@@ -116,7 +127,9 @@ final class MergeTest {
 
     private static Patch patch(String edit) {
         String[] parts = edit.split("=", 2);
-        return parts.length == 1 ? Patch.of(Map.of(), List.of(edit)) : Patch.of(Map.of(parts[0], json(parts[1])), List.of());
+        return parts.length == 1
+                ? Patch.of(Map.of(), List.of(edit))
+                : Patch.of(Map.of(parts[0], json(parts[1])), List.of());
     }
 
     private static JsonNode json(String text) {

@@ -72,6 +72,20 @@ final class ServeCommand implements Runnable {
             description = "A host that http steps may call; may be repeated.")
     List<String> httpAllow = new ArrayList<>();
 
+    @Option(
+            names = "--history-level",
+            paramLabel = "LEVEL",
+            description = "full, or outcome for only starts, ends and incidents (default: full).")
+    @Nullable
+    String historyLevel;
+
+    @Option(
+            names = "--history-keep",
+            paramLabel = "DURATION",
+            description = "How long finished instances are kept (default: forever).")
+    @Nullable
+    String historyKeep;
+
     @Option(names = "--log-level", paramLabel = "LEVEL", description = "error, warn, info or debug (default: info).")
     @Nullable
     String logLevel;
@@ -90,6 +104,8 @@ final class ServeCommand implements Runnable {
         settings.putFlag(Setting.LEASE, given(lease), "--lease");
         settings.putFlag(Setting.POLL_INTERVAL, given(pollInterval), "--poll-interval");
         settings.putFlag(Setting.SHUTDOWN_TIMEOUT, given(shutdownTimeout), "--shutdown-timeout");
+        settings.putFlag(Setting.HISTORY_LEVEL, given(historyLevel), "--history-level");
+        settings.putFlag(Setting.HISTORY_KEEP, given(historyKeep), "--history-keep");
         settings.putFlag(Setting.HTTP_ALLOW, httpAllow, "--http-allow");
         settings.putFlag(Setting.LOG_LEVEL, given(logLevel), "--log-level");
         new Server(settings).run();

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             ServeCommand.class,
             ValidateCommand.class,
+            ImportCommand.class,
             FlowCommands.class,
             InstanceCommands.class,
             EventCommands.class,

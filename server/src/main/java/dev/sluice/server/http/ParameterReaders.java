@@ -19,7 +19,11 @@ public final class ParameterReaders implements ParamConverterProvider {
             Scalars::integer,
             Integer.class,
             Scalars::integer,
-            long.class, Scalars::revision, Long.class, Scalars::revision, boolean.class,
+            long.class,
+            Scalars::revision,
+            Long.class,
+            Scalars::revision,
+            boolean.class,
             Scalars::truth,
             Boolean.class,
             Scalars::truth);

@@ -64,7 +64,8 @@ public final class Problems {
                 status,
                 code(refusal.code().name()),
                 String.valueOf(refusal.getMessage()),
-                refusal instanceof InvalidFlowException invalid ? invalid.problems() : null, refusal instanceof DraftConflictException clash ? clash.conflicts() : null);
+                refusal instanceof InvalidFlowException invalid ? invalid.problems() : null,
+                refusal instanceof DraftConflictException clash ? clash.conflicts() : null);
     }
 
     static ProblemDocument of(int status, String detail) {

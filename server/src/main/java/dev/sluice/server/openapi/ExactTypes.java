@@ -1,8 +1,8 @@
 package dev.sluice.server.openapi;
 
-import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.FlowFile;
 import dev.sluice.server.openapi.Schemas.Use;
+import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.server.routes.EventRoutes;
 import dev.sluice.server.routes.FlowRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
@@ -14,9 +14,9 @@ import io.quarkus.smallrye.openapi.OpenApiFilter;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +40,12 @@ import org.jboss.resteasy.reactive.RestQuery;
 @OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
 public final class ExactTypes implements OASFilter {
     private static final Map<String, Method> ROUTES = Stream.of(
-                    FlowRoutes.class, DraftRoutes.class, InstanceRoutes.class, EventRoutes.class, TaskRoutes.class, IncidentRoutes.class)
+                    FlowRoutes.class,
+                    DraftRoutes.class,
+                    InstanceRoutes.class,
+                    EventRoutes.class,
+                    TaskRoutes.class,
+                    IncidentRoutes.class)
             .flatMap(
                     routes -> Arrays.stream(routes.getMethods()).filter(method -> method.getDeclaringClass() == routes))
             .collect(Collectors.toMap(Method::getName, method -> method));
@@ -100,7 +105,9 @@ public final class ExactTypes implements OASFilter {
         Map<String, String> descriptions = new TreeMap<>(declared.length == 0 ? Map.of("200", "OK") : Map.of());
         Arrays.stream(declared).forEach(answer -> descriptions.put(answer.responseCode(), answer.description()));
 
-        Content success = route.getReturnType() == StreamingOutput.class ? content(MediaType.SERVER_SENT_EVENTS, Schemas.typed(Schema.SchemaType.STRING)) : content(MediaType.APPLICATION_JSON, schemas.of(route.getAnnotatedReturnType(), Use.ANSWER));
+        Content success = route.getReturnType() == StreamingOutput.class
+                ? content(MediaType.SERVER_SENT_EVENTS, Schemas.typed(Schema.SchemaType.STRING))
+                : content(MediaType.APPLICATION_JSON, schemas.of(route.getAnnotatedReturnType(), Use.ANSWER));
         APIResponses answers = OASFactory.createAPIResponses();
         descriptions.forEach((status, description) -> answers.addAPIResponse(
                 status, OASFactory.createAPIResponse().description(description).content(success)));

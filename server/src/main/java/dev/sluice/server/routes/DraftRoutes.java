@@ -1,43 +1,43 @@
 package dev.sluice.server.routes;
 
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
-import dev.sluice.server.wire.Answers;
-import dev.sluice.server.http.Caller;
-import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.DELETE;
-import jakarta.ws.rs.DefaultValue;
 import dev.sluice.Draft;
 import dev.sluice.DraftEdit;
 import dev.sluice.Drafts;
-import dev.sluice.server.stream.FlowStreams;
-import jakarta.ws.rs.GET;
-import io.vertx.core.http.HttpServerRequest;
 import dev.sluice.InFlight;
-import java.util.List;
-import jakarta.ws.rs.core.MediaType;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.eclipse.microprofile.openapi.annotations.Operation;
-import jakarta.ws.rs.PATCH;
-import jakarta.ws.rs.POST;
 import dev.sluice.Page;
-import dev.sluice.server.http.Paging;
-import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
 import dev.sluice.Publication;
-import dev.sluice.server.wire.Requests;
-import org.jboss.resteasy.reactive.RestPath;
-import org.jboss.resteasy.reactive.RestQuery;
-import org.jboss.resteasy.reactive.RestResponse;
-import io.smallrye.common.annotation.RunOnVirtualThread;
 import dev.sluice.SluiceException;
-import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.http.Paging;
+import dev.sluice.server.stream.FlowStreams;
+import dev.sluice.server.wire.Answers;
 import dev.sluice.server.wire.Answers.Done;
 import dev.sluice.server.wire.Answers.DraftPreviewed;
 import dev.sluice.server.wire.Answers.DraftPublishAnswer;
 import dev.sluice.server.wire.Answers.Editors;
+import dev.sluice.server.wire.Requests;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.util.List;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1")
 @Tag(name = "drafts")
@@ -70,7 +70,11 @@ public final class DraftRoutes {
     @Path("/flows/{key}/draft")
     @Operation(summary = "Set and unset fields of a draft; revision 0 begins a new flow")
     public Draft editDraft(@RestPath String key, Requests.EditDraft request) {
-        return drafts().edit(key, request.baseRevision(), Requests.orEmpty(request.set()), Requests.orEmpty(request.unset()));
+        return drafts().edit(
+                        key,
+                        request.baseRevision(),
+                        Requests.orEmpty(request.set()),
+                        Requests.orEmpty(request.unset()));
     }
 
     @DELETE
@@ -84,9 +88,11 @@ public final class DraftRoutes {
     @GET
     @Path("/flows/{key}/draft/history")
     @Operation(summary = "List a draft's revisions, oldest first; the cursor is the revision to go on after")
-    public Page<DraftEdit> getDraftHistory(@RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @DefaultValue("0") long cursor) {
+    public Page<DraftEdit> getDraftHistory(
+            @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @DefaultValue("0") long cursor) {
         List<DraftEdit> edits = drafts().history(key, cursor, Paging.limit(limit));
-        boolean more = edits.size() == Paging.limit(limit) && !drafts().history(key, edits.getLast().revision(), 1).isEmpty();
+        boolean more = edits.size() == Paging.limit(limit)
+                && !drafts().history(key, edits.getLast().revision(), 1).isEmpty();
         return new Page<>(edits, more ? String.valueOf(edits.getLast().revision()) : null);
     }
 
@@ -95,11 +101,17 @@ public final class DraftRoutes {
     @Operation(summary = "Publish exactly the revision that was reviewed, or preview what that would do")
     @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
     @APIResponse(responseCode = "201", description = "A version was added")
-    public RestResponse<DraftPublishAnswer> publishDraft(@RestPath String key, @RestQuery @DefaultValue("keep") InFlight inFlight, @RestQuery @DefaultValue("false") boolean dryRun, Requests.PublishDraft request) {
+    public RestResponse<DraftPublishAnswer> publishDraft(
+            @RestPath String key,
+            @RestQuery @DefaultValue("keep") InFlight inFlight,
+            @RestQuery @DefaultValue("false") boolean dryRun,
+            Requests.PublishDraft request) {
         if (dryRun) {
-            return RestResponse.ok(DraftPreviewed.of(drafts().preview(key, orNewest(key, request.revision()), inFlight)));
+            return RestResponse.ok(
+                    DraftPreviewed.of(drafts().preview(key, orNewest(key, request.revision()), inFlight)));
         } else if (request.revision() == null) {
-            throw new SluiceException(SluiceException.Code.BAD_REQUEST, "The field 'revision' is required: the one that was reviewed");
+            throw new SluiceException(
+                    SluiceException.Code.BAD_REQUEST, "The field 'revision' is required: the one that was reviewed");
         }
         Publication publication = drafts().publish(key, request.revision(), inFlight);
         return RestResponse.status(FlowRoutes.statusOf(publication), Answers.Published.of(publication));
@@ -124,12 +136,16 @@ public final class DraftRoutes {
     @GET
     @Path("/flows/{key}/stream")
     @Produces(MediaType.SERVER_SENT_EVENTS)
-    @Operation(summary = "Follow a flow as server-sent events",
-            description = "The events and their data: draft (DraftEdit), editors (Editors), state (Flow), rollout (Rollout) and counts (FlowMetrics).")
-    public StreamingOutput streamFlow(@RestPath String key, @RestQuery @Nullable Long after, @Context HttpServerRequest request) {
+    @Operation(
+            summary = "Follow a flow as server-sent events",
+            description =
+                    "The events and their data: draft (DraftEdit), editors (Editors), state (Flow), rollout (Rollout) and counts (FlowMetrics).")
+    public StreamingOutput streamFlow(
+            @RestPath String key, @RestQuery @Nullable Long after, @Context HttpServerRequest request) {
         long newest = drafts().get(key).revision();
         String lastEvent = Objects.requireNonNullElse(request.getHeader("Last-Event-ID"), "");
-        long seen = lastEvent.matches("\\d{1,18}") ? Long.parseLong(lastEvent) : Objects.requireNonNullElse(after, newest);
+        long seen =
+                lastEvent.matches("\\d{1,18}") ? Long.parseLong(lastEvent) : Objects.requireNonNullElse(after, newest);
         // The second tells nginx not to hold events back.
         request.response().putHeader("Cache-Control", "no-store").putHeader("X-Accel-Buffering", "no");
         return out -> streams.follow(key, Math.min(seen, newest), out, request.response()::closed);

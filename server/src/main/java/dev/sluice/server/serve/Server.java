@@ -1,6 +1,7 @@
 package dev.sluice.server.serve;
 
 import dev.sluice.FlowFile;
+import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
@@ -77,6 +78,13 @@ public final class Server {
         settings.forEach(Setting.LEASE, text -> builder.lease(Scalars.duration(text)));
         settings.forEach(Setting.POLL_INTERVAL, text -> builder.pollInterval(Scalars.duration(text)));
         settings.forEach(Setting.SHUTDOWN_TIMEOUT, text -> builder.shutdownTimeout(Scalars.duration(text)));
+        settings.forEach(
+                Setting.HISTORY_LEVEL, text -> builder.historyLevel(Scalars.constant(HistoryLevel.class, text)));
+        settings.forEach(Setting.HISTORY_KEEP, text -> {
+            if (!text.equalsIgnoreCase("forever")) {
+                builder.keepHistory(Scalars.duration(text));
+            }
+        });
         settings.forEach(Setting.HTTP_ALLOW, builder::allowHttp);
         settings.secrets().forEach(builder::secret);
         return builder;

@@ -19,6 +19,8 @@ public record Setting(String name, boolean isList) {
     public static final Setting POLL_INTERVAL = single("pollInterval");
     public static final Setting SHUTDOWN_TIMEOUT = single("shutdownTimeout");
     public static final Setting LOG_LEVEL = single("logLevel");
+    public static final Setting HISTORY_LEVEL = single("history.level");
+    public static final Setting HISTORY_KEEP = single("history.keep");
     public static final Setting HTTP_ALLOW = new Setting("http.allow", true);
     static final Setting REQUEST_BYTES = single("limits.requestBytes");
 
@@ -36,6 +38,8 @@ public record Setting(String name, boolean isList) {
                             POLL_INTERVAL,
                             SHUTDOWN_TIMEOUT,
                             LOG_LEVEL,
+                            HISTORY_LEVEL,
+                            HISTORY_KEEP,
                             HTTP_ALLOW,
                             REQUEST_BYTES),
                     Arrays.stream(Limits.Name.values()).map(Setting::of))

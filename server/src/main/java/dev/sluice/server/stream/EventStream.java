@@ -1,13 +1,14 @@
 package dev.sluice.server.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.server.wire.Wire;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import dev.sluice.server.wire.Wire;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The text of server-sent events. Their data is one line of JSON, so no text of a user's can begin another. */
 final class EventStream {

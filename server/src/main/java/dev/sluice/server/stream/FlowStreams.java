@@ -1,22 +1,22 @@
 package dev.sluice.server.stream;
 
-import dev.sluice.server.wire.Answers;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.sluice.DraftEdit;
 import dev.sluice.Flow;
 import dev.sluice.Flows;
-import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import dev.sluice.server.http.Shutdown;
-import jakarta.inject.Singleton;
 import dev.sluice.SluiceException;
 import dev.sluice.server.http.Node;
+import dev.sluice.server.http.Shutdown;
+import dev.sluice.server.wire.Answers;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes the streams. Each has a virtual thread, so a client that reads slowly holds up nobody else. */
 @Singleton
@@ -24,7 +24,8 @@ public final class FlowStreams {
     private static final Logger LOG = LoggerFactory.getLogger(FlowStreams.class);
 
     private record Shared(FlowWatch watch, int streams) {
-        @Nullable Shared plus(int more) {
+        @Nullable
+        Shared plus(int more) {
             return streams + more == 0 ? null : new Shared(watch, streams + more);
         }
     }
@@ -40,7 +41,9 @@ public final class FlowStreams {
 
     /** Returns when the client has gone, the server stops or the store is away. A client then connects again. */
     public void follow(String key, long afterRevision, OutputStream out, BooleanSupplier closed) {
-        FlowWatch watch = watches.merge(key, new Shared(new FlowWatch(flows, key), 1), (shared, unused) -> shared.plus(1)).watch();
+        FlowWatch watch = watches.merge(
+                        key, new Shared(new FlowWatch(flows, key), 1), (shared, unused) -> shared.plus(1))
+                .watch();
         try {
             EventStream events = new EventStream(out);
             long sent = afterRevision;

@@ -1,15 +1,15 @@
 package dev.sluice.server.stream;
 
 import dev.sluice.DraftEdit;
-import java.time.Duration;
 import dev.sluice.Flow;
 import dev.sluice.FlowMetrics;
 import dev.sluice.Flows;
+import dev.sluice.SluiceException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.ReentrantLock;
-import dev.sluice.SluiceException;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at one flow for all its streams on this node, so that the load on the store does not grow with them. */
 final class FlowWatch {
@@ -18,7 +18,11 @@ final class FlowWatch {
     private static final int LOOKS_PER_COUNT = 4;
 
     /** The flow and its counts are null until it has been published. */
-    record Look(long draftRevision, List<String> editors, @Nullable Flow flow, @Nullable FlowMetrics counts) {}
+    record Look(
+            long draftRevision,
+            List<String> editors,
+            @Nullable Flow flow,
+            @Nullable FlowMetrics counts) {}
 
     private final Flows flows;
     private final String key;
@@ -49,7 +53,11 @@ final class FlowWatch {
         List<DraftEdit> edits = flows.drafts().history(key, before.draftRevision(), EDITS_PER_READ);
         Flow flow = published();
         boolean count = looks++ % LOOKS_PER_COUNT == 0 || before.counts() == null;
-        return new Look(edits.isEmpty() ? before.draftRevision() : edits.getLast().revision(), flows.drafts().editors(key), flow, flow != null && count ? flows.metrics(key) : before.counts());
+        return new Look(
+                edits.isEmpty() ? before.draftRevision() : edits.getLast().revision(),
+                flows.drafts().editors(key),
+                flow,
+                flow != null && count ? flows.metrics(key) : before.counts());
     }
 
     private @Nullable Flow published() {

@@ -1,10 +1,10 @@
 package dev.sluice.server.wire;
 
+import dev.sluice.Change;
 import dev.sluice.Draft;
 import dev.sluice.Drafts;
-import dev.sluice.Publication;
-import dev.sluice.Change;
 import dev.sluice.Preview;
+import dev.sluice.Publication;
 import java.util.List;
 
 /** The bodies of answers that the Java API has no record for. */
@@ -26,11 +26,24 @@ public final class Answers {
     /** What the publish of a draft did or, in a dry run, would do. */
     public sealed interface DraftPublishAnswer {}
 
-    public record DraftPreviewed(long revision, List<String> authors, boolean stale, List<Change> changes, Preview.Impact impact, List<Preview.Detail> details) implements DraftPublishAnswer {
+    public record DraftPreviewed(
+            long revision,
+            List<String> authors,
+            boolean stale,
+            List<Change> changes,
+            Preview.Impact impact,
+            List<Preview.Detail> details)
+            implements DraftPublishAnswer {
         public static DraftPreviewed of(Drafts.Review review) {
             Draft draft = review.draft();
             Preview preview = review.preview();
-            return new DraftPreviewed(draft.revision(), draft.authors(), draft.stale(), preview.changes(), preview.impact(), preview.details());
+            return new DraftPreviewed(
+                    draft.revision(),
+                    draft.authors(),
+                    draft.stale(),
+                    preview.changes(),
+                    preview.impact(),
+                    preview.details());
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.server.wire;
 
-import dev.sluice.DraftConflictException;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sluice.DraftConflictException;
 import dev.sluice.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,7 @@ public record ProblemDocument(
         int status,
         String code,
         String detail,
-        @Nullable List<Problem> problems, @Nullable List<DraftConflictException.Conflict> conflicts) {
+        @Nullable List<Problem> problems,
+        @Nullable List<DraftConflictException.Conflict> conflicts) {
     public static final String MEDIA_TYPE = "application/problem+json";
 }

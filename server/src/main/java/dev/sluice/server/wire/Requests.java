@@ -30,7 +30,10 @@ public final class Requests {
 
     public record MoveTimer(Instant dueAt) {}
 
-    public record EditDraft(long baseRevision, @Nullable Map<String, @Nullable Object> set, @Nullable List<String> unset) {}
+    public record EditDraft(
+            long baseRevision,
+            @Nullable Map<String, @Nullable Object> set,
+            @Nullable List<String> unset) {}
 
     /** Only a dry run may leave the revision out. */
     public record PublishDraft(@Nullable Long revision) {}

@@ -1,7 +1,5 @@
 package dev.sluice.server.serve;
 
-import dev.sluice.server.serve.Setting;
-import dev.sluice.server.serve.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
