@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.store.memory.MemoryRepository;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Commits to a real store through transactions that a test can hold or fail. In this package to reach {@code begin}. */
@@ -36,6 +37,10 @@ public final class Intercepted {
 
     public CommitResult commit(UnitOfWork.Builder unit) {
         return committer.commitWork(unit.build());
+    }
+
+    public List<CommitResult> commitWork(List<UnitOfWork> group) {
+        return committer.commitWork(group);
     }
 
     private final class Transaction implements StoreTransaction {
