@@ -61,13 +61,17 @@ public final class CatchUp {
                 apply(order, visits);
             }
         }
-        for (int i = 0; i < visits.size(); i++) {
-            recordMoves(visits.get(i).visit, timersBefore.get(i));
-        }
+
         if (edit.version != edit.before.head().version()) {
             visits.stream()
                     .filter(open -> !open.visit.subscriptions.equals(open.storedSubscriptions))
                     .forEach(edit.inbox::takeKept);
+        }
+        for (int i = 0; i < visits.size(); i++) {
+            // A kept event may just have ended the wait, and then its timers will never fire.
+            if (!visits.get(i).ended) {
+                recordMoves(visits.get(i).visit, timersBefore.get(i));
+            }
         }
         recordProgress();
         return new Effect(affected, later, earlier, dueNow, blocked);

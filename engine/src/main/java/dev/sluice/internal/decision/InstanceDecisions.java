@@ -5,7 +5,6 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.IncidentBody;
-import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
@@ -114,8 +113,9 @@ public final class InstanceDecisions {
         }
         UnitOfWork.Builder unit =
                 UnitOfWork.builder(row.get().flow(), facts.now()).instance(new InstanceChange.Erase(id));
-        facts.get(new Read.One(Names.instanceId(id))).ifPresent(unit::consume);
-        return new Decision.Commit<>(unit.build(), true);
+        return StartDecisions.releaseId(facts, unit, row.get())
+                ? new Decision.Commit<>(unit.build(), true)
+                : new Decision.Answer<>(false);
     }
 
     public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, long dueAt) {

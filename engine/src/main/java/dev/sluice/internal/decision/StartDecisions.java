@@ -10,6 +10,7 @@ import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceHead;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creating instances. */
 public final class StartDecisions {
-    /** How long the id of a child that was cancelled before it began stays taken: far past any round under way. */
+    /** How long the id of a child that never began, or was erased, stays taken: far past any round under way. */
     private static final long RESERVED_MILLIS = Duration.ofDays(7).toMillis();
 
     private StartDecisions() {}
@@ -58,6 +59,24 @@ public final class StartDecisions {
                         .putNext(key, Document.ABSENT, facts.now() + RESERVED_MILLIS, flow)
                         .build(),
                 true);
+    }
+
+    /** Lets go of the id of an instance that is being erased. Gives false if another has erased it first. */
+    static boolean releaseId(Facts facts, UnitOfWork.Builder unit, InstanceRow row) {
+        DocumentKey key = Names.instanceId(row.id());
+        long found = facts.get(new Read.One(key)).map(Document::revision).orElse(Document.ABSENT);
+        if (InstanceBody.of(row).parent() != null) {
+            // A round of its call may be under way, and would start it again.
+            unit.putNext(key, found, facts.now() + RESERVED_MILLIS, row.flow());
+        } else {
+            unit.guard(new Guard.DocumentRevision(key, found)).delete(key);
+        }
+        return found == Document.ABSENT || found == claimRevision(row);
+    }
+
+    /** Tells the claim on an id from that of an earlier instance, so that a late erasure cannot hit the later one. */
+    private static long claimRevision(InstanceRow row) {
+        return Math.max(1, row.startedAt());
     }
 
     static boolean isBusinessKeyTaken(Facts facts, FlowState flow, @Nullable String businessKey) {
@@ -97,7 +116,10 @@ public final class StartDecisions {
                         Json.write(body),
                         request.variables()));
         if (request.idWasChosen()) {
-            edit.unit.putNext(Names.instanceId(request.id()), Document.ABSENT, null, flow.key());
+            DocumentKey claim = Names.instanceId(request.id());
+            edit.unit
+                    .guard(new Guard.DocumentRevision(claim, Document.ABSENT))
+                    .put(new Document(claim, claimRevision(edit.before), null, flow.key()));
         }
         edit.history.add(
                 "instance.started",
