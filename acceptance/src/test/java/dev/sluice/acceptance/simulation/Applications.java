@@ -1,0 +1,95 @@
+package dev.sluice.acceptance.simulation;
+
+import static dev.sluice.acceptance.simulation.Promise.ACKNOWLEDGED;
+
+import dev.sluice.Event;
+import dev.sluice.NewInstance;
+import dev.sluice.Sluice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Clients that start instances and send events, and repeat themselves. */
+final class Applications {
+    static final String CHOSEN_ID = "chosen-";
+
+    private final Dice dice;
+    private final Checker checker;
+    private final List<String> flows;
+    private final List<Consumer<Sluice>> repeatable = new ArrayList<>();
+    private int serial;
+
+    Applications(Dice dice, Checker checker, List<String> flows) {
+        this.dice = dice;
+        this.checker = checker;
+        this.flows = flows;
+    }
+
+    void start(Sluice api) {
+        NewInstance plain = NewInstance.of(dice.chance(0.5) ? flows.getFirst() : dice.pick(flows))
+                .variables(variables());
+        NewInstance keyed = dice.chance(0.8) ? plain.businessKey(dice.pick(FlowGenerator.KEYS)) : plain;
+        NewInstance request = dice.chance(0.4) ? keyed.id(CHOSEN_ID + serial++) : keyed;
+        call(api, request.id() != null, node -> {
+            String id = node.instances().start(request).instance().id();
+            ACKNOWLEDGED.require(checker.starts.hasStarted(id), "the start of %s is not stored", id);
+        });
+    }
+
+    void send(Sluice api) {
+        Event event = event(dice.chance(0.15) ? FlowGenerator.opening(dice.pick(flows)) : awaitedType());
+        List<String> waiting = checker.events.flowsThatMustTake(event.type(), event.key());
+        call(api, event.id() != null, node -> {
+            String id = node.events().send(event).id();
+            waiting.forEach(flow -> checker.events.requireArrived(flow, id));
+        });
+    }
+
+    void sendTo(Sluice api) {
+        Event event = event(awaitedType());
+        checker.someInstance(dice)
+                .ifPresent(instance -> call(
+                        api,
+                        event.id() != null,
+                        node -> checker.events.requireArrived(
+                                instance.flow(),
+                                node.events().sendTo(instance.id(), event).id())));
+    }
+
+    /** Sends one of the latest requests again under its id, perhaps while the first is still under way. */
+    void repeat(Sluice api) {
+        dice.pickIfAny(repeatable.subList(Math.max(0, repeatable.size() - 3), repeatable.size()))
+                .ifPresent(request -> request.accept(api));
+    }
+
+    private void call(Sluice api, boolean hasId, Consumer<Sluice> request) {
+        if (hasId) {
+            repeatable.add(request);
+        }
+        request.accept(api);
+    }
+
+    private String awaitedType() {
+        return dice.oneOf(FlowGenerator.ORDER, FlowGenerator.REPLY);
+    }
+
+    private Event event(String type) {
+        Event event = Event.of(type).data(variables()).timeToLive(Duration.ofSeconds(dice.oneOf(10, 60, 3_600)));
+        event = dice.chance(0.9) ? event.key(dice.pick(FlowGenerator.KEYS)) : event;
+        return dice.chance(0.5) ? event.id("event-" + serial++) : event;
+    }
+
+    private Map<String, Object> variables() {
+        Map<String, Object> variables = new TreeMap<>();
+        if (dice.chance(0.9)) {
+            variables.put("urgent", dice.chance(0.6));
+        }
+        if (dice.chance(0.6)) {
+            variables.put("patience", "7s");
+        }
+        return variables;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
+import dev.sluice.internal.store.Changes;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskStatus;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Looks at the store just before and just after every commit, and has each check judge the difference. */
+final class Checker {
+    final WorkCheck work;
+    final HoldCheck holds;
+    final EventCheck events;
+    final StartCheck starts;
+    final CounterCheck counters;
+    final SinkCheck sink;
+
+    private final World world;
+    private final Map<String, PublishedFlow> flows = new TreeMap<>();
+
+    /** The one changed last comes last. */
+    private final SequencedMap<String, Snapshot> live = new LinkedHashMap<>();
+
+    private long commits;
+
+    Checker(World world) {
+        this.world = world;
+        work = new WorkCheck(world);
+        holds = new HoldCheck(this);
+        events = new EventCheck(world, this);
+        starts = new StartCheck(this);
+        counters = new CounterCheck(world);
+        sink = new SinkCheck(world);
+    }
+
+    /** Makes the commit. If that throws, nothing has changed. */
+    void observe(String node, Changes changes, Runnable commit) {
+        List<Snapshot> before = touchedBy(changes).stream()
+                .map(id -> Snapshot.read(world.store, id, live.get(id)))
+                .toList();
+        commit.run();
+        commits++;
+        world.totals.count("commits");
+        world.check(() -> judge(node, changes, before));
+    }
+
+    long commits() {
+        return commits;
+    }
+
+    PublishedFlow flow(String key) {
+        return flows.computeIfAbsent(key, PublishedFlow::new);
+    }
+
+    Collection<PublishedFlow> flows() {
+        return flows.values();
+    }
+
+    Collection<Snapshot> live() {
+        return live.values();
+    }
+
+    boolean isActive(String id) {
+        return live.containsKey(id) && live.get(id).is(InstanceStatus.ACTIVE);
+    }
+
+    /** Favours the one that changed last, since it is likely to have work under way to race with. */
+    Optional<Snapshot> someInstance(Dice dice) {
+        return !live.isEmpty() && dice.chance(0.5)
+                ? Optional.of(live.lastEntry().getValue())
+                : dice.pickIfAny(List.copyOf(live.values()));
+    }
+
+    List<TaskRow> tasks(TaskKind kind) {
+        return live.values().stream()
+                .flatMap(instance -> instance.tasks().stream())
+                .filter(task -> task.kind() == kind)
+                .toList();
+    }
+
+    private Set<String> touchedBy(Changes changes) {
+        Set<String> ids = new LinkedHashSet<>(changes.erasedInstances());
+        changes.createdInstances().forEach(row -> ids.add(row.id()));
+        changes.updatedInstances().forEach(write -> ids.add(write.id()));
+        changes.rows().createdTasks().forEach(task -> ids.add(task.instanceId()));
+        changes.rows()
+                .deletedTasks()
+                .forEach(id -> world.store.findTask(id).ifPresent(task -> ids.add(task.instanceId())));
+        ids.remove(null);
+        return ids;
+    }
+
+    /** Within one transaction, what instances do comes before a publish or a stop. */
+    private void judge(String node, Changes changes, List<Snapshot> touched) {
+        changes.rows()
+                .outbox()
+                .forEach(
+                        row -> world.note(node + " commits " + row.stream().replace('\u0001', '#') + " " + row.body()));
+        List<Transition> transitions = new ArrayList<>();
+        for (Snapshot before : touched) {
+            Snapshot after = Snapshot.read(world.store, before.id(), before);
+            live.remove(after.id());
+            if (after.isLive()) {
+                live.put(after.id(), after);
+            }
+            ShapeCheck.check(world, after);
+            if (after.row() == null) {
+                world.note(node + " erases " + after.id());
+                world.totals.count("instances deleted");
+            } else {
+                transitions.add(new Transition(
+                        node, flow(after.flow()), before, after, HistoryCheck.entriesOf(changes, after)));
+            }
+        }
+        transitions.forEach(this::judge);
+        changes.rows().createdTasks().stream()
+                .filter(task -> task.state().status() == TaskStatus.LOCKED)
+                .forEach(holds::leased);
+        events.check(changes, transitions);
+        applyToFlows(changes);
+        RolloutCheck.check(world, this, changes);
+        counters.check(changes, this);
+    }
+
+    private void judge(Transition transition) {
+        starts.check(transition);
+        holds.check(transition);
+        PathCheck.check(transition);
+        work.check(transition);
+        TimerCheck.check(transition);
+        HistoryCheck.check(transition);
+        counters.add(transition);
+        transition.history().forEach(entry -> sink.expect(transition.flow().key, transition.id(), entry));
+        Coverage.count(world.totals, transition);
+    }
+
+    private void applyToFlows(Changes changes) {
+        for (Document document : changes.rows().putDocuments()) {
+            if (document.key().shelf() == Shelf.PROCESS_DEFINITIONS) {
+                world.note("the store has " + document.body().replace("\\\"", "'"));
+                flow(document.id().substring(0, document.id().indexOf('/'))).add(StoredVersion.of(document));
+            }
+        }
+        for (OutboxRow row : changes.rows().outbox()) {
+            if (row.stream().startsWith(Names.flowStream(row.flow()))) {
+                for (Transition.Entry event : Transition.Entry.of(row)) {
+                    flow(row.flow()).apply(event, world.now());
+                    holds.apply(row.flow(), event);
+                    events.apply(row.flow(), event);
+                    counters.apply(row.flow(), event);
+                    sink.expect(row.flow(), null, event);
+                    world.totals.count(("event: " + event.type() + " " + event.text("inFlight")).strip());
+                }
+            }
+        }
+    }
+}

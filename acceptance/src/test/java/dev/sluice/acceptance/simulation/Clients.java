@@ -1,0 +1,73 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.Sluice;
+import dev.sluice.SluiceException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The world outside: applications, workers, people and operators. Each checks what it is told against the store. */
+final class Clients {
+    private static final Set<SluiceException.Code> ORDINARY_REFUSALS = EnumSet.of(
+            SluiceException.Code.NOT_FOUND,
+            SluiceException.Code.FLOW_STOPPED,
+            SluiceException.Code.LEASE_LOST,
+            SluiceException.Code.ALREADY_CLAIMED,
+            SluiceException.Code.DUPLICATE_BUSINESS_KEY,
+            SluiceException.Code.UNAVAILABLE);
+
+    private record Request(String name, Consumer<Sluice> call) {}
+
+    private final World world;
+    private final Dice dice;
+    private final List<Request> mix = new ArrayList<>();
+
+    Clients(World world, Applications applications, TaskDoers doers, Operators operators) {
+        this.world = world;
+        this.dice = world.dice;
+        add("start", 5, applications::start);
+        add("send", 7, applications::send);
+        addPerhaps("send to", 2, applications::sendTo);
+        addPerhaps("repeat", 2, applications::repeat);
+        add("work", 3, doers::work);
+        add("answer", 3, doers::answer);
+        addPerhaps("publish", 2, operators::publish);
+        addPerhaps("stop or start", 2, operators::stopOrStart);
+        addPerhaps("pause or resume", 3, operators::pauseOrResume);
+        addPerhaps("cancel", 1, operators::cancel);
+        addPerhaps("delete", 1, operators::delete);
+        addPerhaps("retry", 3, operators::retry);
+        addPerhaps("move a timer", 1, operators::moveTimer);
+        addPerhaps("change variables", 1, operators::changeVariables);
+        addPerhaps("look", 1, operators::look);
+    }
+
+    void callOn(SimulatedNode node) {
+        Request request = dice.pick(mix);
+        world.totals.count("requests");
+        world.baton.spawn(node.name, () -> {
+            world.note(node.name + " is asked to " + request.name());
+            try {
+                request.call().accept(node.api);
+            } catch (SluiceException e) {
+                if (!ORDINARY_REFUSALS.contains(e.code())) {
+                    throw e;
+                }
+                world.note(node.name + " refuses to " + request.name() + ": " + e.code());
+            }
+        });
+    }
+
+    private void addPerhaps(String name, int weight, Consumer<Sluice> call) {
+        if (dice.chance(0.75)) {
+            add(name, weight, call);
+        }
+    }
+
+    private void add(String name, int weight, Consumer<Sluice> call) {
+        mix.addAll(Collections.nCopies(weight * dice.between(1, 2), new Request(name, call)));
+    }
+}

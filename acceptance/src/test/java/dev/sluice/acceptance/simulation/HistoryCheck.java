@@ -1,0 +1,88 @@
+package dev.sluice.acceptance.simulation;
+
+import static dev.sluice.acceptance.simulation.Promise.HISTORY;
+import static dev.sluice.acceptance.simulation.Promise.VARIABLES;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Changes;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.OutboxRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** An instance's state and variables are what its history adds up to. */
+final class HistoryCheck {
+    private HistoryCheck() {}
+
+    static List<Transition.Entry> entriesOf(Changes changes, Snapshot after) {
+        List<Transition.Entry> entries = new ArrayList<>();
+        for (OutboxRow row : changes.rows().outbox()) {
+            if (row.stream().equals(after.id())) {
+                HISTORY.require(row.position() == after.row().head().revision(), "%s is out of order", row);
+                entries.addAll(Transition.Entry.of(row));
+            }
+        }
+        return entries;
+    }
+
+    static void check(Transition transition) {
+        InstanceRow before = transition.before().row();
+        InstanceRow after = transition.after().row();
+        HISTORY.require(
+                after.head().revision() == (before == null ? 0 : before.head().revision()) + 1,
+                "%s goes from %s to %s",
+                after.id(),
+                before,
+                after.head());
+        InstanceStatus status = before == null ? null : before.head().status();
+        Map<String, String> variables = new HashMap<>(before == null ? Map.of() : before.variables());
+        for (Transition.Entry entry : transition.history()) {
+            status = statusAfter(entry, status);
+            if (entry.is("instance.started") || entry.is("variables.changed")) {
+                checkCount(transition, entry, variables);
+                JsonNode set = entry.data().path(entry.is("instance.started") ? "variables" : "set");
+                set.properties().forEach(field -> variables.put(field.getKey(), Json.write(field.getValue())));
+                entry.data().path("unset").forEach(name -> variables.remove(name.asText()));
+            }
+        }
+        HISTORY.require(
+                status == after.head().status(),
+                "%s is %s, but its history says %s",
+                after.id(),
+                after.head().status(),
+                status);
+        HISTORY.require(
+                variables.equals(after.variables()),
+                "%s has %s, but its history says %s",
+                after.id(),
+                after.variables(),
+                variables);
+    }
+
+    private static void checkCount(Transition transition, Transition.Entry entry, Map<String, String> variables) {
+        JsonNode count = entry.data().path("set").path(FlowGenerator.COUNT);
+        int before = Integer.parseInt(variables.getOrDefault(FlowGenerator.COUNT, "0"));
+        VARIABLES.require(
+                count.isMissingNode() || count.asInt() == before + 1,
+                "%s counts from %s to %s",
+                transition.id(),
+                before,
+                count);
+    }
+
+    private static InstanceStatus statusAfter(Transition.Entry entry, InstanceStatus status) {
+        return switch (entry.type()) {
+            case "instance.started", "instance.resumed" -> InstanceStatus.ACTIVE;
+            case "instance.paused" -> InstanceStatus.PAUSED;
+            case "instance.cancelled" -> InstanceStatus.CANCELLING;
+            case "instance.finished" ->
+                InstanceStatus.valueOf(entry.text("state").toUpperCase(Locale.ROOT));
+            default -> status;
+        };
+    }
+}

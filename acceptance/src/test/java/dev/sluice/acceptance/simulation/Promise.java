@@ -1,0 +1,40 @@
+package dev.sluice.acceptance.simulation;
+
+/** What the checks hold the engine to. A failure begins with one of these names. */
+enum Promise {
+    ACKNOWLEDGED("what was acknowledged is stored"),
+    RECORDED_ONCE("a visit is recorded once, under one idempotency key"),
+    LEASE("an old lease commits nothing"),
+    PATHS("paths follow the flow, and each wait ends one way"),
+    JOINS("a join continues once"),
+    NOT_STRANDED("no instance is stranded"),
+    NO_ORPHANS("nothing outlives its owner"),
+    TIMERS("timers are due when the flow says, and never fire early"),
+    EVENTS("an accepted event is neither lost nor used twice"),
+    HISTORY("history has exactly what was committed"),
+    SINKS("a sink gets every event, in order"),
+    VARIABLES("no update of a variable is lost"),
+    COUNTERS("counters are exact"),
+    STARTS("an instance starts once, on the current version"),
+    HELD("a stop, a pause or a cancellation holds all work"),
+    ROLLOUTS("a rollout misses no instance"),
+    SOUND("the engine itself never fails"),
+    REST("all comes to rest");
+
+    private final String wording;
+
+    Promise(String wording) {
+        this.wording = wording;
+    }
+
+    void require(boolean holds, String finding, Object... details) {
+        if (!holds) {
+            String message = finding;
+            for (Object detail : details) {
+                int at = message.indexOf("%s");
+                message = message.substring(0, at) + detail + message.substring(at + 2);
+            }
+            throw new AssertionError(name() + " (" + wording + "): " + message);
+        }
+    }
+}

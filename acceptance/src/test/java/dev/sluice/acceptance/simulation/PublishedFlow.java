@@ -1,0 +1,118 @@
+package dev.sluice.acceptance.simulation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.StoredVersion;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the checks know of a flow: the JSON of its versions and its own events, with none of the engine's model. */
+final class PublishedFlow {
+    /** A publish that re-times or migrates. */
+    record Order(int version, boolean migrates) {}
+
+    final String key;
+    final List<Order> rollouts = new ArrayList<>();
+    private final List<JsonNode> versions = new ArrayList<>();
+    private final Set<String> awaited = new HashSet<>();
+    private Long stoppedAt;
+    private long stoppedMillis;
+    private long longestRun = Long.MIN_VALUE;
+
+    PublishedFlow(String key) {
+        this.key = key;
+    }
+
+    void add(StoredVersion stored) {
+        Promise.STARTS.require(
+                stored.version() == version() + 1,
+                "version %s of %s follows version %s",
+                stored.version(),
+                key,
+                version());
+        JsonNode content = Json.read(stored.content(), JsonNode.class);
+        versions.add(content);
+        for (JsonNode step : content.path("steps")) {
+            if (step.path("type").asText().equals("receive")) {
+                awaited.add(step.path("event").asText());
+            }
+            step.path("catch")
+                    .forEach(caught -> awaited.add(caught.path("event").asText()));
+        }
+    }
+
+    void apply(Transition.Entry event, long now) {
+        runningTime(now);
+        if (event.is("flow.published") && !event.text("inFlight").equals("keep") && version() > 1) {
+            rollouts.add(new Order(
+                    event.data().path("version").asInt(), event.text("inFlight").equals("migrate")));
+        } else if (event.is("flow.stopped")) {
+            stoppedAt = event.time();
+        } else if (event.is("flow.started")) {
+            stoppedMillis += Math.max(0, event.time() - stoppedAt);
+            stoppedAt = null;
+        }
+    }
+
+    int version() {
+        return versions.size();
+    }
+
+    boolean isStopped() {
+        return stoppedAt != null;
+    }
+
+    boolean awaits(String eventType) {
+        return awaited.contains(eventType);
+    }
+
+    /** A clock that stands still during stops. A stop is dated from its decision, but this clock does not go back. */
+    long runningTime(long now) {
+        longestRun = Math.max(longestRun, (stoppedAt == null ? now : stoppedAt) - stoppedMillis);
+        return longestRun;
+    }
+
+    JsonNode content(int version) {
+        return versions.get(version - 1);
+    }
+
+    JsonNode step(int version, String id) {
+        return content(version).path("steps").path(id);
+    }
+
+    /** The id that a step of an earlier version has in this one, or null. */
+    String successor(int version, String id) {
+        if (!step(version, id).isMissingNode()) {
+            return id;
+        }
+        for (Map.Entry<String, JsonNode> step : content(version).path("steps").properties()) {
+            for (JsonNode former : step.getValue().path("formerly")) {
+                if (former.asText().equals(id)) {
+                    return step.getKey();
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The times in force for a timer: those of the latest rollout that has it, or else the instance's own. */
+    JsonNode timing(int version, String stepId, String catchId) {
+        for (Order order : rollouts.reversed()) {
+            String successor = order.version() > version ? successor(order.version(), stepId) : null;
+            JsonNode timing = successor == null ? null : timingIn(step(order.version(), successor), catchId);
+            if (timing != null) {
+                return timing;
+            }
+        }
+        return timingIn(step(version, stepId), catchId);
+    }
+
+    /** Null if the step has no such timer. */
+    static JsonNode timingIn(JsonNode step, String catchId) {
+        JsonNode timing = catchId.isEmpty() ? step : step.path("catch").path(catchId);
+        return timing.has("after") || timing.has("at") ? timing : null;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sluice.acceptance.simulation;
+
+import static dev.sluice.acceptance.simulation.Promise.NOT_STRANDED;
+import static dev.sluice.acceptance.simulation.Promise.NO_ORPHANS;
+import static dev.sluice.acceptance.simulation.Promise.REST;
+import static dev.sluice.acceptance.simulation.Promise.ROLLOUTS;
+
+import dev.sluice.acceptance.simulation.Snapshot.Stay;
+import dev.sluice.internal.state.CallProgress;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.TaskTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What must hold once no node has anything to do, no flow is stopped and no instance is paused. */
+final class RestCheck {
+    private RestCheck() {}
+
+    static void check(World world, Checker checker) {
+        checker.events.requireEmittedToHaveArrived();
+        List<TaskRow> leased = world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 10);
+        REST.require(leased.isEmpty(), "these are still leased: %s", leased);
+        for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {
+            REST.require(
+                    head.dueAt() > world.now() && QueueName.parse(head.queue()).taker() != QueueName.Taker.SYSTEM,
+                    "%s has work left",
+                    head);
+        }
+        for (PublishedFlow flow : checker.flows()) {
+            ROLLOUTS.require(
+                    flow.rollouts.isEmpty()
+                            || world.store
+                                    .findDocument(Names.rolloutDone(flow.key, flow.rollouts.size()))
+                                    .isPresent(),
+                    "the rollout of %s never ends",
+                    flow.key);
+        }
+        checker.live()
+                .forEach(instance -> REST.require(
+                        instance.is(InstanceStatus.ACTIVE),
+                        "%s is left as %s",
+                        instance.id(),
+                        instance.row().head()));
+        checkCalls(world, checker);
+        for (Document key : world.store.scanDocuments(Shelf.UNIQUE_KEYS, "business/", null, 1_000)) {
+            NO_ORPHANS.require(checker.isActive(key.body()), "%s has ended, and holds its business key", key.body());
+        }
+    }
+
+    private static void checkCalls(World world, Checker checker) {
+        Set<String> calls =
+                checker.tasks(TaskKind.CALL).stream().map(TaskRow::id).collect(Collectors.toSet());
+        Map<String, Integer> children = new HashMap<>();
+        for (Snapshot instance : checker.live()) {
+            InstanceBody.Parent parent = InstanceBody.of(instance.row()).parent();
+            if (parent != null) {
+                NO_ORPHANS.require(
+                        calls.contains(parent.callId()), "%s outlives the step that called it", instance.id());
+                children.merge(parent.callId(), 1, Integer::sum);
+            }
+        }
+        for (Snapshot instance : checker.live()) {
+            for (Stay stay : instance.stays()) {
+                if (stay.is(TaskKind.CALL) && stay.visit().incident == null) {
+                    CallProgress call = stay.visit().call;
+                    int running = children.getOrDefault(stay.id(), 0);
+                    NOT_STRANDED.require(
+                            running > 0 && running == Math.min(call.parallelism, call.total - call.done),
+                            "%s has %s live children",
+                            stay.task(),
+                            running);
+                }
+            }
+        }
+        for (Document document : world.store.scanDocuments(Shelf.CALLS, "", null, 10_000)) {
+            NO_ORPHANS.require(
+                    calls.contains(document.id().substring(0, document.id().indexOf('/'))),
+                    "%s outlives its call",
+                    document);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.Limits;
+import dev.sluice.Sluice;
+import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.runtime.Ids;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.NodeSettings;
+import dev.sluice.internal.runtime.Relay;
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** One life of one node: the real engine, with its store, threads and background loops in the hands of the seed. */
+final class SimulatedNode {
+    /** The background loops of a running node. One round of each can be under way at a time. */
+    enum Upkeep {
+        POLL,
+        RENEW,
+        TAKE_OVER,
+        FOLD,
+        CLEAN,
+        RELAY
+    }
+
+    private static final class Waiting {
+        final UnitOfWork unit;
+        CommitResult result;
+
+        Waiting(UnitOfWork unit) {
+            this.unit = unit;
+        }
+    }
+
+    static final Duration LEASE = Duration.ofSeconds(10);
+
+    final String name;
+    final Sluice api;
+    private final World world;
+    private final Node node;
+    private final List<Waiting> waiting = new ArrayList<>();
+    private final Set<Upkeep> underWay = EnumSet.noneOf(Upkeep.class);
+    private boolean crashed;
+
+    SimulatedNode(World world, Checker checker, boolean hasAllHandlers) {
+        this.world = world;
+        Ids ids = new Ids(world::now, new SplittableRandom(world.dice.nextSeed()));
+        name = ids.node();
+        NodeSettings settings = new NodeSettings();
+        settings.lease = LEASE;
+        settings.concurrency = world.dice.oneOf(1, 3, 256);
+        // This limit goes by the machine's clock.
+        settings.limits = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, Integer.MAX_VALUE);
+        for (String handler : ScriptedHandler.NAMES) {
+            if (hasAllHandlers || world.dice.chance(0.7)) {
+                settings.handlers.put(handler, new ScriptedHandler(world, checker.work, name, handler));
+            }
+        }
+        if (checker.sink.isInUse) {
+            settings.sinks.put(SinkCheck.NAME, checker.sink);
+            settings.sinkTypes.put(SinkCheck.NAME, List.of());
+        }
+        EngineRepository store = FaultyStore.open(world, checker, name, this::crash);
+        node = new Node(
+                settings,
+                new Node.World(
+                        store, unit -> commit(store, unit), world::now, ids, new SimulatedThreads(world.baton, name)));
+        api = Engine.on(node);
+    }
+
+    /** One node does this for all, so that the others have to find out from a failed guard. */
+    void registerSinks() {
+        node.registerSinks();
+    }
+
+    void crash() {
+        crashed = true;
+        world.baton.kill(name);
+        world.totals.count("crashes");
+        world.note(name + " crashes");
+    }
+
+    boolean hasCrashed() {
+        return crashed;
+    }
+
+    void begin(Upkeep upkeep) {
+        if (underWay.add(upkeep)) {
+            world.baton.spawn(name, () -> {
+                try {
+                    switch (upkeep) {
+                        case POLL -> node.poll();
+                        case RENEW -> node.renewLeases();
+                        case TAKE_OVER -> node.takeBackExpiredLeases();
+                        case RELAY -> node.relays.values().forEach(Relay::deliverSome);
+                        case FOLD -> node.foldCounters();
+                        case CLEAN -> node.deleteExpiredDocuments();
+                    }
+                } catch (StoreException e) {
+                    world.note(name + " gives up a round of " + upkeep);
+                }
+                underWay.remove(upkeep);
+            });
+        }
+    }
+
+    /** Group commit: the unit goes alone, takes along those that wait, or is taken along. */
+    private CommitResult commit(EngineRepository store, UnitOfWork unit) {
+        Waiting own = new Waiting(unit);
+        waiting.add(own);
+        world.baton.pause();
+        if (!waiting.contains(own)) {
+            world.baton.await(() -> own.result != null);
+            return own.result;
+        }
+        List<Waiting> group = world.dice.chance(0.5) ? List.copyOf(waiting) : List.of(own);
+        waiting.removeAll(group);
+        if (group.size() > 1) {
+            world.totals.count("groups of several units");
+        }
+        List<CommitResult> results =
+                store.commitWork(group.stream().map(member -> member.unit).toList());
+        for (int i = 0; i < group.size(); i++) {
+            group.get(i).result = results.get(i);
+            if (results.get(i) instanceof CommitResult.Conflict conflict && conflict.guard() != null) {
+                world.totals.count(
+                        "failed guard: " + conflict.guard().getClass().getSimpleName());
+            }
+        }
+        return own.result;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sluice.acceptance.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Runs {@code simulation.seeds} seeds from {@code simulation.from} or, if it is set, only {@code simulation.seed}. */
+class SimulationTest {
+    private static final int USUAL_SEEDS = 1_000;
+
+    private static final List<String> STEPS = List.of(
+            "task",
+            "task inline",
+            "external",
+            "external topic",
+            "http",
+            "set",
+            "choice",
+            "fork",
+            "join all",
+            "join any",
+            "timer",
+            "receive",
+            "receive all",
+            "receive any",
+            "emit",
+            "call",
+            "call forEach",
+            "end",
+            "end terminate",
+            "end error");
+    private static final List<String> CATCHES =
+            List.of("time", "time, side path", "repeat, side path", "event", "event, side path", "error");
+    private static final List<String> GUARDS =
+            List.of("Task", "Epoch", "Revision", "Generation", "FenceCount", "DocumentRevision");
+    private static final List<String> OTHERS = List.of(
+            "crashes",
+            "commits lost on the way",
+            "commits whose answer was lost",
+            "commits that arrived late",
+            "groups of several units",
+            "kept events taken by a wait",
+            "events that a sink got again",
+            "instances that a rollout listed",
+            "started by: cron",
+            "event: timer.retimed",
+            "event: instance.migrated",
+            "event: event.dropped");
+
+    @Test
+    void everyPromiseHoldsForEverySeed() {
+        Long only = Long.getLong("simulation.seed");
+        long from = only != null ? only : Long.getLong("simulation.from", 0);
+        long count = only != null ? 1 : Long.getLong("simulation.seeds", USUAL_SEEDS);
+        Totals totals = new Totals();
+
+        for (long seed = from; seed < from + count; seed++) {
+            Simulation.run(seed, totals);
+        }
+
+        assertThat(totals.of("seeds")).isEqualTo(count);
+        if (count >= USUAL_SEEDS) {
+            assertThat(STEPS).allMatch(step -> totals.of("step: " + step) > 0, "was reached");
+            assertThat(CATCHES).allMatch(caught -> totals.of("catch: " + caught) > 0, "was taken");
+            assertThat(GUARDS).allMatch(guard -> totals.of("failed guard: " + guard) > 0, "was needed");
+            assertThat(OTHERS).allMatch(name -> totals.of(name) > 0, "happened");
+        }
+    }
+
+    @Test
+    void aSeedGivesTheSameTraceTwice() {
+        for (long seed = 0; seed < 20; seed++) {
+            assertThat(Simulation.run(seed, new Totals())).isNotEmpty().isEqualTo(Simulation.run(seed, new Totals()));
+        }
+    }
+
+    /** The order of hash tables differs from one JVM to the next, and must not matter. */
+    @Test
+    void seedsGiveTheSameTracesInAnotherJvm() throws IOException, InterruptedException {
+        Process other = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Simulate.class.getName(),
+                        "0",
+                        "20")
+                .redirectErrorStream(true)
+                .start();
+        Totals here = new Totals();
+        for (long seed = 0; seed < 20; seed++) {
+            Simulation.run(seed, here);
+        }
+
+        assertThat(new String(other.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                .contains(here.toString());
+        assertThat(other.waitFor()).isZero();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sluice.acceptance.simulation;
+
+import static dev.sluice.acceptance.simulation.Promise.HELD;
+import static dev.sluice.acceptance.simulation.Promise.STARTS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** How instances come to be: once for each id, tick and unique business key, and on the version that is current. */
+final class StartCheck {
+    private final Checker checker;
+    private final List<String> started = new ArrayList<>();
+    private final Set<String> ticks = new HashSet<>();
+
+    StartCheck(Checker checker) {
+        this.checker = checker;
+    }
+
+    boolean hasStarted(String id) {
+        return started.contains(id);
+    }
+
+    List<String> latest() {
+        return started.subList(Math.max(0, started.size() - 5), started.size());
+    }
+
+    void check(Transition transition) {
+        if (!transition.isStart()) {
+            return;
+        }
+        Snapshot instance = transition.after();
+        PublishedFlow flow = transition.flow();
+        Transition.Entry start = transition.history().getFirst();
+        JsonNode trigger = start.data().path("trigger");
+        STARTS.require(!hasStarted(instance.id()), "%s starts a second time", instance.id());
+        started.add(instance.id());
+        STARTS.require(
+                instance.version() == flow.version(),
+                "%s starts on version %s, after version %s was published",
+                instance.id(),
+                instance.version(),
+                flow.version());
+        STARTS.require(
+                !trigger.has("tick") || ticks.add(flow.key + " " + trigger), "%s starts a second instance", trigger);
+        Promise.TIMERS.require(
+                !trigger.has("tick")
+                        || Instant.parse(trigger.path("tick").asText()).toEpochMilli() <= start.time(),
+                "%s is early",
+                trigger);
+        HELD.require(
+                !flow.isStopped() || trigger.has("event") || start.data().has("parent"),
+                "%s starts in a stopped flow",
+                instance.id());
+        String key = instance.row().businessKey();
+        if (key != null
+                && instance.isLive()
+                && flow.content(flow.version()).path("uniqueBusinessKey").asBoolean()) {
+            long holders = checker.live().stream()
+                    .filter(other -> other.flow().equals(flow.key)
+                            && key.equals(other.row().businessKey()))
+                    .count();
+            STARTS.require(holders == 1, "%s starts while another has the business key %s", instance.id(), key);
+        }
+    }
+}

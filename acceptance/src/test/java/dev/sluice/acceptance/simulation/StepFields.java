@@ -1,0 +1,114 @@
+package dev.sluice.acceptance.simulation;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.acceptance.ManualClock;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Random fields for each type of step and catch. */
+final class StepFields {
+    private StepFields() {}
+
+    static void task(ObjectNode step, Dice dice) {
+        String handler = dice.pick(ScriptedHandler.NAMES);
+        step.put("handler", handler).put("inline", handler.equals(ScriptedHandler.INLINE));
+        retry(step, dice);
+        if (dice.chance(0.1)) {
+            step.put("timeLimit", "1m");
+        }
+        if (dice.chance(0.2)) {
+            step.put("input", "= n").put("result", "attempts");
+        }
+    }
+
+    static void external(ObjectNode step, Dice dice) {
+        if (dice.chance(0.5)) {
+            step.put("topic", FlowGenerator.TOPIC);
+            retry(step, dice);
+        } else if (dice.chance(0.3)) {
+            step.put("assignee", "clerk");
+        }
+    }
+
+    /** Its URL names no host, so the attempt ends in an incident and nothing leaves the process. */
+    static void http(ObjectNode step) {
+        step.put("method", "GET").put("url", "= \"nowhere\"");
+    }
+
+    static void set(ObjectNode step, Dice dice) {
+        step.putObject("set").put(FlowGenerator.COUNT, "= if n = null then 1 else n + 1");
+        if (dice.chance(0.2)) {
+            step.putArray("unset").add("note");
+        }
+    }
+
+    /** The variable {@code patience} is often missing, and then the expression fails. */
+    static void time(ObjectNode timer, Dice dice) {
+        if (dice.chance(0.1)) {
+            timer.put("at", ManualClock.START.plusSeconds(dice.between(0, 200)).toString());
+        } else {
+            timer.put("after", dice.chance(0.06) ? "= patience" : dice.between(1, dice.oneOf(5, 20, 120)) + "s");
+        }
+    }
+
+    static void repeat(ObjectNode timer, Dice dice) {
+        time(timer, dice);
+        if (dice.chance(0.7)) {
+            timer.put("every", dice.between(5, 30) + "s");
+            if (dice.chance(0.7)) {
+                timer.put("times", dice.between(1, 3));
+            }
+        }
+    }
+
+    static void event(ObjectNode wait, Dice dice) {
+        wait.put("event", dice.oneOf(FlowGenerator.ORDER, FlowGenerator.REPLY));
+        wait.put("since", dice.oneOf("instance", "instance", "step", "any"));
+        if (dice.chance(0.5)) {
+            wait.put("key", dice.pick(FlowGenerator.KEYS));
+        }
+        if (dice.chance(0.3)) {
+            wait.put("result", "heard");
+        }
+    }
+
+    static void receive(ObjectNode step, Dice dice) {
+        event(step, dice);
+        if (dice.chance(0.2)) {
+            step.put("match", dice.oneOf("all", "any"))
+                    .putArray("key")
+                    .add("k1")
+                    .add("k2");
+        }
+    }
+
+    static void emit(ObjectNode step, Dice dice, List<String> laterFlows) {
+        boolean opens = !laterFlows.isEmpty() && dice.chance(0.3);
+        step.put("event", opens ? FlowGenerator.opening(dice.pick(laterFlows)) : FlowGenerator.REPLY);
+        step.putObject("data").put("urgent", dice.chance(0.5));
+        if (dice.chance(0.7)) {
+            step.put("key", dice.pick(FlowGenerator.KEYS));
+        }
+    }
+
+    static void call(ObjectNode step, Dice dice, List<String> laterFlows) {
+        step.put("flow", dice.pick(laterFlows));
+        if (dice.chance(0.4)) {
+            ArrayNode items = step.put("parallelism", dice.between(1, 3)).putArray("forEach");
+            IntStream.range(0, dice.between(0, 3)).forEach(items::add);
+        } else if (dice.chance(0.3)) {
+            step.putObject("input").put("urgent", "= urgent");
+        }
+        if (dice.chance(0.3)) {
+            step.put("businessKey", dice.pick(FlowGenerator.KEYS));
+        }
+        if (dice.chance(0.5)) {
+            step.put("result", "counts").put("output", "= n");
+        }
+    }
+
+    private static void retry(ObjectNode step, Dice dice) {
+        step.putObject("retry").put("attempts", dice.between(1, 3)).put("delay", dice.between(1, 5) + "s");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.acceptance.simulation;
+
+import static dev.sluice.acceptance.simulation.Promise.ACKNOWLEDGED;
+import static dev.sluice.acceptance.simulation.Promise.HELD;
+
+import dev.sluice.BusinessError;
+import dev.sluice.Fetch;
+import dev.sluice.FetchedTask;
+import dev.sluice.Sluice;
+import dev.sluice.internal.store.TaskKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Workers and people, who answer external tasks: late, twice, or not at all. */
+final class TaskDoers {
+    private final World world;
+    private final Dice dice;
+    private final Checker checker;
+    private final List<FetchedTask> fetched = new ArrayList<>();
+
+    TaskDoers(World world, Checker checker) {
+        this.world = world;
+        this.dice = world.dice;
+        this.checker = checker;
+    }
+
+    void work(Sluice api) {
+        long asked = checker.commits();
+        List<FetchedTask> tasks = api.tasks()
+                .fetch(Fetch.of("worker", FlowGenerator.TOPIC)
+                        .max(dice.between(1, 3))
+                        .lease(Duration.ofSeconds(dice.oneOf(2, 30))));
+        for (FetchedTask task : tasks) {
+            HELD.require(
+                    !checker.holds.wasHeldEverSince(asked, task.flow(), task.instanceId()),
+                    "task %s was handed to a worker",
+                    task.id());
+            checker.work.sawKey(task.id(), task.idempotencyKey());
+            fetched.add(task);
+        }
+        for (FetchedTask task : tasks) {
+            world.baton.pause();
+            if (dice.chance(0.7)) {
+                answer(api, task.id(), task.token());
+            }
+        }
+    }
+
+    void answer(Sluice api) {
+        if (!fetched.isEmpty() && dice.chance(0.3)) {
+            FetchedTask task = dice.pick(fetched);
+            answer(api, task.id(), task.token());
+        } else {
+            dice.pickIfAny(checker.tasks(TaskKind.PERSON)).ifPresent(task -> answer(api, task.id(), null));
+        }
+    }
+
+    private void answer(Sluice api, String task, String token) {
+        switch (dice.between(1, 10)) {
+            case 1 -> api.tasks().fail(task, token, "It did not work");
+            case 2 -> api.tasks().fail(task, token, new BusinessError(dice.oneOf("declined", "odd")));
+            case 3 -> hold(api, task, token);
+            default -> complete(api, task, token);
+        }
+    }
+
+    private void hold(Sluice api, String task, String token) {
+        if (token != null) {
+            api.tasks().extend(task, token, Duration.ofSeconds(20));
+        } else if (dice.chance(0.7)) {
+            api.tasks().claim(task, dice.oneOf("clerk", "manager"));
+        } else {
+            api.tasks().unclaim(task);
+        }
+    }
+
+    private void complete(Sluice api, String task, String token) {
+        String signature = task + " " + (token == null ? dice.oneOf("clerk", "manager") : token);
+        Map<String, Object> variables = Map.of(WorkCheck.COMPLETION, signature);
+        if (token == null) {
+            api.tasks().complete(task, variables);
+        } else {
+            api.tasks().complete(task, token, variables);
+        }
+        ACKNOWLEDGED.require(checker.work.hasCompletion(signature), "the completion %s is not stored", signature);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sluice.acceptance.simulation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.OutboxRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one commit did to one instance, and what its history says of that. */
+record Transition(String node, PublishedFlow flow, Snapshot before, Snapshot after, List<Entry> history) {
+    /** One event of history, with the time of its decision. */
+    record Entry(String type, String step, JsonNode data, long time) {
+        static List<Entry> of(OutboxRow row) {
+            List<Entry> entries = new ArrayList<>();
+            for (JsonNode entry : Json.read(row.body(), JsonNode.class)) {
+                entries.add(new Entry(
+                        entry.path("type").asText(), entry.path("step").asText(), entry.path("data"), row.time()));
+            }
+            return entries;
+        }
+
+        boolean is(String wanted) {
+            return type.equals(wanted);
+        }
+
+        /** Empty if it has no such field. */
+        String text(String field) {
+            return data.path(field).asText();
+        }
+    }
+
+    String id() {
+        return after.id();
+    }
+
+    boolean isStart() {
+        return before.row() == null;
+    }
+
+    List<Entry> entries(String type) {
+        List<Entry> entries = new ArrayList<>();
+        for (Entry entry : history) {
+            if (entry.is(type)) {
+                entries.add(entry);
+            }
+        }
+        return entries;
+    }
+
+    boolean has(String type) {
+        return !entries(type).isEmpty();
+    }
+
+    /** The step as the instance's version now has it. */
+    JsonNode step(String id) {
+        return flow.step(after.version(), id);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.acceptance.ManualClock;
+import dev.sluice.internal.store.memory.MemoryRepository;
+import dev.sluice.internal.store.memory.MemoryStore;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What all parts of one simulation share. */
+final class World {
+    final ManualClock clock = new ManualClock();
+    final MemoryStore database = new MemoryStore(clock);
+
+    /** The store with no faults and no pauses, for checks. */
+    final MemoryRepository store = database.open();
+
+    final Dice dice;
+    final Weather weather;
+    final Baton baton;
+    final Totals totals;
+    final List<String> trace = new ArrayList<>();
+
+    World(long seed, Totals totals) {
+        this.dice = new Dice(seed);
+        this.weather = new Weather(dice);
+        this.baton = new Baton(dice, weather);
+        this.totals = totals;
+    }
+
+    long now() {
+        return clock.millis();
+    }
+
+    void note(String line) {
+        trace.add(baton.moves() + " +" + (now() - ManualClock.START.toEpochMilli()) + "ms " + line);
+    }
+
+    /** Runs a check from within the engine's code, which must not get to catch its failure. */
+    void check(Runnable check) {
+        try {
+            check.run();
+        } catch (AssertionError | RuntimeException e) {
+            baton.fail(e);
+        }
+    }
+}
