@@ -32,7 +32,6 @@ import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Intercepted;
 import dev.sluice.internal.store.Intercepted.Point;
-import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskState;
@@ -76,9 +75,7 @@ class GuardRaceTest extends StoreTest {
             Outcome outcome = race(hold, consume(wait, "timer"), consume(wait, "completion"));
 
             outcome.assertOneWon();
-            assertThat(repository.findOutbox(id, 0, 9))
-                    .extracting(OutboxRow::body)
-                    .containsExactly(outcome.heldWon() ? "timer" : "completion");
+            assertThat(live(id).variables()).containsOnlyKeys(outcome.heldWon() ? "timer" : "completion");
         });
     }
 
@@ -110,18 +107,13 @@ class GuardRaceTest extends StoreTest {
         eachHold(store, (hold, id) -> {
             commit(creating(instance(id)));
 
-            Outcome outcome = race(
-                    hold,
-                    update(id).guard(new Guard.Epoch(0)).history("step"),
-                    pause(id).history("pause"));
+            Outcome outcome = race(hold, update(id).guard(new Guard.Epoch(0)), pause(id));
 
             assertCommitted(outcome.rival());
             assertThat(outcome.held()).isNotInstanceOf(CommitResult.Failed.class);
             assertThat(live(id).head().status()).isEqualTo(InstanceStatus.PAUSED);
-            assertThat(repository.findOutbox(id, 0, 9).stream()
-                            .map(OutboxRow::body)
-                            .toList())
-                    .isEqualTo(outcome.heldWon() ? List.of("step", "pause") : List.of("pause"));
+            assertThat(outcome.rival()).isEqualTo(new Committed(live(id).head()));
+            assertThat(live(id).head().revision()).isEqualTo(outcome.heldWon() ? 3 : 2);
         });
     }
 
@@ -259,10 +251,10 @@ class GuardRaceTest extends StoreTest {
                 .join();
     }
 
-    private static UnitOfWork.Builder consume(TaskRow task, String history) {
-        return update(task.instanceId())
+    /** Without history, whose unique position would catch a race that the guard had let through. */
+    private static UnitOfWork.Builder consume(TaskRow task, String variable) {
+        return update(task.instanceId(), set(variable, "1"))
                 .guard(Guard.Task.of(task))
-                .deleteTask(task.id())
-                .history(history);
+                .deleteTask(task.id());
     }
 }

@@ -11,6 +11,7 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCluster;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.connection.ClusterDescription;
 import dev.sluice.SluiceException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -83,12 +84,13 @@ final class Connection implements AutoCloseable {
     }
 
     private static String whyUnreachable(MongoClient client, MongoException failure) {
-        // Told to expect a replica set, the driver drops any other server from its list.
-        return failure instanceof MongoTimeoutException
-                        && client.getClusterDescription()
-                                .getServerDescriptions()
-                                .isEmpty()
-                ? "no host is a member of the replica set that was named; if it is a standalone server, "
+        // Told to expect a replica set, the driver drops any other server without recording an answer or an error.
+        ClusterDescription seen = client.getClusterDescription();
+        String replicaSet = seen.getClusterSettings().getRequiredReplicaSetName();
+        boolean allDropped = seen.getServerDescriptions().stream()
+                .noneMatch(server -> server.isOk() || server.getException() != null);
+        return failure instanceof MongoTimeoutException && replicaSet != null && allDropped
+                ? "no host answered as a member of the replica set " + replicaSet + "; if it is a standalone server, "
                         + BECOME_A_REPLICA_SET
                 : MongoErrors.reason(failure);
     }

@@ -15,6 +15,8 @@ import java.util.function.Supplier;
 final class MongoErrors {
     static final int DUPLICATE_KEY = 11000;
 
+    private static final int UNAUTHORIZED = 13;
+
     /** Lock timeout, write conflict, snapshot not yet there, transaction ended by another, duplicate key. */
     private static final Set<Integer> CONTENTION = Set.of(24, 112, 246, 251, DUPLICATE_KEY);
     /** Bad value, and a document or a transaction that is too large. */
@@ -62,7 +64,10 @@ final class MongoErrors {
             return "no primary answered in time";
         }
         if (e instanceof MongoCommandException refusal) {
-            return refusal.getErrorMessage();
+            // The server would quote the whole command.
+            return refusal.getErrorCode() == UNAUTHORIZED
+                    ? "not authorized; the URL needs a user with the role readWrite on the database"
+                    : refusal.getErrorMessage();
         }
         return firstWriteError(e).map(WriteError::getMessage).orElse(String.valueOf(e.getMessage()));
     }
