@@ -22,9 +22,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.mongodb</groupId>
-      <artifactId>mongodb-driver-sync</artifactId>
-      <version>5.6.4</version>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-mongodb</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -1,0 +1,35 @@
+package dev.sluice.acceptance.crash;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Waiting for other processes, whose clocks a test cannot move. */
+final class Patience {
+    static final Duration LIMIT = Duration.ofMinutes(2);
+
+    private Patience() {}
+
+    static void await(String what, BooleanSupplier condition) {
+        if (!comesTrue(condition)) {
+            throw new AssertionError("Gave up waiting for " + what);
+        }
+    }
+
+    static boolean comesTrue(BooleanSupplier condition) {
+        long begin = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - begin > LIMIT.toNanos()) {
+                return false;
+            }
+            rest(20);
+        }
+        return true;
+    }
+
+    /** Rests for a random time of up to this many milliseconds. */
+    static void rest(int mostMillis) {
+        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(mostMillis * 1_000_000L));
+    }
+}

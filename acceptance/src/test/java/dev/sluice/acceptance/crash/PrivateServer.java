@@ -1,0 +1,55 @@
+package dev.sluice.acceptance.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A database server that belongs to one test, which may therefore kill it. */
+final class PrivateServer implements AutoCloseable {
+    private final Path folder = Files.createTempDirectory("sluice-crash");
+    private final Thread stopAtExit = new Thread(() -> services("down"));
+    private final String url;
+
+    /** {@code name} is one that scripts/services knows. */
+    PrivateServer(String name) throws IOException {
+        Runtime.getRuntime().addShutdownHook(stopAtExit);
+        url = services("up", name).replaceFirst("^export \\w+='(.*)'$", "$1");
+    }
+
+    String url() {
+        return url;
+    }
+
+    /** Runs scripts/services on this server, and gives what it prints. */
+    String services(String... arguments) {
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.concat(Stream.of("../scripts/services"), Stream.of(arguments))
+                        .toList());
+        // The script would answer with a server that these name, which is not this test's.
+        builder.environment().keySet().removeIf(name -> name.startsWith("SLUICE_TEST_"));
+        builder.environment().putAll(Map.of("SLUICE_SERVICES_DIR", folder.toString(), "CI", "true"));
+        try {
+            Process script =
+                    builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            String output = new String(script.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+            assertThat(script.onExit().join().exitValue())
+                    .as("the exit status of %s", builder.command())
+                    .isZero();
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        services("down");
+        Runtime.getRuntime().removeShutdownHook(stopAtExit);
+    }
+}
