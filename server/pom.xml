@@ -12,7 +12,6 @@
 
   <properties>
     <quarkus.version>3.33.2</quarkus.version>
-    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
   </properties>
 
   <dependencyManagement>
@@ -84,7 +83,6 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
-        <extensions>true</extensions>
         <executions>
           <execution>
             <goals>
@@ -113,10 +111,24 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <!-- Tests named *IT run the packaged program, target/sluice/bin/sluice. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
         <executions>
           <execution>
             <goals>

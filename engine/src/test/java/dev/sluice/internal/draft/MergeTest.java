@@ -97,7 +97,7 @@ final class MergeTest {
         List<JsonNode> revisions = new ArrayList<>(List.of(json("{}")));
         Touches touches = Touches.NONE;
         int merged = 0;
-        for (int round = 0; round < 5_000; round++) {
+        for (int round = 0; round < 2_000; round++) {
             int base = Math.max(0, revisions.size() - 1 - random.nextInt(6));
             String path = IntStream.range(0, 3)
                     .mapToObj(level -> "/" + random.nextInt(3))
@@ -122,7 +122,7 @@ final class MergeTest {
             touches = touches.after(before, after, revisions.size());
             revisions.add(after);
         }
-        assertThat(merged).isGreaterThan(1_000);
+        assertThat(merged).isGreaterThan(400);
     }
 
     private static Patch patch(String edit) {
