@@ -181,6 +181,29 @@ class CallTest {
     }
 
     @OnEveryStore
+    void aSecondFailedChildWaitsUntilTheFirstHasRunAgain(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(CHILD);
+            rig.publish(parent("forEach: [1, 2]"));
+            String id = rig.start("parent");
+            liveChildren(rig).forEach(child -> rig.complete(child.id(), "ask", Map.of("refuse", true)));
+
+            rig.sluice().instances().pause(id);
+            rig.sluice().incidents().query().instance(id).retry();
+            rig.settle();
+            rig.sluice().instances().resume(id);
+            rig.settle();
+            rig.sluice().incidents().query().instance(id).retry();
+            rig.settle();
+
+            assertThat(liveChildren(rig)).hasSize(2);
+            liveChildren(rig).forEach(child -> rig.complete(child.id(), "ask", Map.of()));
+            assertThat(rig.get(id).state()).isEqualTo(Instance.State.COMPLETED);
+            assertNothingIsLeft(rig);
+        }
+    }
+
+    @OnEveryStore
     void recursionStopsAtTheLimitAndCancellingReachesEveryDescendant(TestStore store) {
         try (Rig rig = new Rig(store)) {
             rig.publish(parent("result: r").replace("key: parent", "key: child"));

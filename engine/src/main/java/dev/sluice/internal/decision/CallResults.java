@@ -42,13 +42,12 @@ final class CallResults {
     /** Gives whether more may have ended than one round takes. */
     boolean collect() {
         List<Document> news = edit.facts.get(new Read.Scan(Names.endedChildren(open.id), null, CallProgress.BATCH));
+        int doneBefore = call.done;
         try {
             Map<String, InstanceRow> finished = finishedRows(news);
             for (Document document : news) {
                 EndedChild child = Json.read(document.body(), EndedChild.class);
-                // Another node's round may have started it, and has yet to record that.
-                boolean known = child.index() < call.started && !Objects.equals(call.failed, child.index());
-                if (known && !take(document, child, finished.get(child.instanceId()))) {
+                if (canTake(child) && !take(document, child, finished.get(child.instanceId()))) {
                     break;
                 }
             }
@@ -62,7 +61,15 @@ final class CallResults {
             edit.unit.put(
                     new Document(Names.within(Names.callResults(open.id), edit.newId()), 1, null, Json.write(outputs)));
         }
-        return news.size() == CallProgress.BATCH;
+        // What this round could not take, another cannot either: of a paused parent, it would go round for ever.
+        return news.size() == CallProgress.BATCH && call.done > doneBefore;
+    }
+
+    private boolean canTake(EndedChild child) {
+        // Another node's round may have started it, and has yet to record that.
+        return child.index() < call.started
+                // Any child can turn out to have failed, and the call remembers only one that is to run again.
+                && call.failed == null;
     }
 
     private Map<String, InstanceRow> finishedRows(List<Document> news) {
