@@ -19,12 +19,10 @@ final class Baton {
         }
     }
 
-    private static final BooleanSupplier AT_ONCE = () -> true;
-
     private final class Activity {
         final String owner;
         final Thread thread;
-        BooleanSupplier isReady = AT_ONCE;
+        BooleanSupplier isReady = () -> true;
         long stalledUntil;
         boolean killed;
 
@@ -95,13 +93,13 @@ final class Baton {
         if (dice.chance(weather.stalls())) {
             stall();
         } else if (dice.chance(weather.switches())) {
-            await(AT_ONCE);
+            await(() -> true);
         }
     }
 
     void stall() {
         current.stalledUntil = moves + dice.between(1, dice.oneOf(20, 60, 250));
-        await(AT_ONCE);
+        await(() -> true);
     }
 
     void await(BooleanSupplier condition) {

@@ -73,7 +73,7 @@ final class FlowGenerator {
         flow.put("uniqueBusinessKey", new Dice(seed).chance(0.15));
         addTriggers(flow);
         steps = flow.putObject("steps");
-        flow.put("start", sequence("s", 0, end("z", 0.15)));
+        flow.put("start", sequence("s", 0, end("z", laterFlows.isEmpty() ? 0.4 : 0.15)));
         return flow.toString();
     }
 

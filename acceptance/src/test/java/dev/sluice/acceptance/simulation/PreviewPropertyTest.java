@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** On the instances that a simulated storm leaves behind, a preview tells exactly what the rollout then does. */
 class PreviewPropertyTest {
-    private static final int SEEDS = 60;
+    private static final int SEEDS = 100;
     private static final int PUBLISHES = 3;
 
     private final List<Preview.Impact> impacts = new ArrayList<>();

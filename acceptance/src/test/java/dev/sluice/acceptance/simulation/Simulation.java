@@ -13,9 +13,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
-/** One seed: a few nodes on one store go through a storm, are left to recover, and are then cleared of instances. */
+/** One seed: a few nodes on one store go through a storm, and are then left to recover. */
 final class Simulation {
-    private static final int REQUESTS = 45;
+
     private static final int MOST_ACTIVITIES = 25;
     private static final int MOST_MOVES = 300_000;
     private static final List<Upkeep> UPKEEP = List.of(
@@ -86,7 +86,10 @@ final class Simulation {
             storm();
             recover();
             atRest.accept(this);
-            clear();
+            if (dice.chance(0.2)) {
+                clear();
+            }
+            lookBack();
             world.totals.count("seeds");
             world.totals.add("checksum of the traces", world.trace.hashCode() & 0xffff);
             world.totals.add("moves", world.baton.moves());
@@ -108,7 +111,7 @@ final class Simulation {
                 new TaskDoers(world, checker),
                 operators);
         double eagerness = dice.oneOf(0.05, 0.1, 0.25);
-        for (int requests = 0; requests < REQUESTS; ) {
+        for (int requestsLeft = dice.oneOf(15, 20, 25, 50); requestsLeft > 0; ) {
             boolean isIdle = !move();
             nodes.replaceAll(node ->
                     node.hasCrashed() ? new SimulatedNode(world, checker, node.equals(nodes.getFirst())) : node);
@@ -118,7 +121,7 @@ final class Simulation {
             int roll = dice.between(1, 100);
             if (roll <= 35) {
                 clients.callOn(dice.pick(nodes));
-                requests++;
+                requestsLeft--;
             } else if (roll <= 42 && checker.sink.isInUse) {
                 dice.pick(nodes).begin(Upkeep.RELAY);
             } else if (roll <= 80) {
@@ -158,6 +161,10 @@ final class Simulation {
                     .forEach(root -> operators.cancel(api, root.id())));
             RestCheck.check(world, checker);
         }
+    }
+
+    /** A fold has the counters checked. */
+    private void lookBack() {
         nodes.getFirst().begin(Upkeep.FOLD);
         nodes.getFirst().begin(Upkeep.RELAY);
         runDry();

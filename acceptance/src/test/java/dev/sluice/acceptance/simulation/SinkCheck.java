@@ -29,7 +29,7 @@ final class SinkCheck implements Sink {
 
     SinkCheck(World world) {
         this.world = world;
-        this.isInUse = world.dice.chance(0.15);
+        this.isInUse = world.dice.chance(0.1);
     }
 
     void expect(String flow, String instance, Transition.Entry entry) {

@@ -4,10 +4,13 @@ import static dev.sluice.acceptance.simulation.Promise.HELD;
 import static dev.sluice.acceptance.simulation.Promise.STARTS;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.state.CallProgress;
+import dev.sluice.internal.store.TaskKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** How instances come to be: once for each id, tick and unique business key, and on the version that is current. */
@@ -29,9 +32,28 @@ final class StartCheck {
     }
 
     void check(Transition transition) {
-        if (!transition.isStart()) {
-            return;
+        if (transition.isStart()) {
+            checkStart(transition);
         }
+        transition.after().stays().stream()
+                .filter(stay -> stay.is(TaskKind.CALL))
+                .forEach(this::checkChildren);
+    }
+
+    /** A call waits for every child that it counts as started, so each must exist. */
+    private void checkChildren(Snapshot.Stay stay) {
+        CallProgress call = stay.visit().call;
+        for (int index = 0; index < call.started; index++) {
+            String child = call.childId(stay.id(), index);
+            Promise.NOT_STRANDED.require(
+                    hasStarted(child) || Objects.equals(call.failed, index),
+                    "%s waits for %s, which nothing will start",
+                    stay.id(),
+                    child);
+        }
+    }
+
+    private void checkStart(Transition transition) {
         Snapshot instance = transition.after();
         PublishedFlow flow = transition.flow();
         Transition.Entry start = transition.history().getFirst();
