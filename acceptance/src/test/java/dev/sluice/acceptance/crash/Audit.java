@@ -68,13 +68,17 @@ final class Audit {
         assertThat(queuedWork()).as("tasks left in queues").isEmpty();
         return String.format(
                 Locale.ROOT,
-                "%,d changes acknowledged, %,d requests left in doubt and repeated, %,d instances, %,d steps, %,d handler calls repeated; "
-                        + "nothing lost, recorded twice, stranded or left over",
+                """
+                nothing lost, recorded twice, stranded or left over
+                  %,d changes acknowledged, %,d instances, %,d steps
+                  %,d requests left in doubt and repeated, %,d handler calls repeated
+                  longest wait for an answer, in ms: %s""",
                 ledger.acknowledged.sum(),
-                ledger.inDoubt.sum(),
                 instances,
                 steps,
-                ledger.repeatedCalls());
+                ledger.inDoubt.sum(),
+                ledger.repeatedCalls(),
+                ledger.longestWaitMillis);
     }
 
     private void checkFlow(CrashFlow flow, int version) {

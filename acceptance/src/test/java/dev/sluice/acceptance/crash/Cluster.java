@@ -68,6 +68,7 @@ final class Cluster implements AutoCloseable {
 
     /** Repeats a request whose outcome is in doubt, on any node, and never one that was answered. */
     Answer ask(String request) {
+        long begin = System.nanoTime();
         AtomicReference<Answer> last = new AtomicReference<>();
         Patience.await("an answer to " + request, () -> {
             if (closed) {
@@ -83,6 +84,7 @@ final class Cluster implements AutoCloseable {
             }
             return !last.get().isInDoubt();
         });
+        ledger.longestWaitMillis.merge(request.split(" ", 2)[0], (System.nanoTime() - begin) / 1_000_000, Math::max);
         return last.get();
     }
 

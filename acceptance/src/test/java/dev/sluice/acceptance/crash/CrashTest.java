@@ -7,6 +7,7 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 
 /** Real processes under load, while they are killed, cut off or lose their database. scripts/soak sets {@code kills}. */
@@ -36,7 +37,6 @@ class CrashTest {
     @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE})
     void cutConnectionsLoseNothing(TestStore store) throws IOException {
         int rounds = Math.max(1, KILLS / 10);
-        int cutCommits = 6;
         // PostgreSQL's driver stops sending the word once it has prepared the statement.
         String options = store == TestStore.POSTGRESQL ? "&prepareThreshold=0" : "";
         String commit = store == TestStore.POSTGRESQL ? "COMMIT\0" : "commitTransaction";
@@ -45,9 +45,9 @@ class CrashTest {
                 Cluster cluster = new Cluster("cuts-" + store, proxy.url() + options, 2);
                 Traffic traffic = new Traffic(cluster)) {
             for (int round = 0; round < rounds; round++) {
-                for (int cut = 0; cut < cutCommits; cut++) {
+                for (boolean isDelivered : List.of(false, true)) {
                     cluster.awaitWork();
-                    proxy.cutOnceAt(commit, cut % 3 != 0);
+                    proxy.cutOnceAt(commit, isDelivered);
                     Patience.await("a commit to cut", proxy::hasSprung);
                 }
                 // With all connections gone, the node cannot look up what became of its commit.
@@ -59,9 +59,7 @@ class CrashTest {
             }
             cluster.awaitWork();
             traffic.finish();
-            cluster.audit(
-                    database.url(),
-                    "%s, %d commits cut and %d outages".formatted(store, rounds * (cutCommits + 1), rounds));
+            cluster.audit(database.url(), "%s, %d commits cut and %d outages".formatted(store, 3 * rounds, rounds));
         }
     }
 

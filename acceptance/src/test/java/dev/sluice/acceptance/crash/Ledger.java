@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -24,6 +25,9 @@ final class Ledger {
 
     final LongAdder acknowledged = new LongAdder();
     final LongAdder inDoubt = new LongAdder();
+
+    /** By command. */
+    final Map<String, Long> longestWaitMillis = new ConcurrentSkipListMap<>();
 
     void called(String instanceId, String stepAndKey) {
         String[] words = stepAndKey.split(" ", 2);
