@@ -60,7 +60,7 @@ final class RefusalsIT {
             /events | {} | 'type' is required
             /events | {'type': 7} | 'type' is wrong: expected text
             /events | {'type': 't', 'ttl': 30} | 'ttl' is wrong
-            /events | {'specversion': '1.0', 'type': 't'} | 'source' is required
+            /events | {'specversion': '1.0', 'type': 't', 'id': '1'} | source
             /tasks/fetch | {'topics': 't', 'worker': 'w'} | 'topics' is wrong: expected a list
             /tasks/fetch | {'topics': [null], 'worker': 'w'} | must not contain null
             /tasks/fetch | {'topics': ['t'], 'worker': 'w', 'max': 1.5} | expected a whole number

@@ -20,7 +20,9 @@ import picocli.CommandLine.ScopeType;
             InstanceCommands.class,
             EventCommands.class,
             TaskCommands.class,
-            IncidentCommands.class
+            IncidentCommands.class,
+            SourceCommands.class,
+            SinkCommands.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {

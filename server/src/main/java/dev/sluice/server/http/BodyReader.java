@@ -15,6 +15,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 
 /** Reads bodies whatever their declared type, since {@code curl -d} calls everything a form. */
 @Provider
@@ -45,8 +49,21 @@ public final class BodyReader implements MessageBodyReader<Object> {
         }
         JsonNode json = RequestJson.parse(body);
         return generic == EventBody.class
-                ? EventBody.read(json, name -> HeaderText.decode(name, headers.getFirst(name)))
+                ? EventBody.read(json, headers.getFirst("Content-Type"), cloudEventAttributes(headers))
                 : RequestJson.bind(json, type);
+    }
+
+    private static Map<String, String> cloudEventAttributes(MultivaluedMap<String, String> headers) {
+        Map<String, String> attributes = new HashMap<>();
+        for (String header : headers.keySet()) {
+            String name = header.toLowerCase(Locale.ROOT);
+            if (name.startsWith("ce-")) {
+                attributes.put(
+                        name.substring("ce-".length()),
+                        Objects.requireNonNull(HeaderText.decode(name, headers.getFirst(header))));
+            }
+        }
+        return attributes;
     }
 
     private byte[] read(InputStream in) {

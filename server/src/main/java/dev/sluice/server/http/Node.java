@@ -1,8 +1,11 @@
 package dev.sluice.server.http;
 
 import dev.sluice.Sluice;
+import dev.sluice.rabbitmq.RabbitMqSource;
+import dev.sluice.server.observe.Observability;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxBodyBytes the size past which a request is refused unread
  */
-public record Node(Sluice sluice, InetAddress address, String hostName, int maxBodyBytes, Duration shutdownTimeout) {
+public record Node(
+        Sluice sluice,
+        InetAddress address,
+        String hostName,
+        int maxBodyBytes,
+        Duration shutdownTimeout,
+        Map<String, RabbitMqSource> sources,
+        Observability observability) {
     // Quarkus makes its own beans and takes no objects from the main method, so they meet here.
     private static final AtomicReference<@Nullable Node> SERVED = new AtomicReference<>();
 

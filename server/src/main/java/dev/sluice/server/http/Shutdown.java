@@ -52,5 +52,6 @@ public final class Shutdown {
 
     void close(@Observes ShutdownEvent event) {
         node.sluice().close();
+        node.observability().close();
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.server.openapi;
 
 import dev.sluice.FlowFile;
 import dev.sluice.server.openapi.Schemas.Use;
+import dev.sluice.server.routes.ConnectorRoutes;
 import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.server.routes.EventRoutes;
 import dev.sluice.server.routes.FlowRoutes;
@@ -45,7 +46,8 @@ public final class ExactTypes implements OASFilter {
                     InstanceRoutes.class,
                     EventRoutes.class,
                     TaskRoutes.class,
-                    IncidentRoutes.class)
+                    IncidentRoutes.class,
+                    ConnectorRoutes.class)
             .flatMap(
                     routes -> Arrays.stream(routes.getMethods()).filter(method -> method.getDeclaringClass() == routes))
             .collect(Collectors.toMap(Method::getName, method -> method));

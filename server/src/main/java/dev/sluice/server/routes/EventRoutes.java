@@ -2,6 +2,7 @@ package dev.sluice.server.routes;
 
 import dev.sluice.Events;
 import dev.sluice.server.http.Caller;
+import dev.sluice.server.observe.ContinuesTrace;
 import dev.sluice.server.wire.EventBody;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
@@ -18,6 +19,7 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Tag(name = "events")
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
+@ContinuesTrace
 public final class EventRoutes {
     private final Caller caller;
 

@@ -7,6 +7,7 @@ import dev.sluice.Instances;
 import dev.sluice.Page;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
+import dev.sluice.server.observe.ContinuesTrace;
 import dev.sluice.server.wire.Answers.Count;
 import dev.sluice.server.wire.Answers.Done;
 import dev.sluice.server.wire.InstanceSearch;
@@ -41,6 +42,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/flows/{key}/instances")
+    @ContinuesTrace
     @Operation(summary = "Start an instance")
     @APIResponse(responseCode = "200", description = "This flow has used the id before, for this instance")
     @APIResponse(responseCode = "201", description = "The instance is durable")

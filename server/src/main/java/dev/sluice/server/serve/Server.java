@@ -9,7 +9,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.format.FlowReader;
+import dev.sluice.rabbitmq.RabbitMqSource;
 import dev.sluice.server.http.Node;
+import dev.sluice.server.observe.Observability;
 import dev.sluice.server.wire.Scalars;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Starts a server. All that can be checked is checked before the store is touched. */
 public final class Server {
@@ -55,6 +58,8 @@ public final class Server {
         List<FlowFile> flows =
                 settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
         FlowFiles.readAll(new FlowReader(limits), flows);
+        Map<String, RabbitMqSource> sources = ConnectorSettings.addTo(builder, settings);
+        Observability observability = new Observability(TracingSettings.read(settings));
         checkFree(address, port);
 
         // Gate makes the same check, and answers with a problem document.
@@ -62,9 +67,8 @@ public final class Server {
         System.setProperty("quarkus.http.host", address.getHostAddress());
         System.setProperty("quarkus.http.port", String.valueOf(port));
         System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
-        try (Sluice sluice = builder.start()) {
-            sluice.flows().load(flows);
-            Node.serve(new Node(sluice, address, host, requestBytes, shutdownTimeout));
+        try (Sluice sluice = builder.flows(flows).openTelemetry(observability).start()) {
+            Node.serve(new Node(sluice, address, host, requestBytes, shutdownTimeout, sources, observability));
             Quarkus.run(Listening.class);
         }
     }

@@ -22,6 +22,11 @@ public record Setting(String name, boolean isList) {
     public static final Setting HISTORY_LEVEL = single("history.level");
     public static final Setting HISTORY_KEEP = single("history.keep");
     public static final Setting HTTP_ALLOW = new Setting("http.allow", true);
+    static final Setting TRACING_OTLP = single("tracing.otlp");
+    static final Setting TRACING_HEADERS = new Setting("tracing.headers", true);
+    static final Setting TRACING_ZIPKIN = single("tracing.zipkin");
+    static final Setting TRACING_SAMPLE = single("tracing.sample");
+    static final Setting TRACING_SERVICE = single("tracing.service");
     static final Setting REQUEST_BYTES = single("limits.requestBytes");
 
     /** The section whose names are the operator's own. */
@@ -41,6 +46,11 @@ public record Setting(String name, boolean isList) {
                             HISTORY_LEVEL,
                             HISTORY_KEEP,
                             HTTP_ALLOW,
+                            TRACING_OTLP,
+                            TRACING_HEADERS,
+                            TRACING_ZIPKIN,
+                            TRACING_SAMPLE,
+                            TRACING_SERVICE,
                             REQUEST_BYTES),
                     Arrays.stream(Limits.Name.values()).map(Setting::of))
             .toList();

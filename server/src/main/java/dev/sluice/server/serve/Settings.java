@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +36,13 @@ public final class Settings {
             new SettingsFile(file != null ? file : Path.of(named), environment, settings).read();
         }
         for (Setting setting : Setting.ALL) {
-            String value = environment.getOrDefault(setting.variable(), "").strip();
-            if (!value.isEmpty()) {
-                settings.put(
-                        setting,
-                        setting.isList() ? List.of(value.split("\\s*,\\s*")) : List.of(value),
-                        setting.variable());
-            }
+            settings.putVariable(setting, setting.variable(), environment.getOrDefault(setting.variable(), ""));
         }
         environment.forEach((variable, value) -> {
+            for (Section section : Section.values()) {
+                section.settingOf(variable, settings.entries(section))
+                        .ifPresent(setting -> settings.putVariable(setting, variable, value));
+            }
             if (variable.startsWith(SECRET_VARIABLES)) {
                 settings.putSecret(variable.substring(SECRET_VARIABLES.length()), value);
             }
@@ -78,6 +78,45 @@ public final class Settings {
 
     void put(Setting setting, List<String> values, String origin) {
         given.put(setting, new Given(values, origin));
+    }
+
+    private void putVariable(Setting setting, String variable, String value) {
+        if (!value.isBlank()) {
+            put(
+                    setting,
+                    setting.isList() ? List.of(value.strip().split("\\s*,\\s*")) : List.of(value.strip()),
+                    variable);
+        }
+    }
+
+    boolean has(Setting setting) {
+        return given.containsKey(setting);
+    }
+
+    /** The names under which anything was given in the section. */
+    List<String> entries(Section section) {
+        return given.keySet().stream()
+                .flatMap(setting -> section.entryOf(setting).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Refuses a setting that was given, and says where. */
+    SluiceException refusal(Setting setting, String reason) {
+        return new SluiceException(
+                Code.BAD_REQUEST, Objects.requireNonNull(given.get(setting)).origin() + ": " + reason);
+    }
+
+    /** Uses each value of a setting that lists HTTP headers. */
+    void forEachHeader(Setting setting, BiConsumer<String, String> use) {
+        forEach(setting, header -> {
+            String[] parts = header.split(":", 2);
+            if (!header.matches("[\\w-]+:[ -~]*")) {
+                throw new IllegalArgumentException("expected headers, each as Name: value on one line of ASCII");
+            }
+            use.accept(parts[0], parts[1].strip());
+        });
     }
 
     void putSecret(String name, String value) {

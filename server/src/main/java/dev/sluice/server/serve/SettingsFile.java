@@ -39,14 +39,36 @@ final class SettingsFile {
             Optional<Setting> setting = Setting.named(name);
             if (setting.isPresent()) {
                 readSetting(place, setting.get());
+            } else if (Section.named(name).isPresent()) {
+                fields(place)
+                        .forEach(entry -> readEntry(entry, Section.named(name).orElseThrow()));
             } else if (name.equals(Setting.SECRETS)) {
                 fields(place).forEach(secret -> settings.putSecret(secret.name(), text(secret)));
             } else if (!Setting.namesUnder(name + ".").isEmpty()) {
                 readSection(place, name + ".");
             } else {
                 List<String> known = new ArrayList<>(Setting.namesUnder(prefix));
-                known.addAll(prefix.isEmpty() ? List.of(Setting.SECRETS) : List.of());
+                known.addAll(
+                        prefix.isEmpty()
+                                ? List.of(Setting.SECRETS, Section.SOURCES.key(), Section.SINKS.key())
+                                : List.of());
                 place.refuse("Unknown setting \"" + name + "\"", place.name(), known);
+            }
+        }
+    }
+
+    private void readEntry(Place entry, Section section) {
+        if (!Section.ENTRY_NAME.matcher(entry.name()).matches()) {
+            entry.refuse("A name here is up to 100 letters, digits, - and _");
+        } else if (entry.node().isEmpty()) {
+            entry.refuse("Expected settings here, each as name: value");
+        }
+        for (Place field : fields(entry)) {
+            Setting setting = section.setting(entry.name(), field.name());
+            if (section.fields().contains(field.name())) {
+                readSetting(field, setting);
+            } else {
+                field.refuse("Unknown setting \"" + setting.name() + "\"", field.name(), section.fields());
             }
         }
     }
@@ -55,7 +77,11 @@ final class SettingsFile {
         List<Place> values = setting.isList() && place.node().isArray() ? place.items() : List.of(place);
         settings.put(
                 setting,
-                values.stream().map(this::text).toList(),
+                place.name().equals("headers") && place.node().isObject()
+                        ? place.fields().stream()
+                                .map(header -> header.name() + ": " + text(header))
+                                .toList()
+                        : values.stream().map(this::text).toList(),
                 file + ":" + document.line(place.path()) + ": " + setting.name());
     }
 

@@ -2,33 +2,26 @@ package dev.sluice.server.wire;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Event;
-import dev.sluice.SluiceException;
-import dev.sluice.SluiceException.Code;
+import dev.sluice.cloudevents.internal.IncomingEvents;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An event in a request: in Sluice's own form, or a CloudEvent. */
 public sealed interface EventBody {
     Event toEvent();
 
-    /** Reads either form, and a CloudEvent in binary mode if the headers say so. */
-    static EventBody read(JsonNode body, Function<String, @Nullable String> header) {
-        if (header.apply("ce-specversion") != null) {
-            ObjectNode event = Wire.MAPPER.createObjectNode();
-            RequestJson.fieldsOf(CloudEvent.class).forEach(name -> event.put(name, header.apply("ce-" + name)));
-            return RequestJson.bind(event.set("data", body.isMissingNode() ? null : body), CloudEvent.class);
+    /** Reads either form. {@code attributes} are the {@code ce-} headers, which a CloudEvent has in binary mode. */
+    static EventBody read(JsonNode body, @Nullable String contentType, Map<String, String> attributes) {
+        boolean structured = IncomingEvents.isStructured(contentType);
+        if (!structured && attributes.containsKey("specversion")) {
+            return CloudEvent.of(IncomingEvents.binary(attributes, body).event());
         }
-        if (body instanceof ObjectNode event && event.has("specversion")) {
-            if (event.has("data_base64")) {
-                throw new SluiceException(
-                        Code.BAD_REQUEST, "An event's data is JSON: send it as 'data', not 'data_base64'");
-            }
-            return RequestJson.bind(event.retain(RequestJson.fieldsOf(CloudEvent.class)), CloudEvent.class);
-        }
-        return RequestJson.bind(body, PlainEvent.class);
+        return structured || body.has("specversion")
+                ? CloudEvent.of(IncomingEvents.structured(body).event())
+                : RequestJson.bind(body, PlainEvent.class);
     }
 
     record PlainEvent(
@@ -52,14 +45,27 @@ public sealed interface EventBody {
             String specversion,
             String type,
             String source,
-            Key id,
-            @Nullable Key subject,
+            String id,
+            @Nullable String subject,
             @Nullable Object data,
             @Nullable Duration ttl)
             implements EventBody {
+        static CloudEvent of(Event read) {
+            return new CloudEvent(
+                    "1.0",
+                    read.type(),
+                    read.source(),
+                    Objects.requireNonNull(read.id()),
+                    read.key(),
+                    read.data(),
+                    read.timeToLive());
+        }
+
         @Override
         public Event toEvent() {
-            return new PlainEvent(type, subject, data, id, ttl).toEvent().source(source);
+            return new PlainEvent(type, subject == null ? null : new Key(subject), data, new Key(id), ttl)
+                    .toEvent()
+                    .source(source);
         }
     }
 }

@@ -1,0 +1,29 @@
+package dev.sluice.server.observe;
+
+import dev.sluice.cloudevents.internal.TraceParents;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.annotation.Priority;
+import jakarta.interceptor.AroundInvoke;
+import jakarta.interceptor.Interceptor;
+import jakarta.interceptor.InvocationContext;
+import java.util.concurrent.Callable;
+
+/** Does what {@link ContinuesTrace} says. */
+@ContinuesTrace
+@Interceptor
+@Priority(Interceptor.Priority.APPLICATION)
+class CallerTrace {
+    private final HttpServerRequest request;
+
+    CallerTrace(HttpServerRequest request) {
+        this.request = request;
+    }
+
+    @AroundInvoke
+    Object within(InvocationContext route) throws Exception {
+        Callable<Object> call = route::proceed;
+        return TraceParents.contextOf(request.getHeader(TraceParents.HEADER))
+                .wrap(call)
+                .call();
+    }
+}

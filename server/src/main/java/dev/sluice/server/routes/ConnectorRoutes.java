@@ -1,0 +1,102 @@
+package dev.sluice.server.routes;
+
+import dev.sluice.Page;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.json.Json;
+import dev.sluice.rabbitmq.RabbitMqSource;
+import dev.sluice.server.http.Caller;
+import dev.sluice.server.http.Node;
+import dev.sluice.server.http.Paging;
+import dev.sluice.server.wire.Answers.Done;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/v1")
+@Tag(name = "connectors")
+@Produces(MediaType.APPLICATION_JSON)
+@RunOnVirtualThread
+public final class ConnectorRoutes {
+    public record SourceHealth(String name, boolean healthy, String detail, long accepted, long deadLettered) {}
+
+    public record SinkHealth(
+            String name,
+            long pending,
+            long lagMillis,
+            @Nullable String failure) {}
+
+    public record Replayed(long replayed) {}
+
+    private final Caller caller;
+    private final Node node;
+
+    ConnectorRoutes(Caller caller, Node node) {
+        this.caller = caller;
+        this.node = node;
+    }
+
+    @GET
+    @Path("/sources")
+    @Operation(summary = "List this node's sources, with their health")
+    public Page<SourceHealth> listSources(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return page(
+                caller.sluice().connectors().sources(),
+                limit,
+                cursor,
+                (name, source) -> new SourceHealth(
+                        name, source.healthy(), source.detail(), source.accepted(), source.deadLettered()));
+    }
+
+    @POST
+    @Path("/sources/{name}/replay")
+    @Operation(summary = "Move a source's dead letters back to its queue")
+    public Replayed replayDeadLetters(@RestPath String name) {
+        RabbitMqSource source = node.sources().get(name);
+        if (source == null) {
+            throw new SluiceException(SluiceException.Code.NOT_FOUND, "This node has no source " + Json.quote(name));
+        }
+        return new Replayed(source.replayDeadLetters());
+    }
+
+    @GET
+    @Path("/sinks")
+    @Operation(summary = "List every node's sinks, with how far behind they are")
+    public Page<SinkHealth> listSinks(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return page(
+                caller.sluice().connectors().sinks(),
+                limit,
+                cursor,
+                (name, sink) -> new SinkHealth(name, sink.pending(), sink.lag().toMillis(), sink.failure()));
+    }
+
+    @DELETE
+    @Path("/sinks/{name}")
+    @Operation(summary = "Stop keeping events for a sink that no node has any more, and drop those it has yet to get")
+    public Done removeSink(@RestPath String name) {
+        caller.sluice().connectors().removeSink(name);
+        return new Done(name);
+    }
+
+    private static <S, T> Page<T> page(
+            Map<String, S> byName, @Nullable Integer limit, @Nullable String cursor, BiFunction<String, S, T> view) {
+        Page<String> names = Paging.of(List.copyOf(byName.keySet()), name -> name, limit, cursor);
+        return new Page<>(
+                names.items().stream()
+                        .map(name -> view.apply(name, Objects.requireNonNull(byName.get(name))))
+                        .toList(),
+                names.next());
+    }
+}
