@@ -51,7 +51,7 @@ record MessageReader(
         if (message.body().length > mostBytes) {
             throw new SluiceException(
                     SluiceException.Code.TOO_LARGE,
-                    "The body has " + message.body().length + " bytes, but the limit instance-variables-bytes is "
+                    "The body has " + message.body().length + " bytes, but the limit INSTANCE_VARIABLES_BYTES is "
                             + mostBytes);
         }
         Incoming incoming = inItsForm(message, IncomingEvents.parse(message.body()));

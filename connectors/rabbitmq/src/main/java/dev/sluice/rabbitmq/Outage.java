@@ -13,10 +13,15 @@ final class Outage {
     private static final long SHORTEST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 3_000;
 
+    /** An overloaded store fails and works by turns, many times a second. */
+    private static final long WARNING_GAP_NANOS = TimeUnit.SECONDS.toNanos(10);
+
     private final String source;
     private final String activity;
     private volatile @Nullable String reason;
     private volatile long pauseMillis;
+    private long nextWarning = System.nanoTime();
+    private boolean warned;
 
     /** {@code activity} is what the outage keeps the source from, as in "cannot read its queue". */
     Outage(String source, String activity) {
@@ -29,7 +34,9 @@ final class Outage {
     }
 
     synchronized void failed(String why) {
-        if (reason == null) {
+        if (!warned && System.nanoTime() - nextWarning >= 0) {
+            warned = true;
+            nextWarning = System.nanoTime() + WARNING_GAP_NANOS;
             LOG.warn("The source {} cannot {}, and keeps trying. {}", source, activity, why);
         }
         reason = why;
@@ -37,7 +44,7 @@ final class Outage {
     }
 
     synchronized void worked() {
-        if (reason != null) {
+        if (warned) {
             LOG.info("The source {} can {} again", source, activity);
         }
         forget();
@@ -46,6 +53,7 @@ final class Outage {
     /** For when the message that met the outage is no longer held. */
     synchronized void forget() {
         reason = null;
+        warned = false;
         pauseMillis = 0;
     }
 

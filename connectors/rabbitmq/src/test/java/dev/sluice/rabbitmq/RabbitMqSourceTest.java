@@ -158,7 +158,7 @@ class RabbitMqSourceTest {
                 "{\"specversion\": \"1.0\"}",
                 "CloudEvent is malformed",
                 "{\"kind\": \"created\", \"k\": 1, \"v\": \"" + "x".repeat(2 << 20) + "\"}",
-                "variable-bytes");
+                "VARIABLE_BYTES");
         start(keyed());
 
         for (String body : reasonsByBody.keySet()) {
