@@ -25,6 +25,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 class AttemptsTest {
@@ -249,6 +251,41 @@ class AttemptsTest {
 
             assertThat(rig.get(failing).variables()).containsEntry("n", 12);
             assertThat(keys).hasSize(3).containsOnlyOnce(keys.getFirst()).endsWith(keys.get(1), keys.get(1));
+        }
+    }
+
+    @OnEveryStore
+    void anInlineTaskDoesNotRunAfterAStopAPauseOrACancelDuringTheStepBefore(TestStore store) {
+        AtomicReference<Consumer<String>> meanwhile = new AtomicReference<>();
+        AtomicInteger charges = new AtomicInteger();
+        try (Rig rig = new Rig(store)
+                .handler("charge", task -> charges.incrementAndGet())
+                .handler("slow", task -> {
+                    meanwhile.get().accept(task.instanceId());
+                    return null;
+                })) {
+            Sluice other = rig.otherNode();
+            rig.publish("""
+                    key: job
+                    start: slow
+                    steps:
+                      slow: { type: task, handler: slow, next: charge }
+                      charge: { type: task, handler: charge, inline: true, next: done }
+                      done: { type: end }
+                    """);
+
+            for (Consumer<String> halt : List.<Consumer<String>>of(
+                    other.instances()::cancel,
+                    other.instances()::pause,
+                    id -> other.flows().stop("job"))) {
+                meanwhile.set(halt);
+                rig.start("job");
+            }
+            assertThat(charges).hasValue(0);
+
+            other.flows().start("job");
+            rig.settle();
+            assertThat(charges).hasValue(1);
         }
     }
 

@@ -40,7 +40,7 @@ class RelayFaultTest {
                     EngineRepository.class.getClassLoader(),
                     new Class<?>[] {EngineRepository.class},
                     (proxy, method, arguments) -> {
-                        if (method.getName().equals("commitWork") && arguments[0] instanceof List<?> group) {
+                        if (method.getName().equals("commitPromptly") && arguments[0] instanceof List<?> group) {
                             List<UnitOfWork> units =
                                     group.stream().map(UnitOfWork.class::cast).toList();
                             if (units.stream().anyMatch(unit -> !unit.parcels().isEmpty())) {

@@ -120,7 +120,7 @@ public final class Decider {
                     Objects.requireNonNull(request.known).accept(facts);
                 }
                 unconfirmed.clear();
-                switch (decideWith(facts)) {
+                switch (decideWith(facts, beganWithKnown)) {
                     case Decision.Commit<T> commit -> {
                         if (commit(commit.unit(), facts, round)) {
                             return commit.answer();
@@ -141,7 +141,7 @@ public final class Decider {
         }
 
         /** Null if it is to be tried again with fresh facts. */
-        private @Nullable Decision<T> decideWith(Facts facts) {
+        private @Nullable Decision<T> decideWith(Facts facts, boolean beganWithKnown) {
             while (true) {
                 Missing.Need need;
                 try {
@@ -156,8 +156,8 @@ public final class Decider {
                     return null;
                 }
                 if (need instanceof Missing.InlineRun run) {
-                    // Work that no claim has vouched for must not begin after a stop has returned.
-                    if (request.turn == null && !confirmFlows()) {
+                    // No guard can undo a handler, so it must not begin on facts from before a stop or a cancel.
+                    if (beganWithKnown || !confirmFlows()) {
                         return null;
                     }
                     leaveLane();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
@@ -19,6 +20,7 @@ import java.util.function.Function;
 final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCloseable {
     private static final int LARGEST_GROUP = 512;
     private static final int MOST_WAITING = 8 * LARGEST_GROUP;
+    private static final int MOST_ALONE = 4;
     private static final long LONGEST_WAIT_FOR_ROOM_SECONDS = 10;
 
     private record Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {}
@@ -26,6 +28,7 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
     private final CommandRepository store;
     private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(MOST_WAITING);
     private final List<Thread> writers = new ArrayList<>();
+    private final Semaphore alone = new Semaphore(MOST_ALONE, true);
     private volatile boolean closed;
 
     GroupCommitter(CommandRepository store, int writerCount) {
@@ -50,7 +53,20 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
         if (closed && queue.remove(waiting)) {
             return refusal("This node has been closed");
         }
-        return waiting.result().join();
+        CommitResult result = waiting.result().join();
+        boolean clashed = result instanceof CommitResult.Failed(StoreException failure)
+                && failure.kind() == StoreException.Kind.CONTENTION;
+        return clashed ? commitAlone(unit) : result;
+    }
+
+    /** Outwaits another transaction, such as a dead node's, on the caller's thread, where it holds up no group. */
+    private CommitResult commitAlone(UnitOfWork unit) {
+        alone.acquireUninterruptibly();
+        try {
+            return store.commitWork(unit);
+        } finally {
+            alone.release();
+        }
     }
 
     /** Writes what is queued, and no more. */
@@ -68,8 +84,8 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
                 if (first != null) {
                     group.add(first);
                     queue.drainTo(group, LARGEST_GROUP - 1);
-                    List<CommitResult> results =
-                            store.commitWork(group.stream().map(Waiting::unit).toList());
+                    List<CommitResult> results = store.commitPromptly(
+                            group.stream().map(Waiting::unit).toList());
                     for (int i = 0; i < group.size(); i++) {
                         group.get(i).result().complete(results.get(i));
                     }

@@ -9,6 +9,11 @@ public interface CommandRepository {
     /** Applies each unit wholly or not at all, sharing transactions. Gives a result for each, in order; never throws. */
     List<CommitResult> commitWork(List<UnitOfWork> group);
 
+    /** As {@link #commitWork(List)}, but a unit that clashes with another transaction soon fails with {@code CONTENTION}. */
+    default List<CommitResult> commitPromptly(List<UnitOfWork> group) {
+        return commitWork(group);
+    }
+
     default CommitResult commitWork(UnitOfWork unit) {
         return commitWork(List.of(unit)).getFirst();
     }

@@ -20,6 +20,9 @@ public abstract class TransactionalRepository implements EngineRepository {
     /** With the pauses below, about ten seconds of trying. */
     private static final int CONTENTION_ATTEMPTS = 200;
 
+    /** A smaller wave has fewer rows to clash on, so a large one is soon halved. */
+    private static final int GROUP_ATTEMPTS = 3;
+
     private static final int SETTLE_ATTEMPTS = 8;
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
@@ -54,6 +57,15 @@ public abstract class TransactionalRepository implements EngineRepository {
 
     @Override
     public final List<CommitResult> commitWork(List<UnitOfWork> group) {
+        return commit(group, CONTENTION_ATTEMPTS);
+    }
+
+    @Override
+    public final List<CommitResult> commitPromptly(List<UnitOfWork> group) {
+        return commit(group, GROUP_ATTEMPTS);
+    }
+
+    private List<CommitResult> commit(List<UnitOfWork> group, int attemptsAlone) {
         Committer committer = Objects.requireNonNullElseGet(
                 idleCommitters.pollFirst(),
                 () -> new Committer(UUID.randomUUID().toString()));
@@ -61,7 +73,7 @@ public abstract class TransactionalRepository implements EngineRepository {
             CommitResult[] results = new CommitResult[group.size()];
             for (List<Integer> wave : Waves.of(group)) {
                 List<CommitResult> ofWave =
-                        commitIsolatingFaults(wave.stream().map(group::get).toList(), committer);
+                        commitIsolatingFaults(wave.stream().map(group::get).toList(), committer, attemptsAlone);
                 for (int i = 0; i < wave.size(); i++) {
                     results[wave.get(i)] = ofWave.get(i);
                 }
@@ -73,9 +85,10 @@ public abstract class TransactionalRepository implements EngineRepository {
     }
 
     /** Halves a wave that the database refuses until the unit at fault stands alone. */
-    private List<CommitResult> commitIsolatingFaults(List<UnitOfWork> wave, Committer committer) {
+    private List<CommitResult> commitIsolatingFaults(List<UnitOfWork> wave, Committer committer, int attemptsAlone) {
         try {
-            return commitRetrying(wave, committer);
+            return retryingContention(
+                    wave.size() == 1 ? attemptsAlone : GROUP_ATTEMPTS, () -> commitOnce(wave, committer));
         } catch (RuntimeException e) {
             boolean concernsAll =
                     e instanceof StoreException failure && failure.kind() != StoreException.Kind.CONTENTION;
@@ -83,15 +96,11 @@ public abstract class TransactionalRepository implements EngineRepository {
                 return Collections.nCopies(wave.size(), new CommitResult.Failed(e));
             }
             int half = wave.size() / 2;
-            List<CommitResult> results = new ArrayList<>(commitIsolatingFaults(wave.subList(0, half), committer));
-            results.addAll(commitIsolatingFaults(wave.subList(half, wave.size()), committer));
+            List<CommitResult> results =
+                    new ArrayList<>(commitIsolatingFaults(wave.subList(0, half), committer, attemptsAlone));
+            results.addAll(commitIsolatingFaults(wave.subList(half, wave.size()), committer, attemptsAlone));
             return results;
         }
-    }
-
-    private List<CommitResult> commitRetrying(List<UnitOfWork> wave, Committer committer) {
-        // A smaller wave has fewer rows to clash on, so a large one is halved sooner than it is given up.
-        return retryingContention(wave.size() == 1 ? CONTENTION_ATTEMPTS : 4, () -> commitOnce(wave, committer));
     }
 
     private List<CommitResult> commitOnce(List<UnitOfWork> wave, Committer committer) {
