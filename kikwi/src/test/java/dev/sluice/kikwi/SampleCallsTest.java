@@ -54,7 +54,8 @@ class SampleCallsTest extends OnBench {
     void eachItemGetsAChild(String sample, int atOnce) {
         load(sample, CHILD);
         holdChildren();
-        String id = bench.start(DOCUMENTS); assertThat(bench.instances(CHILD)).hasSize(atOnce);
+        String id = bench.start(DOCUMENTS);
+        assertThat(bench.instances(CHILD)).hasSize(atOnce);
         bench.on("childTaskHandler", task -> null);
         bench.advance(HOUR);
         assertThat(bench.where(id)).isEqualTo("COMPLETED END_EVENT");

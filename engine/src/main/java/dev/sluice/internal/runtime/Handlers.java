@@ -112,12 +112,8 @@ final class Handlers {
 
     private static @Nullable Object log(TaskContext task) {
         Object input = task.input(Object.class);
-        FLOW_LOG.info(
-                "flow={} instance={} step={}{}",
-                task.flow(),
-                task.instanceId(),
-                task.step(),
-                input == null ? "" : " " + Json.write(input));
+        // The flow and the instance are in the MDC.
+        FLOW_LOG.info("step={}{}", task.step(), input == null ? "" : " " + Json.write(input));
         return input;
     }
 }

@@ -4,10 +4,13 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.store.Hints;
+import dev.sluice.internal.store.StoreException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** PostgreSQL through a pool. Every setting is made for one transaction, so the pool may be the application's. */
 final class PostgresDatabase implements Database {
     private static final int WRITERS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 4);
-    private static final int CONNECTIONS = WRITERS + 8;
+    private static final int READERS = 5;
+    private static final int CONNECTIONS = WRITERS + READERS + 3;
+    private static final int LONGEST_WAIT_TO_READ_SECONDS = 10;
 
     private static final String ALWAYS = "SELECT " + local("jit", "off") + ", " + local("statement_timeout", "50s");
     private static final String BY_INDEX = String.join(
@@ -36,6 +41,8 @@ final class PostgresDatabase implements Database {
     private final PostgresDialect dialect;
     private final Runnable closePool;
     private final Hints hints;
+    /** The pool lets newcomers pass those who wait. This puts reads in line, and leaves connections for writing. */
+    private final Semaphore readers = new Semaphore(READERS, true);
 
     private PostgresDatabase(DataSource pool, PostgresDialect dialect, Runnable closePool) {
         this.pool = pool;
@@ -99,6 +106,7 @@ final class PostgresDatabase implements Database {
 
     @Override
     public <T> List<T> read(Access access, Sql query, Function<Row, T> reader) {
+        awaitTurnToRead();
         try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
             List<T> found = new ArrayList<>();
             connection.add(Sql.of(
@@ -112,6 +120,21 @@ final class PostgresDatabase implements Database {
             return found;
         } catch (SQLException e) {
             throw PostgresErrors.translate(e);
+        } finally {
+            readers.release();
+        }
+    }
+
+    private void awaitTurnToRead() {
+        try {
+            if (!readers.tryAcquire(LONGEST_WAIT_TO_READ_SECONDS, TimeUnit.SECONDS)) {
+                throw new StoreException(
+                        StoreException.Kind.UNAVAILABLE, "PostgreSQL is away, or has more to read than it can", null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreException(
+                    StoreException.Kind.UNAVAILABLE, "The thread was interrupted while it waited to read", e);
         }
     }
 
