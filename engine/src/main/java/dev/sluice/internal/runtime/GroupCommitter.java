@@ -61,7 +61,14 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
 
     /** Outwaits another transaction, such as a dead node's, on the caller's thread, where it holds up no group. */
     private CommitResult commitAlone(UnitOfWork unit) {
-        alone.acquireUninterruptibly();
+        try {
+            if (!alone.tryAcquire(LONGEST_WAIT_FOR_ROOM_SECONDS, TimeUnit.SECONDS)) {
+                return refusal("Too many changes are waiting for another node's transaction to end");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return refusal("The thread was interrupted while it waited to write");
+        }
         try {
             return store.commitWork(unit);
         } finally {
