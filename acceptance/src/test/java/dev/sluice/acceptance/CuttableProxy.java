@@ -44,7 +44,8 @@ public final class CuttableProxy implements AutoCloseable {
         url = proxied
                 + (proxied.startsWith("mongodb")
                         ? "directConnection=true&serverSelectionTimeoutMS=2000"
-                        : "sslmode=disable");
+                        // A prepared statement is sent by name, and no trap would see its words.
+                        : "sslmode=disable&prepareThreshold=0");
         Thread.ofPlatform().daemon().start(this::accept);
     }
 

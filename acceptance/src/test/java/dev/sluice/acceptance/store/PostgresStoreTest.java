@@ -105,7 +105,7 @@ class PostgresStoreTest extends StoreTest {
     }
 
     @Test
-    void aGroupTakesThreeRoundTripsAndAReadOne() throws IOException {
+    void aGroupTakesTwoRoundTripsAndAReadOne() throws IOException {
         open(TestStore.POSTGRESQL);
         List<String> ids = IntStream.range(0, 200).mapToObj(n -> "i" + n).toList();
         Rows.commit(
@@ -132,7 +132,7 @@ class PostgresStoreTest extends StoreTest {
                     })
                     .toList();
 
-            assertThat(Collections.min(roundTrips.subList(6, 12))).isEqualTo(4);
+            assertThat(Collections.min(roundTrips.subList(6, 12))).isEqualTo(3);
         }
     }
 

@@ -15,6 +15,12 @@ public interface StoreTransaction extends AutoCloseable {
     /** Returns once the writes are durable. */
     void commit();
 
+    /** Does both, in one round trip where the database allows that. */
+    default void writeAndCommit(Changes changes) {
+        write(changes);
+        commit();
+    }
+
     /** Rolls back what was not committed. Never throws. */
     @Override
     void close();

@@ -4,9 +4,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -27,6 +30,9 @@ public abstract class TransactionalRepository implements EngineRepository {
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
     private final Deque<Committer> idleCommitters = new ConcurrentLinkedDeque<>();
+    private final SharedRead<TaskRow> taskReads = new SharedRead<>(this::findTasks, TaskRow::id);
+    private final Map<InstanceTable, SharedRead<InstanceRow>> instanceReads = new ConcurrentHashMap<>();
+    private final Map<Shelf, SharedRead<Document>> documentReads = new ConcurrentHashMap<>();
 
     /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
     protected abstract StoreTransaction begin(String committerId);
@@ -53,6 +59,25 @@ public abstract class TransactionalRepository implements EngineRepository {
                 pauseBefore(attempt);
             }
         }
+    }
+
+    @Override
+    public final Optional<TaskRow> findTask(String id) {
+        return taskReads.find(id);
+    }
+
+    @Override
+    public final Optional<InstanceRow> findInstance(InstanceTable table, String id) {
+        return instanceReads
+                .computeIfAbsent(table, same -> new SharedRead<>(ids -> findInstances(table, ids), InstanceRow::id))
+                .find(id);
+    }
+
+    @Override
+    public final Optional<Document> findDocument(DocumentKey key) {
+        return documentReads
+                .computeIfAbsent(key.shelf(), shelf -> new SharedRead<>(ids -> findDocuments(shelf, ids), Document::id))
+                .find(key.id());
     }
 
     @Override
@@ -109,8 +134,7 @@ public abstract class TransactionalRepository implements EngineRepository {
             GroupPlan plan = new GroupPlan(wave, transaction.lock(GroupPlan.keysOf(wave)));
             results = plan.results();
             if (plan.hasWrites()) {
-                transaction.write(plan.seal(committer));
-                transaction.commit();
+                transaction.writeAndCommit(plan.seal(committer));
             }
         } catch (StoreException e) {
             if (e.kind() != StoreException.Kind.OUTCOME_UNKNOWN) {
@@ -155,8 +179,7 @@ public abstract class TransactionalRepository implements EngineRepository {
                 Changes changes = Changes.empty();
                 (mark == null ? changes.newDocuments() : changes.rows().putDocuments())
                         .add(isThere ? committer.mark(inDoubt) : committer.nextMark(0));
-                transaction.write(changes);
-                transaction.commit();
+                transaction.writeAndCommit(changes);
                 return isThere;
             } catch (StoreException e) {
                 unanswered.addSuppressed(e);

@@ -19,6 +19,7 @@ final class PostgresDialect implements Dialect {
 
     private final String schema;
     private final Map<Bulk<?>, String> rendered = new ConcurrentHashMap<>();
+    private final Map<Bulk<?>, String> renderedForOne = new ConcurrentHashMap<>();
 
     PostgresDialect(String schema) {
         if (!schema.matches("[\\w-]{1,63}")) {
@@ -40,8 +41,16 @@ final class PostgresDialect implements Dialect {
     /** One statement for all rows, with an array for each column. */
     <R> Sql statement(Bulk<R> bulk, List<R> rows) {
         return Sql.of(
-                rendered.computeIfAbsent(bulk, PostgresDialect::render),
+                rendered.computeIfAbsent(bulk, same -> render(bulk, "unnest(", "[]")),
                 bulk.columns.stream().map(column -> valuesOf(column, rows)).toArray());
+    }
+
+    /** The server takes longer to unpack arrays of one than to write the row. */
+    <R> Sql statementForOne(Bulk<R> bulk, R row) {
+        return Sql.of(renderedForOne.computeIfAbsent(bulk, same -> render(bulk, "(SELECT ", "")))
+                .addAsTheyAre(bulk.columns.stream()
+                        .map(column -> column.getter().apply(row))
+                        .toList());
     }
 
     private static <R> Object valuesOf(Column<R> column, List<R> rows) {
@@ -58,16 +67,16 @@ final class PostgresDialect implements Dialect {
         return values;
     }
 
-    private static String render(Bulk<?> bulk) {
+    private static String render(Bulk<?> bulk, String opening, String dimension) {
         String names = Column.names(bulk.columns);
         String given = bulk.columns.stream()
                 .map(column -> switch (column.type()) {
-                    case TEXT -> "?::text[]";
-                    case JSON -> "?::text[]::jsonb[]";
-                    case NUMBER -> "?::bigint[]";
-                    case FLAG -> "?::boolean[]";
+                    case TEXT -> "?::text" + dimension;
+                    case JSON -> "?::text" + dimension + "::jsonb" + dimension;
+                    case NUMBER -> "?::bigint" + dimension;
+                    case FLAG -> "?::boolean" + dimension;
                 })
-                .collect(Collectors.joining(", ", "unnest(", ") AS v(" + names + ") "));
+                .collect(Collectors.joining(", ", opening, ") AS v(" + names + ") "));
         return switch (bulk.verb) {
             case INSERT -> "INSERT INTO " + bulk.table + " (" + names + ") SELECT * FROM " + given + bulk.condition;
             case UPDATE ->

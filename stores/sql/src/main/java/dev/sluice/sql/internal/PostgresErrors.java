@@ -6,15 +6,26 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.postgresql.util.PSQLException;
 
 /** What PostgreSQL's errors mean to the engine. */
 final class PostgresErrors {
-    /** Serialization failure, deadlock, duplicate key, lock not available. */
-    private static final Set<String> CONTENTION = Set.of("40001", "40P01", "23505", "55P03");
+    /** Serialization failure, deadlock, duplicate key, lock not available, a transaction that stood idle too long. */
+    private static final Set<String> CONTENTION = Set.of("40001", "40P01", "23505", "55P03", "25P03");
     /** The classes that blame the data: cardinality, bad value, constraint, too large. */
     private static final List<String> BAD_DATA = List.of("21", "22", "23", "54");
 
+    /** The classes that may come after a commit has taken effect: connection, shutdown, system and internal errors. */
+    private static final List<String> BREAKDOWN = List.of("08", "57P", "58", "XX");
+
     private PostgresErrors() {}
+
+    /** Whether the server has answered, and so has rolled the transaction back. */
+    static boolean isRefusal(SQLException e) {
+        return e instanceof PSQLException failure
+                && failure.getServerErrorMessage() != null
+                && BREAKDOWN.stream().noneMatch(String.valueOf(e.getSQLState())::startsWith);
+    }
 
     static RuntimeException translate(SQLException e) {
         String state = Objects.requireNonNullElse(e.getSQLState(), "");

@@ -15,6 +15,7 @@ final class PostgresSession implements Session {
 
     private final PostgresConnection connection;
     private final PostgresDialect dialect;
+    private boolean expectsSingleRows;
 
     PostgresSession(PostgresConnection connection, PostgresDialect dialect) {
         this.connection = connection;
@@ -53,9 +54,17 @@ final class PostgresSession implements Session {
 
     @Override
     public <R> void change(Bulk<R> statement, List<R> rows) {
-        if (!rows.isEmpty()) {
+        if (expectsSingleRows && rows.size() == 1) {
+            execute(dialect.statementForOne(statement, rows.getFirst()));
+        } else if (!rows.isEmpty()) {
             execute(dialect.statement(statement, rows));
         }
+    }
+
+    /** Each mix of forms is prepared as a whole, so groups keep to one form whatever their sizes. */
+    @Override
+    public void expectSingleRows() {
+        expectsSingleRows = true;
     }
 
     @Override
@@ -69,10 +78,13 @@ final class PostgresSession implements Session {
 
     @Override
     public void commit() {
-        flush();
+        connection.add(Sql.of("COMMIT"));
         try {
-            connection.jdbc().commit();
+            connection.send();
         } catch (SQLException e) {
+            if (PostgresErrors.isRefusal(e)) {
+                throw PostgresErrors.translate(e);
+            }
             throw new StoreException(
                     StoreException.Kind.OUTCOME_UNKNOWN,
                     "PostgreSQL did not confirm a commit: " + PostgresErrors.reason(e),

@@ -16,6 +16,9 @@ interface Session extends AutoCloseable {
     /** Does nothing if there are no rows. */
     <R> void change(Bulk<R> statement, List<R> rows);
 
+    /** Says that most changes to come have one row, for which a database may have a cheaper form. */
+    default void expectSingleRows() {}
+
     void flush();
 
     void commit();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement, or part of one, with its values. Values never become part of the text. */
 final class Sql {
     private final StringBuilder text = new StringBuilder();
-    private final List<Object> values = new ArrayList<>();
+    private final List<@Nullable Object> values = new ArrayList<>();
 
     static Sql of(String text, Object... values) {
         return new Sql().add(text, values);
@@ -19,6 +19,12 @@ final class Sql {
         for (Object value : moreValues) {
             values.add(value instanceof String string ? NulEscape.apply(string) : value);
         }
+        return this;
+    }
+
+    /** Adds values that a {@link Column} has made storable. */
+    Sql addAsTheyAre(List<? extends @Nullable Object> storable) {
+        values.addAll(storable);
         return this;
     }
 
@@ -45,7 +51,7 @@ final class Sql {
         return text.toString();
     }
 
-    List<Object> values() {
+    List<@Nullable Object> values() {
         return values;
     }
 }

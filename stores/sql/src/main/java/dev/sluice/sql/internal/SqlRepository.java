@@ -180,7 +180,8 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
-        return database.read(Access.FREE, sql.external.search(filter, sql.live, after, limit), TaskSql::read);
+        Access access = TaskSql.isByInstance(filter) ? Access.KEYED : Access.FREE;
+        return database.read(access, sql.external.search(filter, sql.live, after, limit), TaskSql::read);
     }
 
     @Override

@@ -67,13 +67,26 @@ final class SqlTransaction implements StoreTransaction {
 
     @Override
     public void write(Changes changes) {
+        add(changes);
+        session.flush();
+    }
+
+    @Override
+    public void writeAndCommit(Changes changes) {
+        add(changes);
+        session.commit();
+    }
+
+    private void add(Changes changes) {
+        if (changes.createdInstances().size() + changes.updatedInstances().size() <= 1) {
+            session.expectSingleRows();
+        }
         writeInstances(changes);
         writeTasks(changes.rows());
         session.change(sql.incidents.put, changes.rows().incidents());
         session.change(sql.outbox.insert, changes.rows().outbox());
         writeDocuments(changes);
         session.change(sql.fences.put, changes.fences());
-        session.flush();
     }
 
     @Override

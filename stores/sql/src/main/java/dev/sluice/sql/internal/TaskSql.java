@@ -21,6 +21,7 @@ import dev.sluice.internal.store.TaskState;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.TaskUpdate;
+import dev.sluice.internal.store.TimeRange;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -168,10 +169,20 @@ final class TaskSql {
 
     Sql search(TaskFilter filter, InstanceSql live, @Nullable Position after, int limit) {
         Sql query = matching(NAMES, filter, live);
+        String created = isByInstance(filter) ? "created_at + 0" : "created_at";
         if (after != null) {
-            query.add(" AND (created_at, " + dialect.idInOrder() + ") > (?, ?)", after.time(), after.id());
+            query.add(" AND (" + created + ", " + dialect.idInOrder() + ") > (?, ?)", after.time(), after.id());
         }
-        return query.add(" ORDER BY created_at, " + dialect.idInOrder() + " LIMIT ?", limit);
+        return query.add(" ORDER BY " + created + ", " + dialect.idInOrder() + " LIMIT ?", limit);
+    }
+
+    /** Whether the search has one right plan. It is the commonest, and planning it would cost more than running it. */
+    static boolean isByInstance(TaskFilter filter) {
+        return filter.instanceId != null
+                && filter.assignee == null
+                && filter.businessKey == null
+                && filter.variables.isEmpty()
+                && filter.created.equals(TimeRange.ANY);
     }
 
     Sql count(TaskFilter filter, InstanceSql live) {
@@ -179,7 +190,9 @@ final class TaskSql {
     }
 
     private Sql matching(String columns, TaskFilter filter, InstanceSql live) {
-        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE kind IN ('WORKER', 'PERSON')")
+        // Expressions hide the index of all listed tasks from the planner.
+        String kind = isByInstance(filter) ? "kind || ''" : "kind";
+        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + kind + " IN ('WORKER', 'PERSON')")
                 .andIfGiven("flow = ?", filter.flow)
                 .andIfGiven("instance_id = ?", filter.instanceId)
                 .andIfGiven("step = ?", filter.step)
