@@ -255,6 +255,30 @@ class AttemptsTest {
     }
 
     @OnEveryStore
+    void whatFollowsASlowInlineTaskGoesByTheTimeAfterIt(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            List<Object> seen = new CopyOnWriteArrayList<>();
+            rig.handler("slow", task -> {
+                seen.add(task.input(String.class));
+                rig.clock.advance(Duration.ofHours(1));
+                return null;
+            });
+            rig.publish("""
+                    key: f
+                    start: a
+                    steps:
+                      a: { type: task, handler: slow, inline: true, input: = now(), next: b }
+                      b: { type: task, handler: slow, inline: true, input: = now(), next: c }
+                      c: { type: task, handler: slow, inline: true, input: = now(), next: rest }
+                      rest: { type: timer, after: 1h, next: done }
+                      done: { type: end }
+                    """);
+            assertThat(rig.timers(rig.start("f"))).containsExactly(Duration.ofHours(4));
+            assertThat(seen).hasSize(3).doesNotHaveDuplicates();
+        }
+    }
+
+    @OnEveryStore
     void anInlineTaskDoesNotRunAfterAStopAPauseOrACancelDuringTheStepBefore(TestStore store) {
         AtomicReference<Consumer<String>> meanwhile = new AtomicReference<>();
         AtomicInteger charges = new AtomicInteger();

@@ -7,7 +7,9 @@ import dev.sluice.internal.store.Read;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All that a decision knows. */
@@ -41,6 +43,7 @@ public final class Facts {
     private final Map<String, Optional<FlowState>> flows = new HashMap<>();
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
     private final Memory memory;
+    private @Nullable Predicate<Assignment> inlineRunner;
 
     /**
      * Creates facts that hold nothing from the store yet.
@@ -65,6 +68,14 @@ public final class Facts {
 
     public void learnDefinition(int version, FlowDefinition definition) {
         definitions.put(definition.key() + "/" + version, definition);
+    }
+
+    /**
+     * From now on, an inline outcome that is missing is fetched on the spot, which spares deciding again for each. The
+     * runner puts it into the memory, and gives false if time has passed, so that the decision must begin again.
+     */
+    public void runInlineWith(Predicate<Assignment> runner) {
+        inlineRunner = runner;
     }
 
     /** Time has passed, as while an inline handler ran. */
@@ -129,11 +140,11 @@ public final class Facts {
     }
 
     Outcome outcomeOf(Assignment inline) {
-        Outcome outcome = memory.inlineOutcomes.get(inline.idempotencyKey());
-        if (outcome == null) {
+        String key = inline.idempotencyKey();
+        if (!memory.inlineOutcomes.containsKey(key) && (inlineRunner == null || !inlineRunner.test(inline))) {
             throw new Missing(new Missing.InlineRun(inline));
         }
-        return outcome;
+        return Objects.requireNonNull(memory.inlineOutcomes.get(key));
     }
 
     boolean isTraced() {

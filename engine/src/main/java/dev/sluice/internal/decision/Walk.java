@@ -34,7 +34,7 @@ final class Walk {
     /** Past any of these a walk yields, so that one unit of work stays small and others get their turn. */
     private static final int MOST_STEPS = 256;
 
-    /** The decision is made again after each inline handler, so their cost grows with the square of this. */
+    /** The decision is made again after each slow inline handler, so their cost can grow with the square of this. */
     private static final int MOST_INLINE_TASKS = 32;
 
     private static final int MOST_HISTORY_CHARS = 1 << 20;

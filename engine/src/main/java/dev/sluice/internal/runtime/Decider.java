@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Missing;
@@ -161,8 +162,9 @@ public final class Decider {
                         return null;
                     }
                     leaveLane();
-                    memory.inlineOutcomes.put(run.assignment().idempotencyKey(), node.handlers.run(run.assignment()));
+                    runInline(run.assignment());
                     facts.advanceTo(node.now());
+                    facts.runInlineWith(next -> unconfirmed.isEmpty() && runInline(next) == facts.now());
                 } else if (need instanceof Missing.Trace(StartRequest start)) {
                     memory.traces.put(
                             start.id(),
@@ -176,6 +178,12 @@ public final class Decider {
                     supply(facts, need);
                 }
             }
+        }
+
+        /** Gives the time at which it had ended. */
+        private long runInline(Assignment assignment) {
+            memory.inlineOutcomes.computeIfAbsent(assignment.idempotencyKey(), key -> node.handlers.run(assignment));
+            return node.now();
         }
 
         private boolean takeFromCache(Facts facts, Missing.Need need) {

@@ -30,9 +30,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class Rollouts {
     private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
     private static final int BATCH = 256;
+    private static final int BATCHES_AT_ONCE = 3;
+    private static final int BATCHES_PER_SWEEP = 24;
     private static final int MOST_REASONS = 50;
     private static final int SAMPLES = 5;
     private static final long LONGEST_REST_NANOS = Duration.ofSeconds(2).toNanos();
@@ -75,7 +80,7 @@ public final class Rollouts {
         return tally.preview(changes);
     }
 
-    /** Does one batch. Gives false if the chore's lease was lost. */
+    /** Does some batches. Gives false if the chore's lease was lost. */
     boolean advance(TaskRow task, Chore.RollOut chore) {
         if (node.catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
             // The later rollout takes every instance through this one as well.
@@ -85,12 +90,10 @@ public final class Rollouts {
         if (chore.after() == null) {
             node.store.awaitEarlierGenerations();
         }
-        List<InstanceRow> batch = behind(task.flow(), chore.rollout(), chore.after());
-        givingWay(batch);
-        Chore rest = new Chore.RollOut(
-                chore.rollout(),
-                batch.isEmpty() ? chore.after() : batch.getLast().position());
-        if (batch.size() == BATCH || clearEarlierLists(task.flow(), chore.rollout())) {
+        Sweep sweep = new Sweep(task.flow(), chore);
+        sweep.run();
+        Chore rest = new Chore.RollOut(chore.rollout(), sweep.after);
+        if (sweep.hasMore || clearEarlierLists(task.flow(), chore.rollout())) {
             return node.decider.decide(
                     Request.about(task, null), facts -> ChoreDecisions.continueLater(facts, task, rest, facts.now()));
         }
@@ -99,14 +102,64 @@ public final class Rollouts {
                 Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
     }
 
-    /** While the node has other work, the rollout takes a third of the time at most. */
-    private void givingWay(List<InstanceRow> batch) {
-        long began = System.nanoTime();
-        long commitsBefore = node.decider.commits();
-        Function<InstanceRow, Consumer<Facts>> known = withTasks(batch);
-        node.threads.forEach(batch, row -> catchUp(row, known.apply(row)));
-        if (batch.size() == BATCH && node.decider.commits() - commitsBefore > BATCH + BATCH / 16) {
-            node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
+    /**
+     * One stretch of a rollout. Its workers take turns at finding the next batch, so that one reads or decides while
+     * another commits. While the node has other work, the stretch is short, and takes a third of the time at most.
+     */
+    private final class Sweep {
+        private final String flow;
+        private final int rollout;
+        private final Lock finding = node.threads.newLock();
+        private final LongAdder caughtUp = new LongAdder();
+        private final long commitsBefore = node.decider.commits();
+        private int batches;
+        private @Nullable Position after;
+        private boolean hasMore = true;
+
+        Sweep(String flow, Chore.RollOut chore) {
+            this.flow = flow;
+            this.rollout = chore.rollout();
+            this.after = chore.after();
+        }
+
+        void run() {
+            long began = System.nanoTime();
+            node.threads.forEach(IntStream.range(0, BATCHES_AT_ONCE).boxed().toList(), worker -> work());
+            if (hasMore && othersAreBusy()) {
+                node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
+            }
+        }
+
+        private void work() {
+            for (List<InstanceRow> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
+                Function<InstanceRow, Consumer<Facts>> known = withTasks(batch);
+                caughtUp.add(batch.size());
+                node.threads.forEach(batch, row -> catchUp(row, known.apply(row)));
+            }
+        }
+
+        private List<InstanceRow> nextBatch() {
+            finding.lock();
+            try {
+                if (!hasMore || batches == BATCHES_PER_SWEEP || (batches > 0 && mustGiveWay())) {
+                    return List.of();
+                }
+                List<InstanceRow> batch = behind(flow, rollout, after);
+                batches++;
+                hasMore = batch.size() == BATCH;
+                after = batch.isEmpty() ? after : batch.getLast().position();
+                return batch;
+            } finally {
+                finding.unlock();
+            }
+        }
+
+        private boolean mustGiveWay() {
+            return othersAreBusy() || !node.scheduler.isAccepting();
+        }
+
+        private boolean othersAreBusy() {
+            return node.decider.commits() - commitsBefore > caughtUp.sum() + caughtUp.sum() / 16;
         }
     }
 

@@ -26,7 +26,7 @@ final class Slots {
         }
 
         void end() {
-            if (giveBack(flow, 1)) {
+            if (release(this)) {
                 onRoom.run();
             }
         }
@@ -35,6 +35,7 @@ final class Slots {
         void cancel(@Nullable Turn predecessor) {
             if (streak > 0 && predecessor != null) {
                 predecessor.handedOn = false;
+                handedOn = true;
             }
             end();
         }
@@ -47,6 +48,10 @@ final class Slots {
     private final Runnable onRoom;
     private final Map<String, Integer> usedByFlow = new HashMap<>();
     private int used;
+
+    /** Turns that have handed their slot on, and have yet to end. */
+    private int ending;
+
     private Set<String> backlogged = Set.of();
 
     /** {@code onRoom} is called when a slot comes free that a queued task could have. */
@@ -69,14 +74,14 @@ final class Slots {
 
     /** Takes a slot for a task that is being created, unless that would jump the queue. */
     synchronized @Nullable Turn takeAhead(String flow, @Nullable Turn predecessor) {
-        // The predecessor has done its work and ends with the commit, so its slot can be counted twice until then.
+        // The predecessor has done its work and ends with the commit, so the two can share its slot until then.
         if (predecessor != null
                 && predecessor.slots() == this
                 && predecessor.flow.equals(flow)
                 && !predecessor.handedOn
                 && (backlogged.isEmpty() || predecessor.streak < LONGEST_STREAK)) {
             predecessor.handedOn = true;
-            count(flow, 1);
+            ending++;
             return new Turn(flow, Math.min(predecessor.streak, LONGEST_STREAK) + 1);
         }
         if (roomFor(flow) <= 0 || backlogged.contains(flow) || (!backlogged.isEmpty() && free() <= spare)) {
@@ -103,7 +108,15 @@ final class Slots {
     }
 
     synchronized boolean isIdle() {
-        return used == 0;
+        return used == 0 && ending == 0;
+    }
+
+    private synchronized boolean release(Turn turn) {
+        if (turn.handedOn) {
+            ending--;
+            return false;
+        }
+        return giveBack(turn.flow, 1);
     }
 
     private boolean hasRoomForBacklog() {
