@@ -43,6 +43,7 @@ public final class Bench {
                 report.add(job.run(database, settings, arguments));
             }
             report.write(OUTPUT.resolve("results.json"));
+            Files.writeString(OUTPUT.resolve("rates.svg"), Chart.of(report.results()));
         }
         System.out.println(report.text());
         return report.isComplete();

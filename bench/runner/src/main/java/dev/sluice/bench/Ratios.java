@@ -52,6 +52,7 @@ final class Ratios {
             case "live-change chain during a rollout" ->
                 toOwn(own, "chain beside them", own.size(), Target.atLeast(0.5));
             case "steady last third" -> toOwn(own, "first third", 0, Target.atLeast(0.8));
+            case "long-loop last tenth" -> toOwn(own, "second tenth", 0, LINEAR);
             case "two-nodes two nodes" -> toOwn(own, "one node", 0, Target.NONE);
             default -> {}
         }

@@ -111,7 +111,7 @@ final class Report {
         return text.toString();
     }
 
-    private List<Result> results() {
+    List<Result> results() {
         return outcomes.stream()
                 .flatMap(outcome -> Result.of(outcome.job(), outcome.samples()).stream())
                 .sorted(Comparator.comparing(Result::workload))
@@ -119,7 +119,7 @@ final class Report {
     }
 
     /** Repeats differ long before the fourth digit. */
-    private static String number(double value) {
+    static String number(double value) {
         BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
         return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
     }

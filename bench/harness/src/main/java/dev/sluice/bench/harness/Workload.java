@@ -14,6 +14,7 @@ public enum Workload {
     FOR_EACH,
     IDLE_FLOWS,
     STEADY,
+    LONG_LOOP,
     LATENESS,
     TWO_NODES,
     IDLE,

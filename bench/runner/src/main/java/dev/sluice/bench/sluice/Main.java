@@ -21,6 +21,7 @@ public final class Main {
             case IDLE_FLOWS -> onNode(trial, node -> new Chains(trial, node).besideIdleFlows());
             case STEADY -> onNode(trial, node -> new Chains(trial, node).overTime());
             case TWO_NODES -> onNode(trial, node -> new Chains(trial, node).onTwoNodes());
+            case LONG_LOOP -> LongLoop.run(trial);
             case LATENESS -> Lateness.run(trial);
             case IDLE -> onNode(trial, node -> Idle.run(trial, node));
             case WORKERS -> RemoteWorkers.run(trial);
