@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,12 @@ public interface Flows {
     Page<BlockedInstance> blocked(String key, int limit, @Nullable String cursor);
 
     FlowMetrics metrics(String key);
+
+    /**
+     * Starts and finishes over the last {@code span}, at most 7 days, oldest first. A slice is a whole number of minutes,
+     * and the last is the one under way. They are counted a second or so after they happen.
+     */
+    List<Activity> activity(String key, Duration span, Duration slice);
 
     /** Stops all work of the flow, on every node, with one write. Completions and events are still accepted. */
     Flow stop(String key);

@@ -26,6 +26,15 @@ public final class KikwiImporter {
     public record Result(String yaml, List<String> notes) {}
 
     /**
+     * Tells a Kikwiflow process from a Sluice flow, either of which may be a {@code .json} file.
+     *
+     * @throws InvalidFlowException if it is neither JSON nor YAML
+     */
+    public static boolean recognises(FlowFile file) {
+        return Document.parse(file.content(), file.name(), FILE_LIMITS).root().has("flowNodes");
+    }
+
+    /**
      * Imports a {@code .kikwi} or {@code .json} process.
      *
      * @throws InvalidFlowException if Kikwiflow would refuse it or could not run it, with each problem's place in the file

@@ -1,6 +1,7 @@
 package dev.sluice.internal.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Activity;
 import dev.sluice.BlockedInstance;
 import dev.sluice.Change;
 import dev.sluice.Drafts;
@@ -20,6 +21,7 @@ import dev.sluice.internal.draft.DraftDecisions;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.runtime.ActivityLog;
 import dev.sluice.internal.runtime.FlowCounters;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.Scans;
@@ -33,6 +35,7 @@ import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Shelf;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -147,6 +150,20 @@ final class FlowsApi implements Flows {
     public FlowMetrics metrics(String key) {
         FlowState flow = stateOf(key);
         return Metrics.of(node.counters.read(key), node.catalog.definition(key, flow.version()));
+    }
+
+    @Override
+    public List<Activity> activity(String key, Duration span, Duration slice) {
+        if (span.compareTo(ActivityLog.KEPT) > 0
+                || slice.compareTo(span) > 0
+                || slice.toMinutes() < 1
+                || !slice.equals(Duration.ofMinutes(slice.toMinutes()))) {
+            throw Rejections.badRequest(
+                    "The span may be 7 days at most, and a slice is a whole number of minutes within"
+                            + " it, but they are " + span + " and " + slice);
+        }
+        int slices = (int) Math.ceilDiv(span.toMillis(), slice.toMillis());
+        return node.activity.read(stateOf(key).key(), node.now(), slices, slice.toMinutes());
     }
 
     @Override

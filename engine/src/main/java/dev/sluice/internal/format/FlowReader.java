@@ -35,6 +35,8 @@ public final class FlowReader {
     private static final Limits NO_LIMITS = Arrays.stream(Limits.Name.values())
             .reduce(Limits.defaults(), (limits, name) -> limits.with(name, Integer.MAX_VALUE), (a, b) -> b);
 
+    private static final String EMPTY = "The file is empty; a flow needs \"key\", \"start\" and \"steps\"";
+
     private final Limits limits;
 
     public FlowReader(Limits limits) {
@@ -63,6 +65,18 @@ public final class FlowReader {
         }
         document.problems().throwIfAny(source);
         return read(document, source);
+    }
+
+    /** Reads a file as far as a draft must be right: it may lack fields, and its steps need not fit together. */
+    public JsonNode readUnfinished(byte[] file, String source) {
+        Document document = Document.parse(file, source, limits);
+        if (document.root().exists()) {
+            SchemaCheck.checkDraft(document.root());
+        } else {
+            document.root().refuse(EMPTY);
+        }
+        document.problems().throwIfAny(source);
+        return document.root().node();
     }
 
     /** Reads the content of a version that was published earlier, whatever the limits are now. */
@@ -98,7 +112,7 @@ public final class FlowReader {
         Place flow = document.root();
         int maxSteps = limits.get(Limits.Name.FLOW_STEPS);
         if (!flow.exists()) {
-            flow.refuse("The file is empty; a flow needs \"key\", \"start\" and \"steps\"");
+            flow.refuse(EMPTY);
         } else if (flow.at("steps").node().size() > maxSteps) {
             flow.at("steps").refuse("A flow may have at most " + maxSteps + " steps (the limit FLOW_STEPS)");
         } else {

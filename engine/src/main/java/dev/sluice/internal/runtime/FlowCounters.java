@@ -51,8 +51,10 @@ public final class FlowCounters {
                 .collect(Collectors.toMap(count -> count.getKey().substring(prefix.length()), Map.Entry::getValue));
     }
 
-    void fold() {
+    /** Gives how many additions it found. */
+    int fold() {
         String after = null;
+        int found = 0;
         for (int batches = 0; batches < MOST_BATCHES; batches++) {
             List<Document> deltas = node.store.scanDocuments(Shelf.COUNTER_DELTAS, "", after, BATCH);
             Map<String, List<Document>> byFlow = deltas.stream()
@@ -61,11 +63,13 @@ public final class FlowCounters {
                             TreeMap::new,
                             Collectors.toList()));
             node.threads.forEach(List.copyOf(byFlow.entrySet()), flow -> fold(flow.getKey(), flow.getValue()));
+            found += deltas.size();
             if (deltas.size() < BATCH) {
-                return;
+                break;
             }
             after = deltas.getLast().id();
         }
+        return found;
     }
 
     /** If another node folds first a guard fails, and there is nothing to do again. */
@@ -79,6 +83,7 @@ public final class FlowCounters {
                 null,
                 Json.write(sum(Stream.concat(total.stream(), deltas.stream()))));
         deltas.forEach(unit::consume);
+        node.activity.note(unit, flow, node.now(), sum(deltas.stream()));
         node.commitOnce(unit.build());
     }
 

@@ -20,8 +20,14 @@ public final class Janitor {
     private static final int BATCH = 500;
     private static final int MOST_BATCHES = 200;
     private static final String NO_FLOW = "";
-    private static final List<Shelf> EXPIRING =
-            List.of(Shelf.INBOX, Shelf.RECEIPTS, Shelf.UNIQUE_KEYS, Shelf.DRAFTS, Shelf.NODES, Shelf.COMMITTERS);
+    private static final List<Shelf> EXPIRING = List.of(
+            Shelf.INBOX,
+            Shelf.RECEIPTS,
+            Shelf.UNIQUE_KEYS,
+            Shelf.DRAFTS,
+            Shelf.ACTIVITY,
+            Shelf.NODES,
+            Shelf.COMMITTERS);
 
     private final Node node;
     private volatile long listedUntil;

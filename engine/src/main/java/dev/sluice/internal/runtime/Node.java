@@ -29,6 +29,7 @@ public final class Node {
     public final Workers workers;
     public final Rollouts rollouts;
     public final FlowCounters counters;
+    public final ActivityLog activity;
     public final Janitor janitor;
     public final Outbox outbox;
     public final Telemetry telemetry;
@@ -67,6 +68,7 @@ public final class Node {
         this.workers = new Workers(this);
         this.rollouts = new Rollouts(this);
         this.counters = new FlowCounters(this);
+        this.activity = new ActivityLog(store);
         this.janitor = new Janitor(this);
         settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, name, sink)));
     }
@@ -101,8 +103,9 @@ public final class Node {
         return leases.takeBackExpired(TaskTable.EXTERNAL, now()) || ofNodes;
     }
 
-    public void foldCounters() {
-        counters.fold();
+    /** Gives how many additions it found. */
+    public int foldCounters() {
+        return counters.fold();
     }
 
     public void deleteExpiredDocuments() {

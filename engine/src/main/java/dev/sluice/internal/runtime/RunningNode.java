@@ -23,6 +23,8 @@ public final class RunningNode implements AutoCloseable {
     private static final Duration FOLD_INTERVAL = Duration.ofSeconds(1);
     private static final Duration CLEAN_INTERVAL = Duration.ofSeconds(30);
 
+    private static final int MANY_ADDITIONS = 50;
+
     private final Node node;
     private final GroupCommitter committer;
     private final VirtualThreads threads = new VirtualThreads();
@@ -31,6 +33,7 @@ public final class RunningNode implements AutoCloseable {
     private final List<Loop> upkeep;
     private final List<RelayLoop> relays = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
+    private int lastFolded;
 
     private RunningNode(EngineRepository store, NodeSettings settings) {
         LongSupplier clock = settings.clock == null ? new StoreClock(store) : settings.clock::millis;
@@ -51,7 +54,7 @@ public final class RunningNode implements AutoCloseable {
                         },
                         null),
                 new Loop("retention", FOLD_INTERVAL, this::eraseOldInstances, null),
-                new Loop("counters", FOLD_INTERVAL, node::foldCounters, null),
+                new Loop("counters", FOLD_INTERVAL, () -> lastFolded = node.foldCounters(), this::awaitNextFold),
                 new Loop(
                         "cleanup",
                         CLEAN_INTERVAL,
@@ -111,6 +114,11 @@ public final class RunningNode implements AutoCloseable {
         committer.close();
         node.handlers.close();
         node.store.close();
+    }
+
+    /** A busy node folds little and often, since a large fold holds up the steps that commit beside it. */
+    private void awaitNextFold() {
+        LockSupport.parkNanos(FOLD_INTERVAL.toNanos() / (lastFolded >= MANY_ADDITIONS ? 8 : 1));
     }
 
     private void eraseOldInstances() {

@@ -5,6 +5,7 @@ import dev.sluice.internal.store.InstanceStatus;
 /** The names of a flow's counters, which every unit of work keeps exact. */
 public final class Counters {
     public static final String DROPPED_EVENTS = "dropped";
+    public static final String ENDED = "ended/";
     public static final String STEP_ACTIVE = "step.active/";
     public static final String STEP_FINISHED = "step.finished/";
     public static final String STEP_INCIDENTS = "step.incidents/";
@@ -13,7 +14,7 @@ public final class Counters {
     private Counters() {}
 
     public static String ended(InstanceStatus status) {
-        return "ended/" + status;
+        return ENDED + status;
     }
 
     public static String rolledOut(int rollout) {

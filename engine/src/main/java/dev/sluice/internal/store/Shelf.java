@@ -29,6 +29,8 @@ public enum Shelf {
     COUNTER_TOTALS,
     /** What one transaction added to a flow's counters, until it is folded into the total. */
     COUNTER_DELTAS,
+    /** Starts and finishes by the minute, by flow and hour. */
+    ACTIVITY,
     NODES,
     /** The last transaction of each committer, which settles a commit whose answer was lost. */
     COMMITTERS;
