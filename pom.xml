@@ -25,6 +25,7 @@
     <module>stores/mongodb</module>
     <module>acceptance</module>
     <module>bench</module>
+    <module>console</module>
     <module>server</module>
   </modules>
 

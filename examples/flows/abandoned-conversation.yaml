@@ -17,3 +17,10 @@ steps:
   answered: { type: end }
   nudged: { type: end }
   closed: { type: end }
+metadata:
+  # The console offers to start these while the flow has no instances.
+  samples:
+    - { businessKey: encounter-1041, variables: { channel: chat } }
+    - { businessKey: encounter-1042, variables: { channel: sms } }
+    - { businessKey: encounter-1043, variables: { channel: chat } }
+    - { businessKey: encounter-1044, variables: { channel: email } }

@@ -20,6 +20,7 @@ steps:
   approve:
     type: external
     name: Approve the customer
+    description: Answer with the variable approved, yes or no.
     input: { customer: = customer }
     next: decide
     catch:
@@ -38,3 +39,9 @@ steps:
   onboarded: { type: end }
   declined: { type: end }
   reminded: { type: end }
+metadata:
+  # The console offers to start these while the flow has no instances.
+  samples:
+    - { businessKey: c-1041, variables: { customer: c-1041, creditLimit: 250.00 } }
+    - { businessKey: c-1042, variables: { customer: c-1042, creditLimit: 1200.00 } }
+    - { businessKey: c-1043, variables: { customer: c-1043, creditLimit: 80.50 } }

@@ -18,7 +18,7 @@ import java.util.Optional;
 @Singleton
 final class Gate {
     /** Before all of Quarkus's own handlers. */
-    private static final int FIRST = Integer.MIN_VALUE;
+    static final int FIRST = Integer.MIN_VALUE;
 
     private final Node node;
     private final Shutdown shutdown;

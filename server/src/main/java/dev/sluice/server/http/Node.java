@@ -1,5 +1,6 @@
 package dev.sluice.server.http;
 
+import dev.sluice.Limits;
 import dev.sluice.Sluice;
 import dev.sluice.rabbitmq.RabbitMqSource;
 import dev.sluice.server.observe.Observability;
@@ -19,6 +20,7 @@ public record Node(
         Sluice sluice,
         InetAddress address,
         String hostName,
+        Limits limits,
         int maxBodyBytes,
         Duration shutdownTimeout,
         Map<String, RabbitMqSource> sources,

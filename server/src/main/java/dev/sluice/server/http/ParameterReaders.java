@@ -7,6 +7,7 @@ import jakarta.ws.rs.ext.ParamConverterProvider;
 import jakarta.ws.rs.ext.Provider;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,9 @@ public final class ParameterReaders implements ParamConverterProvider {
             boolean.class,
             Scalars::truth,
             Boolean.class,
-            Scalars::truth);
+            Scalars::truth,
+            Duration.class,
+            Scalars::duration);
 
     @Override
     public <T> @Nullable ParamConverter<T> getConverter(Class<T> type, Type generic, Annotation[] annotations) {

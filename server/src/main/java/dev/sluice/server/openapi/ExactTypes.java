@@ -6,6 +6,8 @@ import dev.sluice.server.routes.ConnectorRoutes;
 import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.server.routes.EventRoutes;
 import dev.sluice.server.routes.FlowRoutes;
+import dev.sluice.server.routes.ImportRoutes;
+import dev.sluice.server.routes.IncidentCauseRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
 import dev.sluice.server.routes.InstanceRoutes;
 import dev.sluice.server.routes.TaskRoutes;
@@ -47,6 +49,8 @@ public final class ExactTypes implements OASFilter {
                     EventRoutes.class,
                     TaskRoutes.class,
                     IncidentRoutes.class,
+                    IncidentCauseRoutes.class,
+                    ImportRoutes.class,
                     ConnectorRoutes.class)
             .flatMap(
                     routes -> Arrays.stream(routes.getMethods()).filter(method -> method.getDeclaringClass() == routes))

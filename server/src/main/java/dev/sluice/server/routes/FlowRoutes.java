@@ -1,5 +1,6 @@
 package dev.sluice.server.routes;
 
+import dev.sluice.Activity;
 import dev.sluice.BlockedInstance;
 import dev.sluice.Flow;
 import dev.sluice.FlowFile;
@@ -25,6 +26,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -125,6 +127,16 @@ public final class FlowRoutes {
     @Operation(summary = "Get the counts of a flow and its steps")
     public FlowMetrics getMetrics(@RestPath String key) {
         return flows().metrics(key);
+    }
+
+    @GET
+    @Path("/flows/{key}/activity")
+    @Operation(summary = "Count a flow's starts and finishes in slices of time, oldest first")
+    public Page<Activity> getActivity(
+            @RestPath String key,
+            @RestQuery @DefaultValue("1h") Duration span,
+            @RestQuery @DefaultValue("1m") Duration slice) {
+        return new Page<>(flows().activity(key, span, slice), null);
     }
 
     @POST

@@ -68,7 +68,7 @@ public final class Server {
         System.setProperty("quarkus.http.port", String.valueOf(port));
         System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
         try (Sluice sluice = builder.flows(flows).openTelemetry(observability).start()) {
-            Node.serve(new Node(sluice, address, host, requestBytes, shutdownTimeout, sources, observability));
+            Node.serve(new Node(sluice, address, host, limits, requestBytes, shutdownTimeout, sources, observability));
             Quarkus.run(Listening.class);
         }
     }

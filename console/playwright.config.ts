@@ -1,0 +1,27 @@
+import { defineConfig } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+
+const chromium =
+  process.env.SLUICE_TEST_CHROMIUM ??
+  execFileSync("sh", ["-c", "command -v chromium chromium-browser google-chrome | head -n 1"], {
+    encoding: "utf8",
+  }).trim();
+
+if (chromium === "") throw new Error("Install Chromium, or name a browser in SLUICE_TEST_CHROMIUM");
+
+export default defineConfig({
+  testDir: "tests/browser",
+  outputDir: "target/browser-tests",
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 15_000 },
+  reporter: "list",
+  use: {
+    viewport: { width: 1280, height: 800 },
+    locale: "en-GB",
+    timezoneId: "UTC",
+    actionTimeout: 15_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
+  },
+});

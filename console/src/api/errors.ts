@@ -1,0 +1,16 @@
+import type { ProblemDocument } from "./types";
+
+export class ApiError extends Error {
+  constructor(readonly problem: ProblemDocument) {
+    super(problem.detail);
+  }
+
+  /** The same request may succeed later. */
+  get isPassing(): boolean {
+    return this.problem.code === "unavailable";
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.problem.code);
+}

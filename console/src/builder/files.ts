@@ -1,0 +1,30 @@
+import { api } from "../api/client";
+import { cardsOf } from "../diagram/cards";
+import { boxesOf, overlap, positionsOf } from "../diagram/layout";
+import type { FlowJson } from "../model/flow";
+import { show, withValue } from "../model/json";
+import { writeYaml } from "../model/yaml";
+
+export const FILE_TYPES = ".yaml,.yml,.json,.kikwi";
+
+/** The server reads it, so that a file means the same here as on the command line. */
+export async function readFlow(file: Blob, signal?: AbortSignal): Promise<{ flow: FlowJson; notes: string[] }> {
+  const { flow, notes } = await api.post("/import", { body: file, signal });
+  return { flow: flow as FlowJson, notes };
+}
+
+/** Positions that were made for another editor's smaller shapes are of no use. */
+export function withUsableLayout(flow: FlowJson): FlowJson {
+  const cards = cardsOf(flow);
+  const boxes = boxesOf(cards, positionsOf(flow, cards));
+  const isCrowded = boxes.some((box, i) => boxes.slice(0, i).some((other) => overlap(box, other)));
+  return isCrowded ? withValue(flow, ["layout"], undefined) : flow;
+}
+
+export function download(flow: FlowJson): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([writeYaml(flow)], { type: "application/yaml" }));
+  link.download = `${show(flow.key)}.yaml`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,130 @@
+import { useReactFlow } from "@xyflow/react";
+import { useMemo, useState } from "react";
+import { useSearchParams } from "react-router";
+import { cardsOf } from "../diagram/cards";
+import { useGraph } from "../diagram/graph";
+import { CATCH_KINDS, STEP_KINDS } from "../diagram/kinds";
+import { automaticLayout, below, boxesOf, freePlace } from "../diagram/layout";
+import { addCatch, addStep, addTrigger, connect, disconnect, move, removeSteps } from "../model/commands";
+import { causesAllowedOn, positionOf, START, stepOf, typeOf } from "../model/flow";
+import type { CatchCause, FlowJson, Point, StepType, TriggerKind } from "../model/flow";
+import { pathOf } from "../model/json";
+import { useStore } from "../ui/store";
+import { toast } from "../ui/Toasts";
+import type { DraftSession } from "./DraftSession";
+import { problemMarkings } from "./problems";
+
+/** Something from the palette. */
+export type Part = { step: StepType } | { catch: CatchCause } | { trigger: TriggerKind };
+
+export type Editor = ReturnType<typeof useEditor>;
+
+/** The draft as a graph, what is selected in it, and what can be done to both. */
+export function useEditor(session: DraftSession) {
+  const state = useStore(session.state);
+  const { flow } = state;
+  const view = useReactFlow();
+  const problems = useMemo(
+    () => state.saved.problems.map(({ path, message }) => ({ path: pathOf(path), message })),
+    [state.saved.problems],
+  );
+  const graph = useGraph(
+    flow,
+    useMemo(() => problemMarkings(problems), [problems]),
+  );
+  const [params] = useSearchParams();
+  /** The ids of nodes and of edges. */
+  const [selection, setSelection] = useState<ReadonlySet<string>>(() => new Set(params.getAll("step")));
+  const selected = graph.cards.filter(({ id }) => selection.has(id)).map(({ id }) => id);
+  const only = selected.length === 1 ? selected[0] : undefined;
+  const select = (ids: string[]) => setSelection(new Set(ids));
+
+  /** Once its author arranges a flow by hand, the steps stay where they are shown. */
+  const arrange = (command: (flow: FlowJson) => FlowJson, group?: string) =>
+    session.change((before) => {
+      const unplaced = new Map([...graph.positions].filter(([id]) => !positionOf(before, id)));
+      return command(unplaced.size > 0 ? move(before, unplaced) : before);
+    }, group);
+
+  const reveal = (ids: string[]) =>
+    void view.fitView({ nodes: ids.map((id) => ({ id })), maxZoom: view.getZoom(), duration: 200 });
+
+  /** Without a place it goes below the selected step, and takes that step's first free way out. */
+  function placeStep(type: StepType, centre?: Point) {
+    const boxes = boxesOf(graph.cards, graph.positions);
+    const size = cardsOf(addStep({}, type, { x: 0, y: 0 }).flow)[1] ?? { width: 0, height: 0 };
+    const parent = boxes.find(({ id }) => id === only);
+    const anchor = parent ?? boxes.reduce((lowest, box) => (box.y > lowest.y ? box : lowest));
+    const position = centre
+      ? { x: centre.x - size.width / 2, y: centre.y - size.height / 2 }
+      : freePlace({ ...size, ...below(anchor, size) }, boxes);
+    const outlet = centre
+      ? undefined
+      : parent?.outlets.find(({ id, targets }) => targets.length === 0 || id === "branches");
+    const { id } = addStep(flow, type, position);
+    arrange((before) => {
+      const added = addStep(before, type, position).flow;
+      return parent && outlet ? connect(added, parent.id, outlet.id, id) : added;
+    });
+    select([id]);
+    if (!centre) reveal([anchor.id, id]);
+  }
+
+  function placeCatch(cause: CatchCause, step = "") {
+    const type = typeOf(stepOf(flow, step));
+    if (causesAllowedOn(type).includes(cause)) {
+      arrange((before) => addCatch(before, step, cause));
+      select([step]);
+    } else if (type) {
+      toast(
+        `A step of the kind “${STEP_KINDS[type].label}” cannot have the catch “${CATCH_KINDS[cause].label}”.`,
+        "warn",
+      );
+    } else {
+      toast("A catch belongs to a step: drop it on one, or select one first.", "info");
+    }
+  }
+
+  return {
+    session,
+    state,
+    problems,
+    graph,
+    selection,
+    setSelection,
+    selected,
+    only,
+    select,
+    reveal,
+    arrange,
+
+    add(part: Part, drop?: { point: Point; step: string | undefined }) {
+      if ("step" in part) return placeStep(part.step, drop?.point);
+      if ("catch" in part) return placeCatch(part.catch, drop ? drop.step : only);
+      session.change((before) => addTrigger(before, part.trigger));
+      select([START]);
+    },
+
+    removeSelection() {
+      const links = graph.edges.flatMap(({ id, data }) => (selection.has(id) && data ? data : []));
+      if (links.length + selected.length === 0) return;
+      arrange((before) =>
+        removeSteps(
+          links.reduce((rest, { source, outlet, target }) => disconnect(rest, source, outlet, target), before),
+          selected,
+        ),
+      );
+      select([]);
+    },
+
+    tidy() {
+      session.change((before) => move(before, automaticLayout(graph.cards)));
+      void view.fitView({ maxZoom: 1, duration: 200 });
+    },
+
+    takeBack(direction: "undo" | "redo") {
+      if (!session[direction]())
+        toast("That edit was passed over: someone else has changed the same fields since.", "warn");
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { Background, Controls, MiniMap, ReactFlow, type ReactFlowProps } from "@xyflow/react";
+import { useState } from "react";
+import type { FlowJson } from "../model/flow";
+import { BackEdge } from "./BackEdge";
+import { useGraph, type LinkEdge, type Markings, type StepNode } from "./graph";
+import { StepCard } from "./StepCard";
+
+const NODE_TYPES = { step: StepCard };
+const EDGE_TYPES = { back: BackEdge };
+const FIT = { maxZoom: 1, padding: "28px" } as const;
+const NO_ATTRIBUTION = { hideAttribution: true };
+
+/** A flow with more steps opens at a readable size around one of them, with a map of the whole. */
+const MOST_FITTED = 24;
+
+type SurfaceProps = ReactFlowProps<StepNode, LinkEdge> & { nodes: StepNode[]; focus?: string };
+
+/** What the builder's canvas and the diagrams that only show have in common. */
+export function Surface({ focus, children, ...props }: SurfaceProps) {
+  const isLarge = props.nodes.length > MOST_FITTED;
+  const [fit] = useState(() => {
+    const centre = props.nodes.find(({ id }) => id === focus) ?? props.nodes[1];
+    return isLarge && centre ? { maxZoom: 0.8, nodes: [centre] } : FIT;
+  });
+  return (
+    <ReactFlow
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      proOptions={NO_ATTRIBUTION}
+      fitView
+      fitViewOptions={fit}
+      minZoom={0.05}
+      maxZoom={1.5}
+      onlyRenderVisibleElements={isLarge}
+      deleteKeyCode={null}
+      panOnScroll
+      {...props}
+    >
+      <Background gap={16} />
+      <Controls showInteractive={false} fitViewOptions={FIT} />
+      {isLarge && <MiniMap pannable zoomable />}
+      {children}
+    </ReactFlow>
+  );
+}
+
+interface DiagramProps {
+  flow: FlowJson;
+  markings: Markings;
+  focus?: string;
+  onOpen?: (step: string) => void;
+}
+
+export function Diagram({ flow, markings, focus, onOpen }: DiagramProps) {
+  const { nodes, edges } = useGraph(flow, markings);
+  return (
+    <div className={onOpen ? "diagram shown opens" : "diagram shown"}>
+      <Surface
+        aria-label="Diagram"
+        nodes={nodes}
+        edges={edges}
+        focus={focus}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        edgesFocusable={false}
+        onNodesChange={(changes) => {
+          for (const change of changes) if (change.type === "select" && change.selected) onOpen?.(change.id);
+        }}
+      />
+    </div>
+  );
+}

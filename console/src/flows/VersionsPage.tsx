@@ -1,0 +1,163 @@
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { History } from "lucide-react";
+import { useMemo } from "react";
+import { api } from "../api/client";
+import { versionQuery } from "../api/queries";
+import type { Change, Flow, FlowVersion } from "../api/types";
+import { Diagram } from "../diagram/Diagram";
+import type { Marking, Markings } from "../diagram/graph";
+import { START, stepIds, stepOf, type FlowJson } from "../model/flow";
+import { fieldsOf, pathOf, withValue } from "../model/json";
+import { Changes } from "../publish/Changes";
+import { PublishDialog } from "../publish/PublishDialog";
+import { versionSource } from "../publish/sources";
+import { Badge } from "../ui/Badge";
+import { DialogButton } from "../ui/DialogButton";
+import { Panel } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { Time } from "../ui/Time";
+import { useFilters } from "../ui/useFilters";
+import { Unpublished, useFlowPage } from "./FlowFrame";
+
+const PAGE_SIZE = 10;
+
+const MARKS = {
+  added: { look: "added", tags: [{ tone: "good", text: "Added", meaning: "added" }] },
+  removed: { look: "removed", tags: [{ tone: "bad", text: "Removed", meaning: "removed" }] },
+  changed: { look: "changed", tags: [{ tone: "warn", text: "Changed", meaning: "changed" }] },
+} satisfies Record<string, Marking>;
+
+interface Comparison {
+  before: FlowJson;
+  after: FlowJson;
+  changes: Change[];
+}
+
+export function VersionsPage() {
+  const { key, flow } = useFlowPage();
+  return flow ? <Versions flow={flow} /> : <Unpublished flowKey={key} />;
+}
+
+function Versions({ flow }: { flow: Flow }) {
+  const { key, version: current } = flow;
+  const filters = useFilters();
+  const to = Number(filters.get("to") ?? current);
+  const from = Number(filters.get("from") ?? Math.max(1, to - 1));
+  const comparison = useQuery({
+    queryKey: ["comparison", key, from, to],
+    queryFn: async ({ client }): Promise<Comparison> => ({
+      before: (await client.query(versionQuery(key, from))).flow as FlowJson,
+      after: (await client.query(versionQuery(key, to))).flow as FlowJson,
+      ...(await api.get("/flows/{key}/difference", { path: { key }, query: { from, to } })),
+    }),
+    placeholderData: keepPreviousData,
+  });
+  const picker = (name: "from" | "to", value: number) => (
+    <select
+      aria-label={`Compare ${name}`}
+      value={value}
+      onChange={({ target }) => filters.set({ from: String(from), to: String(to), [name]: target.value })}
+    >
+      {Array.from({ length: current }, (_, i) => (
+        <option key={i} value={current - i}>
+          Version {current - i}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <div className="split">
+      <div className="canvas">
+        <Loaded query={comparison}>{(compared) => <ComparedDiagram {...compared} />}</Loaded>
+      </div>
+      <aside aria-label="Versions">
+        <Panel title="Compare">
+          <div className="row">
+            {picker("from", from)} → {picker("to", to)}
+          </div>
+          {comparison.data?.changes.length === 0 && <p className="muted">Nothing differs.</p>}
+          {comparison.data && comparison.data.changes.length > 0 && <Changes changes={comparison.data.changes} />}
+        </Panel>
+        <VersionList flow={flow} shown={to} onShow={(version) => filters.set({ from: "", to: String(version) })} />
+      </aside>
+    </div>
+  );
+}
+
+/** The later version, together with the steps that it no longer has. */
+function ComparedDiagram({ before, after, changes }: Comparison) {
+  const flow = useMemo(() => {
+    const removed = fieldsOf(before.steps).filter(([id]) => stepOf(after, id) === undefined);
+    const both = { ...after, steps: Object.fromEntries([...fieldsOf(after.steps), ...removed]) };
+    return removed.length > 0 ? withValue(both, ["layout"], undefined) : both;
+  }, [before, after]);
+  const markings = useMemo((): Markings => {
+    const changed = new Set(
+      changes
+        .map(({ path }) => pathOf(path))
+        .map(([first, id]) => (first === "steps" ? id : first === "start" || first === "triggers" ? START : "")),
+    );
+    const [earlier, later] = [new Set([START, ...stepIds(before)]), new Set([START, ...stepIds(after)])];
+    return {
+      step: (id) =>
+        !earlier.has(id) ? MARKS.added : !later.has(id) ? MARKS.removed : changed.has(id) ? MARKS.changed : {},
+      edge: ({ source }) => (later.has(source) ? undefined : "unvisited"),
+    };
+  }, [before, after, changes]);
+  return <Diagram key={stepIds(flow).join()} flow={flow} markings={markings} />;
+}
+
+function VersionList({
+  flow: { key, version: current },
+  shown,
+  onShow,
+}: {
+  flow: Flow;
+  shown: number;
+  onShow: (version: number) => void;
+}) {
+  const versions = useInfiniteQuery({
+    queryKey: ["versions", key, current],
+    initialPageParam: current,
+    queryFn: ({ client, pageParam: newest }) =>
+      Promise.all(
+        Array.from({ length: Math.min(PAGE_SIZE, newest) }, (_, i) => client.query(versionQuery(key, newest - i))),
+      ),
+    getNextPageParam: (_page: FlowVersion[], _pages, newest) => (newest > PAGE_SIZE ? newest - PAGE_SIZE : undefined),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Panel title="History">
+      <Loaded query={versions}>
+        {({ pages }) => (
+          <ul className="versions">
+            {pages.flat().map(({ version, publishedAt, publishedBy }) => (
+              <li key={version} aria-current={version === shown}>
+                <div>
+                  <button className="link" onClick={() => onShow(version)}>
+                    Version {version}
+                  </button>
+                  <div className="muted">
+                    Published <Time value={publishedAt} /> {publishedBy !== null && `by ${publishedBy}`}
+                  </div>
+                </div>
+                {version === current ? (
+                  <Badge tone="good">Current</Badge>
+                ) : (
+                  <DialogButton
+                    className="small"
+                    label={`Roll back to version ${version}`}
+                    dialog={(close) => <PublishDialog source={versionSource(key, version)} onClose={close} />}
+                  >
+                    <History /> Roll back
+                  </DialogButton>
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {versions.hasNextPage && <button onClick={() => void versions.fetchNextPage()}>Show earlier ones</button>}
+    </Panel>
+  );
+}

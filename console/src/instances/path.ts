@@ -1,0 +1,54 @@
+import type { HistoryEvent, Wait } from "../api/types";
+import type { Markings } from "../diagram/graph";
+import { outletsOf, START, stepIds, stepOf, type FlowJson } from "../model/flow";
+import { at, itemsOf, show, type Json } from "../model/json";
+
+/** Where an instance has been and stands, on the diagram of its version. */
+export function pathMarkings(
+  flow: FlowJson,
+  history: HistoryEvent[],
+  waits: Wait[],
+  incidentSteps: string[],
+): Markings {
+  const currentIds = new Map(
+    stepIds(flow).flatMap((id) =>
+      itemsOf(at(stepOf(flow, id), "formerly")).map((former) => [show(former), id] as const),
+    ),
+  );
+  const passes = new Map<string, number>();
+  const taken = new Set([`${START} next`]);
+  const visited = new Set([START]);
+  for (const { type, step: recorded, data } of history) {
+    if (recorded === null) continue;
+    const step = stepOf(flow, recorded) === undefined ? (currentIds.get(recorded) ?? recorded) : recorded;
+    const [caught, chosen] = ["catch", "case"].map((name) => at(data as Json, name));
+    visited.add(step);
+    if (type === "step.finished") {
+      passes.set(step, (passes.get(step) ?? 0) + 1);
+      taken.add(`${step} next`).add(`${step} branches`);
+    } else if (type === "choice.resolved") {
+      taken.add(chosen === "default" ? `${step} default` : `${step} case:${show(chosen)}`);
+    } else if (["step.interrupted", "timer.fired", "event.received"].includes(type) && typeof caught === "string") {
+      taken.add(`${step} catch:${caught}`);
+    }
+  }
+  const waiting = new Set(waits.map(({ step }) => step));
+  // A step that a stop or a pause keeps it from entering has been reached, but has no history.
+  for (const id of [...visited]) {
+    for (const outlet of outletsOf(flow, id))
+      if (taken.has(`${id} ${outlet.id}`)) outlet.targets.forEach((next) => visited.add(next));
+  }
+  return {
+    step(id) {
+      const times = passes.get(id) ?? 0;
+      const repeats =
+        times > 1 ? [{ tone: "neutral", text: `${times} ×`, meaning: `passed ${times} times` } as const] : [];
+      if (incidentSteps.includes(id))
+        return { look: "faulty", tags: [...repeats, { tone: "bad", text: "Incident", meaning: "has an incident" }] };
+      if (waiting.has(id))
+        return { look: "current", tags: [...repeats, { tone: "info", text: "Waiting", meaning: "waiting here" }] };
+      return { look: visited.has(id) ? "visited" : "unvisited", tags: repeats };
+    },
+    edge: ({ source, outlet }) => (taken.has(`${source} ${outlet}`) ? "taken" : "unvisited"),
+  };
+}

@@ -1,0 +1,91 @@
+import { CircleAlert, CloudOff, Moon, Sun } from "lucide-react";
+import { useEffect, useLayoutEffect } from "react";
+import { Link, Outlet, useLocation, useRouteError } from "react-router";
+import { api, outage } from "../api/client";
+import { refreshViews } from "../api/queries";
+import logo from "../logo.svg";
+import { IconButton } from "../ui/IconButton";
+import { theme } from "../ui/preferences";
+import { Empty } from "../ui/States";
+import { useStore } from "../ui/store";
+import { Toasts } from "../ui/Toasts";
+import { Identity } from "./Identity";
+
+const PROBE_MILLIS = 2_000;
+
+const SECTIONS = [
+  ["Flows", "/", /^\/(flows\/|$)/],
+  ["Instances", "/instances", /^\/instances?$/],
+  ["Incidents", "/incidents", /^\/incidents$/],
+  ["Tasks", "/tasks", /^\/tasks$/],
+  ["Sources and sinks", "/connectors", /^\/connectors$/],
+] as const;
+
+export function Shell() {
+  const { pathname } = useLocation();
+  const scheme = useStore(theme);
+  const other = scheme === "dark" ? "light" : "dark";
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = scheme;
+  }, [scheme]);
+  return (
+    <>
+      <header className="top">
+        <Link to="/" className="brand">
+          <img src={logo} alt="" /> Sluice
+        </Link>
+        <nav aria-label="Sections">
+          {SECTIONS.map(([title, to, pattern]) => (
+            <Link key={to} to={to} aria-current={pattern.test(pathname) ? "page" : undefined}>
+              {title}
+            </Link>
+          ))}
+        </nav>
+        <Identity />
+        <IconButton
+          icon={other === "dark" ? Moon : Sun}
+          label={`Use the ${other} theme`}
+          onClick={() => theme.set(other)}
+        />
+      </header>
+      <Outage />
+      <main>
+        <Outlet />
+      </main>
+      <Toasts />
+    </>
+  );
+}
+
+function Outage() {
+  const reason = useStore(outage);
+  const isAway = reason !== undefined;
+  useEffect(() => {
+    if (!isAway) return;
+    const probe = setInterval(
+      () => void api.get("/flows", { query: { limit: 1 } }).catch(() => undefined),
+      PROBE_MILLIS,
+    );
+    return () => {
+      clearInterval(probe);
+      refreshViews();
+    };
+  }, [isAway]);
+  return (
+    isAway && (
+      <div className="outage" role="alert">
+        <CloudOff /> {reason}. What you see may be out of date. Edits are kept, and saved when the connection is back.
+      </div>
+    )
+  );
+}
+
+export function Crash() {
+  const error = useRouteError();
+  return (
+    <Empty icon={CircleAlert} title="This page has failed">
+      <p role="alert">{error instanceof Error ? error.message : "The cause is not known."}</p>
+      <button onClick={() => location.reload()}>Reload</button>
+    </Empty>
+  );
+}

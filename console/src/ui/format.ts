@@ -1,0 +1,48 @@
+const NUMBERS = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+const RELATIVE = new Intl.RelativeTimeFormat("en");
+const MOMENTS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** Each unit is used from twice its length on, so that "1 day" never stands for 35 hours. */
+const UNITS = [
+  ["year", 365 * 86_400_000],
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+  ["second", 1_000],
+] as const;
+
+export function number(value: number): string {
+  return NUMBERS.format(value);
+}
+
+export function compact(value: number): string {
+  return value < 10_000 ? number(value) : COMPACT.format(value);
+}
+
+export function count(value: number, one: string, many = one + "s"): string {
+  return `${number(value)} ${value === 1 ? one : many}`;
+}
+
+export function moment(time: string | number): string {
+  return MOMENTS.format(new Date(time));
+}
+
+export function relative(time: string, now: number): string {
+  const millis = Date.parse(time) - now;
+  const [unit, length] = unitOf(millis);
+  return Math.abs(millis) < 10_000 ? "now" : RELATIVE.format(Math.round(millis / length), unit);
+}
+
+export function span(millis: number): string {
+  const [unit, length] = unitOf(millis);
+  return millis < 2_000 ? `${number(millis)} ms` : count(Math.round(millis / length), unit);
+}
+
+export function list(items: string[]): string {
+  return new Intl.ListFormat("en").format(items);
+}
+
+function unitOf(millis: number) {
+  return UNITS.find(([, length]) => Math.abs(millis) >= 2 * length) ?? UNITS[4];
+}

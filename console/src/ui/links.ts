@@ -1,0 +1,9 @@
+/** The console's addresses. */
+export const links = {
+  flow: (key: string) => `/flows/${encodeURIComponent(key)}`,
+  builder: (key: string) => `${links.flow(key)}/builder`,
+  versions: (key: string) => `${links.flow(key)}/versions`,
+  instance: (id: string) => `/instance?${new URLSearchParams({ id }).toString()}`,
+  instances: (filters: Record<string, string>) => `/instances?${new URLSearchParams(filters).toString()}`,
+  incidents: (flow: string) => `/incidents?${new URLSearchParams({ flow }).toString()}`,
+};

@@ -1,0 +1,54 @@
+package dev.sluice.server.http;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+
+/** Gives a browser the console's one page, whichever of its views the address names. Quarkus serves its assets. */
+@Singleton
+final class ConsolePage {
+
+    /** The code editor writes its own style sheets, with pictures in them. */
+    private static final String POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+            + "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
+
+    void install(@Observes Router router) throws IOException {
+        byte[] page;
+        try (InputStream in = ConsolePage.class.getResourceAsStream("/META-INF/resources/index.html")) {
+            page = Objects.requireNonNull(in, "The console is not in this build")
+                    .readAllBytes();
+        }
+        router.route()
+                .method(HttpMethod.GET)
+                .method(HttpMethod.HEAD)
+                .order(Gate.FIRST + 1)
+                .handler(exchange -> {
+                    if (isForPage(exchange)) {
+                        exchange.response()
+                                .putHeader(HttpHeaders.CONTENT_TYPE, "text/html; charset=utf-8")
+                                .putHeader(HttpHeaders.CACHE_CONTROL, "no-cache")
+                                .putHeader("Content-Security-Policy", POLICY)
+                                .putHeader("Referrer-Policy", "same-origin")
+                                .end(Buffer.buffer(page));
+                    } else {
+                        exchange.next();
+                    }
+                });
+    }
+
+    private static boolean isForPage(RoutingContext exchange) {
+        String path = exchange.normalizedPath();
+        return path.equals("/")
+                || path.equals("/index.html")
+                || (String.valueOf(exchange.request().getHeader(HttpHeaders.ACCEPT))
+                                .contains("text/html")
+                        && !path.matches("/(api|q|assets)/.*|/licences\\.md"));
+    }
+}
