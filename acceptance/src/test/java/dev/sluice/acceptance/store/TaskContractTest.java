@@ -16,6 +16,8 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.BranchPull;
 import dev.sluice.internal.store.Branches;
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.QueueHead;
 import dev.sluice.internal.store.TaskContent;
@@ -26,7 +28,10 @@ import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.TaskUpdate;
 import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.VariableDelta;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 class TaskContractTest extends StoreTest {
@@ -90,6 +95,40 @@ class TaskContractTest extends StoreTest {
         commit(pull(2, true, 30));
         assertThat(stored("t1"))
                 .isEqualTo(join("t1").with(new Branches(List.of(), true)).with(TaskState.of(TaskStatus.PENDING, 21)));
+    }
+
+    @OnEveryStore
+    void branchesThatEndInOneGroupDoWhatTheyWouldInTurn(TestStore store) {
+        open(store);
+        TaskRow contested = pending("t2", 1);
+        commit(Rows.creating(Rows.instance("i", Map.of("old", "0")))
+                .createTask(join("t1", 0, 1, 2, 3))
+                .createTask(contested));
+        List<UnitOfWork> group = Stream.of(
+                        branchEnd(0, new VariableDelta(Map.of("a", "1", "b", "1"), Set.of("old")))
+                                .deleteTask("t2"),
+                        branchEnd(1, new VariableDelta(Map.of("a", "2", "old", "2"), Set.of("b"))),
+                        branchEnd(2, Rows.set("lost", "3")).guard(Guard.Task.of(contested)),
+                        Rows.pause("i"),
+                        branchEnd(3, Rows.set("lost", "4")))
+                .map(UnitOfWork.Builder::build)
+                .toList();
+
+        assertThat(repository.commitWork(group))
+                .extracting(result -> result instanceof CommitResult.Committed)
+                .containsExactly(true, true, false, true, false);
+
+        assertThat(live("i").variables()).isEqualTo(Map.of("a", "2", "old", "2"));
+        assertThat(live("i").head().revision()).isEqualTo(4);
+        assertThat(repository.findOutbox("i", 0, 10)).hasSize(2);
+        assertThat(stored("t1").branches()).isEqualTo(new Branches(List.of(2, 3), true));
+    }
+
+    private static UnitOfWork.Builder branchEnd(int branch, VariableDelta variables) {
+        return Rows.update("i", variables)
+                .guard(new Guard.Epoch(0))
+                .history("[]")
+                .pull(new BranchPull("t1", branch, true, 10));
     }
 
     @OnEveryStore

@@ -208,6 +208,10 @@ public final class Decider {
             if (enterLane(decided) && decided.guards().stream().anyMatch(Guard.Revision.class::isInstance)) {
                 return false;
             }
+            if (decided.onlyEndsABranch()) {
+                // It has let any unit in the lane go first. Its siblings may now share its transaction.
+                leaveLane();
+            }
             InstanceRow instance = instanceOf(decided, facts);
             Scheduler.Reservation reservation =
                     node.scheduler.reserve(node.outbox.pack(decided, instance), request.turn);

@@ -4,6 +4,7 @@ import dev.sluice.internal.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +16,7 @@ final class GroupPlan {
     private final GuardedRows rows;
     private final Map<Integer, Fence> raisedFences = new TreeMap<>();
     private final Map<String, Map<String, Long>> countsByFlow = new HashMap<>();
+    private final Map<String, Changes.InstanceWrite> updatedInstances = new LinkedHashMap<>();
     private final Changes changes = Changes.empty();
     private final List<CommitResult> results = new ArrayList<>();
     private long time;
@@ -66,6 +68,7 @@ final class GroupPlan {
     Changes seal(Committer committer) {
         changes.rows().putDocuments().add(committer.nextMark(time));
         changes.fences().addAll(raisedFences.values());
+        changes.updatedInstances().addAll(updatedInstances.values());
         countsByFlow.forEach((flow, counts) -> changes.newDocuments()
                 .add(new Document(
                         Shelf.COUNTER_DELTAS.key(flow + "/" + committer.transactionId()),
@@ -81,7 +84,7 @@ final class GroupPlan {
 
     private CommitResult admit(UnitOfWork unit) {
         InstanceChange change = unit.instance();
-        InstanceHead before = change == null ? null : rows.instances().get(change.id());
+        InstanceHead before = change == null ? null : headOf(change.id());
         if (before == null && needsLiveRow(change)) {
             return new CommitResult.Conflict(null);
         }
@@ -123,6 +126,12 @@ final class GroupPlan {
                 && (guard.dueAt() == null || guard.dueAt() == task.dueAt());
     }
 
+    /** As the units so far have left it. */
+    private @Nullable InstanceHead headOf(String instanceId) {
+        Changes.InstanceWrite updated = updatedInstances.get(instanceId);
+        return updated == null ? rows.instances().get(instanceId) : updated.head();
+    }
+
     private long revisionOf(DocumentKey key) {
         return rows.documents().getOrDefault(key, Document.ABSENT);
     }
@@ -139,7 +148,11 @@ final class GroupPlan {
             }
             case InstanceChange.Update update -> {
                 InstanceHead after = update.applyTo(Objects.requireNonNull(before));
-                changes.updatedInstances().add(new Changes.InstanceWrite(update.id(), after, update.variables()));
+                updatedInstances.merge(
+                        update.id(),
+                        new Changes.InstanceWrite(update.id(), after, update.variables()),
+                        (earlier, later) -> new Changes.InstanceWrite(
+                                later.id(), later.head(), earlier.variables().then(later.variables())));
                 yield after;
             }
             case InstanceChange.Finish finish -> {

@@ -28,6 +28,24 @@ public record UnitOfWork(
         return new Builder(flow, time);
     }
 
+    /**
+     * Whether it only ends a branch of a fork, and relies on nothing that a sibling's end changes. Such units of one
+     * instance need not take turns.
+     */
+    public boolean onlyEndsABranch() {
+        return !rows.pulls().isEmpty()
+                && instance instanceof InstanceChange.Update update
+                && update.shift() == null
+                && update.keptEventsDelta() == 0
+                && rows.putDocuments().isEmpty()
+                && rows.deletedDocuments().isEmpty()
+                && rows.deletedPrefixes().isEmpty()
+                && guards.stream()
+                        .allMatch(guard -> guard instanceof Guard.Task
+                                || guard instanceof Guard.Epoch
+                                || guard instanceof Guard.Generation);
+    }
+
     /** This unit with each task that it creates replaced, as when a node leases it to itself. */
     public UnitOfWork withCreatedTasks(List<TaskRow> tasks) {
         return new UnitOfWork(

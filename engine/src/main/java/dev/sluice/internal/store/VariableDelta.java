@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
@@ -10,6 +11,16 @@ public record VariableDelta(Map<String, String> set, Set<String> unset) {
 
     public boolean isEmpty() {
         return set.isEmpty() && unset.isEmpty();
+    }
+
+    /** The one change that does what this and then {@code later} do. */
+    VariableDelta then(VariableDelta later) {
+        Set<String> allUnset = new HashSet<>(unset);
+        allUnset.removeAll(later.set.keySet());
+        allUnset.addAll(later.unset);
+        Map<String, String> allSet = new HashMap<>(later.applyTo(set));
+        allSet.keySet().removeAll(allUnset);
+        return new VariableDelta(allSet, allUnset);
     }
 
     public Map<String, String> applyTo(Map<String, String> variables) {

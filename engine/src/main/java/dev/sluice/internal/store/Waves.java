@@ -9,6 +9,8 @@ import java.util.Map;
 final class Waves {
     private record InstanceKey(String id) {}
 
+    private record BranchEndsKey(String instanceId) {}
+
     private Waves() {}
 
     /** Each wave lists positions in {@code group}. */
@@ -23,6 +25,9 @@ final class Waves {
             for (Object key : touched) {
                 wave = Math.max(wave, firstFreeWave.getOrDefault(key, 0));
             }
+            if (unit.instance() != null) {
+                wave = placeAmongItsInstance(unit, unit.instance().id(), wave, firstFreeWave);
+            }
             for (Object key : touched) {
                 firstFreeWave.put(key, wave + 1);
             }
@@ -34,11 +39,26 @@ final class Waves {
         return waves;
     }
 
+    /** The ends of an instance's branches may share a wave. Any other unit has the instance to itself. */
+    private static int placeAmongItsInstance(
+            UnitOfWork unit, String id, int earliest, Map<Object, Integer> firstFreeWave) {
+        int wave = Math.max(earliest, firstFreeWave.getOrDefault(new InstanceKey(id), 0));
+        if (unit.onlyEndsABranch()) {
+            firstFreeWave.merge(new BranchEndsKey(id), wave + 1, Math::max);
+        } else {
+            wave = Math.max(wave, firstFreeWave.getOrDefault(new BranchEndsKey(id), 0));
+            firstFreeWave.put(new InstanceKey(id), wave + 1);
+        }
+        return wave;
+    }
+
     private static List<Object> touchedBy(UnitOfWork unit) {
         RowWrites rows = unit.rows();
         List<Object> keys = new ArrayList<>(rows.deletedTasks());
-        if (unit.instance() != null) {
-            keys.add(new InstanceKey(unit.instance().id()));
+        if (unit.onlyEndsABranch()) {
+            unit.guards().stream()
+                    .filter(Guard.Task.class::isInstance)
+                    .forEach(guard -> keys.add(((Guard.Task) guard).id()));
         }
         rows.updatedTasks().forEach(update -> keys.add(update.id()));
         rows.putDocuments().forEach(document -> keys.add(document.key()));

@@ -1,0 +1,112 @@
+package dev.sluice.internal.runtime;
+
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The units that wait for a writer. No two writers get units of one instance, as they would clash in the store. */
+final class CommitQueue {
+    private static final int LARGEST_GROUP = 512;
+    private static final int MOST_WAITING = 8 * LARGEST_GROUP;
+
+    record Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {
+        @Nullable
+        String instanceId() {
+            return unit.instance() == null ? null : unit.instance().id();
+        }
+    }
+
+    enum Admission {
+        QUEUED,
+        FULL,
+        CLOSED
+    }
+
+    private final Lock lock = new ReentrantLock();
+    private final Condition hasWork = lock.newCondition();
+    private final Condition hasRoom = lock.newCondition();
+    private final Set<String> instancesBeingWritten = new HashSet<>();
+    private List<Waiting> queued = new ArrayList<>();
+    private boolean closed;
+
+    Admission add(Waiting waiting, Duration patience) throws InterruptedException {
+        lock.lock();
+        try {
+            long nanosLeft = patience.toNanos();
+            while (!closed && queued.size() == MOST_WAITING) {
+                if (nanosLeft <= 0) {
+                    return Admission.FULL;
+                }
+                nanosLeft = hasRoom.awaitNanos(nanosLeft);
+            }
+            if (closed) {
+                return Admission.CLOSED;
+            }
+            queued.add(waiting);
+            hasWork.signal();
+            return Admission.QUEUED;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes back a writer's last group and waits for its next, which is empty only once the queue has closed. */
+    List<Waiting> exchange(List<Waiting> written) {
+        lock.lock();
+        try {
+            written.forEach(waiting -> instancesBeingWritten.remove(waiting.instanceId()));
+            List<Waiting> group = takeFree();
+
+            while (group.isEmpty() && !closed) {
+                hasWork.awaitUninterruptibly();
+                group = takeFree();
+            }
+            return group;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void close() {
+        lock.lock();
+        try {
+            closed = true;
+            hasWork.signalAll();
+            hasRoom.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private List<Waiting> takeFree() {
+        List<Waiting> group = new ArrayList<>();
+        List<Waiting> left = new ArrayList<>();
+        for (Waiting waiting : queued) {
+            boolean fits = group.size() < LARGEST_GROUP && !instancesBeingWritten.contains(waiting.instanceId());
+            (fits ? group : left).add(waiting);
+        }
+        queued = left;
+        for (Waiting waiting : group) {
+            String id = waiting.instanceId();
+            if (id != null) {
+                instancesBeingWritten.add(id);
+            }
+        }
+        if (!group.isEmpty()) {
+            hasRoom.signalAll();
+        }
+        if (group.size() == LARGEST_GROUP) {
+            hasWork.signal();
+        }
+        return group;
+    }
+}
