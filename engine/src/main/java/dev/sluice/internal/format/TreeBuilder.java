@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Limits;
 import dev.sluice.Problem;
+import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.expression.feel.Numbers;
 import dev.sluice.internal.json.Json;
@@ -21,12 +22,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a tree from a parser's events, noting lines and repeated fields, and bounding depth and size. */
 final class TreeBuilder {
+    /** A value takes far more memory than its text, so the file's size is no bound. */
+    private static final int MOST_VALUES = 250_000;
+
+    private static final long VALUES_PER_STEP = 125;
+
     private final IdentityHashMap<JsonNode, Map<String, Integer>> lines;
     private final Problems problems;
     private final Limits limits;
     private final Deque<Level> open = new ArrayDeque<>();
     private JsonNode root = MissingNode.getInstance();
     private long copied;
+    private int values;
 
     /** The text cannot be read any further. */
     static final class Malformed extends RuntimeException {
@@ -96,6 +103,7 @@ final class TreeBuilder {
     }
 
     void begin(JsonNode container, int line) {
+        countValue();
         checkLevel(open.size() + 1, line);
         beginItem(line);
         open.push(new Level(container));
@@ -108,6 +116,7 @@ final class TreeBuilder {
     }
 
     void value(JsonNode value, int line) {
+        countValue();
         beginItem(line);
         attach(value, line);
     }
@@ -137,7 +146,21 @@ final class TreeBuilder {
                 line);
     }
 
+    private long mostValues() {
+        return Math.max(MOST_VALUES, VALUES_PER_STEP * limits.get(Limits.Name.FLOW_STEPS));
+    }
+
+    private void countValue() {
+        if (++values > mostValues()) {
+            throw new SluiceException(
+                    SluiceException.Code.TOO_LARGE, "A flow may have at most " + mostValues() + " values");
+        }
+    }
+
     private void charge(JsonNode value, int level, int line) {
+        if (++values >= mostValues()) {
+            throw new Malformed("Aliases expand the flow to more than " + mostValues() + " values", line);
+        }
         copied += 2
                 + value.asText().length()
                 + value.propertyStream()

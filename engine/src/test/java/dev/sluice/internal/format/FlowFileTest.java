@@ -137,6 +137,11 @@ class FlowFileTest {
                 .singleElement()
                 .extracting(Problem::message)
                 .asString()
+                .contains("Aliases expand");
+        assertThat(problems("a: &a " + "x".repeat(100_000) + "\nb: [" + "*a,".repeat(20) + "]"))
+                .singleElement()
+                .extracting(Problem::message)
+                .asString()
                 .contains("FLOW_FILE_BYTES");
         for (String deep : List.of("a: " + "[".repeat(500_000), "{\"a\":".repeat(100_000), "- ".repeat(100_000))) {
             assertThat(problems(deep))
