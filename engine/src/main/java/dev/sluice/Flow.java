@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A flow, with its current version and its latest rollout. */
@@ -8,6 +9,8 @@ public record Flow(
         @Nullable String name,
         int version,
         State state,
+        @Nullable Instant stoppedAt,
+        @Nullable String stoppedBy,
         @Nullable Rollout rollout) {
     /** Whether its work goes on. */
     public enum State {

@@ -28,6 +28,9 @@ public interface Sluice extends AutoCloseable {
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);
 
+    /** Has a node from {@link SluiceBuilder#build} begin to work, and start its sources. Does nothing a second time. */
+    void start();
+
     /** Whether the node is running and its store answered when last asked. */
     boolean isReady();
 

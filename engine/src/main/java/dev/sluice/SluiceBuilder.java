@@ -135,10 +135,25 @@ public final class SluiceBuilder {
 
     /** Opens the store, brings its schema up to date and begins to work. */
     public Sluice start() {
+        Sluice sluice = build();
+        try {
+            sluice.start();
+        } catch (RuntimeException e) {
+            sluice.close();
+            throw e;
+        }
+        return sluice;
+    }
+
+    /**
+     * Opens the store and loads the flows, but takes no work until {@link Sluice#start}: for a container whose handlers are
+     * not ready yet. The node can be called meanwhile.
+     */
+    public Sluice build() {
         if (store == null) {
             throw new IllegalStateException("No store is set: call store(\"sqlite:PATH\") or store(\"memory:\")");
         }
-        return Engine.start(store, settings.copy());
+        return Engine.open(store, settings.copy());
     }
 
     private static <T> void add(String what, Map<String, T> byName, String name, T added) {

@@ -21,6 +21,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.Wait;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.expression.Span;
+import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,6 +15,7 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
+import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -122,7 +123,7 @@ class StopTest {
             rig.publish(TWO_TASKS + "name: Renamed\n");
             rig.restart();
             assertThat(rig.sluice().flows().list())
-                    .containsExactly(new Flow("two", "Renamed", 2, Flow.State.STOPPED, null));
+                    .containsExactly(new Flow("two", "Renamed", 2, Flow.State.STOPPED, ManualClock.START, null, null));
 
             Sluice knowsOfTheStop = rig.otherNode();
             assertRefused(

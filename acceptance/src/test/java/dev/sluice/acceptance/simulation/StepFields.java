@@ -2,7 +2,7 @@ package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.acceptance.ManualClock;
+import dev.sluice.testkit.ManualClock;
 import java.util.List;
 import java.util.stream.IntStream;
 

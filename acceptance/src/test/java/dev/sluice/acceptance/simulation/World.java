@@ -1,8 +1,8 @@
 package dev.sluice.acceptance.simulation;
 
-import dev.sluice.acceptance.ManualClock;
 import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.memory.MemoryStore;
+import dev.sluice.testkit.ManualClock;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,53 +1,27 @@
 package dev.sluice.rabbitmq;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.Event;
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
+import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.cloudevents.internal.IncomingEvents;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
 import dev.sluice.cloudevents.internal.TraceParents;
-import dev.sluice.internal.expression.Evaluate;
-import dev.sluice.internal.expression.ExpressionException;
-import dev.sluice.internal.expression.Scope;
-import dev.sluice.internal.expression.Value;
-import dev.sluice.internal.expression.Values;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Makes an event of a message. */
-record MessageReader(
-        String queue,
-        @Nullable Value type,
-        @Nullable Value key,
-        @Nullable Value id,
-        @Nullable Duration timeToLive,
-        Limits limits) {
+record MessageReader(String queue, EventMapping mapping) {
     /** The two prefixes of the AMQP binding, and those of HTTP and Kafka, which bridges pass on. */
     private static final Pattern ATTRIBUTE = Pattern.compile("(?i)(?:cloudEvents[_:]|ce[-_])(.+)");
 
-    static Value compile(String text) {
-        if (text.isBlank()) {
-            throw new IllegalArgumentException("Expected text, or an expression such as `= kind`");
-        }
-        return Values.of(TextNode.valueOf(text));
-    }
-
     /** Throws {@link SluiceException} if the message is unreadable. */
     Incoming read(Message message) {
-        int mostBytes = limits.get(Limits.Name.INSTANCE_VARIABLES_BYTES);
+        int mostBytes = mapping.limits().get(Limits.Name.INSTANCE_VARIABLES_BYTES);
         if (message.body().length > mostBytes) {
             throw new SluiceException(
                     SluiceException.Code.TOO_LARGE,
@@ -71,11 +45,8 @@ record MessageReader(
         } else if (body.isMissingNode()) {
             throw IncomingEvents.unreadable("The body is empty; an event without data is sent as {}");
         }
-        try {
-            return new Incoming(plain(message, IncomingEvents.plain(body)), null);
-        } catch (ExpressionException e) {
-            throw IncomingEvents.unreadable(String.valueOf(e.getMessage()));
-        }
+        Event event = mapping.eventOf(IncomingEvents.plain(body), typeOf(message), message.id(), null);
+        return new Incoming(event.source("rabbitmq:" + queue), null);
     }
 
     private static Map<String, String> attributesOf(Message message) {
@@ -90,37 +61,8 @@ record MessageReader(
         return attributes;
     }
 
-    private Event plain(Message message, @Nullable Object data) throws ExpressionException {
-        Scope scope = new Fields(data instanceof Map<?, ?> fields ? fields : Map.of(), Instant.now(), limits);
-        String givenId = id == null || id.evaluate(scope) == null ? message.id() : Evaluate.key(id, scope);
-        Event event = Event.of(type == null ? typeOf(message) : Evaluate.text(type, scope))
-                .source("rabbitmq:" + queue)
-                // An id of our own at least makes it safe to send again after a commit whose outcome is unknown.
-                .id(givenId == null ? UUID.randomUUID().toString() : givenId)
-                .data(data);
-        event = key == null ? event : event.key(Evaluate.key(key, scope));
-        return timeToLive == null ? event : event.timeToLive(timeToLive);
-    }
-
     private static String typeOf(Message message) {
         String type = message.properties().getType();
         return type == null || type.isEmpty() ? message.routingKey() : type;
-    }
-
-    private record Fields(Map<?, ?> fields, Instant now, Limits limits) implements Scope {
-        @Override
-        public @Nullable Object variable(String name) {
-            return fields.get(name);
-        }
-
-        @Override
-        public Set<String> variableNames() {
-            return fields.keySet().stream().map(String::valueOf).collect(Collectors.toSet());
-        }
-
-        @Override
-        public ZoneId zone() {
-            return ZoneOffset.UTC;
-        }
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.Events;
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
 import dev.sluice.Source;
+import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.internal.expression.Value;
 import java.io.IOException;
 import java.time.Duration;
@@ -44,7 +45,8 @@ public final class RabbitMqSource implements Source {
                         : Names.check("dead-letter queue", settings.queue + ".dead"),
                 settings.queueType);
         reader = new MessageReader(
-                settings.queue, settings.type, settings.key, settings.id, settings.timeToLive, settings.limits);
+                settings.queue,
+                new EventMapping(settings.type, settings.key, settings.id, settings.timeToLive, settings.limits));
         prefetch = settings.prefetch;
     }
 
@@ -117,24 +119,19 @@ public final class RabbitMqSource implements Source {
 
         /** Sets the event's type; by default the message's type, or else its routing key. */
         public Builder type(String type) {
-            this.type = MessageReader.compile(type);
+            this.type = EventMapping.compile(type);
             return this;
         }
 
         /** Sets the event's key; by default it has none. A message for which it gives null is unreadable. */
         public Builder key(String key) {
-            this.key = MessageReader.compile(key);
+            this.key = EventMapping.compile(key);
             return this;
         }
 
         /** Sets the event's id; by default, and where it gives null, the message id. */
         public Builder id(String id) {
-            Value value = MessageReader.compile(id);
-            if (value.isLiteral()) {
-                throw new IllegalArgumentException("The id must be an expression, such as `= messageId`: "
-                        + "with a fixed id every message would be a repeat of the first");
-            }
-            this.id = value;
+            this.id = EventMapping.compileId(id);
             return this;
         }
 

@@ -21,31 +21,37 @@ import java.util.stream.Stream;
 /** {@link Sluice} on a node. */
 public final class Engine implements Sluice {
     private final Caller caller;
-    private final BooleanSupplier ready;
-    private final Runnable close;
+    private final Life life;
 
-    private Engine(Caller caller, BooleanSupplier ready, Runnable close) {
+    /** What all the views of one node share. */
+    private record Life(Runnable start, BooleanSupplier isReady, Runnable close) {}
+
+    private Engine(Caller caller, Life life) {
         this.caller = caller;
-        this.ready = ready;
-        this.close = close;
+        this.life = life;
     }
 
-    public static Sluice start(StoreSource store, NodeSettings settings) {
-        RunningNode running = RunningNode.start(store, settings);
+    public static Sluice open(StoreSource store, NodeSettings settings) {
+        RunningNode running = RunningNode.open(store, settings);
+        Caller caller = new Caller(running.node(), null);
         Runnable stopObserving = new ConnectorsApi(running.node()).observe();
         Queue<Source> started = new ConcurrentLinkedQueue<>();
-        Engine engine = new Engine(new Caller(running.node(), null), running::isReady, () -> {
+        Runnable start = () -> {
+            if (running.start()) {
+                settings.sources.forEach((name, source) -> {
+                    source.start(name, new EventsApi(caller));
+                    started.add(source);
+                });
+            }
+        };
+        Engine engine = new Engine(caller, new Life(start, running::isReady, () -> {
             try (running) {
                 stopObserving.run();
                 Stream.generate(started::poll).takeWhile(Objects::nonNull).forEach(Source::close);
             }
-        });
+        }));
         try {
             engine.flows().load(settings.flows);
-            settings.sources.forEach((name, source) -> {
-                source.start(name, engine.events());
-                started.add(source);
-            });
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -55,7 +61,7 @@ public final class Engine implements Sluice {
 
     /** The API of a node that something else drives and closes. */
     public static Sluice on(Node node) {
-        return new Engine(new Caller(node, null), () -> true, () -> {});
+        return new Engine(new Caller(node, null), new Life(() -> {}, () -> true, () -> {}));
     }
 
     public Node node() {
@@ -94,16 +100,21 @@ public final class Engine implements Sluice {
 
     @Override
     public Sluice actingAs(String author) {
-        return new Engine(new Caller(caller.node(), caller.bounds().name("author", author)), ready, close);
+        return new Engine(new Caller(caller.node(), caller.bounds().name("author", author)), life);
+    }
+
+    @Override
+    public void start() {
+        life.start().run();
     }
 
     @Override
     public boolean isReady() {
-        return ready.getAsBoolean();
+        return life.isReady().getAsBoolean();
     }
 
     @Override
     public void close() {
-        close.run();
+        life.close().run();
     }
 }

@@ -249,6 +249,8 @@ final class FlowsApi implements Flows {
                 flow.name(),
                 flow.version(),
                 flow.stopped() ? Flow.State.STOPPED : Flow.State.RUNNING,
+                flow.stoppedAt() == null ? null : Instant.ofEpochMilli(flow.stoppedAt()),
+                flow.stoppedBy(),
                 flow.rollouts().isEmpty() ? null : latestRollout(flow));
     }
 

@@ -111,7 +111,7 @@ public final class FlowDecisions {
         if (before.stopped() == stopped) {
             return new Decision.Answer<>(before);
         }
-        FlowState after = stopped ? before.afterStop(facts.now()) : before.afterStart(facts.now());
+        FlowState after = stopped ? before.afterStop(facts.now(), facts.author()) : before.afterStart(facts.now());
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
         writeState(
                 facts,

@@ -14,11 +14,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code SluiceBuilder} collects. A node has a copy of its own, which nothing changes. */
+/** What {@code SluiceBuilder} collects. A node has a copy of its own. */
 public final class NodeSettings {
-    public final Map<String, Handler> handlers = new HashMap<>();
+    /** The test kit adds to these while the node runs. */
+    public final Map<String, Handler> handlers = new ConcurrentHashMap<>();
+
     public final List<FlowFile> flows = new ArrayList<>();
     public final List<String> allowedHosts = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();

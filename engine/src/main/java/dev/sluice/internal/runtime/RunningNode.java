@@ -32,6 +32,7 @@ public final class RunningNode implements AutoCloseable {
     private final Loop renewal;
     private final List<Loop> upkeep;
     private final List<RelayLoop> relays = new ArrayList<>();
+    private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
     private int lastFolded;
 
@@ -67,13 +68,13 @@ public final class RunningNode implements AutoCloseable {
                         null));
     }
 
-    public static RunningNode start(StoreSource source, NodeSettings settings) {
+    public static RunningNode open(StoreSource source, NodeSettings settings) {
         EngineRepository store = source.open();
         RunningNode running = null;
         try {
             store.ensureIndexes();
             running = new RunningNode(store, settings);
-            running.begin();
+            running.prepare();
             return running;
         } catch (RuntimeException e) {
             if (running != null) {
@@ -89,7 +90,7 @@ public final class RunningNode implements AutoCloseable {
     }
 
     public boolean isReady() {
-        return !closed.get() && !dispatch.isFailing();
+        return started.get() && !closed.get() && !dispatch.isFailing();
     }
 
     @Override
@@ -97,7 +98,7 @@ public final class RunningNode implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        node.scheduler.stopAccepting();
+        node.scheduler.setAccepting(false);
         node.workers.wake();
         dispatch.stop(node.dueWork::now);
         upkeep.forEach(loop -> loop.stop(() -> {}));
@@ -128,12 +129,21 @@ public final class RunningNode implements AutoCloseable {
         }
     }
 
-    private void begin() {
+    private void prepare() {
+        node.scheduler.setAccepting(false);
         node.registerSinks();
         if (node.store.isExclusive()) {
             // No other node can be alive, so there is no need to wait for its leases to run out.
             node.leases.takeBackExpired(TaskTable.EXECUTABLE, Long.MAX_VALUE);
         }
+    }
+
+    /** Begins to take work. Gives false if it had begun before, or has been closed. */
+    public boolean start() {
+        if (closed.get() || started.getAndSet(true)) {
+            return false;
+        }
+        node.scheduler.setAccepting(true);
         node.janitor.stayListed();
         node.store.onDueWorkHint(node::onHint);
         dispatch.start();
@@ -141,6 +151,7 @@ public final class RunningNode implements AutoCloseable {
         upkeep.forEach(Loop::start);
         node.relays.forEach((name, relay) -> relays.add(new RelayLoop(name, relay, node.settings.pollInterval)));
         relays.forEach(RelayLoop::start);
+        return true;
     }
 
     /** Interrupts what still runs and gives its leases back, so that it costs no attempt and no wait. */

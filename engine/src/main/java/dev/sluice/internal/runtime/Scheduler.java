@@ -51,8 +51,8 @@ final class Scheduler {
         };
     }
 
-    void stopAccepting() {
-        accepting = false;
+    void setAccepting(boolean accepts) {
+        accepting = accepts;
     }
 
     boolean isAccepting() {

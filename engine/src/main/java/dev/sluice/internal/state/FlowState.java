@@ -22,6 +22,7 @@ public record FlowState(
         int version,
         String checksum,
         @Nullable Long stoppedAt,
+        @Nullable String stoppedBy,
         long stoppedMillis,
         long resumedAt,
         List<RolloutOrder> rollouts,
@@ -30,7 +31,7 @@ public record FlowState(
     public record RolloutOrder(int version, boolean migrate, long total) {}
 
     public static FlowState unpublished(String key) {
-        return new FlowState(key, Document.ABSENT, null, 0, "", null, 0, 0, List.of(), List.of());
+        return new FlowState(key, Document.ABSENT, null, 0, "", null, null, 0, 0, List.of(), List.of());
     }
 
     public static FlowState of(Document document) {
@@ -46,9 +47,19 @@ public record FlowState(
         return (stoppedAt == null ? now : Math.min(now, stoppedAt)) - stoppedMillis;
     }
 
-    public FlowState afterStop(long now) {
+    public FlowState afterStop(long now, @Nullable String by) {
         return new FlowState(
-                key, generation + 1, name, version, checksum, now, stoppedMillis, resumedAt, rollouts, awaitedEvents);
+                key,
+                generation + 1,
+                name,
+                version,
+                checksum,
+                now,
+                by,
+                stoppedMillis,
+                resumedAt,
+                rollouts,
+                awaitedEvents);
     }
 
     public FlowState afterStart(long now) {
@@ -58,6 +69,7 @@ public record FlowState(
                 name,
                 version,
                 checksum,
+                null,
                 null,
                 now - runningTime(now),
                 now,
@@ -74,6 +86,7 @@ public record FlowState(
                 newVersion,
                 definition.checksum(),
                 stoppedAt,
+                stoppedBy,
                 stoppedMillis,
                 resumedAt,
                 newRollouts,

@@ -31,6 +31,8 @@ public enum Shelf {
     COUNTER_DELTAS,
     /** Starts and finishes by the minute, by flow and hour. */
     ACTIVITY,
+    /** Who may use a server. */
+    TOKENS,
     NODES,
     /** The last transaction of each committer, which settles a commit whose answer was lost. */
     COMMITTERS;

@@ -1,0 +1,79 @@
+package dev.sluice.spring;
+
+import dev.sluice.FlowFile;
+import dev.sluice.Handler;
+import dev.sluice.Sluice;
+import dev.sluice.SluiceBuilder;
+import dev.sluice.Store;
+import io.opentelemetry.api.OpenTelemetry;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** Makes the {@link Sluice} bean. It is public so that it can be excluded by name. */
+@AutoConfiguration(
+        afterName = {
+            "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
+            "org.springframework.boot.autoconfigure.mongo.MongoAutoConfiguration",
+            "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
+            "org.springframework.boot.mongodb.autoconfigure.MongoAutoConfiguration"
+        })
+@ConditionalOnProperty(name = "sluice.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(SluiceProperties.class)
+@Import({
+    ApplicationStores.OnMongo.class,
+    ApplicationStores.OnPostgres.class,
+    Health.OfBoot3.class,
+    Health.OfBoot4.class,
+    FlowGauges.Configured.class
+})
+public final class SluiceAutoConfiguration {
+
+    SluiceAutoConfiguration() {}
+
+    @Bean
+    @ConditionalOnMissingBean
+    Sluice sluice(
+            SluiceProperties properties,
+            ApplicationContext context,
+            ObjectProvider<Store> ownStore,
+            ObjectProvider<ApplicationStores.Offer> offers,
+            ObjectProvider<OpenTelemetry> telemetry,
+            ObjectProvider<SluiceCustomizer> customizers)
+            throws IOException {
+        SluiceBuilder builder = Sluice.builder();
+        if (properties.store() != null) {
+            builder.store(properties.store());
+        } else {
+            builder.store(ownStore.getIfAvailable(() -> ApplicationStores.theOnly(offers)));
+        }
+        properties.applyTo(builder);
+        telemetry.ifUnique(builder::openTelemetry);
+        // A handler may itself need the engine, so it is looked up when it is called.
+        for (String name : context.getBeanNamesForType(Handler.class, true, false)) {
+            Handler handler = task -> context.getBean(name, Handler.class).handle(task);
+            builder.handler(name, handler);
+            for (String alias : context.getAliases(name)) {
+                builder.handler(alias, handler);
+            }
+        }
+        List<FlowFile> flows = FlowResources.find(context, properties.flows());
+        builder.flows(flows);
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+        Sluice sluice = builder.build();
+        MissingHandlers.report(sluice, flows, properties.requireHandlers());
+        return sluice;
+    }
+
+    @Bean
+    SluiceLifecycle sluiceLifecycle(Sluice sluice) {
+        return new SluiceLifecycle(sluice);
+    }
+}

@@ -1,0 +1,5 @@
+key: greet
+start: greet
+steps:
+  greet: { type: task, handler: greeter, result: greeting, next: done }
+  done: { type: end }

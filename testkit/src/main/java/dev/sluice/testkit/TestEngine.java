@@ -1,0 +1,186 @@
+package dev.sluice.testkit;
+
+import dev.sluice.Event;
+import dev.sluice.FlowFile;
+import dev.sluice.Handler;
+import dev.sluice.InFlight;
+import dev.sluice.NewInstance;
+import dev.sluice.Sluice;
+import dev.sluice.SluiceBuilder;
+import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.expression.Span;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.TaskTable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A real engine in memory, new for each test, under a clock that only the test moves. Each of its methods returns once
+ * all that follows has run, so a test never waits.
+ *
+ * {@snippet :
+ * @RegisterExtension
+ * final TestEngine engine = TestEngine.of(Path.of("flows"));
+ *
+ * @Test
+ * void silenceClosesIt() {
+ *     TestInstance conversation = engine.start("conversation", Map.of());
+ *     engine.advance("5d");
+ *     conversation.assertCompleted().assertPassed("close");
+ * }
+ * }
+ */
+public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final List<FlowFile> flows;
+    private final Consumer<SluiceBuilder> settings;
+    private final ManualClock clock = new ManualClock();
+    private @Nullable Sluice running;
+
+    private TestEngine(List<FlowFile> flows, Consumer<SluiceBuilder> settings) {
+        this.flows = flows;
+        this.settings = settings;
+    }
+
+    /** With the flow file, or those under the folder. */
+    public static TestEngine of(Path fileOrFolder) {
+        return new TestEngine(FlowFiles.under(fileOrFolder), builder -> {});
+    }
+
+    public static TestEngine of(FlowFile... flows) {
+        return new TestEngine(List.of(flows), builder -> {});
+    }
+
+    /** A copy whose builder is also given these settings, such as handlers, limits or a sink. */
+    public TestEngine with(Consumer<SluiceBuilder> more) {
+        return new TestEngine(flows, settings.andThen(more));
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        clock.set(ManualClock.START);
+        SluiceBuilder builder = Sluice.builder().store("memory:").flows(flows).shutdownTimeout(Duration.ofMillis(100));
+        settings.accept(builder);
+        running = builder.clock(clock).start();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        if (running != null) {
+            running.close();
+            running = null;
+        }
+    }
+
+    /** The whole API. After a change through it, call {@link #settle}. */
+    public Sluice sluice() {
+        if (running == null) {
+            throw new IllegalStateException("The engine runs during a test: put it in a field with @RegisterExtension");
+        }
+        return running;
+    }
+
+    /** Gives the engine a handler for the rest of this test, in place of any with that name. */
+    public Stub stub(String name, Handler handler) {
+        Stub stub = new Stub(handler);
+        node().settings.handlers.put(name, stub::handle);
+        settle();
+        return stub;
+    }
+
+    /** Stubs a handler that does nothing. */
+    public Stub stub(String name) {
+        return stub(name, task -> null);
+    }
+
+    public TestInstance start(String flow, Map<String, ? extends @Nullable Object> variables) {
+        return start(NewInstance.of(flow).variables(variables));
+    }
+
+    public TestInstance start(NewInstance instance) {
+        String id = sluice().instances().start(instance).instance().id();
+        settle();
+        return new TestInstance(this, id);
+    }
+
+    /** The flow's newest instance, such as one that a trigger or a call has started. */
+    public TestInstance latest(String flow) {
+        return sluice().instances().query().flow(flow).page(1, null).items().stream()
+                .map(instance -> new TestInstance(this, instance.id()))
+                .findFirst()
+                .orElseThrow(
+                        () -> new AssertionError("Expected an instance of the flow " + flow + ", but there is none"));
+    }
+
+    public void send(Event event) {
+        sluice().events().send(event);
+        settle();
+    }
+
+    /** Publishes, and lets the rollout finish. */
+    public void publish(FlowFile flow, InFlight inFlight) {
+        sluice().flows().publish(flow, inFlight);
+        settle();
+    }
+
+    public Instant now() {
+        return clock.instant();
+    }
+
+    /** Advances by a duration as flows write them, such as {@code 5d} or {@code 1h30m}. A day is 24 hours here. */
+    public void advance(String duration) {
+        advance(Span.parse(duration).toDuration());
+    }
+
+    /** Stops at each time on the way at which a timer, a retry or a schedule is due, as real time would. */
+    public void advance(Duration duration) {
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException("Time cannot go back, as " + duration + " would have it");
+        }
+        long end = clock.millis() + duration.toMillis();
+        settle();
+        while (clock.millis() < end) {
+            clock.set(Instant.ofEpochMilli(Math.min(end, nextDueMillis())));
+            settle();
+        }
+    }
+
+    /** Returns once the engine has nothing left to do at the present time. */
+    public void settle() {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!node().isQuiet()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("The engine is still busy after " + PATIENCE.toSeconds()
+                        + " seconds: a handler is blocked, or a flow loops without waiting");
+            }
+            LockSupport.parkNanos(50_000);
+        }
+    }
+
+    private long nextDueMillis() {
+        return Stream.of(TaskTable.values())
+                .flatMap(table -> node().store.findQueueHeads(table).stream())
+                .mapToLong(QueueHead::dueAt)
+                .filter(due -> due > clock.millis())
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private Node node() {
+        return ((Engine) sluice()).node();
+    }
+}

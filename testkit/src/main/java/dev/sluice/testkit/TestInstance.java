@@ -1,0 +1,132 @@
+package dev.sluice.testkit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.Event;
+import dev.sluice.ExternalTask;
+import dev.sluice.FetchedTask;
+import dev.sluice.HistoryEvent;
+import dev.sluice.Incident;
+import dev.sluice.Instance;
+import dev.sluice.Wait;
+import dev.sluice.internal.json.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One instance, to drive and to check. A check that fails says where the instance is, why, and how it got there. */
+public final class TestInstance {
+
+    /** To a test, 250.00 is 250. */
+    private static final Comparator<JsonNode> BY_VALUE =
+            (a, b) -> a.isNumber() && b.isNumber() ? a.decimalValue().compareTo(b.decimalValue()) : a.equals(b) ? 0 : 1;
+
+    private final TestEngine engine;
+    private final String id;
+
+    TestInstance(TestEngine engine, String id) {
+        this.engine = engine;
+        this.id = id;
+    }
+
+    /** As it is now. */
+    public Instance get() {
+        return engine.sluice().instances().get(id);
+    }
+
+    /** The steps that it has finished, in order. */
+    public List<String> path() {
+        return history().stream()
+                .filter(event -> event.type().equals("step.finished"))
+                .map(event -> String.valueOf(event.step()))
+                .toList();
+    }
+
+    /** Sends an event to this instance alone. */
+    public TestInstance send(Event event) {
+        engine.sluice().events().sendTo(id, event);
+        engine.settle();
+        return this;
+    }
+
+    /** Completes its task at an {@code external} step, as the person or the worker. */
+    public TestInstance complete(String step, Map<String, ? extends @Nullable Object> variables) {
+        ExternalTask task = engine.sluice().tasks().query().instance(id).atStep(step).list().stream()
+                .findFirst()
+                .orElseThrow(() -> failure("to have a task at " + step));
+        if (task.topic() == null) {
+            engine.sluice().tasks().complete(task.id(), variables);
+        } else {
+            FetchedTask leased = Leasing.leaseOnly(engine.sluice(), task)
+                    .orElseThrow(() -> failure("to have a task at " + step + " that a worker can fetch"));
+            engine.sluice().tasks().complete(task.id(), leased.token(), variables);
+        }
+        engine.settle();
+        return this;
+    }
+
+    /** It waits at these steps, in any order, and at no other. */
+    public TestInstance assertWaitingAt(String... steps) {
+        List<String> actual = get().waits().stream().map(Wait::step).sorted().toList();
+        return check(actual.equals(Stream.of(steps).sorted().toList()), "to be waiting at " + List.of(steps));
+    }
+
+    /** It has finished these steps in this order, perhaps with others between them. */
+    public TestInstance assertPassed(String... steps) {
+        List<String> left = path();
+        for (String step : steps) {
+            check(left.contains(step), "to have passed " + List.of(steps) + ", in that order");
+            left = left.subList(left.indexOf(step) + 1, left.size());
+        }
+        return this;
+    }
+
+    public TestInstance assertNotPassed(String step) {
+        return check(!path().contains(step), "not to have passed " + step);
+    }
+
+    public TestInstance assertCompleted() {
+        return check(get().state() == Instance.State.COMPLETED, "to be completed");
+    }
+
+    /** It has come to an {@code end} with this error code. */
+    public TestInstance assertFailed(String error) {
+        return check(error.equals(get().error()), "to have failed with " + error);
+    }
+
+    /** The two are compared as JSON, and numbers by their value. */
+    public TestInstance assertVariable(String name, @Nullable Object expected) {
+        Map<String, @Nullable Object> variables = get().variables();
+        return check(
+                variables.containsKey(name) && tree(expected).equals(BY_VALUE, tree(variables.get(name))),
+                "to have " + name + " = " + Json.write(expected));
+    }
+
+    /** It has an open incident at the step, whose message contains the text. */
+    public TestInstance assertIncident(String step, String text) {
+        return check(
+                engine.sluice().incidents().query().instance(id).atStep(step).state(Incident.State.OPEN).list().stream()
+                        .anyMatch(incident -> incident.message().contains(text)),
+                "to have an incident at " + step + " that says " + Json.quote(text));
+    }
+
+    private TestInstance check(boolean holds, String expectation) {
+        if (!holds) {
+            throw failure(expectation);
+        }
+        return this;
+    }
+
+    private AssertionError failure(String expectation) {
+        return new AssertionError(Account.of(get(), history(), engine.now(), expectation));
+    }
+
+    private List<HistoryEvent> history() {
+        return engine.sluice().instances().history(id);
+    }
+
+    private static JsonNode tree(@Nullable Object value) {
+        return Json.read(Json.write(value), JsonNode.class);
+    }
+}

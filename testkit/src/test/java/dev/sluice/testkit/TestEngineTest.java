@@ -1,0 +1,94 @@
+package dev.sluice.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.Event;
+import dev.sluice.FlowFile;
+import dev.sluice.InFlight;
+import dev.sluice.TaskContext;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class TestEngineTest {
+
+    private static final String CONVERSATION = "abandoned-conversation";
+
+    @RegisterExtension
+    final TestEngine engine = TestEngine.of(Path.of("../examples/flows"));
+
+    @Test
+    void timeStopsAtEachTimerOnItsWay() {
+        engine.send(Event.of("encounter.created").data(Map.of("encounterId", "e-1")));
+        engine.publish(FlowFile.of(Path.of("../examples/five-days.yaml")), InFlight.RETIME);
+        engine.advance("4d");
+        TestInstance conversation = engine.latest(CONVERSATION)
+                .assertPassed("send-nudge", "send-nudge")
+                .assertWaitingAt("await-reply");
+        engine.advance("1d");
+        conversation.complete("close", Map.of("fee", new BigDecimal("250.00")));
+        conversation.assertCompleted().assertVariable("fee", 250).assertNotPassed("answered");
+    }
+
+    @Test
+    void oneWorkersTaskIsCompletedAndTheOthersLoseNothing() {
+        TestInstance first = engine.start(CONVERSATION, Map.of());
+        engine.advance("1m");
+        TestInstance second = engine.start(CONVERSATION, Map.of());
+        engine.advance("2d");
+        second.complete("close", Map.of()).assertCompleted();
+        engine.advance("2d");
+        assertThat(first.get().waits().getFirst().reason()).startsWith("Waiting for a worker");
+        first.complete("close", Map.of()).assertCompleted();
+    }
+
+    @Test
+    void aStubCanComeLateIsRetriedAndRemembersItsCalls() {
+        engine.publish(
+                FlowFile.of(
+                        "{key: pay, start: a, steps: {a: {type: task, handler: charge, next: z}, z: {type: end, error: void}}}"),
+                InFlight.KEEP);
+        TestInstance payment = engine.start("pay", Map.of());
+        assertThatThrownBy(payment::assertCompleted).hasMessageContaining("No running node has the handler charge");
+
+        Stub charge = engine.stub("charge", task -> {
+            throw new IllegalStateException("declined");
+        });
+        engine.advance("1h");
+        assertThat(charge.calls()).extracting(TaskContext::attempt).containsExactly(1, 2, 3);
+        payment.assertIncident("a", "declined");
+
+        engine.stub("charge");
+        engine.sluice().incidents().query().retry();
+        engine.settle();
+        payment.assertFailed("void");
+    }
+
+    @Test
+    void everyCheckCanFailAndSaysWhereTheInstanceStands() {
+        TestInstance conversation = engine.start(CONVERSATION, Map.of("n", 1));
+        engine.advance("90m");
+        List<Runnable> wrong = List.of(
+                conversation::assertCompleted,
+                () -> conversation.assertWaitingAt("close"),
+                () -> conversation.assertPassed("nudged", "send-nudge"),
+                () -> conversation.assertNotPassed("nudged"),
+                () -> conversation.assertFailed("any"),
+                () -> conversation.assertVariable("n", "1"),
+                () -> conversation.assertVariable("missing", null),
+                () -> conversation.assertIncident("await-reply", ""),
+                () -> conversation.complete("close", Map.of()));
+        assertThat(wrong)
+                .allSatisfy(check -> assertThatThrownBy(check::run)
+                        .isInstanceOf(AssertionError.class)
+                        .hasMessageContainingAll(
+                                "but after 1h30m it is active.",
+                                "At await-reply: Waiting for the event encounter.replied.",
+                                "timer abandoned is due after 1d",
+                                "1h        timer.fired await-reply"));
+    }
+}
