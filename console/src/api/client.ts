@@ -21,6 +21,7 @@ type Answer<O> = O extends { responses: { 200: { content: { "application/json": 
 type Input<O> = (O extends { parameters: infer P } ? Omit<P, "header" | "cookie"> : never) & {
   body?: O extends { requestBody?: { content: { "application/json": infer B } } } ? B | Blob : never;
   signal?: AbortSignal;
+  token?: string;
 };
 
 interface AnyInput {
@@ -28,10 +29,13 @@ interface AnyInput {
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
   signal?: AbortSignal;
+  token?: string;
 }
 
 /** Why the last request got no proper answer, if it did not. */
 export const outage = new Store<string | undefined>(undefined);
+
+export const isSignedOut = new Store(false);
 
 export function addressOf(route: string, { path = {}, query = {} }: AnyInput): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
@@ -40,10 +44,14 @@ export function addressOf(route: string, { path = {}, query = {} }: AnyInput): s
 }
 
 async function send(method: Method, route: string, input: AnyInput): Promise<unknown> {
-  const { body, signal } = input;
+  const { body, signal, token } = input;
   const { status, text } = await fetch(addressOf(route, input), {
     method: method.toUpperCase(),
-    headers: { "Content-Type": "application/json", "Sluice-Author": encodeURIComponent(author.get()) },
+    headers: {
+      "Content-Type": "application/json",
+      "Sluice-Author": encodeURIComponent(author.get()),
+      ...(token === undefined ? {} : { Authorization: `Bearer ${token}` }),
+    },
     body: body instanceof Blob || body === undefined ? body : JSON.stringify(body),
     signal,
   })
@@ -54,6 +62,8 @@ async function send(method: Method, route: string, input: AnyInput): Promise<unk
     });
   const error = status >= 200 && status < 300 ? undefined : new ApiError(problemIn(status, text));
   outage.set(error?.isPassing ? error.message : undefined);
+  if (status === 401) isSignedOut.set(true);
+  else if (!error && route === "/session") isSignedOut.set(method === "delete");
   if (error) throw error;
   return parseJson(text);
 }

@@ -21,5 +21,6 @@ export type Previewed = Schemas["Previewed"];
 export type Problem = Schemas["Problem"];
 export type ProblemDocument = Schemas["ProblemDocument"];
 export type Published = Schemas["Published"];
+export type Role = Schemas["Role"];
 export type Rollout = Schemas["Rollout"];
 export type Wait = Schemas["Wait"];

@@ -1,10 +1,12 @@
+import { Lock } from "lucide-react";
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { useEffect, useEffectEvent } from "react";
 import { useSearchParams } from "react-router";
 import { useFlowPage } from "../flows/FlowFrame";
+import { useMay } from "../shell/session";
 import { Notice } from "../ui/Notice";
-import { Loaded } from "../ui/States";
+import { Empty, Loaded } from "../ui/States";
 import { Canvas } from "./Canvas";
 import type { DraftSession } from "./DraftSession";
 import { Inspector } from "./Inspector";
@@ -19,6 +21,13 @@ import { YamlView } from "./YamlView";
 export function BuilderPage() {
   const { key } = useFlowPage();
   const session = useQuery({ queryKey: ["session", key], queryFn: () => openSession(key), gcTime: 0 });
+  if (!useMay("editor")) {
+    return (
+      <Empty icon={Lock} title="The builder needs the role editor">
+        <p>The overview and the versions show the flow.</p>
+      </Empty>
+    );
+  }
   return (
     <Loaded query={session}>
       {(opened) => (

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { api } from "../api/client";
 import { list } from "../ui/format";
-import { author } from "../ui/preferences";
-import { useStore } from "../ui/store";
+
+import { useName } from "../shell/session";
 
 /** The server lists an author for twice as long. */
 const RENEW_MILLIS = 15_000;
@@ -11,7 +11,7 @@ const ROUTE = "/flows/{key}/draft/editors/me";
 
 /** Lists this author as editing, and shows who else is. */
 export function Presence({ flowKey: key, editors }: { flowKey: string; editors: string[] }) {
-  const me = useStore(author);
+  const me = useName();
   useEffect(() => {
     // One that fails is made up for by the next, or by the entry's expiry.
     const join = () => void api.put(ROUTE, { path: { key } }).catch(() => undefined);

@@ -69,6 +69,7 @@ function Replay({ name }: { name: string }) {
     toast(`${count((await api.post("/sources/{name}/replay", { path: { name } })).replayed, "message")} replayed.`);
   return (
     <DialogButton
+      needs="operator"
       dialog={(close) => (
         <ActionDialog title={`Replay the dead letters of ${name}?`} action="Replay" run={replay} onClose={close}>
           <p>

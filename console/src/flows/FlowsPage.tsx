@@ -61,7 +61,7 @@ export function FlowsPage() {
             defaultValue={search}
             onChange={({ target }) => filters.set({ search: target.value })}
           />
-          <DialogButton className="primary" dialog={(close) => <NewFlowDialog onClose={close} />}>
+          <DialogButton needs="editor" className="primary" dialog={(close) => <NewFlowDialog onClose={close} />}>
             <Plus /> New flow
           </DialogButton>
         </>

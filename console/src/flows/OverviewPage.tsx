@@ -12,6 +12,7 @@ import { links } from "../ui/links";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/States";
+import { Time } from "../ui/Time";
 import { ActivityChart } from "./ActivityChart";
 import { Unpublished, useFlowPage } from "./FlowFrame";
 
@@ -20,7 +21,7 @@ export function OverviewPage() {
   return flow ? <Overview flow={flow} /> : <Unpublished flowKey={key} />;
 }
 
-function Overview({ flow: { key, version, state, rollout } }: { flow: Flow }) {
+function Overview({ flow: { key, version, stoppedAt, stoppedBy, rollout } }: { flow: Flow }) {
   const navigate = useNavigate();
   const current = useQuery(versionQuery(key, version));
   const metrics = useQuery(metricsQuery(key));
@@ -32,8 +33,11 @@ function Overview({ flow: { key, version, state, rollout } }: { flow: Flow }) {
   return (
     <div className="split">
       <div className="canvas">
-        {state === "stopped" && (
-          <Notice tone="bad">This flow is stopped. Its work and timers are held until you start it.</Notice>
+        {stoppedAt !== null && (
+          <Notice tone="bad">
+            This flow is stopped. Its work and timers have been held since <Time value={stoppedAt} exact />
+            {stoppedBy !== null && `, by ${stoppedBy}`}.
+          </Notice>
         )}
         <Loaded query={current}>
           {({ flow }) => (

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import type { Flow } from "../api/types";
 import { at, isObject, itemsOf, textOf, type Json } from "../model/json";
+import { useMay } from "../shell/session";
 import { count, list } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/Toasts";
@@ -11,10 +12,11 @@ const MOST_FLOWS = 10;
 
 /** Offers to start the instances that a flow lists in `metadata.samples`, until it has had one. */
 export function SamplesOffer({ flows }: { flows: Flow[] }) {
+  const mayStart = useMay("worker");
   const offers = useQuery({
     queryKey: ["samples", flows.map(({ key, version, state }) => [key, version, state])],
     queryFn: async () => (await Promise.all(flows.filter(({ state }) => state === "running").map(samplesOf))).flat(),
-    enabled: flows.length <= MOST_FLOWS,
+    enabled: mayStart && flows.length <= MOST_FLOWS,
   });
   const samples = offers.data ?? [];
   const starting = useMutation({

@@ -19,6 +19,7 @@ export function StopStart({ flow }: { flow: Flow }) {
   const isRunning = flow.state === "running";
   return (
     <DialogButton
+      needs="operator"
       className={isRunning ? "danger" : "good"}
       dialog={(close) => <Confirmation flow={flow} onClose={close} />}
     >

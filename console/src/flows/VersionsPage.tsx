@@ -145,6 +145,7 @@ function VersionList({
                   <Badge tone="good">Current</Badge>
                 ) : (
                   <DialogButton
+                    needs="editor"
                     className="small"
                     label={`Roll back to version ${version}`}
                     dialog={(close) => <PublishDialog source={versionSource(key, version)} onClose={close} />}

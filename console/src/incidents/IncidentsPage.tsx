@@ -137,6 +137,7 @@ function Retry({
   const retry = async () => toast(`${count((await run()).retried, "incident")} retried.`);
   return (
     <DialogButton
+      needs="operator"
       dialog={(close) => (
         <ActionDialog title={`Retry ${count(incidents, "incident")}?`} action="Retry" run={retry} onClose={close}>
           <p>Each step is tried again, with fresh attempts. Where the cause is still there, a new incident opens.</p>

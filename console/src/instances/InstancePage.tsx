@@ -7,6 +7,7 @@ import { LARGEST_PAGE, REFRESH, versionQuery } from "../api/queries";
 import type { Instance } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import type { FlowJson } from "../model/flow";
+import { useMay } from "../shell/session";
 import { StateBadge } from "../ui/Badge";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
@@ -35,6 +36,7 @@ export function InstancePage() {
 function InstanceView({ instance }: { instance: Instance }) {
   const { id, flow, version, businessKey, state, waits, endedAt } = instance;
   const isLive = endedAt === null;
+  const mayOperate = useMay("operator");
   const definition = useQuery(versionQuery(flow, version));
   const history = useHistory(id, isLive);
   const incidents = useQuery({
@@ -58,7 +60,7 @@ function InstanceView({ instance }: { instance: Instance }) {
         <span className="muted spacer">
           <Link to={links.flow(flow)}>{flow}</Link>, version {version}
         </span>
-        {isLive && <Controls instance={instance} />}
+        {isLive && mayOperate && <Controls instance={instance} />}
       </div>
       <div className="split three">
         <aside aria-label="State">

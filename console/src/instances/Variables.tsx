@@ -18,6 +18,7 @@ export function Variables({ instance }: { instance: Instance }) {
       actions={
         isLive && (
           <DialogButton
+            needs="operator"
             className="small"
             label="Add a variable"
             dialog={(close) => <VariableDialog instance={instance} onClose={close} />}
@@ -35,6 +36,7 @@ export function Variables({ instance }: { instance: Instance }) {
             <ShownValue value={value} />
             {isLive && (
               <DialogButton
+                needs="operator"
                 className="icon"
                 label={`Edit ${name}`}
                 dialog={(close) => <VariableDialog instance={instance} existing={name} onClose={close} />}

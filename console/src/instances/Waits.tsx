@@ -3,6 +3,7 @@ import { Clock, RotateCw, Zap } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Incident, Instance, Wait } from "../api/types";
+import { useMay } from "../shell/session";
 import { CompleteDialog } from "../tasks/CompleteDialog";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
@@ -14,6 +15,7 @@ const MOST_SHOWN = 20;
 const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 
 export function Waits({ instance: { id, waits }, incidents }: { instance: Instance; incidents: Incident[] }) {
+  const mayOperate = useMay("operator");
   const retrying = useMutation({
     mutationFn: (incident: string) => api.post("/incidents/{id}/retry", { path: { id: incident } }),
   });
@@ -52,6 +54,7 @@ export function Waits({ instance: { id, waits }, incidents }: { instance: Instan
                   </span>
                 </span>
                 <DialogButton
+                  needs="operator"
                   className="small"
                   dialog={(close) => <MoveTimerDialog instanceId={id} timer={timer} onClose={close} />}
                 >
@@ -59,7 +62,7 @@ export function Waits({ instance: { id, waits }, incidents }: { instance: Instan
                 </DialogButton>
               </div>
             ))}
-            {incident && (
+            {incident && mayOperate && (
               <button className="small" disabled={retrying.isPending} onClick={() => retrying.mutate(incident.id)}>
                 <RotateCw /> Retry
               </button>
@@ -82,7 +85,11 @@ function PersonsTask({ id }: { id: string }) {
   }).data;
   return (
     task?.topic === null && (
-      <DialogButton className="small" dialog={(close) => <CompleteDialog task={task} onClose={close} />}>
+      <DialogButton
+        needs="operator"
+        className="small"
+        dialog={(close) => <CompleteDialog task={task} onClose={close} />}
+      >
         Complete…
       </DialogButton>
     )

@@ -1,14 +1,30 @@
-import { UserRound } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { LogOut, UserRound } from "lucide-react";
 import { useState } from "react";
+import { api } from "../api/client";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
+import { IconButton } from "../ui/IconButton";
 import { author } from "../ui/preferences";
-import { useStore } from "../ui/store";
+import { sessionQuery, useName } from "./session";
 
 export function Identity() {
+  const access = useQuery(sessionQuery).data;
+  const name = useName();
+  const signingOut = useMutation({ mutationFn: () => api.delete("/session", {}) });
+  if (access?.name) {
+    return (
+      <>
+        <span className="actions muted" title={`Roles: ${access.roles.join(", ")}`}>
+          <UserRound /> <span className="clip">{name}</span>
+        </span>
+        <IconButton icon={LogOut} label="Sign out" onClick={() => signingOut.mutate()} />
+      </>
+    );
+  }
   return (
     <DialogButton className="quiet" dialog={(close) => <NameDialog onClose={close} />}>
-      <UserRound /> <span className="clip">{useStore(author)}</span>
+      <UserRound /> <span className="clip">{name}</span>
     </DialogButton>
   );
 }

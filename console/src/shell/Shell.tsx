@@ -1,15 +1,18 @@
+import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, CloudOff, Moon, Sun } from "lucide-react";
 import { useEffect, useLayoutEffect } from "react";
 import { Link, Outlet, useLocation, useRouteError } from "react-router";
-import { api, outage } from "../api/client";
+import { api, isSignedOut, outage } from "../api/client";
 import { refreshViews } from "../api/queries";
 import logo from "../logo.svg";
 import { IconButton } from "../ui/IconButton";
 import { theme } from "../ui/preferences";
-import { Empty } from "../ui/States";
+import { Empty, Loaded } from "../ui/States";
 import { useStore } from "../ui/store";
 import { Toasts } from "../ui/Toasts";
 import { Identity } from "./Identity";
+import { sessionQuery } from "./session";
+import { SignIn } from "./SignIn";
 
 const PROBE_MILLIS = 2_000;
 
@@ -28,6 +31,8 @@ export function Shell() {
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = scheme;
   }, [scheme]);
+  const session = useQuery(sessionQuery);
+  if (useStore(isSignedOut)) return <SignIn />;
   return (
     <>
       <header className="top">
@@ -50,7 +55,7 @@ export function Shell() {
       </header>
       <Outage />
       <main>
-        <Outlet />
+        <Loaded query={session}>{() => <Outlet />}</Loaded>
       </main>
       <Toasts />
     </>
@@ -62,10 +67,7 @@ function Outage() {
   const isAway = reason !== undefined;
   useEffect(() => {
     if (!isAway) return;
-    const probe = setInterval(
-      () => void api.get("/flows", { query: { limit: 1 } }).catch(() => undefined),
-      PROBE_MILLIS,
-    );
+    const probe = setInterval(() => void api.get("/session", {}).catch(() => undefined), PROBE_MILLIS);
     return () => {
       clearInterval(probe);
       refreshViews();

@@ -10,10 +10,10 @@ import { DialogButton } from "../ui/DialogButton";
 import { links } from "../ui/links";
 import { Page } from "../ui/Page";
 import { Pager } from "../ui/Pager";
-import { author } from "../ui/preferences";
+
 import { Segments } from "../ui/Segments";
 import { Empty, Loaded } from "../ui/States";
-import { useStore } from "../ui/store";
+import { useMay, useName } from "../shell/session";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { useFilters } from "../ui/useFilters";
@@ -26,7 +26,8 @@ const VIEWS = [
 
 export function TasksPage() {
   const filters = useFilters();
-  const me = useStore(author);
+  const me = useName();
+  const mayWork = useMay("worker");
   const view = filters.get("view") === "mine" ? "mine" : "";
   const query = {
     forPeople: true,
@@ -67,7 +68,7 @@ export function TasksPage() {
                     { title: "Flow", cell: ({ flow }) => <Link to={links.flow(flow)}>{flow}</Link> },
                     { title: "Created", cell: ({ createdAt }) => <Time value={createdAt} /> },
                     { title: "Claimed by", cell: ({ assignee }) => assignee ?? <span className="muted">Nobody</span> },
-                    { title: "Actions", kind: "actions", cell: (task) => <Actions task={task} me={me} /> },
+                    { title: "Actions", kind: "actions", cell: (task) => mayWork && <Actions task={task} me={me} /> },
                   ]}
                 />
                 {(next !== null || query.cursor !== undefined) && <Pager next={next} />}

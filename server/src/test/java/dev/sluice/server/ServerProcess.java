@@ -19,7 +19,8 @@ final class ServerProcess implements AutoCloseable {
 
     private final Process process;
     private final Path log;
-    private final Api api;
+    private final String url;
+    private Api api;
 
     ServerProcess(String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(Outcome.LAUNCHER.toString(), "serve", "--port", "0"));
@@ -27,17 +28,24 @@ final class ServerProcess implements AutoCloseable {
         log = Files.createTempFile(Path.of("target"), "server-", ".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-        builder.environment().put("SLUICE_JAVA_OPTS", "-Xmx512m -XX:TieredStopAtLevel=1");
+        builder.environment().put("SLUICE_JAVA_OPTS", "-Xmx256m -XX:TieredStopAtLevel=1");
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> LISTENING.matcher(log()).find() || !process.isAlive());
         Matcher address = LISTENING.matcher(log());
         assertThat(address.find()).as(log()).isTrue();
-        api = new Api(address.group(1));
+        url = address.group(1);
     }
 
-    Api api() {
+    String url() {
+        return url;
+    }
+
+    synchronized Api api() {
+        if (api == null) {
+            api = new Api(url);
+        }
         return api;
     }
 

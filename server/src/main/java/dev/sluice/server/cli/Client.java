@@ -15,8 +15,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -34,10 +36,25 @@ final class Client {
     String url = variable("SLUICE_URL", "http://127.0.0.1:8080");
 
     @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            order = 100,
+            description = "A token (SLUICE_TOKEN, which other users cannot see in the list of processes).")
+    String token = variable("SLUICE_TOKEN", "");
+
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            order = 100,
+            description = "The certificates to trust for https, in PEM (SLUICE_CA; default: those of Java).")
+    String ca = variable("SLUICE_CA", "");
+
+    @Option(
             names = "--author",
             paramLabel = "NAME",
             order = 101,
-            description = "Who is recorded as making a change (SLUICE_AUTHOR; default: your user name).")
+            description =
+                    "Without a token, who is recorded as making a change (SLUICE_AUTHOR; default: your user name).")
     String author = variable("SLUICE_AUTHOR", System.getProperty("user.name", ""));
 
     @Option(names = "--json", order = 102, description = "Print the server's answer as JSON.")
@@ -67,7 +84,12 @@ final class Client {
         if (json) {
             Terminal.say(Wire.write(answer));
         }
-        if (answer.has("problems")) {
+        if (response.statusCode() == 401) {
+            throw new SluiceException(
+                    Code.BAD_REQUEST,
+                    (token.isBlank() ? "The server needs a token" : "The server does not know this token")
+                            + ": give one in SLUICE_TOKEN or --token (unauthorized)");
+        } else if (answer.has("problems")) {
             throw new InvalidFlowException(
                     call.source(),
                     answer.path("problems")
@@ -85,17 +107,22 @@ final class Client {
 
     private HttpResponse<byte[]> exchange(Call call) {
         if (http == null) {
-            http = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(CONNECT_TIMEOUT)
-                    .build();
+            HttpClient.Builder builder =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+            http = (ca.isEmpty() ? builder : builder.sslContext(Trust.inCertificatesOf(Path.of(ca)))).build();
+        }
+        if (!token.strip().matches("[\\w-]*")) {
+            throw new SluiceException(
+                    Code.BAD_REQUEST, "A token has only letters, digits, - and _. Check for quotes around it");
         }
         try {
-            HttpRequest request = call.to(url.replaceAll("/+$", ""))
+            HttpRequest.Builder request = call.to(url.replaceAll("/+$", ""))
                     .header(Caller.AUTHOR_HEADER, Call.encode(author))
-                    .timeout(ANSWER_TIMEOUT)
-                    .build();
-            return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+                    .timeout(ANSWER_TIMEOUT);
+            if (!token.isBlank()) {
+                request.header("Authorization", "Bearer " + token.strip());
+            }
+            return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         } catch (IllegalArgumentException e) {
             throw new SluiceException(Code.BAD_REQUEST, "'" + url + "' is not a URL such as http://127.0.0.1:8080", e);
         } catch (ConnectException | HttpConnectTimeoutException e) {
@@ -103,6 +130,9 @@ final class Client {
                     Code.UNAVAILABLE,
                     "No server answers at " + url + ". Start one with 'sluice serve', or name another with --url",
                     e);
+        } catch (SSLException e) {
+            throw new SluiceException(
+                    Code.UNAVAILABLE, "No trusted TLS connection to " + url + " (" + e.getMessage() + "). See --ca", e);
         } catch (IOException e) {
             throw new SluiceException(
                     Code.UNAVAILABLE,

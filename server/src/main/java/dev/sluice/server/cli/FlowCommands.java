@@ -54,6 +54,8 @@ final class FlowCommands {
                     .column("Name", "name")
                     .column("Version", "version")
                     .column("State", "state")
+                    .column("Stopped at", "stoppedAt")
+                    .column("Stopped by", "stoppedBy")
                     .column("Rollout", FlowCommands::rollout)
                     .column(
                             "Instances",

@@ -22,7 +22,10 @@ import picocli.CommandLine.ScopeType;
             TaskCommands.class,
             IncidentCommands.class,
             SourceCommands.class,
-            SinkCommands.class
+            SinkCommands.class,
+            TokenCommands.class,
+            BackupCommands.Backup.class,
+            BackupCommands.Restore.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {

@@ -6,13 +6,16 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.server.wire.EventBody;
 import dev.sluice.server.wire.RequestJson;
+import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyReader;
 import jakarta.ws.rs.ext.Provider;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.HashMap;
@@ -25,9 +28,13 @@ import java.util.Objects;
 @Consumes({MediaType.APPLICATION_JSON, MediaType.WILDCARD})
 public final class BodyReader implements MessageBodyReader<Object> {
     private final Node node;
+    private final BodyBudget budget;
+    private final CurrentVertxRequest current;
 
-    BodyReader(Node node) {
+    BodyReader(Node node, BodyBudget budget, CurrentVertxRequest current) {
         this.node = node;
+        this.budget = budget;
+        this.current = current;
     }
 
     @Override
@@ -43,11 +50,12 @@ public final class BodyReader implements MessageBodyReader<Object> {
             MediaType mediaType,
             MultivaluedMap<String, String> headers,
             InputStream in) {
+
         byte[] body = read(in);
         if (generic == FlowFile.class) {
             return FlowFile.of("flow", body);
         }
-        JsonNode json = RequestJson.parse(body);
+        JsonNode json = RequestJson.parseBounded(body);
         return generic == EventBody.class
                 ? EventBody.read(json, headers.getFirst("Content-Type"), cloudEventAttributes(headers))
                 : RequestJson.bind(json, type);
@@ -68,8 +76,13 @@ public final class BodyReader implements MessageBodyReader<Object> {
 
     private byte[] read(InputStream in) {
         try {
-            byte[] body = in.readNBytes(node.maxBodyBytes());
-            if (in.read() >= 0) {
+            byte[] head = in.readNBytes(BodyBudget.SMALL_BYTES);
+            if (head.length == BodyBudget.SMALL_BYTES) {
+                budget.reserve(current.getCurrent(), node.maxBodyBytes());
+            }
+            InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), in);
+            byte[] body = whole.readNBytes(node.maxBodyBytes());
+            if (whole.read() >= 0) {
                 throw tooLarge(node);
             }
             return body;

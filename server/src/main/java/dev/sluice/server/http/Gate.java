@@ -13,12 +13,15 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** The checks that every request meets before any route. */
 @Singleton
 final class Gate {
     /** Before all of Quarkus's own handlers. */
     static final int FIRST = Integer.MIN_VALUE;
+
+    private static final String ENDING = "sluice.ending";
 
     private final Node node;
     private final Shutdown shutdown;
@@ -40,11 +43,26 @@ final class Gate {
             // What is left of the body is dropped, so that a sender who does not read until it has written sees the
             // answer.
             exchange.request().resume();
-        } else if (shutdown.admit(exchange)) {
-            exchange.next();
-        } else {
-            Problems.send(Problems.of(503, "The server is shutting down"), exchange.response());
+            return;
         }
+        CompletableFuture<Void> ending = new CompletableFuture<>();
+        exchange.put(ENDING, ending).addEndHandler(ended -> ending.complete(null));
+        int open = shutdown.admit(exchange);
+        if (shutdown.hasBegun()) {
+            Problems.send(Problems.of(503, "The server is shutting down"), exchange.response());
+        } else if (open > node.maxOpenRequests() && !exchange.request().path().startsWith("/q/health")) {
+            Problems.send(
+                    Problems.of(
+                            503, "This node has " + node.maxOpenRequests() + " requests open, the limit openRequests"),
+                    exchange.response());
+        } else {
+            exchange.next();
+        }
+    }
+
+    /** Completes when the request has been answered, or its connection lost. Any thread may wait on it. */
+    static CompletableFuture<Void> ending(RoutingContext exchange) {
+        return exchange.get(ENDING);
     }
 
     private Optional<ProblemDocument> refusal(HttpServerRequest request) {

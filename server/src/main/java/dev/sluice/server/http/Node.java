@@ -2,7 +2,8 @@ package dev.sluice.server.http;
 
 import dev.sluice.Limits;
 import dev.sluice.Sluice;
-import dev.sluice.rabbitmq.RabbitMqSource;
+import dev.sluice.Source;
+import dev.sluice.server.access.Tokens;
 import dev.sluice.server.observe.Observability;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -20,11 +21,15 @@ public record Node(
         Sluice sluice,
         InetAddress address,
         String hostName,
+        boolean hasTls,
+        Tokens tokens,
         Limits limits,
         int maxBodyBytes,
+        int maxOpenRequests,
         Duration shutdownTimeout,
-        Map<String, RabbitMqSource> sources,
-        Observability observability) {
+        Map<String, Source> sources,
+        Observability observability,
+        Runnable closeDaprPorts) {
     // Quarkus makes its own beans and takes no objects from the main method, so they meet here.
     private static final AtomicReference<@Nullable Node> SERVED = new AtomicReference<>();
 

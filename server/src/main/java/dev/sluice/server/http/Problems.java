@@ -36,6 +36,9 @@ public final class Problems {
             default -> String.valueOf(failure.getMessage());
         };
         return answer(of(status, detail))
+                .header(
+                        HttpHeaders.WWW_AUTHENTICATE,
+                        failure.getResponse().getHeaderString(HttpHeaders.WWW_AUTHENTICATE))
                 .header(HttpHeaders.ALLOW, failure.getResponse().getHeaderString(HttpHeaders.ALLOW))
                 .build();
     }
@@ -70,6 +73,7 @@ public final class Problems {
 
     static ProblemDocument of(int status, String detail) {
         String code = switch (status) {
+            case 401 -> "unauthorized";
             case 403 -> "forbidden";
             case 404 -> "not-found";
             case 405 -> "method-not-allowed";

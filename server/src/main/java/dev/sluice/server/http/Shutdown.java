@@ -30,10 +30,11 @@ public final class Shutdown {
         return begun.getCount() == 0;
     }
 
-    boolean admit(RoutingContext exchange) {
-        underWay.incrementAndGet();
+    /** Gives how many requests are under way with this one. */
+    int admit(RoutingContext exchange) {
+        int open = underWay.incrementAndGet();
         exchange.addEndHandler(ended -> leave());
-        return !hasBegun();
+        return open;
     }
 
     private void leave() {
@@ -51,6 +52,7 @@ public final class Shutdown {
     }
 
     void close(@Observes ShutdownEvent event) {
+        node.closeDaprPorts().run();
         node.sluice().close();
         node.observability().close();
     }

@@ -1,6 +1,8 @@
 package dev.sluice.server.openapi;
 
 import dev.sluice.FlowFile;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.openapi.Schemas.Use;
 import dev.sluice.server.routes.ConnectorRoutes;
 import dev.sluice.server.routes.DraftRoutes;
@@ -10,7 +12,9 @@ import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
 import dev.sluice.server.routes.InstanceRoutes;
+import dev.sluice.server.routes.SessionRoutes;
 import dev.sluice.server.routes.TaskRoutes;
+import dev.sluice.server.routes.TokenRoutes;
 import dev.sluice.server.wire.ProblemDocument;
 import dev.sluice.server.wire.RequestJson;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
@@ -21,6 +25,8 @@ import jakarta.ws.rs.core.StreamingOutput;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -36,6 +42,7 @@ import org.eclipse.microprofile.openapi.models.media.Schema;
 import org.eclipse.microprofile.openapi.models.parameters.Parameter.In;
 import org.eclipse.microprofile.openapi.models.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.models.responses.APIResponses;
+import org.eclipse.microprofile.openapi.models.security.SecurityScheme;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 
@@ -51,6 +58,8 @@ public final class ExactTypes implements OASFilter {
                     IncidentRoutes.class,
                     IncidentCauseRoutes.class,
                     ImportRoutes.class,
+                    SessionRoutes.class,
+                    TokenRoutes.class,
                     ConnectorRoutes.class)
             .flatMap(
                     routes -> Arrays.stream(routes.getMethods()).filter(method -> method.getDeclaringClass() == routes))
@@ -69,12 +78,23 @@ public final class ExactTypes implements OASFilter {
                 operation.setRequestBody(body(parameter.getType()));
             }
         }
+        Allows allows = route.getAnnotation(Allows.class);
+        for (var role : allows == null ? List.<Role>of() : List.of(allows.value())) {
+            operation.addSecurityRequirement(OASFactory.createSecurityRequirement()
+                    .addScheme("token", role.name().toLowerCase(Locale.ROOT)));
+        }
         return operation.responses(answers(route));
     }
 
     @Override
     public void filterOpenAPI(OpenAPI document) {
-        document.setComponents(OASFactory.createComponents().schemas(schemas.named()));
+        document.setComponents(OASFactory.createComponents()
+                .schemas(schemas.named())
+                .addSecurityScheme(
+                        "token",
+                        OASFactory.createSecurityScheme()
+                                .type(SecurityScheme.Type.HTTP)
+                                .scheme("bearer")));
     }
 
     private void addParameter(Operation operation, Parameter parameter) {

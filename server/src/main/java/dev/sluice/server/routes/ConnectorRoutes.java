@@ -2,8 +2,11 @@ package dev.sluice.server.routes;
 
 import dev.sluice.Page;
 import dev.sluice.SluiceException;
+import dev.sluice.Source;
 import dev.sluice.internal.json.Json;
 import dev.sluice.rabbitmq.RabbitMqSource;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Node;
 import dev.sluice.server.http.Paging;
@@ -50,6 +53,7 @@ public final class ConnectorRoutes {
 
     @GET
     @Path("/sources")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List this node's sources, with their health")
     public Page<SourceHealth> listSources(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
         return page(
@@ -62,17 +66,24 @@ public final class ConnectorRoutes {
 
     @POST
     @Path("/sources/{name}/replay")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Move a source's dead letters back to its queue")
     public Replayed replayDeadLetters(@RestPath String name) {
-        RabbitMqSource source = node.sources().get(name);
+        Source source = node.sources().get(name);
         if (source == null) {
             throw new SluiceException(SluiceException.Code.NOT_FOUND, "This node has no source " + Json.quote(name));
         }
-        return new Replayed(source.replayDeadLetters());
+        if (!(source instanceof RabbitMqSource queue)) {
+            throw new SluiceException(
+                    SluiceException.Code.BAD_REQUEST,
+                    "The dead letters of a topic are with its own subscribers, not with Sluice");
+        }
+        return new Replayed(queue.replayDeadLetters());
     }
 
     @GET
     @Path("/sinks")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List every node's sinks, with how far behind they are")
     public Page<SinkHealth> listSinks(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
         return page(
@@ -84,6 +95,7 @@ public final class ConnectorRoutes {
 
     @DELETE
     @Path("/sinks/{name}")
+    @Allows(Role.ADMIN)
     @Operation(summary = "Stop keeping events for a sink that no node has any more, and drop those it has yet to get")
     public Done removeSink(@RestPath String name) {
         caller.sluice().connectors().removeSink(name);

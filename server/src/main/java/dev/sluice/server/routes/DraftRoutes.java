@@ -7,6 +7,8 @@ import dev.sluice.InFlight;
 import dev.sluice.Page;
 import dev.sluice.Publication;
 import dev.sluice.SluiceException;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.stream.FlowStreams;
@@ -31,6 +33,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -54,6 +57,7 @@ public final class DraftRoutes {
 
     @GET
     @Path("/drafts")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List the drafts that have edits which nobody has published, by key")
     public Page<Draft> listDrafts(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
         return Paging.of(drafts().unpublished(), Draft::key, limit, cursor);
@@ -61,6 +65,7 @@ public final class DraftRoutes {
 
     @GET
     @Path("/flows/{key}/draft")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get a flow's draft, with its problems")
     public Draft getDraft(@RestPath String key) {
         return drafts().get(key);
@@ -68,6 +73,7 @@ public final class DraftRoutes {
 
     @PATCH
     @Path("/flows/{key}/draft")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Set and unset fields of a draft; revision 0 begins a new flow")
     public Draft editDraft(@RestPath String key, Requests.EditDraft request) {
         return drafts().edit(
@@ -79,6 +85,7 @@ public final class DraftRoutes {
 
     @DELETE
     @Path("/flows/{key}/draft")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Discard a draft's edits, unless it has moved on from the given revision")
     public Done discardDraft(@RestPath String key, @RestQuery @Nullable Long revision) {
         drafts().discard(key, orNewest(key, revision));
@@ -87,6 +94,7 @@ public final class DraftRoutes {
 
     @GET
     @Path("/flows/{key}/draft/history")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List a draft's revisions, oldest first; the cursor is the revision to go on after")
     public Page<DraftEdit> getDraftHistory(
             @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @DefaultValue("0") long cursor) {
@@ -98,6 +106,7 @@ public final class DraftRoutes {
 
     @POST
     @Path("/flows/{key}/draft/publish")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Publish exactly the revision that was reviewed, or preview what that would do")
     @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
     @APIResponse(responseCode = "201", description = "A version was added")
@@ -119,6 +128,7 @@ public final class DraftRoutes {
 
     @PUT
     @Path("/flows/{key}/draft/editors/me")
+    @Allows(Role.EDITOR)
     @Operation(summary = "List the author as editing, for 30 seconds")
     public Editors joinDraft(@RestPath String key) {
         drafts().join(key);
@@ -127,6 +137,7 @@ public final class DraftRoutes {
 
     @DELETE
     @Path("/flows/{key}/draft/editors/me")
+    @Allows(Role.EDITOR)
     @Operation(summary = "No longer list the author as editing")
     public Editors leaveDraft(@RestPath String key) {
         drafts().leave(key);
@@ -136,6 +147,7 @@ public final class DraftRoutes {
     @GET
     @Path("/flows/{key}/stream")
     @Produces(MediaType.SERVER_SENT_EVENTS)
+    @Allows(Role.VIEWER)
     @Operation(
             summary = "Follow a flow as server-sent events",
             description =
@@ -148,7 +160,8 @@ public final class DraftRoutes {
                 lastEvent.matches("\\d{1,18}") ? Long.parseLong(lastEvent) : Objects.requireNonNullElse(after, newest);
         // The second tells nginx not to hold events back.
         request.response().putHeader("Cache-Control", "no-store").putHeader("X-Accel-Buffering", "no");
-        return out -> streams.follow(key, Math.min(seen, newest), out, request.response()::closed);
+        BooleanSupplier hasLeft = caller.hasLeft();
+        return out -> streams.follow(key, Math.min(seen, newest), out, hasLeft);
     }
 
     private long orNewest(String key, @Nullable Long revision) {

@@ -1,6 +1,8 @@
 package dev.sluice.server.routes;
 
 import dev.sluice.Events;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.observe.ContinuesTrace;
 import dev.sluice.server.wire.EventBody;
@@ -29,6 +31,7 @@ public final class EventRoutes {
 
     @POST
     @Path("/events")
+    @Allows(Role.WORKER)
     @Operation(summary = "Offer an event to every flow")
     @APIResponse(responseCode = "202", description = "The event is durable")
     public RestResponse<Events.Receipt> sendEvent(EventBody event) {
@@ -37,6 +40,7 @@ public final class EventRoutes {
 
     @POST
     @Path("/instances/{id}/events")
+    @Allows(Role.WORKER)
     @Operation(summary = "Send an event to one instance")
     @APIResponse(responseCode = "202", description = "The event is durable")
     public RestResponse<Events.Receipt> sendEventToInstance(@RestPath String id, EventBody event) {

@@ -11,6 +11,8 @@ import dev.sluice.InFlight;
 import dev.sluice.Page;
 import dev.sluice.Preview;
 import dev.sluice.Publication;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.wire.Answers.Difference;
@@ -48,6 +50,7 @@ public final class FlowRoutes {
 
     @POST
     @Path("/flows")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Publish a flow file, or preview what that would do")
     @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
     @APIResponse(responseCode = "201", description = "A version was added")
@@ -60,6 +63,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List the flows, by key")
     public Page<Flow> listFlows(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
         return Paging.of(flows().list(), Flow::key, limit, cursor);
@@ -67,6 +71,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get a flow's version, state and latest rollout")
     public Flow getFlow(@RestPath String key) {
         return flows().get(key);
@@ -74,6 +79,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/versions")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List a flow's versions, oldest first")
     public Page<FlowVersion> listVersions(
             @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
@@ -82,6 +88,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/versions/{version}")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get a version with its content")
     public FlowVersion getVersion(@RestPath String key, @RestPath int version) {
         return flows().version(key, version);
@@ -89,6 +96,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/difference")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Compare two versions: by default the current one with the one before")
     public Difference getDifference(
             @RestPath String key, @RestQuery @Nullable Integer from, @RestQuery @Nullable Integer to) {
@@ -98,6 +106,7 @@ public final class FlowRoutes {
 
     @POST
     @Path("/flows/{key}/rollback")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Publish an earlier version's content under a new number, or preview what that would do")
     @APIResponse(responseCode = "200", description = "The content is the current version's, or this was a dry run")
     @APIResponse(responseCode = "201", description = "A version was added")
@@ -116,6 +125,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/blocked")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List the instances that the latest rollout could not move or re-time")
     public Page<BlockedInstance> listBlocked(
             @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
@@ -124,6 +134,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/metrics")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get the counts of a flow and its steps")
     public FlowMetrics getMetrics(@RestPath String key) {
         return flows().metrics(key);
@@ -131,6 +142,7 @@ public final class FlowRoutes {
 
     @GET
     @Path("/flows/{key}/activity")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Count a flow's starts and finishes in slices of time, oldest first")
     public Page<Activity> getActivity(
             @RestPath String key,
@@ -141,6 +153,7 @@ public final class FlowRoutes {
 
     @POST
     @Path("/flows/{key}/stop")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Stop all work of a flow")
     public Flow stopFlow(@RestPath String key) {
         return flows().stop(key);
@@ -148,6 +161,7 @@ public final class FlowRoutes {
 
     @POST
     @Path("/flows/{key}/start")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Let a stopped flow's held work run")
     public Flow startFlow(@RestPath String key) {
         return flows().start(key);

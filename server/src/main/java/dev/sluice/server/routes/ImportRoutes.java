@@ -4,6 +4,8 @@ import dev.sluice.FlowFile;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.kikwi.KikwiImporter;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Node;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
@@ -33,6 +35,7 @@ public final class ImportRoutes {
 
     @POST
     @Path("/import")
+    @Allows(Role.EDITOR)
     @Operation(summary = "Read a flow file, which may be unfinished, or a Kikwiflow process; nothing is stored")
     public Imported importFile(FlowFile file) {
         if (!KikwiImporter.recognises(file)) {

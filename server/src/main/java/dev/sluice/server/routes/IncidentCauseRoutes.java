@@ -5,6 +5,8 @@ import dev.sluice.IncidentQuery;
 import dev.sluice.Incidents;
 import dev.sluice.Page;
 import dev.sluice.SluiceException;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.wire.Answers.Retried;
 import dev.sluice.server.wire.IncidentCause;
@@ -50,6 +52,7 @@ public final class IncidentCauseRoutes {
 
     @GET
     @Path("/incident-causes")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Group the newest 20,000 open incidents by cause, and list the 200 largest groups")
     public IncidentCauses listIncidentCauses(@RestQuery @Nullable String flow) {
         Map<String, IncidentCause> byId = new HashMap<>();
@@ -71,6 +74,7 @@ public final class IncidentCauseRoutes {
     /** Newest first, so that an incident that a retry opens again lies behind and is not retried twice. */
     @POST
     @Path("/incident-causes/{id}/retry")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Retry every open incident with this cause; naming its flow makes that quicker")
     public Retried retryIncidentCause(@RestPath String id, @RestQuery @Nullable String flow) {
         Incidents incidents = caller.sluice().incidents();

@@ -5,6 +5,8 @@ import dev.sluice.IncidentQuery;
 import dev.sluice.Incidents;
 import dev.sluice.Page;
 import dev.sluice.SluiceException;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.wire.Answers.Count;
@@ -35,6 +37,7 @@ public final class IncidentRoutes {
 
     @GET
     @Path("/incidents")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List incidents, newest first")
     public Page<Incident> listIncidents(
             @RestQuery @Nullable String flow,
@@ -48,6 +51,7 @@ public final class IncidentRoutes {
 
     @POST
     @Path("/search/incidents")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Find incidents, also by time")
     public Page<Incident> searchIncidents(IncidentSearch search) {
         return search.narrow(incidents().query()).page(Paging.limit(search.limit()), search.cursor());
@@ -55,6 +59,7 @@ public final class IncidentRoutes {
 
     @POST
     @Path("/search/incidents/count")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Count incidents")
     public Count countIncidents(IncidentSearch search) {
         return new Count(search.narrow(incidents().query()).count());
@@ -62,6 +67,7 @@ public final class IncidentRoutes {
 
     @GET
     @Path("/incidents/{id}")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get an incident")
     public Incident getIncident(@RestPath String id) {
         return incidents().get(id);
@@ -69,6 +75,7 @@ public final class IncidentRoutes {
 
     @POST
     @Path("/incidents/{id}/retry")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Resolve an incident and try its step again")
     public Incident retryIncident(@RestPath String id) {
         return incidents().retry(id);
@@ -76,6 +83,7 @@ public final class IncidentRoutes {
 
     @POST
     @Path("/incidents/retry")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Retry every open incident that matches the filters in the query and the body")
     public Retried retryIncidents(
             @RestQuery @Nullable String flow,

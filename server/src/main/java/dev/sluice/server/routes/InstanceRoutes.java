@@ -5,6 +5,8 @@ import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import dev.sluice.Instances;
 import dev.sluice.Page;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.observe.ContinuesTrace;
@@ -43,6 +45,7 @@ public final class InstanceRoutes {
     @POST
     @Path("/flows/{key}/instances")
     @ContinuesTrace
+    @Allows(Role.WORKER)
     @Operation(summary = "Start an instance")
     @APIResponse(responseCode = "200", description = "This flow has used the id before, for this instance")
     @APIResponse(responseCode = "201", description = "The instance is durable")
@@ -54,6 +57,7 @@ public final class InstanceRoutes {
 
     @GET
     @Path("/instances")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List instances, newest first, finished ones too")
     public Page<Instance> listInstances(
             @RestQuery @Nullable String flow,
@@ -74,6 +78,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/search/instances")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Find instances, also by variable and time")
     public Page<Instance> searchInstances(InstanceSearch search) {
         return search.narrow(instances().query()).page(Paging.limit(search.limit()), search.cursor());
@@ -81,6 +86,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/search/instances/count")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Count instances")
     public Count countInstances(InstanceSearch search) {
         return new Count(search.narrow(instances().query()).count());
@@ -88,6 +94,7 @@ public final class InstanceRoutes {
 
     @GET
     @Path("/instances/{id}")
+    @Allows(Role.VIEWER)
     @Operation(summary = "Get an instance, with what it waits for")
     public Instance getInstance(@RestPath String id) {
         return instances().get(id);
@@ -95,6 +102,7 @@ public final class InstanceRoutes {
 
     @GET
     @Path("/instances/{id}/history")
+    @Allows(Role.VIEWER)
     @Operation(summary = "List an instance's history, oldest first")
     public Page<HistoryEvent> getHistory(
             @RestPath String id, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
@@ -103,6 +111,7 @@ public final class InstanceRoutes {
 
     @PATCH
     @Path("/instances/{id}/variables")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Set and unset variables")
     public Instance changeVariables(@RestPath String id, Requests.ChangeVariables request) {
         return instances().changeVariables(id, Requests.orEmpty(request.set()), Requests.orEmpty(request.unset()));
@@ -110,6 +119,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/instances/{id}/pause")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Hold an instance's work")
     public Instance pauseInstance(@RestPath String id) {
         return instances().pause(id);
@@ -117,6 +127,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/instances/{id}/resume")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Let a paused instance go on")
     public Instance resumeInstance(@RestPath String id) {
         return instances().resume(id);
@@ -124,6 +135,7 @@ public final class InstanceRoutes {
 
     @POST
     @Path("/instances/{id}/cancel")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "End an instance and those that it called")
     public Instance cancelInstance(@RestPath String id) {
         return instances().cancel(id);
@@ -131,6 +143,7 @@ public final class InstanceRoutes {
 
     @DELETE
     @Path("/instances/{id}")
+    @Allows(Role.ADMIN)
     @Operation(summary = "Cancel an instance and erase it, with its history")
     public Done deleteInstance(@RestPath String id) {
         instances().delete(id);
@@ -139,6 +152,7 @@ public final class InstanceRoutes {
 
     @PATCH
     @Path("/instances/{id}/timers/{timerId}")
+    @Allows(Role.OPERATOR)
     @Operation(summary = "Move a waiting timer")
     public Instance moveTimer(@RestPath String id, @RestPath String timerId, Requests.MoveTimer request) {
         return instances().moveTimer(id, timerId, request.dueAt());

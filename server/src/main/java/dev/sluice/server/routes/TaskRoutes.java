@@ -6,6 +6,8 @@ import dev.sluice.FetchedTask;
 import dev.sluice.Page;
 import dev.sluice.TaskQuery;
 import dev.sluice.Tasks;
+import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.http.Shutdown;
@@ -14,16 +16,15 @@ import dev.sluice.server.wire.Answers.Done;
 import dev.sluice.server.wire.Requests;
 import dev.sluice.server.wire.TaskSearch;
 import io.smallrye.common.annotation.RunOnVirtualThread;
-import io.vertx.core.http.HttpServerResponse;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
@@ -45,14 +46,17 @@ public final class TaskRoutes {
 
     @POST
     @Path("/tasks/fetch")
+    @Allows(Role.WORKER)
     @Operation(summary = "Lease due tasks to a worker, waiting for some if asked to")
-    public Page<FetchedTask> fetchTasks(Requests.FetchTasks request, @Context HttpServerResponse response) {
+    public Page<FetchedTask> fetchTasks(Requests.FetchTasks request) {
+        BooleanSupplier hasLeft = caller.hasLeft();
         return new Page<>(
-                tasks().fetch(request.toFetch().unless(() -> response.closed() || shutdown.hasBegun())), null);
+                tasks().fetch(request.toFetch().unless(() -> hasLeft.getAsBoolean() || shutdown.hasBegun())), null);
     }
 
     @POST
     @Path("/tasks/{id}/complete")
+    @Allows(Role.WORKER)
     @Operation(summary = "Complete a task; a person's needs no token")
     public Done completeTask(@RestPath String id, Requests.CompleteTask request) {
         if (request.token() == null) {
@@ -65,6 +69,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/tasks/{id}/fail")
+    @Allows(Role.WORKER)
     @Operation(summary = "Record a failed attempt or, with an error code, raise a business error")
     public Done failTask(@RestPath String id, Requests.FailTask request) {
         if (request.error() == null) {
@@ -84,6 +89,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/tasks/{id}/extend")
+    @Allows(Role.WORKER)
     @Operation(summary = "Make a lease last this long from now")
     public Done extendLease(@RestPath String id, Requests.ExtendLease request) {
         tasks().extend(id, request.token(), request.lease());
@@ -92,6 +98,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/tasks/{id}/claim")
+    @Allows(Role.WORKER)
     @Operation(summary = "Assign a person's task, unless someone else has it")
     public ExternalTask claimTask(@RestPath String id, Requests.ClaimTask request) {
         return tasks().claim(id, request.assignee());
@@ -99,6 +106,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/tasks/{id}/unclaim")
+    @Allows(Role.WORKER)
     @Operation(summary = "Take a person's task from its assignee")
     public ExternalTask unclaimTask(@RestPath String id) {
         return tasks().unclaim(id);
@@ -106,6 +114,7 @@ public final class TaskRoutes {
 
     @GET
     @Path("/tasks/{id}")
+    @Allows({Role.VIEWER, Role.WORKER})
     @Operation(summary = "Get a task that is still waiting")
     public ExternalTask getTask(@RestPath String id) {
         return tasks().get(id);
@@ -113,6 +122,7 @@ public final class TaskRoutes {
 
     @GET
     @Path("/tasks")
+    @Allows({Role.VIEWER, Role.WORKER})
     @Operation(summary = "List the tasks that wait for workers and people, oldest first")
     public Page<ExternalTask> listTasks(
             @RestQuery @Nullable String flow,
@@ -136,6 +146,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/search/tasks")
+    @Allows({Role.VIEWER, Role.WORKER})
     @Operation(summary = "Find tasks, also by their instance's variables and by time")
     public Page<ExternalTask> searchTasks(TaskSearch search) {
         return search.narrow(tasks().query()).page(Paging.limit(search.limit()), search.cursor());
@@ -143,6 +154,7 @@ public final class TaskRoutes {
 
     @POST
     @Path("/search/tasks/count")
+    @Allows({Role.VIEWER, Role.WORKER})
     @Operation(summary = "Count tasks")
     public Count countTasks(TaskSearch search) {
         return new Count(search.narrow(tasks().query()).count());

@@ -3,6 +3,11 @@ package dev.sluice.server.serve;
 import dev.sluice.Sink;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.SluiceException;
+import dev.sluice.Source;
+import dev.sluice.cloudevents.internal.EventMapping;
+import dev.sluice.dapr.internal.ApiToken;
+import dev.sluice.dapr.internal.TopicSink;
+import dev.sluice.dapr.internal.TopicSource;
 import dev.sluice.rabbitmq.RabbitMqSink;
 import dev.sluice.rabbitmq.RabbitMqSource;
 import dev.sluice.server.wire.Scalars;
@@ -13,10 +18,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the sources and sinks that the settings describe. None of them connects before the node starts. */
 final class ConnectorSettings {
-    private static final List<String> OF_WEBHOOKS = List.of("webhook", "secret", "headers", "timeout", "concurrency");
+    private static final String DEFAULT_SIDECAR = "http://127.0.0.1:3500";
 
     private final Settings settings;
     private final Section section;
@@ -29,21 +35,53 @@ final class ConnectorSettings {
     }
 
     /** Adds all of them to the node, and gives the sources by name. */
-    static Map<String, RabbitMqSource> addTo(SluiceBuilder node, Settings settings) {
-        Map<String, RabbitMqSource> sources = new TreeMap<>();
+    static Map<String, Source> addTo(SluiceBuilder node, Settings settings) {
+        Map<String, Source> sources = new TreeMap<>();
         for (String name : settings.entries(Section.SOURCES)) {
-            sources.put(name, new ConnectorSettings(settings, Section.SOURCES, name).source());
+            ConnectorSettings source = new ConnectorSettings(settings, Section.SOURCES, name);
+            sources.put(name, source.has("pubsub") ? source.topicSource() : source.rabbitMqSource());
         }
         sources.forEach(node::source);
         for (String name : settings.entries(Section.SINKS)) {
             ConnectorSettings sink = new ConnectorSettings(settings, Section.SINKS, name);
-            node.sink(name, sink.has("rabbitmq") ? sink.rabbitMqSink() : sink.webhook(), sink.types());
+            if (sink.has("pubsub")) {
+                node.sink(
+                        name, sink.topicSink(), sink.has("topic") ? sink.types() : new String[] {TopicSink.PUBLISHED});
+            } else {
+                node.sink(name, sink.has("rabbitmq") ? sink.rabbitMqSink() : sink.webhook(), sink.types());
+            }
         }
         return sources;
     }
 
-    private RabbitMqSource source() {
+    private Source topicSource() {
+        allowOnly("pubsub", "topic", "deadLetterTopic", "rawPayload", "type", "key", "id", "ttl");
+        return new TopicSource(
+                new TopicSource.Topic(
+                        require("pubsub", text -> text),
+                        require("topic", text -> text),
+                        optional("deadLetterTopic", text -> text),
+                        Boolean.TRUE.equals(optional("rawPayload", Scalars::truth))),
+                new EventMapping(
+                        optional("type", EventMapping::compile),
+                        optional("key", EventMapping::compile),
+                        optional("id", EventMapping::compileId),
+                        optional("ttl", Scalars::duration),
+                        settings.limits()));
+    }
+
+    private Sink topicSink() {
+        allowOnly("pubsub", "topic", "types");
+        String pubsub = require("pubsub", text -> text);
+        String topic = has("types") ? require("topic", text -> text) : optional("topic", text -> text);
+        ApiToken token = settings.get(Setting.DAPR_API_TOKEN, ApiToken::new).orElse(null);
+        Function<String, Sink> through = sidecar -> new TopicSink(sidecar, token, pubsub, topic);
+        return settings.get(Setting.DAPR_SIDECAR, through).orElseGet(() -> through.apply(DEFAULT_SIDECAR));
+    }
+
+    private RabbitMqSource rabbitMqSource() {
         String queue = require("queue", text -> text);
+        allowOnly("rabbitmq", "queue", "type", "key", "id", "ttl", "queueType", "deadLetterQueue", "prefetch");
         RabbitMqSource.Builder source = require("rabbitmq", url -> RabbitMqSource.from(url, queue));
         use("type", source::type);
         use("key", source::key);
@@ -57,16 +95,16 @@ final class ConnectorSettings {
     }
 
     private Sink rabbitMqSink() {
-        OF_WEBHOOKS.forEach(field -> forbid(field, "rabbitmq"));
+        allowOnly("rabbitmq", "exchange", "types");
         String exchange = require("exchange", text -> text);
         return require("rabbitmq", url -> RabbitMqSink.to(url, exchange));
     }
 
     private Sink webhook() {
         if (!has("webhook")) {
-            throw missing("rabbitmq or webhook");
+            throw missing("rabbitmq, webhook or pubsub");
         }
-        forbid("exchange", "webhook");
+        allowOnly("webhook", "secret", "headers", "timeout", "concurrency", "types");
         WebhookSink.Builder sink = require("webhook", WebhookSink::to);
         use("secret", sink::secret);
         settings.forEachHeader(section.setting(name, "headers"), sink::header);
@@ -102,9 +140,15 @@ final class ConnectorSettings {
         return settings.get(section.setting(name, field), read).orElseThrow(() -> missing(field));
     }
 
-    private void forbid(String field, String kind) {
-        if (has(field)) {
-            throw settings.refusal(section.setting(name, field), "cannot be used together with " + kind);
+    private <T> @Nullable T optional(String field, Function<String, T> read) {
+        return settings.get(section.setting(name, field), read).orElse(null);
+    }
+
+    private void allowOnly(String kind, String... itsFields) {
+        for (String field : section.fields()) {
+            if (has(field) && !field.equals(kind) && !List.of(itsFields).contains(field)) {
+                throw settings.refusal(section.setting(name, field), "cannot be used together with " + kind);
+            }
         }
     }
 

@@ -24,11 +24,12 @@ public final class Listening implements QuarkusApplication {
 
     @Override
     public int run(String... arguments) {
-        if (!node.address().isLoopbackAddress()) {
-            LOG.warn("The server is not on loopback: whoever can reach it can read and change everything");
+        if (!node.address().isLoopbackAddress() && !node.hasTls()) {
+            LOG.warn("The server is beyond loopback without TLS: unless a proxy adds that, tokens travel in the clear");
         }
-        System.out.println(
-                "Sluice is listening on http://" + NetUtil.toSocketAddressString(node.hostName(), http.getPort()));
+        System.out.println("Sluice is listening on " + (node.hasTls() ? "https://" : "http://")
+                + NetUtil.toSocketAddressString(
+                        node.hostName(), node.hasTls() ? http.getSecurePort() : http.getPort()));
         Quarkus.waitForExit();
         return 0;
     }

@@ -31,9 +31,32 @@ enum Section {
     List<String> fields() {
         return switch (this) {
             case SOURCES ->
-                List.of("rabbitmq", "queue", "type", "key", "id", "ttl", "queueType", "deadLetterQueue", "prefetch");
+                List.of(
+                        "rabbitmq",
+                        "queue",
+                        "type",
+                        "key",
+                        "id",
+                        "ttl",
+                        "queueType",
+                        "deadLetterQueue",
+                        "prefetch",
+                        "pubsub",
+                        "topic",
+                        "deadLetterTopic",
+                        "rawPayload");
             case SINKS ->
-                List.of("rabbitmq", "exchange", "webhook", "secret", "headers", "timeout", "concurrency", "types");
+                List.of(
+                        "rabbitmq",
+                        "exchange",
+                        "webhook",
+                        "secret",
+                        "headers",
+                        "timeout",
+                        "concurrency",
+                        "types",
+                        "pubsub",
+                        "topic");
         };
     }
 

@@ -7,9 +7,11 @@ import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.Source;
+import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.format.FlowReader;
-import dev.sluice.rabbitmq.RabbitMqSource;
+import dev.sluice.server.access.Tokens;
 import dev.sluice.server.http.Node;
 import dev.sluice.server.observe.Observability;
 import dev.sluice.server.wire.Scalars;
@@ -23,11 +25,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Starts a server. All that can be checked is checked before the store is touched. */
 public final class Server {
     private static final String DEFAULT_STORE = "sqlite:data/sluice.db";
     private static final Duration DEFAULT_SHUTDOWN_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final int DEFAULT_OPEN_REQUESTS = 1_000;
 
     private enum LogLevel {
         ERROR,
@@ -40,6 +45,10 @@ public final class Server {
 
     public Server(Settings settings) {
         this.settings = settings;
+    }
+
+    public static String storeUrl(Settings settings) {
+        return settings.get(Setting.STORE, url -> url).orElse(DEFAULT_STORE);
     }
 
     /** Serves until the process is told to end. */
@@ -55,20 +64,44 @@ public final class Server {
         Duration shutdownTimeout =
                 settings.get(Setting.SHUTDOWN_TIMEOUT, Scalars::duration).orElse(DEFAULT_SHUTDOWN_TIMEOUT);
         int requestBytes = requestBytes(limits);
+        int openRequests = settings.get(Setting.OPEN_REQUESTS, Server::positive).orElse(DEFAULT_OPEN_REQUESTS);
+        Optional<Tls> tls = Tls.read(settings);
         List<FlowFile> flows =
                 settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
         FlowFiles.readAll(new FlowReader(limits), flows);
-        Map<String, RabbitMqSource> sources = ConnectorSettings.addTo(builder, settings);
+        Map<String, Source> sources = ConnectorSettings.addTo(builder, settings);
+        DaprSettings dapr = new DaprSettings(settings, sources);
         Observability observability = new Observability(TracingSettings.read(settings));
-        checkFree(address, port);
+        if (address.isLoopbackAddress()) {
+            checkFree(address, port);
+        }
 
         // Gate makes the same check, and answers with a problem document.
         System.setProperty("vertx.disableURIValidation", "true");
         System.setProperty("quarkus.http.host", address.getHostAddress());
         System.setProperty("quarkus.http.port", String.valueOf(port));
         System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
-        try (Sluice sluice = builder.flows(flows).openTelemetry(observability).start()) {
-            Node.serve(new Node(sluice, address, host, limits, requestBytes, shutdownTimeout, sources, observability));
+        tls.ifPresent(files -> files.listenOn(port));
+        try (Sluice sluice = builder.flows(flows).openTelemetry(observability).build()) {
+            Tokens tokens = new Tokens(((Engine) sluice).node().store, address.isLoopbackAddress());
+            if (!address.isLoopbackAddress()) {
+                requireToken(tokens, host);
+                checkFree(address, port);
+            }
+            sluice.start();
+            Node.serve(new Node(
+                    sluice,
+                    address,
+                    host,
+                    tls.isPresent(),
+                    tokens,
+                    limits,
+                    requestBytes,
+                    openRequests,
+                    shutdownTimeout,
+                    sources,
+                    observability,
+                    dapr.open(sluice, tls)));
             Quarkus.run(Listening.class);
         }
     }
@@ -110,11 +143,20 @@ public final class Server {
         return value;
     }
 
-    private static InetAddress resolve(String host) {
+    static InetAddress resolve(String host) {
         try {
             return InetAddress.getByName(host);
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException("'" + host + "' is not a known host name or an address", e);
+        }
+    }
+
+    private static void requireToken(Tokens tokens, String host) {
+        if (tokens.list().isEmpty()) {
+            throw new SluiceException(
+                    Code.BAD_REQUEST,
+                    "The store has no token, so anyone who reaches " + host + " could do everything. First run: "
+                            + "sluice token create NAME --role admin --store URL");
         }
     }
 

@@ -22,6 +22,16 @@ public record Setting(String name, boolean isList) {
     public static final Setting HISTORY_LEVEL = single("history.level");
     public static final Setting HISTORY_KEEP = single("history.keep");
     public static final Setting HTTP_ALLOW = new Setting("http.allow", true);
+    static final Setting DAPR_HOST = single("dapr.host");
+    static final Setting DAPR_WORKFLOW_PORT = single("dapr.workflowPort");
+    static final Setting DAPR_API_TOKEN = single("dapr.apiToken");
+    static final Setting DAPR_APP_PORT = single("dapr.appPort");
+    static final Setting DAPR_APP_TOKEN = single("dapr.appToken");
+    static final Setting DAPR_ACTOR = single("dapr.actor");
+    static final Setting DAPR_SIDECAR = single("dapr.sidecar");
+    static final Setting TLS_CERTIFICATE = single("tls.certificate");
+    static final Setting TLS_KEY = single("tls.key");
+    static final Setting OPEN_REQUESTS = single("limits.openRequests");
     static final Setting TRACING_OTLP = single("tracing.otlp");
     static final Setting TRACING_HEADERS = new Setting("tracing.headers", true);
     static final Setting TRACING_ZIPKIN = single("tracing.zipkin");
@@ -51,7 +61,17 @@ public record Setting(String name, boolean isList) {
                             TRACING_ZIPKIN,
                             TRACING_SAMPLE,
                             TRACING_SERVICE,
-                            REQUEST_BYTES),
+                            DAPR_HOST,
+                            DAPR_WORKFLOW_PORT,
+                            DAPR_API_TOKEN,
+                            DAPR_APP_PORT,
+                            DAPR_APP_TOKEN,
+                            DAPR_ACTOR,
+                            DAPR_SIDECAR,
+                            TLS_CERTIFICATE,
+                            TLS_KEY,
+                            REQUEST_BYTES,
+                            OPEN_REQUESTS),
                     Arrays.stream(Limits.Name.values()).map(Setting::of))
             .toList();
 

@@ -2,10 +2,12 @@ package dev.sluice.server.wire;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
@@ -21,12 +23,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a request into a record, whose components are required unless they are {@code @Nullable}. */
 public final class RequestJson {
+    /** Each name, value and bracket becomes an object in memory, however short its text. */
+    private static final long MOST_TOKENS = 1_000_000;
+
+    private static final ObjectMapper BOUNDED = Wire.MAPPER.copy();
+
+    static {
+        BOUNDED.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxTokenCount(MOST_TOKENS)
+                        .build());
+    }
+
     private RequestJson() {}
 
     /** Gives a missing node if there is nothing but white space. */
     public static JsonNode parse(byte[] json) {
+        return parse(json, Wire.MAPPER);
+    }
+
+    /** As {@link #parse(byte[])}, for what a server is sent. */
+    public static JsonNode parseBounded(byte[] json) {
+        return parse(json, BOUNDED);
+    }
+
+    private static JsonNode parse(byte[] json, ObjectMapper mapper) {
         try {
-            return Wire.MAPPER.readTree(json);
+            return mapper.readTree(json);
         } catch (StreamConstraintsException e) {
             throw new SluiceException(
                     Code.TOO_LARGE,

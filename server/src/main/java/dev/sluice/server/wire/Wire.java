@@ -24,6 +24,7 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
 import dev.sluice.Wait;
+import dev.sluice.server.access.Role;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** The mapping between Java values and the API's JSON. It guesses nothing and drops no digit. */
 public final class Wire {
     private static final String CATCH = "catch";
+
     private static final DateTimeFormatter MILLISECONDS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
@@ -97,6 +99,7 @@ public final class Wire {
         read(module, Instant.class, value -> Scalars.time(value.toString()));
         read(module, Instance.State.class, value -> Scalars.constant(Instance.State.class, value.toString()));
         read(module, Incident.State.class, value -> Scalars.constant(Incident.State.class, value.toString()));
+        read(module, Role.class, value -> Scalars.constant(Role.class, value.toString()));
         return module;
     }
 

@@ -80,7 +80,8 @@ final class SettingsTest {
 
     @Test
     void everySettingIsInTheManual() throws IOException {
-        String manual = Files.readString(Path.of("../docs/command-line.md"));
+        String manual =
+                Files.readString(Path.of("../docs/command-line.md")) + Files.readString(Path.of("../docs/dapr.md"));
         assertThat(Setting.ALL).allSatisfy(setting -> assertThat(manual).contains("`" + setting.name() + "`"));
     }
 

@@ -1,0 +1,5 @@
+/** Who may do what. */
+@NullMarked
+package dev.sluice.server.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.sluice.server.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.StoreUrls;
+import dev.sluice.server.access.Role;
+import dev.sluice.server.access.Tokens;
+import dev.sluice.server.routes.TokenRoutes.CreatedToken;
+import dev.sluice.server.wire.Wire;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "token", synopsisSubcommandLabel = "COMMAND", description = "Say who may use the server.")
+final class TokenCommands {
+
+    @Command(description = "Make a token, and print it this once. From the first on, every caller needs one.")
+    void create(
+            @Parameters(paramLabel = "NAME", description = "Whose it is. Changes are recorded under it.") String name,
+            @Option(
+                            names = "--role",
+                            paramLabel = "ROLE",
+                            required = true,
+                            split = ",",
+                            description = "viewer, worker, editor, operator or admin; may be repeated.")
+                    List<Role> roles,
+            @Option(
+                            names = "--store",
+                            paramLabel = "URL",
+                            description =
+                                    "Write to this store, not through a server: for the first token, or a lost one.")
+                    @Nullable
+                    String store,
+            @Mixin Client client) {
+        JsonNode created = store == null
+                ? client.send(Call.post("tokens").field("name", name).field("roles", roles))
+                : Wire.MAPPER.valueToTree(new CreatedToken(name, createIn(store, name, roles, client.author)));
+        client.show(created, answer -> Terminal.say(answer.path("token").asText()));
+    }
+
+    @Command(description = "List the tokens.")
+    void list(@Mixin Client client) {
+        Listing.everything()
+                .show(
+                        client,
+                        Call.get("tokens"),
+                        "tokens",
+                        new Table()
+                                .column("NAME", "name")
+                                .column(
+                                        "ROLES",
+                                        token -> token.path("roles")
+                                                .valueStream()
+                                                .map(JsonNode::asText)
+                                                .collect(Collectors.joining(", ")))
+                                .column("CREATED", "createdAt")
+                                .column("BY", "createdBy"));
+    }
+
+    @Command(description = "Revoke a token, on every node.")
+    void revoke(@Parameters(paramLabel = "NAME", description = "The token's name.") String name, @Mixin Client client) {
+        client.show(Call.delete("tokens", name), answer -> Terminal.say("The token " + name + " is revoked."));
+    }
+
+    /** No engine is started, so no flow's work is done here. */
+    private static String createIn(String url, String name, List<Role> roles, String author) {
+        try (EngineRepository store = StoreUrls.resolve(url).open()) {
+            store.ensureIndexes();
+            return new Tokens(store, false).create(name, roles, author);
+        }
+    }
+}

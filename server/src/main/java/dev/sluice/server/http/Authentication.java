@@ -1,0 +1,93 @@
+package dev.sluice.server.http;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.server.access.Access;
+import dev.sluice.server.wire.ProblemDocument;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns away every request without a good token, whatever its address, except for the few that hold no data. */
+@Singleton
+final class Authentication {
+
+    static final String NEEDS_TOKEN =
+            "This server needs a token, as 'Authorization: Bearer TOKEN'. One that was given is not known";
+
+    private static final Pattern PUBLIC =
+            Pattern.compile("/assets/[\\w.-]+|/licences\\.md|/q/health(/live|/ready)?|/api/v1/session");
+
+    private final Node node;
+
+    Authentication(Node node) {
+        this.node = node;
+    }
+
+    static @Nullable Access accessOf(RoutingContext exchange) {
+        return exchange.get(Access.class.getName());
+    }
+
+    void install(@Observes Router router) {
+        router.route().order(Gate.FIRST + 2).handler(this::authenticate);
+    }
+
+    private void authenticate(RoutingContext exchange) {
+        if (PUBLIC.matcher(exchange.request().path()).matches()) {
+            exchange.next();
+            return;
+        }
+        exchange.request().pause();
+        Context loop = Vertx.currentContext();
+        String token = Credentials.tokenOf(exchange.request());
+        boolean isForMonitoring = exchange.normalizedPath().startsWith("/q/");
+        Thread.ofVirtual().start(() -> {
+            try {
+                Optional<Access> access =
+                        isForMonitoring || exchange.normalizedPath().equals("/api/v1/sources")
+                                ? accessDespiteOutage(token)
+                                : node.tokens().accessOf(token);
+                loop.runOnContext(unused -> admit(exchange, access, isForMonitoring));
+            } catch (SluiceException e) {
+                loop.runOnContext(unused -> refuse(exchange, Problems.of(e)));
+            } catch (RuntimeException e) {
+                loop.runOnContext(unused -> exchange.fail(e));
+            }
+        });
+    }
+
+    /** Metrics and the health of sources are wanted most while the store is away. */
+    private Optional<Access> accessDespiteOutage(@Nullable String token) {
+        try {
+            return node.sluice().isReady()
+                    ? node.tokens().accessOf(token)
+                    : node.tokens().lastAccessOf(token);
+        } catch (StoreException e) {
+            return node.tokens().lastAccessOf(token);
+        }
+    }
+
+    private static void admit(RoutingContext exchange, Optional<Access> access, boolean isForMonitoring) {
+        if (access.isEmpty()) {
+            exchange.response().putHeader("WWW-Authenticate", "Bearer");
+            refuse(exchange, Problems.of(401, NEEDS_TOKEN));
+        } else if (isForMonitoring && !Authorisation.mayMonitor(access.get(), exchange.normalizedPath())) {
+            refuse(exchange, Problems.of(403, "This needs a token with the role viewer"));
+        } else {
+            exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+            exchange.put(Access.class.getName(), access.get()).next();
+        }
+    }
+
+    private static void refuse(RoutingContext exchange, ProblemDocument problem) {
+        Problems.send(problem, exchange.response());
+        exchange.request().resume();
+    }
+}

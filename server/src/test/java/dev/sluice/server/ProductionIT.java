@@ -1,0 +1,212 @@
+package dev.sluice.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an operator needs besides tokens: TLS, limits and backups. */
+final class ProductionIT {
+
+    private static final String STARTS = "/flows/kept/instances";
+
+    @TempDir
+    Path scratch;
+
+    @Test
+    void theServerWillNotListenBeyondLoopbackWithoutAToken() throws Exception {
+        // No machine has this address, so even a broken check would open no port.
+        ProcessBuilder serve = new ProcessBuilder(
+                Outcome.LAUNCHER.toString(), "serve", "--store", "memory:", "--host", "192.0.2.1", "--port", "0");
+        assertThat(Outcome.of(serve, scratch).failedWith(1)).contains("sluice token create NAME --role admin");
+    }
+
+    @Test
+    void aFirstTokenIsWrittenToTheStoreAndUsedOverTls() throws Exception {
+        String store = "sqlite:" + scratch.resolve("sluice.db");
+        String token = Outcome.of("token", "create", "root", "--role", "admin", "--store", store)
+                .succeeded()
+                .strip();
+        Path certificate = scratch.resolve("certificate.pem");
+        Path key = scratch.resolve("key.pem");
+        writeKeyPair(certificate, key);
+        Path config = Files.writeString(scratch.resolve("sluice.yaml"), "tls: { key: '" + key + "' }");
+        assertThat(Outcome.of("serve", "--config", config.toString()).failedWith(1))
+                .contains("needs both");
+
+        Files.writeString(config, "tls: { key: '" + key + "', certificate: '" + certificate + "' }");
+        try (ServerProcess server = new ServerProcess("--store", store, "--config", config.toString())) {
+            assertThat(server.url()).startsWith("https://");
+            assertThat(Outcome.of(
+                                    "flow",
+                                    "list",
+                                    "--url",
+                                    server.url(),
+                                    "--token",
+                                    token,
+                                    "--ca",
+                                    certificate.toString())
+                            .succeeded())
+                    .contains("No flows");
+            assertThat(Outcome.of("flow", "list", "--url", server.url(), "--token", token)
+                            .failedWith(3))
+                    .contains("--ca");
+        }
+    }
+
+    @Test
+    void aBackupTakenUnderLoadHasAllThatWasAcknowledgedBeforeIt() throws Exception {
+        String store = "sqlite:" + scratch.resolve("live/sluice.db");
+        String backup = scratch.resolve("backups/a b?.db").toString();
+        int acknowledged;
+        try (ServerProcess server = new ServerProcess("--store", store)) {
+            server.api().publish("kept", "type: receive, event: go");
+            AtomicInteger started = new AtomicInteger();
+            AtomicBoolean goOn = new AtomicBoolean(true);
+            CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
+                while (goOn.get()) {
+                    server.api().post(STARTS, "{'id': " + started.get() + "}").is(201);
+                    started.incrementAndGet();
+                }
+            });
+            acknowledged = await().atMost(Duration.ofMinutes(1)).until(started::get, count -> count >= 50);
+            Outcome.of("backup", backup, "--store", store).succeeded();
+            goOn.set(false);
+            load.join();
+        }
+        assertThat(Outcome.of("backup", backup, "--store", store).failedWith(1)).contains("never overwritten");
+        assertThat(Outcome.of("restore", backup, "--store", store).failedWith(1))
+                .contains("never overwritten");
+        Files.delete(scratch.resolve("live/sluice.db"));
+        assertThat(Outcome.of("restore", backup, "--store", store).failedWith(1))
+                .contains("sluice.db-wal exists");
+        Files.delete(scratch.resolve("live/sluice.db-wal"));
+        Outcome.of("restore", backup, "--store", store).succeeded();
+
+        try (ServerProcess restored = new ServerProcess("--store", store)) {
+            Api api = restored.api();
+            assertThat(api.get("/flows/kept/metrics").is(200).path("active").asInt())
+                    .isGreaterThanOrEqualTo(acknowledged)
+                    .isEqualTo(api.post("/search/instances/count", "")
+                            .is(200)
+                            .path("count")
+                            .asInt());
+            api.post("/instances/" + (acknowledged - 1) + "/events", "{'type': 'go'}")
+                    .is(202);
+            api.completed(String.valueOf(acknowledged - 1));
+        }
+    }
+
+    @Test
+    void whatIsPastALimitIsRefusedInASmallHeapAndTheServerGoesOn() throws Exception {
+        try (ServerProcess server = new ServerProcess("--store", "memory:", "--limit", "openRequests=40");
+                ExecutorService senders = Executors.newFixedThreadPool(8)) {
+            Api api = server.api();
+            api.publish("kept", "type: external");
+            Map<String, String> bodies = Map.of(
+                    "many values", "{\"variables\": {\"v\": [" + "{},".repeat(5_000_000) + "{}]}}",
+                    "nearly too many", "{\"variables\": {\"v\": [" + "{},".repeat(490_000) + "{}]}}",
+                    "long text", "{\"variables\": {\"v\": \"" + "x".repeat(15_000_000) + "\"}}",
+                    "deep", "{\"variables\": {\"v\": " + "[".repeat(1_000_000));
+            List<Future<?>> refusals = new ArrayList<>();
+            bodies.forEach((name, body) -> IntStream.range(0, 2)
+                    .forEach(copy -> refusals.add(senders.submit(() -> assertThat(
+                                    api.send(api.request(STARTS).POST(BodyPublishers.ofString(body)))
+                                            .response()
+                                            .statusCode())
+                            .as(name)
+                            .isIn(413, 503)))));
+            for (Future<?> refusal : refusals) {
+                refusal.get();
+            }
+            String aliases = "a: &a [" + "{},".repeat(2_000) + "]\nb: [" + "*a,".repeat(2_000) + "]";
+            for (String file :
+                    List.of("a: [" + "{},".repeat(2_700_000) + "]", "{\"a\": [" + "{},".repeat(2_700_000) + "0]}")) {
+                api.post("/import", file).isProblem(413, "too-large");
+            }
+            api.post("/import", aliases).isProblem(422, "invalid-flow");
+
+            List<Socket> polls = openLongPolls(api, 40);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() ->
+                            api.get("/flows").json().path("detail").asText().contains("openRequests"));
+            api.get("/q/health/live").is(200);
+            for (Socket poll : polls) {
+                poll.close();
+            }
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> api.get("/flows").response().statusCode() == 200);
+            assertThat(api.get("/instances").is(200).path("items")).isEmpty();
+        }
+    }
+
+    /** A few more than that, since one may be refused while the test's own request is open. */
+    private static List<Socket> openLongPolls(Api api, int count) throws IOException {
+        String body = "{\"topics\": [\"none\"], \"worker\": \"w\", \"wait\": \"5m\"}";
+        List<Socket> polls = new ArrayList<>();
+        for (int i = 0; i < count + 5; i++) {
+            polls.add(api.connect());
+            polls.getLast()
+                    .getOutputStream()
+                    .write(("POST /api/v1/tasks/fetch HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length()
+                                    + "\r\n\r\n" + body)
+                            .getBytes(UTF_8));
+        }
+        return polls;
+    }
+
+    private void writeKeyPair(Path certificate, Path key) throws Exception {
+        Path keys = scratch.resolve("keys.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        Outcome.of(
+                        new ProcessBuilder(
+                                keytool,
+                                "-genkeypair",
+                                "-keyalg",
+                                "EC",
+                                "-alias",
+                                "a",
+                                "-dname",
+                                "CN=test",
+                                "-ext",
+                                "san=ip:127.0.0.1",
+                                "-storepass",
+                                "password",
+                                "-keystore",
+                                keys.toString()),
+                        scratch)
+                .succeeded();
+        KeyStore store = KeyStore.getInstance(keys.toFile(), "password".toCharArray());
+        Files.writeString(
+                certificate, pem("CERTIFICATE", store.getCertificate("a").getEncoded()));
+        Files.writeString(
+                key,
+                pem("PRIVATE KEY", store.getKey("a", "password".toCharArray()).getEncoded()));
+    }
+
+    private static String pem(String type, byte[] content) {
+        return "-----BEGIN " + type + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + type
+                + "-----\n";
+    }
+}
