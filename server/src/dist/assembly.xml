@@ -26,6 +26,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>engine/src/main/resources/dev/sluice/flow.schema.json</include>
         <include>examples/**</include>
       </includes>
     </fileSet>

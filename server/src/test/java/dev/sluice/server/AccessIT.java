@@ -178,6 +178,14 @@ final class AccessIT {
         api.post("/session", "", bearer("sluice_unknown")).isProblem(401, "unauthorized");
     }
 
+    @Test
+    void withTokensAProxyMayPassOnItsOwnHost() throws IOException {
+        String request = "GET /api/v1/flows HTTP/1.1\r\nHost: sluice.example.org\r\nConnection: close\r\n";
+        assertThat(api.raw(request + "\r\n")).startsWith("HTTP/1.1 401");
+        assertThat(api.raw(request + "Authorization: Bearer " + tokens.get("viewer") + "\r\n\r\n"))
+                .startsWith("HTTP/1.1 200");
+    }
+
     private static int statusOf(String method, String path, String role) {
         return api.send(method, path, "", bearer(tokens.get(role))).response().statusCode();
     }

@@ -3,7 +3,6 @@ package dev.sluice.spring;
 import dev.sluice.Flow;
 import dev.sluice.FlowMetrics;
 import dev.sluice.Sluice;
-import dev.sluice.SluiceException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -96,8 +95,8 @@ final class FlowGauges implements MeterBinder, AutoCloseable {
             sluice.connectors()
                     .sinks()
                     .forEach((name, sink) -> pending.add(MultiGauge.Row.of(Tags.of("sink", name), sink.pending())));
-        } catch (SluiceException e) {
-            LOG.debug("The gauges keep their values while the store is away", e);
+        } catch (RuntimeException e) {
+            LOG.debug("The gauges keep their values until they can be read again", e);
             return;
         }
         gauges.instances().register(instances, true);

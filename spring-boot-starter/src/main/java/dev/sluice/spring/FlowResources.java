@@ -5,8 +5,11 @@ import dev.sluice.kikwi.KikwiImporter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
@@ -23,6 +26,7 @@ final class FlowResources {
     static List<FlowFile> find(ApplicationContext context, List<String> patterns) throws IOException {
         boolean hasImporter = ClassUtils.isPresent("dev.sluice.kikwi.KikwiImporter", context.getClassLoader());
         List<FlowFile> flows = new ArrayList<>();
+        Set<String> contents = new HashSet<>();
         for (String pattern : patterns) {
             for (Resource resource : context.getResources(pattern)) {
                 String name = String.valueOf(resource.getFilename()).toLowerCase(Locale.ROOT);
@@ -33,7 +37,10 @@ final class FlowResources {
                             resource.getURL() + " needs dev.sluice:sluice-kikwi on the class path");
                 }
                 FlowFile file = FlowFile.of(resource.getURL().toString(), resource.getContentAsByteArray());
-                flows.add(hasImporter ? importedIfKikwi(file) : file);
+                // Patterns may overlap, and a mounted ConfigMap shows each file under several paths.
+                if (contents.add(Base64.getEncoder().encodeToString(file.content()))) {
+                    flows.add(hasImporter ? importedIfKikwi(file) : file);
+                }
             }
         }
         return flows;

@@ -2,8 +2,8 @@ package dev.sluice.spring;
 
 import dev.sluice.Sluice;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -11,13 +11,14 @@ import org.springframework.context.annotation.Configuration;
 final class Health {
 
     private static final String BEAN = "sluiceHealthIndicator";
-    private static final String SWITCH = "management.health.sluice.enabled";
+    private static final String IS_ON =
+            "${management.health.sluice.enabled:${management.health.defaults.enabled:true}}";
 
     private Health() {}
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(org.springframework.boot.actuate.health.HealthIndicator.class)
-    @ConditionalOnProperty(name = SWITCH, matchIfMissing = true)
+    @ConditionalOnExpression(IS_ON)
     static final class OfBoot3 {
 
         @Bean(BEAN)
@@ -30,7 +31,7 @@ final class Health {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(org.springframework.boot.health.contributor.HealthIndicator.class)
-    @ConditionalOnProperty(name = SWITCH, matchIfMissing = true)
+    @ConditionalOnExpression(IS_ON)
     static final class OfBoot4 {
 
         @Bean(BEAN)

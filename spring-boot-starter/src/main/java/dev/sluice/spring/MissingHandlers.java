@@ -6,10 +6,9 @@ import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.runtime.Catalog;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,26 +17,38 @@ final class MissingHandlers {
 
     private static final Logger LOG = LoggerFactory.getLogger(MissingHandlers.class);
 
-    private MissingHandlers() {}
+    private final Sluice sluice;
+    private final Catalog catalog;
+    private final List<FlowDefinition> inFiles;
 
-    /** It goes by each flow's current version, which may have been published after the file. */
-    static void report(Sluice sluice, List<FlowFile> files, boolean isFatal) {
-        Catalog catalog = ((Engine) sluice).node().catalog;
-        List<String> reports = new ArrayList<>();
-        for (FlowDefinition loaded : FlowFiles.readAll(catalog.reader(), files)) {
-            FlowDefinition current = catalog.definition(
-                    loaded.key(), sluice.flows().get(loaded.key()).version());
-            for (Step step : current.steps().values()) {
-                if (step.action() instanceof Action.Task task && !catalog.hasHandler(task.handler())) {
-                    reports.add("Flow %s needs the handler %s at step %s, but no Handler bean has that name"
-                            .formatted(current.key(), task.handler(), step.id()));
-                }
-            }
-        }
-        if (isFatal && !reports.isEmpty()) {
-            sluice.close();
+    MissingHandlers(Sluice sluice, List<FlowFile> files) {
+        this.sluice = sluice;
+        this.catalog = ((Engine) sluice).node().catalog;
+        this.inFiles = FlowFiles.readAll(catalog.reader(), files);
+    }
+
+    void refuseFiles() {
+        List<String> reports = inFiles.stream().flatMap(this::reportsOn).toList();
+        if (!reports.isEmpty()) {
             throw new IllegalStateException(String.join("\n", reports));
         }
-        reports.forEach(report -> LOG.warn("{}. Its instances will wait there for a node that has it", report));
+    }
+
+    /** A current version may have been published after its file. */
+    void warnOfCurrentVersions() {
+        inFiles.stream()
+                .map(flow -> catalog.definition(
+                        flow.key(), sluice.flows().get(flow.key()).version()))
+                .flatMap(this::reportsOn)
+                .forEach(report -> LOG.warn("{}. Its instances will wait there for a node that has it", report));
+    }
+
+    private Stream<String> reportsOn(FlowDefinition flow) {
+        return flow.steps().values().stream().mapMulti((step, reports) -> {
+            if (step.action() instanceof Action.Task task && !catalog.hasHandler(task.handler())) {
+                reports.accept("Flow %s needs the handler %s at step %s, but no Handler bean has that name"
+                        .formatted(flow.key(), task.handler(), step.id()));
+            }
+        });
     }
 }

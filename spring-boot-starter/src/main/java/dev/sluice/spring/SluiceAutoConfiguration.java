@@ -65,10 +65,21 @@ public final class SluiceAutoConfiguration {
             }
         }
         List<FlowFile> flows = FlowResources.find(context, properties.flows());
-        builder.flows(flows);
+
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         Sluice sluice = builder.build();
-        MissingHandlers.report(sluice, flows, properties.requireHandlers());
+        try {
+            MissingHandlers missing = new MissingHandlers(sluice, flows);
+            // Before the files are published, or a release that cannot start would still change the flows of all nodes.
+            if (properties.requireHandlers()) {
+                missing.refuseFiles();
+            }
+            sluice.flows().load(flows);
+            missing.warnOfCurrentVersions();
+        } catch (RuntimeException e) {
+            sluice.close();
+            throw e;
+        }
         return sluice;
     }
 

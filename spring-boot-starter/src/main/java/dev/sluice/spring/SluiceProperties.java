@@ -5,6 +5,7 @@ import dev.sluice.Limits;
 import dev.sluice.SluiceBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,9 @@ record SluiceProperties(
                 .limits(allLimits());
         Optional.ofNullable(history.keep()).ifPresent(builder::keepHistory);
         http.allow().forEach(builder::allowHttp);
+        // Spring binds the variable SLUICE_SECRETS_CRM_TOKEN as crm.token, while a flow calls it CRM_TOKEN.
+        secrets.forEach(
+                (name, value) -> builder.secret(name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
         secrets.forEach(builder::secret);
     }
 

@@ -27,6 +27,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
@@ -92,6 +93,24 @@ class StarterTest {
         assertThat(log).contains(report);
         bare.withPropertyValues("sluice.store=memory:", "sluice.require-handlers=true")
                 .run(context -> assertThat(context).getFailure().hasMessageContaining(report));
+    }
+
+    @Test
+    void aReleaseThatLacksAHandlerPublishesNothing(@TempDir Path folder) {
+        String store = "sqlite:" + folder.resolve("sluice.db");
+        bare.withPropertyValues("sluice.store=" + store, "sluice.require-handlers=true")
+                .run(context -> assertThat(context).hasFailed());
+        try (Sluice sluice = Sluice.builder().store(store).build()) {
+            assertThat(sluice.flows().list()).isEmpty();
+        }
+    }
+
+    @Test
+    void overlappingPatternsAndSpringsHealthSwitchAreHeeded() {
+        inMemory.withPropertyValues(
+                        "sluice.flows=classpath*:flows/**,classpath*:flows/*.yaml",
+                        "management.health.defaults.enabled=false")
+                .run(context -> assertThat(context).hasSingleBean(Sluice.class).doesNotHaveBean(HealthIndicator.class));
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sluice.testkit;
 import dev.sluice.Event;
 import dev.sluice.FlowFile;
 import dev.sluice.Handler;
+import dev.sluice.HistoryLevel;
 import dev.sluice.InFlight;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
@@ -73,9 +74,13 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) {
         clock.set(ManualClock.START);
-        SluiceBuilder builder = Sluice.builder().store("memory:").flows(flows).shutdownTimeout(Duration.ofMillis(100));
+        SluiceBuilder builder = Sluice.builder()
+                .store("memory:")
+                .flows(flows)
+                .pollInterval(Duration.ofMillis(10))
+                .shutdownTimeout(Duration.ofMillis(100));
         settings.accept(builder);
-        running = builder.clock(clock).start();
+        running = builder.clock(clock).historyLevel(HistoryLevel.FULL).start();
     }
 
     @Override
@@ -162,13 +167,18 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     /** Returns once the engine has nothing left to do at the present time. */
     public void settle() {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!node().isQuiet()) {
+        while (!node().isQuiet() || hasSinkBehind()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("The engine is still busy after " + PATIENCE.toSeconds()
                         + " seconds: a handler is blocked, or a flow loops without waiting");
             }
             LockSupport.parkNanos(50_000);
         }
+    }
+
+    private boolean hasSinkBehind() {
+        return sluice().connectors().sinks().values().stream()
+                .anyMatch(sink -> sink.pending() > 0 && sink.failure() == null);
     }
 
     private long nextDueMillis() {

@@ -83,6 +83,13 @@ public final class TestInstance {
     }
 
     public TestInstance assertNotPassed(String step) {
+        Instance instance = get();
+        Object steps = engine.sluice()
+                .flows()
+                .version(instance.flow(), instance.version())
+                .flow()
+                .get("steps");
+        check(steps instanceof Map<?, ?> byId && byId.containsKey(step), "to have a step called " + step);
         return check(!path().contains(step), "not to have passed " + step);
     }
 

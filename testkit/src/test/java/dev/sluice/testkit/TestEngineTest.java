@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.Event;
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
+import dev.sluice.OutgoingEvent;
 import dev.sluice.TaskContext;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -18,8 +20,11 @@ class TestEngineTest {
 
     private static final String CONVERSATION = "abandoned-conversation";
 
+    private final List<OutgoingEvent> sunk = new CopyOnWriteArrayList<>();
+
     @RegisterExtension
-    final TestEngine engine = TestEngine.of(Path.of("../examples/flows"));
+    final TestEngine engine = TestEngine.of(Path.of("../examples/flows"))
+            .with(builder -> builder.sink("seen", sunk::addAll, "instance.started"));
 
     @Test
     void timeStopsAtEachTimerOnItsWay() {
@@ -69,6 +74,12 @@ class TestEngineTest {
     }
 
     @Test
+    void aSinkHasGotAllBeforeACallReturns() {
+        engine.start(CONVERSATION, Map.of());
+        assertThat(sunk).extracting(OutgoingEvent::type).containsExactly("instance.started");
+    }
+
+    @Test
     void everyCheckCanFailAndSaysWhereTheInstanceStands() {
         TestInstance conversation = engine.start(CONVERSATION, Map.of("n", 1));
         engine.advance("90m");
@@ -77,6 +88,7 @@ class TestEngineTest {
                 () -> conversation.assertWaitingAt("close"),
                 () -> conversation.assertPassed("nudged", "send-nudge"),
                 () -> conversation.assertNotPassed("nudged"),
+                () -> conversation.assertNotPassed("misspelt"),
                 () -> conversation.assertFailed("any"),
                 () -> conversation.assertVariable("n", "1"),
                 () -> conversation.assertVariable("missing", null),

@@ -24,7 +24,7 @@ final class Chores {
 
     Chores(Node node) {
         this.node = node;
-        this.callLanes = new Lanes(node.threads);
+        this.callLanes = new Lanes(node.threads::newLock);
     }
 
     /** Gives false if the lease was lost. */

@@ -5,6 +5,7 @@ import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +35,8 @@ final class CommitQueue {
     private final Lock lock = new ReentrantLock();
     private final Condition hasWork = lock.newCondition();
     private final Condition hasRoom = lock.newCondition();
-    private final Set<String> instancesBeingWritten = new HashSet<>();
+    private final IdentityHashMap<List<Waiting>, Set<@Nullable String>> instancesByGroupBeingWritten =
+            new IdentityHashMap<>();
     private List<Waiting> queued = new ArrayList<>();
     private boolean closed;
 
@@ -63,7 +65,7 @@ final class CommitQueue {
     List<Waiting> exchange(List<Waiting> written) {
         lock.lock();
         try {
-            written.forEach(waiting -> instancesBeingWritten.remove(waiting.instanceId()));
+            instancesByGroupBeingWritten.remove(written);
             List<Waiting> group = takeFree();
 
             while (group.isEmpty() && !closed) {
@@ -87,26 +89,32 @@ final class CommitQueue {
         }
     }
 
+    /** It changes nothing until it has all the memory that it needs. */
     private List<Waiting> takeFree() {
         List<Waiting> group = new ArrayList<>();
         List<Waiting> left = new ArrayList<>();
+        Set<@Nullable String> instances = new HashSet<>();
         for (Waiting waiting : queued) {
-            boolean fits = group.size() < LARGEST_GROUP && !instancesBeingWritten.contains(waiting.instanceId());
-            (fits ? group : left).add(waiting);
-        }
-        queued = left;
-        for (Waiting waiting : group) {
-            String id = waiting.instanceId();
-            if (id != null) {
-                instancesBeingWritten.add(id);
+            if (group.size() < LARGEST_GROUP && !isBeingWritten(waiting.instanceId())) {
+                group.add(waiting);
+                instances.add(waiting.instanceId());
+            } else {
+                left.add(waiting);
             }
         }
         if (!group.isEmpty()) {
+            instancesByGroupBeingWritten.put(group, instances);
+            queued = left;
             hasRoom.signalAll();
         }
         if (group.size() == LARGEST_GROUP) {
             hasWork.signal();
         }
         return group;
+    }
+
+    private boolean isBeingWritten(@Nullable String instanceId) {
+        return instanceId != null
+                && instancesByGroupBeingWritten.values().stream().anyMatch(ids -> ids.contains(instanceId));
     }
 }

@@ -42,8 +42,8 @@ public final class Decider {
 
     Decider(Node node) {
         this.node = node;
-        this.instanceLanes = new Lanes(node.threads);
-        this.draftLanes = new Lanes(node.threads);
+        this.instanceLanes = new Lanes(node.threads::newLock);
+        this.draftLanes = new Lanes(node.threads::newLock);
     }
 
     public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {

@@ -23,7 +23,7 @@ public final class EventRouter {
 
     EventRouter(Node node) {
         this.node = node;
-        this.mailboxLanes = new Lanes(node.threads);
+        this.mailboxLanes = new Lanes(node.threads::newLock);
     }
 
     /** Gives what became of it, by flow. {@code refusable} says that there is a sender to tell of a refusal. */

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
 /**
@@ -26,6 +28,7 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
     private final CommandRepository store;
     private final CommitQueue queue = new CommitQueue();
     private final List<Thread> writers = new ArrayList<>();
+    private final Lanes instancesAlone = new Lanes(ReentrantLock::new);
     private final Semaphore alone = new Semaphore(MOST_ALONE, true);
 
     GroupCommitter(CommandRepository store, int writerCount) {
@@ -55,7 +58,12 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
         CommitResult result = waiting.result().join();
         boolean clashed = result instanceof CommitResult.Failed(StoreException failure)
                 && failure.kind() == StoreException.Kind.CONTENTION;
-        return clashed ? commitAlone(unit) : result;
+        if (!clashed) {
+            return result;
+        }
+        // The branches of one instance must not take all the turns.
+        String instance = waiting.instanceId();
+        return instance == null ? commitAlone(unit) : instancesAlone.inside(instance, () -> commitAlone(unit));
     }
 
     /** Outwaits another transaction, such as a dead node's, on the caller's thread, where it holds up no group. */
@@ -83,8 +91,19 @@ final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCl
     }
 
     private void writeGroups() {
-        for (List<Waiting> group = queue.exchange(List.of()); !group.isEmpty(); group = queue.exchange(group)) {
+        for (List<Waiting> group = next(List.of()); !group.isEmpty(); group = next(group)) {
             write(group);
+        }
+    }
+
+    private List<Waiting> next(List<Waiting> written) {
+        while (true) {
+            try {
+                return queue.exchange(written);
+            } catch (OutOfMemoryError e) {
+                // Without its writer, the node would never commit again.
+                LockSupport.parkNanos(10_000_000);
+            }
         }
     }
 

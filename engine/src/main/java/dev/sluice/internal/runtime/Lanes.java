@@ -39,16 +39,16 @@ final class Lanes {
     }
 
     private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
-    private final Threads threads;
+    private final Supplier<Lock> newLock;
 
-    Lanes(Threads threads) {
-        this.threads = threads;
+    Lanes(Supplier<Lock> newLock) {
+        this.newLock = newLock;
     }
 
     Held enter(String name) {
         boolean[] shared = {false};
         Lane lane = lanes.compute(name, (key, existing) -> {
-            Lane used = existing == null ? new Lane(threads.newLock()) : existing;
+            Lane used = existing == null ? new Lane(newLock.get()) : existing;
             shared[0] = used.users++ > 0;
             return used;
         });

@@ -61,6 +61,11 @@ public final class Tokens {
         return accessIn(known, secret);
     }
 
+    /** Whether, as of the last reading, callers need no token. */
+    public boolean wasOpen() {
+        return lastAccessOf(null).isPresent();
+    }
+
     public List<Token> list() {
         return read().stored().bySha256().values().stream()
                 .sorted(Comparator.comparing(Token::name))

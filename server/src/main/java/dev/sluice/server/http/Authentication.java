@@ -3,7 +3,6 @@ package dev.sluice.server.http;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.store.StoreException;
 import dev.sluice.server.access.Access;
-import dev.sluice.server.wire.ProblemDocument;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
@@ -23,7 +22,7 @@ final class Authentication {
             "This server needs a token, as 'Authorization: Bearer TOKEN'. One that was given is not known";
 
     private static final Pattern PUBLIC =
-            Pattern.compile("/assets/[\\w.-]+|/licences\\.md|/q/health(/live|/ready)?|/api/v1/session");
+            Pattern.compile("/assets/[\\w.-]+|/licences\\.md|/api/v1/session|" + Gate.HEALTH);
 
     private final Node node;
 
@@ -56,7 +55,7 @@ final class Authentication {
                                 : node.tokens().accessOf(token);
                 loop.runOnContext(unused -> admit(exchange, access, isForMonitoring));
             } catch (SluiceException e) {
-                loop.runOnContext(unused -> refuse(exchange, Problems.of(e)));
+                loop.runOnContext(unused -> Gate.refuse(exchange, Problems.of(e)));
             } catch (RuntimeException e) {
                 loop.runOnContext(unused -> exchange.fail(e));
             }
@@ -77,17 +76,12 @@ final class Authentication {
     private static void admit(RoutingContext exchange, Optional<Access> access, boolean isForMonitoring) {
         if (access.isEmpty()) {
             exchange.response().putHeader("WWW-Authenticate", "Bearer");
-            refuse(exchange, Problems.of(401, NEEDS_TOKEN));
+            Gate.refuse(exchange, Problems.of(401, NEEDS_TOKEN));
         } else if (isForMonitoring && !Authorisation.mayMonitor(access.get(), exchange.normalizedPath())) {
-            refuse(exchange, Problems.of(403, "This needs a token with the role viewer"));
+            Gate.refuse(exchange, Problems.of(403, "This needs a token with the role viewer"));
         } else {
             exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
             exchange.put(Access.class.getName(), access.get()).next();
         }
-    }
-
-    private static void refuse(RoutingContext exchange, ProblemDocument problem) {
-        Problems.send(problem, exchange.response());
-        exchange.request().resume();
     }
 }

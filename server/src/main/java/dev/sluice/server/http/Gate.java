@@ -21,6 +21,8 @@ final class Gate {
     /** Before all of Quarkus's own handlers. */
     static final int FIRST = Integer.MIN_VALUE;
 
+    static final String HEALTH = "/q/health(/live|/ready)?";
+
     private static final String ENDING = "sluice.ending";
 
     private final Node node;
@@ -39,25 +41,28 @@ final class Gate {
         exchange.response().putHeader("X-Content-Type-Options", "nosniff");
         Optional<ProblemDocument> refusal = refusal(exchange.request());
         if (refusal.isPresent()) {
-            Problems.send(refusal.get(), exchange.response());
-            // What is left of the body is dropped, so that a sender who does not read until it has written sees the
-            // answer.
-            exchange.request().resume();
+            refuse(exchange, refusal.get());
             return;
         }
         CompletableFuture<Void> ending = new CompletableFuture<>();
         exchange.put(ENDING, ending).addEndHandler(ended -> ending.complete(null));
         int open = shutdown.admit(exchange);
         if (shutdown.hasBegun()) {
-            Problems.send(Problems.of(503, "The server is shutting down"), exchange.response());
-        } else if (open > node.maxOpenRequests() && !exchange.request().path().startsWith("/q/health")) {
-            Problems.send(
+            refuse(exchange, Problems.of(503, "The server is shutting down"));
+        } else if (open > node.maxOpenRequests() && !exchange.request().path().matches(HEALTH)) {
+            refuse(
+                    exchange,
                     Problems.of(
-                            503, "This node has " + node.maxOpenRequests() + " requests open, the limit openRequests"),
-                    exchange.response());
+                            503, "This node has " + node.maxOpenRequests() + " requests open, the limit openRequests"));
         } else {
             exchange.next();
         }
+    }
+
+    /** What is left of the body is dropped, so that a sender who does not read until it has written sees the answer. */
+    static void refuse(RoutingContext exchange, ProblemDocument problem) {
+        Problems.send(problem, exchange.response());
+        exchange.request().resume();
     }
 
     /** Completes when the request has been answered, or its connection lost. Any thread may wait on it. */
@@ -74,12 +79,12 @@ final class Gate {
         }
         HostAndPort host = request.authority();
         // A page that has pointed its own name at this machine passes the check of the origin, but not this one.
-        if (node.address().isLoopbackAddress() && (host == null || !namesThisMachine(host.host()))) {
+        if (node.tokens().wasOpen() && (host == null || !namesThisMachine(host.host()))) {
             return Optional.of(Problems.of(
-                    403, "This server is on loopback, and answers only to localhost and loopback addresses"));
+                    403, "Until it has a token, this server answers only to localhost and loopback addresses"));
         }
         String origin = request.getHeader("Origin");
-        if (origin != null && (host == null || !isSame(origin, host))) {
+        if (origin != null && (host == null || !isSame(origin, host, request.isSSL()))) {
             return Optional.of(Problems.of(403, "Pages of another origin may not call this server"));
         }
         String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
@@ -96,9 +101,10 @@ final class Gate {
                 : host.equalsIgnoreCase("localhost") || host.equalsIgnoreCase(node.hostName());
     }
 
-    private static boolean isSame(String origin, HostAndPort host) {
+    private static boolean isSame(String origin, HostAndPort host, boolean hasTls) {
         String authority = host.port() < 0 ? host.host() : host.host() + ":" + host.port();
-        return origin.equalsIgnoreCase("http://" + authority) || origin.equalsIgnoreCase("https://" + authority);
+        return (!hasTls && origin.equalsIgnoreCase("http://" + authority))
+                || origin.equalsIgnoreCase("https://" + authority);
     }
 
     private static void failed(RoutingContext exchange) {

@@ -28,6 +28,18 @@ public final class IncomingEvents {
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .registerModule(JsonFormat.getCloudEventJacksonModule());
 
+    /** Each name, value and bracket becomes an object in memory, however short its text. */
+    private static final long MOST_TOKENS = 1_000_000;
+
+    static {
+        MAPPER.getFactory()
+                .setStreamReadConstraints(MAPPER.getFactory()
+                        .streamReadConstraints()
+                        .rebuild()
+                        .maxTokenCount(MOST_TOKENS)
+                        .build());
+    }
+
     /** An event, and the W3C trace context that came with it. */
     public record Incoming(Event event, @Nullable String traceParent) {}
 

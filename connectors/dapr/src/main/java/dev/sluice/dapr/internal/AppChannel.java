@@ -1,14 +1,18 @@
 package dev.sluice.dapr.internal;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sluice.Sluice;
+import dev.sluice.SluiceException;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +41,7 @@ public final class AppChannel implements AutoCloseable {
     private final ApiToken token;
     private final Map<String, TopicSource> sources;
     private final @Nullable FlowActor actor;
-    private final Semaphore turns = new Semaphore(MOST_CALLS, true);
+    private final Semaphore bytesLeft = new Semaphore(MOST_BODY_BYTES, true);
     private final HttpServer server;
 
     public AppChannel(
@@ -82,18 +86,32 @@ public final class AppChannel implements AutoCloseable {
         } else if (!token.matches(exchange.getRequestHeaders().getFirst(ApiToken.HEADER))) {
             return Reply.failure(401, "Set the sidecar's APP_API_TOKEN to Sluice's dapr.appToken");
         }
-        turns.acquireUninterruptibly();
+        List<String> segments = List.of(path.substring(1).split("/", -1));
+        int share = shareOf(exchange);
+        bytesLeft.acquireUninterruptibly(share);
         try {
             byte[] body = exchange.getRequestBody().readNBytes(MOST_BODY_BYTES + 1);
-            return body.length > MOST_BODY_BYTES
-                    ? Reply.failure(413, "The body is larger than " + MOST_BODY_BYTES + " bytes")
-                    : route(
-                            exchange.getRequestMethod(),
-                            List.of(path.substring(1).split("/", -1)),
-                            body);
+            if (body.length <= MOST_BODY_BYTES) {
+                return route(exchange.getRequestMethod(), segments, body);
+            }
+            exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
+            TopicSource source = segments.getFirst().equals("events") ? sources.get(segments.getLast()) : null;
+            // After a 413 the sidecar would deliver it again, for ever.
+            return source != null
+                    ? Reply.ok(Map.of("status", source.verdictOn(SluiceException.Code.TOO_LARGE)))
+                    : Reply.failure(413, "The body is larger than " + MOST_BODY_BYTES + " bytes");
         } finally {
-            turns.release();
+            bytesLeft.release(share);
         }
+    }
+
+    /** JSON in memory can be some tens of times the size of its text, so calls at once have one body's worth between them. */
+    private static int shareOf(HttpExchange exchange) {
+        Headers headers = exchange.getRequestHeaders();
+        long declared = headers.containsKey("Transfer-Encoding")
+                ? MOST_BODY_BYTES
+                : Long.parseLong(Objects.requireNonNullElse(headers.getFirst("Content-Length"), "0"));
+        return Math.clamp(declared, MOST_BODY_BYTES / MOST_CALLS, MOST_BODY_BYTES);
     }
 
     private Reply route(String method, List<String> path, byte[] body) {

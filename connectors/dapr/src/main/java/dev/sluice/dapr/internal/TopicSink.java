@@ -2,6 +2,7 @@ package dev.sluice.dapr.internal;
 
 import dev.sluice.OutgoingEvent;
 import dev.sluice.Sink;
+import dev.sluice.cloudevents.internal.Progress;
 import dev.sluice.webhook.WebhookSink;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -20,6 +21,7 @@ public final class TopicSink implements Sink {
 
     private final WebhookSink updates;
     private final WebhookSink others;
+    private final Progress progress = new Progress();
 
     /** {@code topic} is for all but {@code flow.published}. */
     public TopicSink(String sidecar, @Nullable ApiToken token, String pubsub, @Nullable String topic) {
@@ -32,8 +34,13 @@ public final class TopicSink implements Sink {
     public void deliver(List<OutgoingEvent> events) throws IOException, InterruptedException {
         Map<Boolean, List<OutgoingEvent>> byIsUpdate = events.stream()
                 .collect(Collectors.partitioningBy(event -> event.type().equals(PUBLISHED)));
-        others.deliver(byIsUpdate.getOrDefault(false, List.of()));
+        List<OutgoingEvent> rest = progress.remainingRuns(byIsUpdate.getOrDefault(false, List.of())).stream()
+                .flatMap(List::stream)
+                .toList();
+        others.deliver(rest);
+        rest.forEach(progress::passedOn);
         updates.deliver(byIsUpdate.getOrDefault(true, List.of()));
+        progress.finished(events);
     }
 
     @Override

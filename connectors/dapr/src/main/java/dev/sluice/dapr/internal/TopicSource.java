@@ -112,7 +112,7 @@ public final class TopicSource implements Source {
     }
 
     /** Without a dead-letter topic, DROP discards. A good message for a stopped flow is then left with the broker. */
-    private Verdict verdictOn(SluiceException.Code refusal) {
+    Verdict verdictOn(SluiceException.Code refusal) {
         if (refusal == SluiceException.Code.UNAVAILABLE
                 || (refusal == SluiceException.Code.FLOW_STOPPED && topic.deadLetterTopic() == null)) {
             return Verdict.RETRY;

@@ -1,6 +1,7 @@
 package dev.sluice.dapr.internal;
 
 import dev.sluice.Sluice;
+import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -14,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ public final class WorkflowServer implements AutoCloseable {
 
     private static final Metadata.Key<String> TOKEN =
             Metadata.Key.of(ApiToken.HEADER, Metadata.ASCII_STRING_MARSHALLER);
-    private static final int MOST_CALLS_PER_CONNECTION = 1_000;
+    private static final int MOST_CALLS = 1_000;
     private static final int SECONDS_TO_FINISH = 2;
     private static final Set<String> ANSWERED = Set.of(
             "StartInstance",
@@ -45,9 +47,9 @@ public final class WorkflowServer implements AutoCloseable {
             throws IOException {
         NettyServerBuilder builder = NettyServerBuilder.forAddress(address)
                 .executor(threads)
-                .maxConcurrentCallsPerConnection(MOST_CALLS_PER_CONNECTION)
+                .maxConcurrentCallsPerConnection(MOST_CALLS)
                 .addService(new WorkflowService(sluice.actingAs(ApiToken.AUTHOR)))
-                .intercept(new Gate(token));
+                .intercept(new Gate(token, new Semaphore(MOST_CALLS)));
         server = (tls == null ? builder : builder.useTransportSecurity(tls.certificate(), tls.key()))
                 .build()
                 .start();
@@ -68,7 +70,7 @@ public final class WorkflowServer implements AutoCloseable {
         server.shutdownNow();
     }
 
-    private record Gate(ApiToken token) implements ServerInterceptor {
+    private record Gate(ApiToken token, Semaphore places) implements ServerInterceptor {
 
         @Override
         public <Q, A> ServerCall.Listener<Q> interceptCall(
@@ -84,7 +86,13 @@ public final class WorkflowServer implements AutoCloseable {
                                 "Sluice does not do " + method
                                         + ". It runs flows, not workflow or activity code, and answers only the workflow client's calls"),
                         new Metadata());
+            } else if (!places.tryAcquire()) {
+                call.close(
+                        Status.RESOURCE_EXHAUSTED.withDescription("This node has " + MOST_CALLS + " calls open"),
+                        new Metadata());
             } else {
+                // A call's context is cancelled however it ends.
+                Context.current().addListener(ended -> places.release(), Runnable::run);
                 return next.startCall(call, headers);
             }
             return new ServerCall.Listener<>() {};

@@ -67,8 +67,9 @@ final class WorkflowService extends TaskHubSidecarServiceImplBase {
             }
             String id = request.getInstanceId();
             NewInstance wanted = NewInstance.of(request.getName()).variables(variablesOf(valueOf(request.getInput())));
-            Instances.Started started =
-                    instances.start(id.isEmpty() ? wanted : wanted.id(id).businessKey(id));
+            Instances.Started started = id.isEmpty()
+                    ? instances.start(wanted)
+                    : startOrFind(wanted.id(id).businessKey(id), id);
             if (!started.created()) {
                 throw failure(
                         Status.ALREADY_EXISTS,
@@ -81,6 +82,17 @@ final class WorkflowService extends TaskHubSidecarServiceImplBase {
                     .setInstanceId(started.instance().id())
                     .build();
         });
+    }
+
+    private Instances.Started startOrFind(NewInstance wanted, String id) {
+        try {
+            return instances.start(wanted);
+        } catch (SluiceException e) {
+            if (e.code() != SluiceException.Code.ID_IN_USE) {
+                throw e;
+            }
+            return new Instances.Started(find(id).orElseThrow(() -> e), false);
+        }
     }
 
     @Override

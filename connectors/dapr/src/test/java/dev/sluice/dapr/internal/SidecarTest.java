@@ -123,9 +123,14 @@ class SidecarTest {
                 .as("with no dead-letter topic")
                 .isEqualTo(Fate.REDELIVERED);
         assertThat(sidecar.deliver("raw", "", "not JSON")).isEqualTo(Fate.DISCARDED);
-        engine.sluice().flows().start(FLOW);
-        engine.settle();
-        Sluice closed = Sluice.builder().store("memory:").start();
+        assertThat(sidecar.deliver("encounter.created", "large", "\"" + "x".repeat(5 << 20) + "\""))
+                .isEqualTo(Fate.DEAD_LETTERED);
+        assertThat(sidecar.deliver("encounter.created", "many", "[" + "{},".repeat(1_000_000) + "0]"))
+                .isEqualTo(Fate.DEAD_LETTERED);
+        Sluice closed = Sluice.builder()
+                .store("memory:")
+                .flows(Path.of("../../examples/flows"))
+                .start();
         closed.close();
         sources.get("clinic").start("clinic", closed.events());
         assertThat(sidecar.deliver("raw", "", raw))
