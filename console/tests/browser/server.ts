@@ -17,6 +17,7 @@ export async function startServer(...options: string[]) {
     join(ROOT, "server/target/sluice/bin/sluice"),
     ["serve", "--store", store, "--port", "0", "--log-level", "error", ...options],
     {
+      env: { SLUICE_JAVA_OPTS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", ...process.env },
       stdio: ["ignore", "pipe", "inherit"],
     },
   );
