@@ -124,7 +124,7 @@ final class Checker {
                 world.totals.count("instances deleted");
             } else {
                 transitions.add(new Transition(
-                        node, flow(after.flow()), before, after, HistoryCheck.entriesOf(changes, after)));
+                        node, flow(after.flow()), before, after, HistoryCheck.entriesOf(changes, before, after)));
             }
         }
         transitions.forEach(this::judge);

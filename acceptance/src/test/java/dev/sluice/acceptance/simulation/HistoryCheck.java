@@ -19,13 +19,32 @@ import java.util.Map;
 final class HistoryCheck {
     private HistoryCheck() {}
 
-    static List<Transition.Entry> entriesOf(Changes changes, Snapshot after) {
+    /** Each unit raises the revision by one. An instance has one unit in a transaction, unless they all end branches. */
+    static List<Transition.Entry> entriesOf(Changes changes, Snapshot before, Snapshot after) {
+        List<OutboxRow> rows = changes.rows().outbox().stream()
+                .filter(row -> row.stream().equals(after.id()))
+                .toList();
+        long branchEnds = changes.rows().pulls().stream()
+                .filter(pull ->
+                        before.tasks().stream().anyMatch(task -> task.id().equals(pull.joinId())))
+                .count();
+        long revision = before.row() == null ? 0 : before.row().head().revision();
+        long units = after.row().head().revision() - revision;
+        HISTORY.require(
+                units == 1 || (units > 1 && units <= branchEnds),
+                "%s goes from %s to %s",
+                after.id(),
+                before.row(),
+                after.row().head());
         List<Transition.Entry> entries = new ArrayList<>();
-        for (OutboxRow row : changes.rows().outbox()) {
-            if (row.stream().equals(after.id())) {
-                HISTORY.require(row.position() == after.row().head().revision(), "%s is out of order", row);
-                entries.addAll(Transition.Entry.of(row));
-            }
+        for (OutboxRow row : rows) {
+            HISTORY.require(
+                    row.position() > revision
+                            && row.position() <= after.row().head().revision(),
+                    "%s is out of order",
+                    row);
+            revision = row.position();
+            entries.addAll(Transition.Entry.of(row));
         }
         return entries;
     }
@@ -33,12 +52,7 @@ final class HistoryCheck {
     static void check(Transition transition) {
         InstanceRow before = transition.before().row();
         InstanceRow after = transition.after().row();
-        HISTORY.require(
-                after.head().revision() == (before == null ? 0 : before.head().revision()) + 1,
-                "%s goes from %s to %s",
-                after.id(),
-                before,
-                after.head());
+
         InstanceStatus status = before == null ? null : before.head().status();
         Map<String, String> variables = new HashMap<>(before == null ? Map.of() : before.variables());
         for (Transition.Entry entry : transition.history()) {
