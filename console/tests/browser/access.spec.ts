@@ -1,4 +1,5 @@
 import { button, expect, form, saved, test, textbox } from "./fixtures";
+import { look } from "./look";
 import { startServer } from "./server";
 
 test("the console signs in with a token, shows what its roles allow, and keeps edits across a revocation", async ({
@@ -20,7 +21,7 @@ test("the console signs in with a token, shows what its roles allow, and keeps e
     await page.goto(`${server.url}/flows/guarded/builder?step=close`);
     await signIn("sluice_unknown");
     await expect(page.getByText("does not know that token")).toBeVisible();
-    await page.screenshot({ path: "target/screens/sign-in-light.png" });
+    await look(page, "sign-in");
     await signIn(await create("reader", "viewer"));
     await expect(page.getByText("needs the role editor")).toBeVisible();
     await expect(button(page, "Stop")).toBeHidden();

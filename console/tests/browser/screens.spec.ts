@@ -1,30 +1,11 @@
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { abandoned, button, dialog, expect, saved, step, test, textbox } from "./fixtures";
+import { look } from "./look";
 import { ROOT, startServer } from "./server";
 
 const CONVERSATION = "abandoned-conversation";
-
-/** Checks the screen in both themes, and leaves a picture of each in target/screens. */
-async function look(page: Page, name: string) {
-  await expect(page.locator(".loading")).toHaveCount(0);
-  for (const theme of ["light", "dark"]) {
-    await page.evaluate((chosen) => (document.documentElement.dataset.theme = chosen), theme);
-    await page.screenshot({ path: `target/screens/${name}-${theme}.png` });
-    const axe = new AxeBuilder({ page }).setLegacyMode();
-    const { violations } = await (theme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect
-      .soft(
-        serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-        `${name}, ${theme}`,
-      )
-      .toEqual([]);
-  }
-}
 
 test("every screen is free of serious faults of accessibility, in both themes", async ({ page, openAs }, info) => {
   test.setTimeout(300_000);

@@ -127,7 +127,7 @@ class SinksTest {
                     () -> rig.sluice().connectors().sinks().get("dead").failure() != null);
             assertThat(healthy).hasSize(2);
             assertThat(rig.sluice().connectors().sinks().get("dead"))
-                    .isEqualTo(new Connectors.SinkStatus(10, Duration.ofHours(25), "java.io.IOException: no route"));
+                    .isEqualTo(new Connectors.SinkStatus(10, Duration.ofHours(25), "no route"));
 
             dead.set(false);
             rig.restart();

@@ -48,8 +48,7 @@ public final class DraftDecisions {
     }
 
     public static SluiceException noDraft(String key) {
-        return Rejections.notFound(
-                "There is no flow or draft " + Rejections.quote(key) + "; an edit of revision 0 begins one");
+        return Rejections.notFound("There is no flow or draft " + Rejections.quote(key));
     }
 
     public static Decision<StoredDraft> edit(Facts facts, String key, long baseRevision, Patch patch) {

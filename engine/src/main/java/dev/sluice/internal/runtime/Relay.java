@@ -10,6 +10,7 @@ import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.UnitOfWork;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -121,7 +122,7 @@ public final class Relay {
             sink.deliver(events);
             failure = null;
         } catch (Exception e) {
-            failure = e.toString();
+            failure = e instanceof IOException && e.getMessage() != null ? e.getMessage() : e.toString();
         }
         node.telemetry.delivered(name, events.size(), failure == null);
         return failure == null;
