@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 
 /** Nodes on one fresh database, under a manual clock. Handlers are to be given before the first node starts. */
 public final class Rig implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(Integer.getInteger("patienceMinutes", 2));
 
     public final ManualClock clock = new ManualClock();
     public final TestDatabase database;

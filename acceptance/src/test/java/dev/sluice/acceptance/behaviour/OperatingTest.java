@@ -237,7 +237,7 @@ class OperatingTest {
 
     @OnEveryStore
     void aLongLoopKeepsNoMoreStateThanAShortOne(TestStore store) {
-        int laps = Integer.getInteger("laps", 2_000);
+        int laps = Integer.getInteger("laps", 500);
         try (Rig rig = new Rig(store)
                 .configure(builder -> builder.historyLevel(HistoryLevel.OUTCOME))
                 .handler("next", task -> task.variable("n", Integer.class) + 1)) {

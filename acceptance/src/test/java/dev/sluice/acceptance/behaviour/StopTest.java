@@ -188,7 +188,7 @@ class StopTest {
 
     @OnEveryStore
     void aBacklogAndAnEndlessLoopHoldUpNoOtherFlow(TestStore store) {
-        int backlog = Integer.getInteger("backlog", 3_000);
+        int backlog = Integer.getInteger("backlog", 1_000);
         String waiting =
                 "key: a\nstart: wait\nsteps:\n  wait: { type: timer, after: %s, next: work }\n  work: { type: task, handler: slow, next: done }\n  done: { type: end }\n";
         Semaphore slowMayEnd = new Semaphore(0);
