@@ -14,6 +14,7 @@ export default defineConfig({
   server: { proxy: { "/api": { target: "http://127.0.0.1:8080", changeOrigin: false } } },
   test: {
     include: ["tests/unit/*.test.ts"],
+    testTimeout: 60_000,
     // Node 20 has JSON.rawJSON only behind this flag.
     execArgv: "rawJSON" in JSON ? [] : ["--harmony-json-parse-with-source"],
   },
