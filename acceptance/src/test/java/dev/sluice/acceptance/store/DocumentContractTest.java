@@ -32,8 +32,9 @@ class DocumentContractTest extends StoreTest {
                     .containsExactly(first);
             assertThat(repository.findExpiredDocuments(shelf, 77, 9)).containsExactly(first);
 
-            commit(unit().put(document(shelf, longest)));
-            assertThat(repository.findDocument(first.key())).contains(document(shelf, longest));
+            Document second = new Document(first.key(), 4, null, "{}");
+commit(unit().put(second));
+assertThat(repository.findDocument(first.key())).contains(second);
             assertThat(repository.findExpiredDocuments(shelf, 77, 9)).isEmpty();
         }
     }

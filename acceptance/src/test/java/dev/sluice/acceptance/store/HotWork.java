@@ -93,11 +93,19 @@ public final class HotWork {
                         .updateTask(new TaskUpdate("x1", content(2, QUEUE), null))
                         .pull(new BranchPull("tj", 0, true, 1))
                         .history("[]"));
+        Rows.commit(
+                repository,
+                update("i")
+                        .seen(head(InstanceStatus.ACTIVE, 2))
+                        .guard(generation)
+                        .guard(new Guard.Task("x1", 2, null, null))
+                        .updateTask(new TaskUpdate("x1", content(3, QUEUE), null))
+                        .history("[]"));
         read(repository);
         search(repository);
         Rows.commit(
                 repository,
-                unit().instance(new InstanceChange.Finish(finished("i", 3)))
+                unit().instance(new InstanceChange.Finish(finished("i", 4)))
                         .deleteTask("tj")
                         .deleteTask("x1")
                         .delete(Shelf.INBOX.key("b/1"))

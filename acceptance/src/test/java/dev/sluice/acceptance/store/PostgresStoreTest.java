@@ -13,8 +13,13 @@ import dev.sluice.acceptance.CuttableProxy;
 import dev.sluice.acceptance.PostgresSchemas;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.sql.PostgresStore;
@@ -31,6 +36,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -134,6 +140,38 @@ class PostgresStoreTest extends StoreTest {
 
             assertThat(Collections.min(roundTrips.subList(6, 12))).isEqualTo(3);
         }
+    }
+
+    @Test
+    void aLoneStepTakesOneRoundTrip() throws IOException {
+        open(TestStore.POSTGRESQL);
+        commit(creating(instance("i")));
+        try (CuttableProxy proxy = new CuttableProxy(database);
+                EngineRepository node = StoreUrls.resolve(proxy.url()).open()) {
+            IntStream roundTrips = IntStream.rangeClosed(1, 6).map(revision -> {
+                int before = proxy.roundTrips();
+                Rows.commit(
+                        node,
+                        update("i")
+                                .seen(Rows.head(InstanceStatus.ACTIVE, revision))
+                                .history("[]"));
+                return proxy.roundTrips() - before;
+            });
+
+            assertThat(roundTrips.min()).hasValue(1);
+        }
+    }
+
+    @Test
+    void aTransactionThatComesToItsMarkAfterALaterOneAppliesNothing() {
+        open(TestStore.POSTGRESQL);
+        LongFunction<Document> mark = number -> new Document(Shelf.COMMITTERS.key("c"), number, null, "{}");
+        commit(Rows.unit().put(mark.apply(8)));
+
+        assertThat(attempt(creating(instance("i")).put(mark.apply(7)))).isInstanceOf(CommitResult.Failed.class);
+
+        assertThat(repository.findInstance(InstanceTable.LIVE, "i")).isEmpty();
+        commit(creating(instance("i")).put(mark.apply(8)));
     }
 
     private EngineRepository openOn(Connection connection) {

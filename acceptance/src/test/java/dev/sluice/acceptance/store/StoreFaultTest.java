@@ -85,12 +85,16 @@ class StoreFaultTest extends StoreTest {
         open(store);
         commit(creating(instance("i")));
         long revision = 1;
-        for (boolean isDelivered : List.of(false, true)) {
+        for (int round = 0; round < 4; round++) {
+            boolean isDelivered = round % 2 == 1;
+            // With a guess at the head, PostgreSQL is sent the whole transaction at once.
+            UnitOfWork.Builder unit =
+                    round < 2 ? update("i") : update("i").seen(live("i").head());
             try (CuttableProxy proxy = new CuttableProxy(database);
                     EngineRepository node = StoreUrls.resolve(proxy.url()).open()) {
                 proxy.cutOnceAt(store == TestStore.MONGODB ? "commitTransaction" : "COMMIT\0", isDelivered);
 
-                Rows.commit(node, update("i"));
+                Rows.commit(node, unit);
 
                 assertThat(proxy.hasSprung()).isTrue();
                 assertThat(live("i").head().revision()).isEqualTo(++revision);

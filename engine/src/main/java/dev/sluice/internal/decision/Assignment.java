@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.state.Route;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,19 @@ public record Assignment(
         @Nullable String businessKey,
         @Nullable String channel,
         int attempt,
-        String idempotencyKey,
+        Route route,
         @Nullable String input,
         @Nullable Long timeLimitMillis,
         boolean keepsResult,
         @Nullable String trace,
-        Map<String, String> variables) {}
+        Map<String, String> variables) {
+    /** Computed when asked for, as it costs a tenth of a decision. */
+    public String idempotencyKey() {
+        return route.idempotencyKey(instanceId);
+    }
+
+    /** Equal where the idempotency key is, and cheaper. */
+    public String visitName() {
+        return instanceId + "/" + route.trail();
+    }
+}

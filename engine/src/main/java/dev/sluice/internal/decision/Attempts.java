@@ -110,7 +110,7 @@ final class Attempts {
                 edit.before.businessKey(),
                 visit.channel,
                 visit.failures + 1,
-                visit.route.idempotencyKey(edit.id()),
+                visit.route,
                 visit.input,
                 visit.timeLimitMillis,
                 ((Action.Attempted) edit.stepOf(open).action()).result() != null,

@@ -29,7 +29,7 @@ public final class Facts {
 
     /** What was done for an earlier round of the same decision, and is not to be done again when a guard fails. */
     public static final class Memory {
-        /** By idempotency key. */
+        /** By {@link Assignment#visitName}. */
         public final Map<String, Outcome> inlineOutcomes = new HashMap<>();
         /** By the id of the instance that each was begun for. */
         public final Map<String, Optional<String>> traces = new HashMap<>();
@@ -140,7 +140,7 @@ public final class Facts {
     }
 
     Outcome outcomeOf(Assignment inline) {
-        String key = inline.idempotencyKey();
+        String key = inline.visitName();
         if (!memory.inlineOutcomes.containsKey(key) && (inlineRunner == null || !inlineRunner.test(inline))) {
             throw new Missing(new Missing.InlineRun(inline));
         }

@@ -170,6 +170,7 @@ final class InstanceEdit {
         unit.guard(new Guard.Generation(flow.key(), flow.generation()));
         if (!isNew) {
             guardInstance();
+            unit.seen(before.head());
             unit.count(Counters.VERSION_ACTIVE + before.head().version(), -1);
         }
         unit.count(hasEnded() ? Counters.ended(status) : Counters.VERSION_ACTIVE + version, 1);

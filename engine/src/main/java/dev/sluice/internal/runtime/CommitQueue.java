@@ -3,7 +3,9 @@ package dev.sluice.internal.runtime;
 import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -33,7 +35,9 @@ final class CommitQueue {
     }
 
     private final Lock lock = new ReentrantLock();
-    private final Condition hasWork = lock.newCondition();
+    /** The writer that rested last is woken first: it and its connection's server process are still in the caches. */
+    private final Deque<Condition> restingWriters = new ArrayDeque<>();
+
     private final Condition hasRoom = lock.newCondition();
     private final IdentityHashMap<List<Waiting>, Set<@Nullable String>> instancesByGroupBeingWritten =
             new IdentityHashMap<>();
@@ -54,7 +58,7 @@ final class CommitQueue {
                 return Admission.CLOSED;
             }
             queued.add(waiting);
-            hasWork.signal();
+            wakeOneWriter();
             return Admission.QUEUED;
         } finally {
             lock.unlock();
@@ -69,7 +73,10 @@ final class CommitQueue {
             List<Waiting> group = takeFree();
 
             while (group.isEmpty() && !closed) {
-                hasWork.awaitUninterruptibly();
+                Condition woken = lock.newCondition();
+                restingWriters.push(woken);
+                woken.awaitUninterruptibly();
+                restingWriters.remove(woken);
                 group = takeFree();
             }
             return group;
@@ -82,10 +89,16 @@ final class CommitQueue {
         lock.lock();
         try {
             closed = true;
-            hasWork.signalAll();
+            restingWriters.forEach(Condition::signal);
             hasRoom.signalAll();
         } finally {
             lock.unlock();
+        }
+    }
+
+    private void wakeOneWriter() {
+        if (!restingWriters.isEmpty()) {
+            restingWriters.pop().signal();
         }
     }
 
@@ -108,7 +121,7 @@ final class CommitQueue {
             hasRoom.signalAll();
         }
         if (group.size() == LARGEST_GROUP) {
-            hasWork.signal();
+            wakeOneWriter();
         }
         return group;
     }

@@ -182,7 +182,7 @@ public final class Decider {
 
         /** Gives the time at which it had ended. */
         private long runInline(Assignment assignment) {
-            memory.inlineOutcomes.computeIfAbsent(assignment.idempotencyKey(), key -> node.handlers.run(assignment));
+            memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> node.handlers.run(assignment));
             return node.now();
         }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code commitWork} for every store, so that guards mean the same on all of them: lock the guarded rows, check the
@@ -36,6 +37,11 @@ public abstract class TransactionalRepository implements EngineRepository {
 
     /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
     protected abstract StoreTransaction begin(String committerId);
+
+    /** Null if the database has none, or gains nothing by it. */
+    protected @Nullable ConditionalCommit conditionalCommit() {
+        return null;
+    }
 
     /** Waits before try number {@code attempt}: a random time, so that rivals fall out of step. */
     protected void pauseBefore(int attempt) {
@@ -130,11 +136,22 @@ public abstract class TransactionalRepository implements EngineRepository {
 
     private List<CommitResult> commitOnce(List<UnitOfWork> wave, Committer committer) {
         List<CommitResult> results = List.of();
-        try (StoreTransaction transaction = begin(committer.id())) {
-            GroupPlan plan = new GroupPlan(wave, transaction.lock(GroupPlan.keysOf(wave)));
-            results = plan.results();
-            if (plan.hasWrites()) {
-                transaction.writeAndCommit(plan.seal(committer));
+        try {
+            ConditionalCommit conditional = wave.size() == 1 ? conditionalCommit() : null;
+            Optional<Expectation> expected = conditional == null ? Optional.empty() : Expectation.of(wave.getFirst());
+            if (conditional != null && expected.isPresent()) {
+                GroupPlan plan = new GroupPlan(wave, expected.get().rows());
+                results = plan.results();
+                if (plan.hasWrites() && conditional.commitIf(expected.get(), plan.seal(committer))) {
+                    return results;
+                }
+            }
+            try (StoreTransaction transaction = begin(committer.id())) {
+                GroupPlan plan = new GroupPlan(wave, transaction.lock(GroupPlan.keysOf(wave)));
+                results = plan.results();
+                if (plan.hasWrites()) {
+                    transaction.writeAndCommit(plan.seal(committer));
+                }
             }
         } catch (StoreException e) {
             if (e.kind() != StoreException.Kind.OUTCOME_UNKNOWN) {
@@ -143,7 +160,7 @@ public abstract class TransactionalRepository implements EngineRepository {
             if (!wasCommitted(committer, e)) {
                 throw new StoreException(StoreException.Kind.CONTENTION, "A commit was lost on its way", e);
             }
-            if (wave.stream().anyMatch(TransactionalRepository::raisesGeneration)) {
+            if (wave.stream().anyMatch(UnitOfWork::raisesGeneration)) {
                 awaitEarlierGenerationsAfterCommit();
             }
         }
@@ -160,11 +177,6 @@ public abstract class TransactionalRepository implements EngineRepository {
                     "A flow was changed, but earlier work on it may still commit",
                     e);
         }
-    }
-
-    private static boolean raisesGeneration(UnitOfWork unit) {
-        return unit.rows().putDocuments().stream()
-                .anyMatch(document -> document.key().shelf() == Shelf.FLOW_STATES);
     }
 
     /** Settles a commit by looking for its mark. Writing the mark's row waits for, or shuts out, one still under way. */

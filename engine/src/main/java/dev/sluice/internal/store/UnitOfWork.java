@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One atomic change of state. It belongs to one flow and touches at most one instance, so that a store can check a
  * whole group against one reading of its rows.
  *
+ * @param seen the head that the decision began with. It is no guard, only a good guess at what the commit will find.
  * @param history the instance's events, stored at the revision that this commit gives it
  * @param counts additions to the flow's counters
  */
@@ -18,6 +19,7 @@ public record UnitOfWork(
         long time,
         List<Guard> guards,
         @Nullable InstanceChange instance,
+        @Nullable InstanceHead seen,
         @Nullable String history,
         RowWrites rows,
         List<Fence.Raise> fences,
@@ -46,17 +48,22 @@ public record UnitOfWork(
                                 || guard instanceof Guard.Generation);
     }
 
+    /** Whether it publishes, stops or starts a flow. */
+    boolean raisesGeneration() {
+        return rows.putDocuments().stream().anyMatch(document -> document.key().shelf() == Shelf.FLOW_STATES);
+    }
+
     /** This unit with each task that it creates replaced, as when a node leases it to itself. */
     public UnitOfWork withCreatedTasks(List<TaskRow> tasks) {
         return new UnitOfWork(
-                flow, time, guards, instance, history, rows.withCreatedTasks(tasks), fences, counts, parcels);
+                flow, time, guards, instance, seen, history, rows.withCreatedTasks(tasks), fences, counts, parcels);
     }
 
     /** This unit with its events packed for the sinks that {@code sinkList} guards, and the history that is to be kept. */
     public UnitOfWork withParcels(Guard sinkList, List<Parcel> newParcels, @Nullable String keptHistory) {
         List<Guard> allGuards = new ArrayList<>(guards);
         allGuards.add(sinkList);
-        return new UnitOfWork(flow, time, allGuards, instance, keptHistory, rows, fences, counts, newParcels);
+        return new UnitOfWork(flow, time, allGuards, instance, seen, keptHistory, rows, fences, counts, newParcels);
     }
 
     /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
@@ -68,6 +75,7 @@ public record UnitOfWork(
         private final List<Fence.Raise> fences = new ArrayList<>();
         private final Map<String, Long> counts = new HashMap<>();
         private @Nullable InstanceChange instance;
+        private @Nullable InstanceHead seen;
         private @Nullable String history;
 
         private Builder(String flow, long time) {
@@ -82,6 +90,11 @@ public record UnitOfWork(
 
         public Builder instance(InstanceChange change) {
             instance = change;
+            return this;
+        }
+
+        public Builder seen(InstanceHead head) {
+            seen = head;
             return this;
         }
 
@@ -161,7 +174,7 @@ public record UnitOfWork(
         }
 
         public UnitOfWork build() {
-            return new UnitOfWork(flow, time, guards, instance, history, rows, fences, counts, List.of());
+            return new UnitOfWork(flow, time, guards, instance, seen, history, rows, fences, counts, List.of());
         }
     }
 }

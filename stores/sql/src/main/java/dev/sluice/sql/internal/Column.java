@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.json.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -54,6 +55,12 @@ record Column<R>(String name, Type type, Function<R, @Nullable Object> getter) {
 
     static <R> List<Column<R>> concat(List<Column<R>> first, List<Column<R>> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    static <R> List<@Nullable Object> valuesOf(List<Column<R>> columns, R row) {
+        List<@Nullable Object> values = new ArrayList<>(columns.size());
+        columns.forEach(column -> values.add(column.getter.apply(row)));
+        return values;
     }
 
     static String names(List<? extends Column<?>> columns) {

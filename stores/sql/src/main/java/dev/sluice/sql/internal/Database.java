@@ -1,7 +1,9 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.internal.store.ConditionalCommit;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Connections to one SQL database. Its methods, and those of its sessions, throw {@link StoreException}. */
 interface Database extends AutoCloseable {
@@ -25,6 +27,11 @@ interface Database extends AutoCloseable {
 
     /** Begins a transaction that no other node's can overlap, in a schema that exists. */
     Session beginMigration();
+
+    /** Null if round trips cost this database nothing. */
+    default @Nullable ConditionalCommit conditionalCommit(Statements sql) {
+        return null;
+    }
 
     int writers();
 

@@ -36,9 +36,6 @@ interface Dialect {
     /** A JSON object with the fields of {@code patch}, less those that are null there. Null if the patch is. */
     String patched(String object, String patch);
 
-    /** The function that gives a JSON array's elements as a column {@code value}. */
-    String elementsFunction();
-
-    /** The aggregate that makes a JSON array. */
-    String arrayFunction();
+    /** A JSON array of numbers, less those that are in {@code removed}. */
+    String without(String array, String removed);
 }

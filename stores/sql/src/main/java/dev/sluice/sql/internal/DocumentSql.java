@@ -35,12 +35,18 @@ final class DocumentSql {
         table = dialect.table(shelf.tableName());
         select = "SELECT " + Column.names(COLUMNS) + " FROM " + table + " WHERE ";
         insert = Bulk.insert(table, COLUMNS);
-        put = Bulk.upsert(table, COLUMNS);
+        put = shelf == Shelf.COMMITTERS ? Bulk.insert(table, COLUMNS, onlyForward(shelf)) : Bulk.upsert(table, COLUMNS);
         delete = Bulk.delete(table, List.of(text("id", DocumentKey::id)), dialect.hasKey("t.id", "v.id"));
         deletePrefix = Bulk.delete(
                 table,
                 List.of(text("low", DocumentKey::id), text("past", key -> StoredText.pastPrefix(key.id()))),
                 "t.id >= v.low AND t.id < v.past");
+    }
+
+    /** A transaction that comes to its mark after it was settled as lost must fail, so it tries to store a null. */
+    private static String onlyForward(Shelf marks) {
+        return "ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, body = excluded.body, revision = "
+                + "CASE WHEN " + marks.tableName() + ".revision <= excluded.revision THEN excluded.revision END";
     }
 
     Sql find(Collection<String> ids) {
@@ -50,6 +56,11 @@ final class DocumentSql {
     /** Gives the id and the revision. */
     Sql revisions(Collection<String> ids) {
         return Sql.of("SELECT id, revision FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
+    }
+
+    /** A condition: the document has this revision, which may be that of an absent one. */
+    Sql isAt(String id, long revision) {
+        return Sql.of("coalesce((SELECT revision FROM " + table + " WHERE id = ?), 0) = ?", id, revision);
     }
 
     Sql scan(String prefix, @Nullable String after, int limit) {

@@ -52,10 +52,13 @@ final class InstanceSql {
     final Bulk<String> delete;
     private final Dialect dialect;
     private final String table;
+    private final String locksWithHead;
 
     InstanceSql(Dialect dialect, InstanceTable which) {
         this.dialect = dialect;
         table = dialect.table(which.tableName());
+        locksWithHead = "EXISTS (SELECT FROM " + table + " WHERE id = ? AND (" + HEAD_NAMES + ") = ("
+                + Column.each(HEAD, "?") + ") FOR UPDATE)";
         insert = Bulk.insert(table, COLUMNS);
         delete = Bulk.deleteBy(dialect, table, "id");
         update = Bulk.update(
@@ -77,6 +80,11 @@ final class InstanceSql {
         return Sql.of("SELECT id, " + HEAD_NAMES + " FROM " + table + " WHERE ")
                 .add(dialect.isAnyOf("id", ids))
                 .add(dialect.locking());
+    }
+
+    /** A condition that locks the instance, if it has this head. */
+    Sql locksWithHead(String id, InstanceHead head) {
+        return Sql.of(locksWithHead, id).addAsTheyAre(Column.valuesOf(HEAD, head));
     }
 
     Sql search(InstanceFilter filter, @Nullable Position after, int limit) {

@@ -3,6 +3,7 @@ package dev.sluice.sql.internal;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.store.ConditionalCommit;
 import dev.sluice.internal.store.Hints;
 import dev.sluice.internal.store.StoreException;
 import java.sql.SQLException;
@@ -175,6 +176,11 @@ final class PostgresDatabase implements Database {
         } catch (SQLException e) {
             throw PostgresErrors.translate(e);
         }
+    }
+
+    @Override
+    public ConditionalCommit conditionalCommit(Statements sql) {
+        return new PostgresConditionalCommit(this, dialect, sql);
     }
 
     @Override

@@ -17,9 +17,10 @@ final class PostgresDialect implements Dialect {
     private static final String VACUUM = "autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 2000, "
             + "autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false";
 
+    private record Form(Bulk<?> bulk, boolean single, String gate) {}
+
     private final String schema;
-    private final Map<Bulk<?>, String> rendered = new ConcurrentHashMap<>();
-    private final Map<Bulk<?>, String> renderedForOne = new ConcurrentHashMap<>();
+    private final Map<Form, String> rendered = new ConcurrentHashMap<>();
 
     PostgresDialect(String schema) {
         if (!schema.matches("[\\w-]{1,63}")) {
@@ -38,19 +39,20 @@ final class PostgresDialect implements Dialect {
         return '"' + schema + '"';
     }
 
-    /** One statement for all rows, with an array for each column. */
-    <R> Sql statement(Bulk<R> bulk, List<R> rows) {
-        return Sql.of(
-                rendered.computeIfAbsent(bulk, same -> render(bulk, "unnest(", "[]")),
-                bulk.columns.stream().map(column -> valuesOf(column, rows)).toArray());
-    }
-
-    /** The server takes longer to unpack arrays of one than to write the row. */
-    <R> Sql statementForOne(Bulk<R> bulk, R row) {
-        return Sql.of(renderedForOne.computeIfAbsent(bulk, same -> render(bulk, "(SELECT ", "")))
-                .addAsTheyAre(bulk.columns.stream()
-                        .map(column -> column.getter().apply(row))
-                        .toList());
+    /**
+     * One statement for all rows, with an array for each column.
+     *
+     * @param single gives the only row as it is, since the server takes longer to unpack arrays of one than to write it
+     * @param gate a condition without which it writes nothing
+     */
+    <R> Sql statement(Bulk<R> bulk, List<R> rows, boolean single, String gate) {
+        Sql statement = Sql.of(rendered.computeIfAbsent(new Form(bulk, single, gate), PostgresDialect::render));
+        return statement.addAsTheyAre(
+                single
+                        ? Column.valuesOf(bulk.columns, rows.getFirst())
+                        : bulk.columns.stream()
+                                .map(column -> valuesOf(column, rows))
+                                .toList());
     }
 
     private static <R> Object valuesOf(Column<R> column, List<R> rows) {
@@ -67,7 +69,9 @@ final class PostgresDialect implements Dialect {
         return values;
     }
 
-    private static String render(Bulk<?> bulk, String opening, String dimension) {
+    private static String render(Form form) {
+        Bulk<?> bulk = form.bulk();
+        String dimension = form.single() ? "" : "[]";
         String names = Column.names(bulk.columns);
         String given = bulk.columns.stream()
                 .map(column -> switch (column.type()) {
@@ -76,12 +80,14 @@ final class PostgresDialect implements Dialect {
                     case NUMBER -> "?::bigint" + dimension;
                     case FLAG -> "?::boolean" + dimension;
                 })
-                .collect(Collectors.joining(", ", opening, ") AS v(" + names + ") "));
+                .collect(Collectors.joining(
+                        ", ", form.single() ? "(SELECT " : "unnest(", ") AS v(" + names + ") WHERE " + form.gate()));
         return switch (bulk.verb) {
-            case INSERT -> "INSERT INTO " + bulk.table + " (" + names + ") SELECT * FROM " + given + bulk.condition;
+            case INSERT ->
+                "INSERT INTO " + bulk.table + " (" + names + ") SELECT * FROM " + given + " " + bulk.condition;
             case UPDATE ->
-                "UPDATE " + bulk.table + " t SET " + bulk.assignments + " FROM " + given + "WHERE " + bulk.condition;
-            case DELETE -> "DELETE FROM " + bulk.table + " t USING " + given + "WHERE " + bulk.condition;
+                "UPDATE " + bulk.table + " t SET " + bulk.assignments + " FROM " + given + " AND " + bulk.condition;
+            case DELETE -> "DELETE FROM " + bulk.table + " t USING " + given + " AND " + bulk.condition;
         };
     }
 
@@ -150,13 +156,10 @@ final class PostgresDialect implements Dialect {
         return "jsonb_strip_nulls(" + object + " || " + patch + ")";
     }
 
+    /** A path, since a subquery over the elements takes several times as long. */
     @Override
-    public String elementsFunction() {
-        return "jsonb_array_elements";
-    }
-
-    @Override
-    public String arrayFunction() {
-        return "jsonb_agg";
+    public String without(String array, String removed) {
+        return "jsonb_path_query_array(" + array + ", '$[*] ? (!(@ == $removed[*]))', jsonb_build_object('removed', "
+                + removed + "))";
     }
 }

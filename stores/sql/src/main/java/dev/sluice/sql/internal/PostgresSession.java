@@ -54,10 +54,8 @@ final class PostgresSession implements Session {
 
     @Override
     public <R> void change(Bulk<R> statement, List<R> rows) {
-        if (expectsSingleRows && rows.size() == 1) {
-            execute(dialect.statementForOne(statement, rows.getFirst()));
-        } else if (!rows.isEmpty()) {
-            execute(dialect.statement(statement, rows));
+        if (!rows.isEmpty()) {
+            execute(dialect.statement(statement, rows, expectsSingleRows && rows.size() == 1, "true"));
         }
     }
 

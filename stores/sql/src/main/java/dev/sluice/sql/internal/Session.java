@@ -1,20 +1,16 @@
 package dev.sluice.sql.internal;
 
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** One transaction. Statements run in order, at the latest when it is flushed, which takes one round trip. */
-interface Session extends AutoCloseable {
+interface Session extends Writes, AutoCloseable {
     /** Holds each flow's generation against change, or takes the right to change it. */
     void lockFlows(Set<String> shared, Set<String> exclusive);
 
     void query(Sql query, Consumer<Row> eachRow);
 
     void execute(Sql statement);
-
-    /** Does nothing if there are no rows. */
-    <R> void change(Bulk<R> statement, List<R> rows);
 
     /** Says that most changes to come have one row, for which a database may have a cheaper form. */
     default void expectSingleRows() {}

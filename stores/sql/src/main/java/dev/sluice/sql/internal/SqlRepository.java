@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.ConditionalCommit;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Fence;
 import dev.sluice.internal.store.IncidentFilter;
@@ -46,6 +47,11 @@ final class SqlRepository extends TransactionalRepository {
     @Override
     protected StoreTransaction begin(String committerId) {
         return new SqlTransaction(database.begin(), sql);
+    }
+
+    @Override
+    protected @Nullable ConditionalCommit conditionalCommit() {
+        return database.conditionalCommit(sql);
     }
 
     @Override

@@ -3,17 +3,13 @@ package dev.sluice.sql.internal;
 import static dev.sluice.sql.internal.Statements.byTable;
 
 import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Fence;
 import dev.sluice.internal.store.GuardKeys;
 import dev.sluice.internal.store.GuardedRows;
-import dev.sluice.internal.store.JoinPulls;
-import dev.sluice.internal.store.RowWrites;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskTable;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,12 +77,7 @@ final class SqlTransaction implements StoreTransaction {
         if (changes.createdInstances().size() + changes.updatedInstances().size() <= 1) {
             session.expectSingleRows();
         }
-        writeInstances(changes);
-        writeTasks(changes.rows());
-        session.change(sql.incidents.put, changes.rows().incidents());
-        session.change(sql.outbox.insert, changes.rows().outbox());
-        writeDocuments(changes);
-        session.change(sql.fences.put, changes.fences());
+        new ChangeWriter(sql, session).write(changes);
     }
 
     @Override
@@ -97,43 +88,6 @@ final class SqlTransaction implements StoreTransaction {
     @Override
     public void close() {
         session.close();
-    }
-
-    private void writeInstances(Changes changes) {
-        session.change(sql.live.delete, changes.deletedInstances());
-        session.change(sql.finished.delete, changes.erasedInstances());
-        session.change(sql.outbox.deleteStream, changes.erasedInstances());
-        session.change(sql.incidents.deleteOfInstance, changes.erasedInstances());
-        byTable(changes.createdInstances(), row -> row.head().status().table())
-                .forEach((table, rows) -> session.change(sql.on(table).insert, rows));
-        session.change(sql.live.update, changes.updatedInstances());
-    }
-
-    private void writeTasks(RowWrites writes) {
-        byTable(writes.deletedTasks(), TaskTable::of)
-                .forEach((table, ids) -> session.change(sql.on(table).delete, ids));
-        byTable(writes.createdTasks(), row -> TaskTable.of(row.id()))
-                .forEach((table, rows) -> session.change(sql.on(table).insert, rows));
-        byTable(writes.updatedTasks(), update -> TaskTable.of(update.id()))
-                .forEach((table, updates) -> session.change(sql.on(table).update, updates));
-        session.change(sql.executable.pull, JoinPulls.of(writes.pulls()));
-    }
-
-    private void writeDocuments(Changes changes) {
-        RowWrites writes = changes.rows();
-        byTable(writes.deletedPrefixes(), DocumentKey::shelf)
-                .forEach((shelf, prefixes) -> session.change(sql.on(shelf).deletePrefix, prefixes));
-        byTable(writes.deletedDocuments(), DocumentKey::shelf)
-                .forEach((shelf, keys) -> session.change(sql.on(shelf).delete, keys));
-        byShelf(changes.newDocuments()).forEach((shelf, rows) -> session.change(sql.on(shelf).insert, rows));
-        byShelf(writes.putDocuments()).forEach((shelf, rows) -> session.change(sql.on(shelf).put, rows));
-    }
-
-    /** Inserting a key waits for another transaction that inserts it, so these too go in order. */
-    private static Map<Shelf, List<Document>> byShelf(List<Document> documents) {
-        return byTable(
-                documents.stream().sorted(Comparator.comparing(Document::id)).toList(),
-                document -> document.key().shelf());
     }
 
     private static Consumer<Row> revisionsInto(GuardedRows rows, Shelf shelf) {

@@ -88,12 +88,8 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public String elementsFunction() {
-        return "json_each";
-    }
-
-    @Override
-    public String arrayFunction() {
-        return "json_group_array";
+    public String without(String array, String removed) {
+        return "(SELECT json_group_array(value) FROM json_each(" + array
+                + ") WHERE value NOT IN (SELECT value FROM json_each(" + removed + ")))";
     }
 }

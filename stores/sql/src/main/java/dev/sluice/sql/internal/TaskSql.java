@@ -8,6 +8,7 @@ import static dev.sluice.sql.internal.Column.text;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.Branches;
 import dev.sluice.internal.store.Claim;
+import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.GuardedRows;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.JoinPulls;
@@ -90,11 +91,8 @@ final class TaskSql {
     }
 
     private static Bulk<JoinPulls> pull(Dialect dialect, String table, String byId) {
-        String elements = dialect.elementsFunction();
-        String pending = " FROM " + elements + "(t.pending_branches) WHERE value ";
-        String pulled = "IN (SELECT value FROM " + elements + "(v.pulled))";
-        String arrived = "IN (SELECT value FROM " + elements + "(v.arrived))";
-        String opens = "t.status = 'AWAITING_BRANCHES' AND NOT EXISTS (SELECT 1" + pending + "NOT " + pulled + ")";
+        String left = dialect.without("t.pending_branches", "v.pulled");
+        String opens = "t.status = 'AWAITING_BRANCHES' AND " + left + " = '[]'";
         return Bulk.update(
                 table,
                 List.of(
@@ -104,12 +102,12 @@ final class TaskSql {
                         number("due_at", JoinPulls::time)),
                 String.join(
                         ", ",
-                        "pending_branches = (SELECT coalesce(" + dialect.arrayFunction() + "(value), '[]')" + pending
-                                + "NOT " + pulled + ")",
-                        "any_arrived = t.any_arrived OR EXISTS (SELECT 1" + pending + arrived + ")",
+                        "pending_branches = " + left,
+                        "any_arrived = t.any_arrived OR t.pending_branches <> "
+                                + dialect.without("t.pending_branches", "v.arrived"),
                         "status = CASE WHEN " + opens + " THEN 'PENDING' ELSE t.status END",
                         "due_at = CASE WHEN " + opens + " THEN v.due_at ELSE t.due_at END"),
-                byId + " AND (SELECT count(*)" + pending + pulled + ") > 0");
+                byId + " AND t.pending_branches <> " + left);
     }
 
     Sql findBy(String column, Collection<String> values) {
@@ -124,6 +122,16 @@ final class TaskSql {
     /** Gives the id, and then what {@link #readState} reads. */
     Sql lockStates(Collection<String> ids) {
         return lock("id, " + Column.names(STATE), ids);
+    }
+
+    /** A condition that locks the task, if it has the guard's revision and token. */
+    Sql locksAsGuarded(Guard.Task guard) {
+        return Sql.of(
+                        "EXISTS (SELECT FROM " + table + " WHERE id = ? AND revision = ? AND ",
+                        guard.id(),
+                        guard.revision())
+                .add(guard.token() == null ? Sql.of("token IS NULL") : Sql.of("token = ?", guard.token()))
+                .add(" FOR UPDATE)");
     }
 
     private Sql lock(String columns, Collection<String> ids) {
