@@ -5,7 +5,9 @@ final class NulEscape {
     private NulEscape() {}
 
     static String apply(String text) {
-        return text.replace("\1", "\1\2").replace("\0", "\1\1");
+        return text.indexOf('\0') < 0 && text.indexOf('\1') < 0
+                ? text
+                : text.replace("\1", "\1\2").replace("\0", "\1\1");
     }
 
     static String undo(String stored) {

@@ -80,8 +80,9 @@ final class PostgresDialect implements Dialect {
                     case NUMBER -> "?::bigint" + dimension;
                     case FLAG -> "?::boolean" + dimension;
                 })
-                .collect(Collectors.joining(
-                        ", ", form.single() ? "(SELECT " : "unnest(", ") AS v(" + names + ") WHERE " + form.gate()));
+                // Under FROM, unnest would first copy each array into a table of its own.
+                .map(value -> form.single() ? value : "unnest(" + value + ")")
+                .collect(Collectors.joining(", ", "(SELECT ", ") AS v(" + names + ") WHERE " + form.gate()));
         return switch (bulk.verb) {
             case INSERT ->
                 "INSERT INTO " + bulk.table + " (" + names + ") SELECT * FROM " + given + " " + bulk.condition;
