@@ -39,9 +39,7 @@ public final class Bench {
         Report report = new Report(settings, arguments);
         for (Job job : jobs) {
             System.err.println(job);
-            try (Database database = Database.create(job.store(), job.engine())) {
-                report.add(job.run(database, settings, arguments));
-            }
+            report.add(job.run(settings, arguments));
             report.write(OUTPUT.resolve("results.json"));
             Files.writeString(OUTPUT.resolve("rates.svg"), Chart.of(report.results()));
         }

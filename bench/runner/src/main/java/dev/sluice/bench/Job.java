@@ -53,7 +53,15 @@ record Job(EngineKind engine, StoreKind store, List<Workload> workloads) {
                 .map(Object::toString);
     }
 
-    Outcome run(Database database, Settings settings, List<String> arguments) throws Exception {
+    Outcome run(Settings settings, List<String> arguments) throws Exception {
+        try (Database database = Database.create(store, engine);
+                Database spare = workloads.getFirst().needsSpareStore() ? Database.create(store, engine) : null) {
+            return runOn(database, spare == null ? "none" : spare.url(), settings, arguments);
+        }
+    }
+
+    private Outcome runOn(Database database, String spareUrl, Settings settings, List<String> arguments)
+            throws Exception {
         Path samples = Files.createTempFile(Bench.OUTPUT, "samples", ".tsv");
         List<String> options = jvmOptions(settings);
         List<String> command = new ArrayList<>();
@@ -63,6 +71,7 @@ record Job(EngineKind engine, StoreKind store, List<Workload> workloads) {
         command.addAll(List.of(
                 store.name(),
                 database.url(),
+                spareUrl,
                 samples.toString(),
                 workloads.stream().map(Workload::name).collect(Collectors.joining(","))));
         command.addAll(arguments);

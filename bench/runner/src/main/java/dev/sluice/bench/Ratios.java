@@ -48,7 +48,7 @@ final class Ratios {
             case "live-change stop", "live-change start", "live-change publish" -> toSmallest(own);
             case "live-change preview", "live-change re-time", "for-each run" -> perItemToNextSmaller(own);
             case "live-change chain beside them", "idle-flows chain beside them" ->
-                toOwn(own, "chain alone", 0, Target.atLeast(0.8));
+                toOwn(own, "chain alone", own.size(), Target.atLeast(0.8));
             case "live-change chain during a rollout" ->
                 toOwn(own, "chain beside them", own.size(), Target.atLeast(0.5));
             case "steady last third" -> toOwn(own, "first third", 0, Target.atLeast(0.8));

@@ -18,20 +18,24 @@ public final class Trial {
 
     public final StoreKind store;
     public final String url;
+    /** Of a second empty database, which only a workload that asks for one has. */
+    public final String spareUrl;
+
     public final List<Workload> workloads;
     public final Settings settings;
     private final Path samples;
     private boolean warm;
 
-    /** The arguments are the store, its URL, the file for samples, the workloads, and then the user's own. */
+    /** The arguments are the store, its two URLs, the file for samples, the workloads, and then the user's own. */
     public Trial(List<String> arguments) {
         store = StoreKind.valueOf(arguments.get(0));
         url = arguments.get(1);
-        samples = Path.of(arguments.get(2));
-        workloads = Stream.of(arguments.get(3).split(",", -1))
+        spareUrl = arguments.get(2);
+        samples = Path.of(arguments.get(3));
+        workloads = Stream.of(arguments.get(4).split(",", -1))
                 .map(Workload::valueOf)
                 .toList();
-        settings = Settings.parse(arguments.subList(4, arguments.size()));
+        settings = Settings.parse(arguments.subList(5, arguments.size()));
     }
 
     /** Runs the body and ends the JVM, whatever threads an engine has left behind. */

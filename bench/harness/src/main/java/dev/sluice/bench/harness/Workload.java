@@ -26,6 +26,10 @@ public enum Workload {
         return compareTo(CONTROL) <= 0;
     }
 
+    public boolean needsSpareStore() {
+        return this == LIVE_CHANGE || this == IDLE_FLOWS;
+    }
+
     public boolean needsServer() {
         return this == WORKERS || this == START_UP;
     }

@@ -53,14 +53,14 @@ final class LiveChange {
     void run() throws Exception {
         flows.load(EXAMPLE);
         chain.warmUp();
-        chain.recordAs(Workload.LIVE_CHANGE, "chain alone", 0);
+
         for (int size : trial.settings.waitingOn(trial.store)) {
             boolean first = waiting == 0;
             fillTo(size);
             if (first) {
                 warmUp();
             }
-            chain.recordAs(Workload.LIVE_CHANGE, "chain beside them", size);
+            new Chains(trial, node).againstSpareStore(Workload.LIVE_CHANGE, size);
             stopAndStart();
             for (int repeat = 0; repeat < (size > MOST_REPEATED ? 1 : trial.settings.repeats); repeat++) {
                 previewAndRetime();
