@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import com.sun.net.httpserver.HttpServer;
 import dev.sluice.Flow;
+import dev.sluice.FlowFile;
 import dev.sluice.Handler;
+import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.Limits;
 import dev.sluice.Sluice;
@@ -16,12 +19,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -37,6 +44,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @ExtendWith(OutputCaptureExtension.class)
@@ -135,6 +143,38 @@ class StarterTest {
                 .run(context -> assertThat(context).getFailure().hasMessageContaining("FLOW_STEPS"));
         assertThat(Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")))
                 .contains("sluice.history.keep", "How long finished instances are kept");
+    }
+
+    @Test
+    void aSecretInAVariableReachesAStepUnderTheVariablesName() throws IOException {
+        BlockingQueue<String> received = new LinkedBlockingQueue<>();
+        HttpServer crm = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", call -> {
+            received.add(call.getRequestHeaders().getFirst("Authorization"));
+            call.sendResponseHeaders(204, -1);
+        });
+        crm.start();
+        String address = "127.0.0.1:" + crm.getAddress().getPort();
+        try {
+            inMemory.withPropertyValues("sluice.http.allow=" + address)
+                    .withInitializer(context -> context.getEnvironment()
+                            .getPropertySources()
+                            .addFirst(new SystemEnvironmentPropertySource(
+                                    "test-systemEnvironment", Map.of("SLUICE_SECRETS_CRM_TOKEN", "opens"))))
+                    .run(context -> {
+                        Sluice sluice = context.getBean(Sluice.class);
+                        sluice.flows().publish(FlowFile.of("""
+                                key: crm
+                                start: ask
+                                steps:
+                                  ask: { type: http, url: "http://%s/", headers: { Authorization: { secret: CRM_TOKEN } }, next: z }
+                                  z: { type: end }
+                                """.formatted(address)), InFlight.KEEP);
+                        sluice.instances().start("crm", Map.of());
+                        assertThat(received.take()).isEqualTo("opens");
+                    });
+        } finally {
+            crm.stop(0);
+        }
     }
 
     @Test

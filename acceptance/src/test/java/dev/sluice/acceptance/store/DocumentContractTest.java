@@ -33,8 +33,8 @@ class DocumentContractTest extends StoreTest {
             assertThat(repository.findExpiredDocuments(shelf, 77, 9)).containsExactly(first);
 
             Document second = new Document(first.key(), 4, null, "{}");
-commit(unit().put(second));
-assertThat(repository.findDocument(first.key())).contains(second);
+            commit(unit().put(second));
+            assertThat(repository.findDocument(first.key())).contains(second);
             assertThat(repository.findExpiredDocuments(shelf, 77, 9)).isEmpty();
         }
     }

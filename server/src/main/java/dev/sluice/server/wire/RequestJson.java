@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.RecordComponent;
@@ -23,15 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a request into a record, whose components are required unless they are {@code @Nullable}. */
 public final class RequestJson {
-    /** Each name, value and bracket becomes an object in memory, however short its text. */
-    private static final long MOST_TOKENS = 1_000_000;
 
     private static final ObjectMapper BOUNDED = Wire.MAPPER.copy();
 
     static {
         BOUNDED.getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxTokenCount(MOST_TOKENS)
+                        .maxTokenCount(Json.MOST_TOKENS)
                         .build());
     }
 

@@ -28,15 +28,12 @@ public final class IncomingEvents {
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .registerModule(JsonFormat.getCloudEventJacksonModule());
 
-    /** Each name, value and bracket becomes an object in memory, however short its text. */
-    private static final long MOST_TOKENS = 1_000_000;
-
     static {
         MAPPER.getFactory()
                 .setStreamReadConstraints(MAPPER.getFactory()
                         .streamReadConstraints()
                         .rebuild()
-                        .maxTokenCount(MOST_TOKENS)
+                        .maxTokenCount(Json.MOST_TOKENS)
                         .build());
     }
 

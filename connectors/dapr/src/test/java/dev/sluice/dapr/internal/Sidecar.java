@@ -38,6 +38,7 @@ final class Sidecar implements AutoCloseable {
 
     final BlockingQueue<Published> published = new LinkedBlockingQueue<>();
     final AtomicInteger failuresToCome = new AtomicInteger();
+    volatile String refusedTopic = "none";
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -135,7 +136,9 @@ final class Sidecar implements AutoCloseable {
         try (exchange) {
             JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
             boolean isKnown = API_TOKEN.equals(exchange.getRequestHeaders().getFirst("dapr-api-token"));
-            int status = !isKnown ? 401 : failuresToCome.getAndDecrement() > 0 ? 500 : 204;
+            boolean fails = exchange.getRequestURI().getPath().endsWith("/" + refusedTopic)
+                    || failuresToCome.getAndDecrement() > 0;
+            int status = !isKnown ? 401 : fails ? 500 : 204;
             if (status == 204
                     && exchange.getRequestHeaders()
                             .getFirst("Content-Type")

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Limits;
+import dev.sluice.OutgoingEvent;
 import dev.sluice.Sluice;
 import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.dapr.internal.Sidecar.Fate;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -182,6 +184,26 @@ class SidecarTest {
             }
         }
         assertThat(seenOnBus).noneMatch(line -> line.startsWith("history flow."));
+    }
+
+    @Test
+    void aTopicThatFailsDoesNotRepeatTheEventsOfAnother() throws Exception {
+        try (Sidecar bus = new Sidecar()) {
+            TopicSink sink = new TopicSink(bus.url(), new ApiToken(Sidecar.API_TOKEN), "bus", "history");
+            List<OutgoingEvent> batch = Stream.of("flow.stopped", "flow.published")
+                    .map(type -> new OutgoingEvent(type, type, engine.now(), FLOW, null, null, null, Map.of(), null))
+                    .toList();
+
+            bus.refusedTopic = "flow-definition-updated";
+            assertThatThrownBy(() -> sink.deliver(batch)).isInstanceOf(IOException.class);
+            bus.refusedTopic = "none";
+            sink.deliver(batch);
+            sink.close();
+
+            assertThat(bus.published)
+                    .extracting(Sidecar.Published::topic)
+                    .containsExactly("history", "flow-definition-updated");
+        }
     }
 
     @Test

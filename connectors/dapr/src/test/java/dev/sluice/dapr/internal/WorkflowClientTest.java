@@ -2,6 +2,7 @@ package dev.sluice.dapr.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
@@ -21,6 +22,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -37,6 +39,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** With Dapr's own Java client. */
@@ -184,6 +187,57 @@ class WorkflowClientTest {
         } finally {
             channel.shutdownNow();
         }
+    }
+
+    @Test
+    void anIdInUseByAnotherFlowIsRefusedInDaprsWords() {
+        engine.publish(FlowFile.of("{key: other, start: z, steps: {z: {type: end}}}"), InFlight.KEEP);
+        client.scheduleNewWorkflow(FLOW, null, "e-1");
+
+        assertRefused(
+                Status.ALREADY_EXISTS,
+                "an active workflow with ID 'e-1' already exists",
+                () -> client.scheduleNewWorkflow("other", null, "e-1"));
+    }
+
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void openCallsAreBoundedOverAllConnectionsAndGiveTheirPlacesBack() {
+        Metadata token = new Metadata();
+        token.put(Metadata.Key.of("dapr-api-token", Metadata.ASCII_STRING_MARSHALLER), "right");
+        ManagedChannel channel = ManagedChannelBuilder.forAddress("127.0.0.1", server.port())
+                .usePlaintext()
+                .intercept(MetadataUtils.newAttachHeadersInterceptor(token))
+                .build();
+        try {
+            for (int hundreds = 0; !isTurnedAway(); hundreds++) {
+                assertThat(hundreds).as("hundreds of calls opened").isLessThan(200);
+                for (int call = 0; call < 100; call++) {
+                    // As a stream it opens at once, and stays open for want of a request.
+                    channel.newCall(
+                                    TaskHubSidecarServiceGrpc.getGetInstanceMethod().toBuilder()
+                                            .setType(MethodDescriptor.MethodType.CLIENT_STREAMING)
+                                            .build(),
+                                    CallOptions.DEFAULT)
+                            .start(new ClientCall.Listener<>() {}, new Metadata());
+                }
+            }
+
+        } finally {
+            channel.shutdownNow();
+        }
+
+        while (isTurnedAway()) {
+            Thread.yield();
+        }
+    }
+
+    private boolean isTurnedAway() {
+        Throwable refusal = catchThrowable(() -> client.getWorkflowState("none", false));
+        if (refusal != null) {
+            assertThat(refusal).hasMessageContainingAll("RESOURCE_EXHAUSTED", "1000 calls open");
+        }
+        return refusal != null;
     }
 
     private DaprWorkflowClient clientWith(String token) {
