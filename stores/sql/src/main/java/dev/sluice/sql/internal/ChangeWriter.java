@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** Turns a transaction's changes into statements, in the order in which all transactions make them. */
+/** Turns a transaction's changes into statements. Their fixed order keeps deadlocks between groups rare. */
 final class ChangeWriter {
     private final Statements sql;
     private final Writes writes;
