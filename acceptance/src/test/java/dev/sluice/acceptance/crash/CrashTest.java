@@ -9,8 +9,10 @@ import dev.sluice.acceptance.TestStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import org.junit.jupiter.api.Order;
 
 /** Real processes under load, while they are killed, cut off or lose their database. scripts/soak sets {@code kills}. */
+@Order(Integer.MAX_VALUE)
 class CrashTest {
     static final int KILLS = Integer.getInteger("kills", 3);
 

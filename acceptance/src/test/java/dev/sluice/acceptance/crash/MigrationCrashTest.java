@@ -24,8 +24,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 
 /** Charge, wait, ship: the only node is killed while it migrates the instances that wait. */
+@Order(Integer.MAX_VALUE)
 class MigrationCrashTest {
     private static final int INSTANCES = 1_000;
     private static final int MOST_TRIES = 10;
