@@ -6,6 +6,7 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.bulk.ClientNamespacedWriteModel;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
-import org.bson.BsonValue;
 
 /** A database for each test on the MongoDB server. */
 public final class MongoDatabases extends ServerDatabases {
@@ -35,13 +35,14 @@ public final class MongoDatabases extends ServerDatabases {
     @Override
     String urlOf(String name) {
         String server = TestStore.MONGODB.serverUrl();
-        String url = server.replaceFirst("(://[^/?]+)[^?]*", "$1/" + name);
+        // The server lists an open transaction with its client's name, but not with its database.
+        String url = server.replaceFirst("(://[^/?]+)[^?]*", "$1/" + name) + (server.contains("?") ? "&" : "?")
+                + "appName=" + name;
         ConnectionString parsed = new ConnectionString(server);
         // The user stays where the server's URL said it was.
         return parsed.getCredential() == null || url.contains("authSource=")
                 ? url
-                : url + (url.contains("?") ? "&" : "?") + "authSource="
-                        + parsed.getCredential().getSource();
+                : url + "&authSource=" + parsed.getCredential().getSource();
     }
 
     @Override
@@ -66,14 +67,18 @@ public final class MongoDatabases extends ServerDatabases {
 
     /** A node that was killed or cut off may have left one, which would keep its locks for a minute. */
     private void abortOpenTransactions(String name) {
-        List<BsonDocument> sessions = client().getDatabase(name)
-                .getCollection("writer_fences")
-                .distinct("_id", BsonValue.class)
-                .map(id -> new BsonDocument("id", id))
+        MongoDatabase admin = client().getDatabase("admin");
+        List<BsonDocument> sessions = admin.aggregate(
+                        List.of(
+                                BsonDocument.parse("{$currentOp: {idleSessions: true}}"),
+                                Aggregates.match(
+                                        Filters.and(Filters.eq("appName", name), Filters.exists("transaction")))),
+                        BsonDocument.class)
+                .map(operation -> operation.getDocument("lsid"))
                 .into(new ArrayList<>());
         // An empty list would mean all sessions.
         if (!sessions.isEmpty()) {
-            client().getDatabase("admin").runCommand(new BsonDocument("killSessions", new BsonArray(sessions)));
+            admin.runCommand(new BsonDocument("killSessions", new BsonArray(sessions)));
         }
     }
 
