@@ -115,6 +115,7 @@ public final class HotWork {
 
     private static void read(EngineRepository repository) {
         repository.findInstances(InstanceTable.LIVE, List.of("i", "j"));
+        repository.findSnapshots(List.of("i", "j"));
         repository.findTasks(List.of("tj", "x1", "t9"));
         repository.findTasksOfInstances(List.of("i", "j"));
         for (TaskTable table : TaskTable.values()) {

@@ -5,7 +5,11 @@ import static dev.sluice.acceptance.store.Rows.creating;
 import static dev.sluice.acceptance.store.Rows.finished;
 import static dev.sluice.acceptance.store.Rows.head;
 import static dev.sluice.acceptance.store.Rows.instance;
+import static dev.sluice.acceptance.store.Rows.join;
+import static dev.sluice.acceptance.store.Rows.locked;
+import static dev.sluice.acceptance.store.Rows.pending;
 import static dev.sluice.acceptance.store.Rows.set;
+import static dev.sluice.acceptance.store.Rows.task;
 import static dev.sluice.acceptance.store.Rows.unit;
 import static dev.sluice.acceptance.store.Rows.update;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,15 +23,19 @@ import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceHead;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.VariableDelta;
 import dev.sluice.internal.store.VariableFilter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +44,44 @@ class InstanceContractTest extends StoreTest {
     private static final List<String> AWKWARD = List.of(
             "a.b", "$set", "$", "", "%", "%002e", "0", "a\0b", "\1\1", "\"'\\", "a b;--?", "_id", "é", "😀", "\uffff",
             "{a,b}", "NULL");
+
+    @OnEveryStore
+    void aSnapshotHasTheInstanceFromEitherTableWithItsOwnTasks(TestStore store) {
+        open(store);
+        InstanceRow live = instance("i", Map.of("a", "1"));
+        commit(
+                creating(live).createTask(join("t1", 1, 2)).createTask(pending("x1", 5)),
+                creating(instance("other")).createTask(task("t2", "other", locked("k"))),
+                creating(finished("done", 1)));
+
+        List<InstanceSnapshot> found = repository.findSnapshots(List.of("i", "done", "i", "absent"));
+
+        assertThat(found).extracting(InstanceSnapshot::row).containsExactlyInAnyOrder(live, finished("done", 1));
+        assertThat(found).contains(new InstanceSnapshot(finished("done", 1), List.of()));
+        assertThat(repository.findSnapshot("i").orElseThrow().tasks())
+                .containsExactlyInAnyOrder(join("t1", 1, 2), pending("x1", 5));
+        assertThat(repository.findSnapshots(List.of())).isEmpty();
+    }
+
+    @OnEveryStore
+    void aSnapshotShowsNoCommitInPart(TestStore store) {
+        open(store);
+        IntFunction<String> taskAt = step -> (step % 2 == 0 ? "t" : "x") + step;
+        commit(creating(instance("i", Map.of("step", "0"))).createTask(pending(taskAt.apply(0), 1)));
+
+        CompletableFuture<Void> steps = CompletableFuture.runAsync(() -> IntStream.range(1, 200)
+                .forEach(step -> commit(update("i", set("step", String.valueOf(step)))
+                        .deleteTask(taskAt.apply(step - 1))
+                        .createTask(pending(taskAt.apply(step), 1)))));
+        do {
+            InstanceSnapshot seen = repository.findSnapshot("i").orElseThrow();
+            assertThat(seen.tasks())
+                    .extracting(TaskRow::id)
+                    .containsExactly(
+                            taskAt.apply(Integer.parseInt(seen.row().variables().get("step"))));
+        } while (!steps.isDone());
+        steps.join();
+    }
 
     @OnEveryStore
     void anInstanceComesBackAsItWasWritten(TestStore store) {

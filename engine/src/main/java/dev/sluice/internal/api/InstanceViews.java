@@ -6,25 +6,19 @@ import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceStatus;
-import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.QueryRepository;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Turns rows into {@link Instance}s for one request. */
 final class InstanceViews {
-    /** An instance that never holds still is shown with waits that may be a commit ahead of its variables. */
-    private static final int MOST_READS = 4;
-
     private final Node node;
     private final WaitViews waits;
 
@@ -33,60 +27,29 @@ final class InstanceViews {
         this.waits = new WaitViews(node);
     }
 
-    /** Live first, so that one that finishes meanwhile is not missed. */
-    static Optional<InstanceRow> find(QueryRepository store, String id) {
-        return store.findInstance(InstanceTable.LIVE, id).or(() -> store.findInstance(InstanceTable.FINISHED, id));
-    }
-
     /** The instance as its first commit left it, which takes no read. */
     Instance created(UnitOfWork unit) {
         InstanceRow row = ((InstanceChange.Create) Objects.requireNonNull(unit.instance())).row();
         return show(row, unit.rows().createdTasks(), true);
     }
 
-    /** Shows each with its waits as they were at one moment, leaving out any that has been deleted. */
-    List<Instance> show(List<InstanceRow> rows) {
-        Map<String, Instance> shown = new HashMap<>();
-        List<InstanceRow> left = rows;
-        for (int reads = 1; !left.isEmpty(); reads++) {
-            left = showSteady(left, shown, reads == MOST_READS);
-        }
-        return rows.stream()
-                .map(row -> shown.get(row.id()))
-                .filter(Objects::nonNull)
-                .toList();
+    Instance show(InstanceSnapshot snapshot) {
+        return show(snapshot.row(), snapshot.tasks(), false);
     }
 
-    /** Gives the newer rows of those that changed while their tasks were read. */
-    private List<InstanceRow> showSteady(List<InstanceRow> rows, Map<String, Instance> shown, boolean lastRead) {
+    /** Reads the live ones again together with their tasks, and leaves out any that has been deleted since. */
+    List<Instance> show(List<InstanceRow> rows) {
         List<String> liveIds = rows.stream()
                 .filter(row -> row.endedAt() == null)
                 .map(InstanceRow::id)
                 .toList();
-        Map<String, List<TaskRow>> tasks = new HashMap<>();
-        Map<String, InstanceRow> again = new HashMap<>();
-        if (!liveIds.isEmpty()) {
-            node.store
-                    .findTasksOfInstances(liveIds)
-                    .forEach(task -> tasks.computeIfAbsent(
-                                    Objects.requireNonNull(task.instanceId()), id -> new ArrayList<>())
-                            .add(task));
-            node.store.findInstances(InstanceTable.LIVE, liveIds).forEach(row -> again.put(row.id(), row));
-        }
-        List<InstanceRow> changed = new ArrayList<>();
-        for (InstanceRow row : rows) {
-            InstanceRow newer = again.get(row.id());
-            if (row.endedAt() != null
-                    || lastRead
-                    || (newer != null && newer.head().equals(row.head()))) {
-                shown.put(row.id(), show(row, tasks.getOrDefault(row.id(), List.of()), false));
-            } else {
-                Optional.ofNullable(newer)
-                        .or(() -> node.store.findInstance(InstanceTable.FINISHED, row.id()))
-                        .ifPresent(changed::add);
-            }
-        }
-        return changed;
+        Map<String, InstanceSnapshot> live = node.store.findSnapshots(liveIds).stream()
+                .collect(Collectors.toMap(InstanceSnapshot::id, snapshot -> snapshot));
+        return rows.stream()
+                .map(row -> row.endedAt() == null ? live.get(row.id()) : new InstanceSnapshot(row, List.of()))
+                .filter(Objects::nonNull)
+                .map(this::show)
+                .toList();
     }
 
     private Instance show(InstanceRow row, List<TaskRow> tasks, boolean justStarted) {

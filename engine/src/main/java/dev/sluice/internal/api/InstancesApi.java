@@ -14,6 +14,7 @@ import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.StartDecisions;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.UnitOfWork;
 import dev.sluice.internal.store.VariableDelta;
 import java.time.Instant;
@@ -52,8 +53,10 @@ final class InstancesApi implements Instances {
 
     @Override
     public Instance get(String id) {
-        return new InstanceViews(caller.node())
-                .show(List.of(rowOf(id))).stream().findFirst().orElseThrow(() -> Rejections.noInstance(id));
+        return caller.store()
+                .findSnapshot(Caller.existing(id, Rejections::noInstance))
+                .map(new InstanceViews(caller.node())::show)
+                .orElseThrow(() -> Rejections.noInstance(id));
     }
 
     @Override
@@ -117,8 +120,11 @@ final class InstancesApi implements Instances {
         return get(id);
     }
 
+    /** Live first, so that one that finishes meanwhile is not missed. */
     private InstanceRow rowOf(String id) {
-        return InstanceViews.find(caller.store(), Caller.existing(id, Rejections::noInstance))
+        return caller.store()
+                .findInstance(InstanceTable.LIVE, Caller.existing(id, Rejections::noInstance))
+                .or(() -> caller.store().findInstance(InstanceTable.FINISHED, id))
                 .orElseThrow(() -> Rejections.noInstance(id));
     }
 

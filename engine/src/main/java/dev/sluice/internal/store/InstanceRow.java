@@ -17,7 +17,8 @@ public record InstanceRow(
         @Nullable Long endedAt,
         InstanceHead head,
         String body,
-        Map<String, String> variables) {
+        Map<String, String> variables)
+        implements InstanceSnapshot.Part {
     /** This instance after a commit that gave it {@code newHead}. */
     public InstanceRow after(InstanceHead newHead, VariableDelta delta) {
         return new InstanceRow(id, flow, businessKey, startedAt, endedAt, newHead, body, delta.applyTo(variables));

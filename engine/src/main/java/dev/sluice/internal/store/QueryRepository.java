@@ -10,6 +10,9 @@ public interface QueryRepository {
     /** Those of the ids that are in the table, in any order. */
     List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids);
 
+    /** Those of the ids that exist, live or finished, in any order. */
+    List<InstanceSnapshot> findSnapshots(Collection<String> ids);
+
     /** Newest first, by start and then id, from just past {@code after}. */
     List<InstanceRow> searchInstances(InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit);
 
@@ -59,6 +62,10 @@ public interface QueryRepository {
 
     default Optional<InstanceRow> findInstance(InstanceTable table, String id) {
         return findInstances(table, List.of(id)).stream().findFirst();
+    }
+
+    default Optional<InstanceSnapshot> findSnapshot(String id) {
+        return findSnapshots(List.of(id)).stream().findFirst();
     }
 
     default Optional<TaskRow> findTask(String id) {

@@ -12,7 +12,8 @@ public record TaskRow(
         long createdAt,
         TaskState state,
         TaskContent content,
-        @Nullable Branches branches) {
+        @Nullable Branches branches)
+        implements InstanceSnapshot.Part {
     public TaskRow with(TaskState newState) {
         return new TaskRow(id, kind, flow, instanceId, createdAt, newState, content, branches);
     }

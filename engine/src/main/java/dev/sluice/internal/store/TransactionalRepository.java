@@ -32,6 +32,8 @@ public abstract class TransactionalRepository implements EngineRepository {
 
     private final Deque<Committer> idleCommitters = new ConcurrentLinkedDeque<>();
     private final SharedRead<TaskRow> taskReads = new SharedRead<>(this::findTasks, TaskRow::id);
+    private final SharedRead<InstanceSnapshot> snapshotReads =
+            new SharedRead<>(this::findSnapshots, InstanceSnapshot::id);
     private final Map<InstanceTable, SharedRead<InstanceRow>> instanceReads = new ConcurrentHashMap<>();
     private final Map<Shelf, SharedRead<Document>> documentReads = new ConcurrentHashMap<>();
 
@@ -77,6 +79,11 @@ public abstract class TransactionalRepository implements EngineRepository {
         return instanceReads
                 .computeIfAbsent(table, same -> new SharedRead<>(ids -> findInstances(table, ids), InstanceRow::id))
                 .find(id);
+    }
+
+    @Override
+    public final Optional<InstanceSnapshot> findSnapshot(String id) {
+        return snapshotReads.find(id);
     }
 
     @Override

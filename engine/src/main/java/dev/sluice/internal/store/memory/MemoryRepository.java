@@ -7,6 +7,7 @@ import dev.sluice.internal.store.IncidentFilter;
 import dev.sluice.internal.store.IncidentRow;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +128,14 @@ public class MemoryRepository extends TransactionalRepository {
     @Override
     public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
         return store.read(tables -> tables.instances(table).findAll(ids));
+    }
+
+    @Override
+    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
+        return store.read(tables -> Stream.of(InstanceTable.values())
+                .flatMap(table -> tables.instances(table).findAll(ids).stream())
+                .map(row -> new InstanceSnapshot(row, tables.tasksOf(row.id()).toList()))
+                .toList());
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.sluice.internal.store.IncidentFilter;
 import dev.sluice.internal.store.IncidentRow;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
@@ -161,6 +162,11 @@ final class MongoRepository extends TransactionalRepository {
     @Override
     public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
         return reads.byIds(table.tableName(), ids, Codec::instance);
+    }
+
+    @Override
+    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
+        return ids.isEmpty() ? List.of() : InstanceSnapshot.assemble(reads.instancesAndTasks(ids));
     }
 
     @Override

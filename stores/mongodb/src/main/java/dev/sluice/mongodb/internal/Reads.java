@@ -4,6 +4,8 @@ import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
+import dev.sluice.internal.store.InstanceSnapshot;
+import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskTable;
 import java.util.ArrayList;
@@ -60,6 +62,20 @@ final class Reads {
                 index,
                 List.of(match, Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), List.of(match))),
                 Codec::task);
+    }
+
+    List<InstanceSnapshot.Part> instancesAndTasks(Collection<String> ids) {
+        List<Bson> instances = List.of(Aggregates.match(Filters.in(Fields.ID, ids)));
+        List<Bson> tasks = List.of(Aggregates.match(Filters.in("instanceId", ids)));
+        return aggregate(
+                InstanceTable.LIVE.tableName(),
+                BY_ID,
+                List.of(
+                        instances.getFirst(),
+                        Aggregates.unionWith(InstanceTable.FINISHED.tableName(), instances),
+                        Aggregates.unionWith(TaskTable.EXECUTABLE.tableName(), tasks),
+                        Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), tasks)),
+                stored -> stored.bson().containsKey("head") ? Codec.instance(stored) : Codec.task(stored));
     }
 
     <T> List<T> page(Search search, int limit, Function<Fields, T> decoder) {

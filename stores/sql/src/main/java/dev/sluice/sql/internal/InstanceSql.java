@@ -34,7 +34,7 @@ final class InstanceSql {
             number("revision", InstanceHead::revision),
             number("visits", InstanceHead::visits),
             number("kept_events", InstanceHead::keptEvents));
-    private static final List<Column<InstanceRow>> COLUMNS = Column.concat(
+    static final List<Column<InstanceRow>> COLUMNS = Column.concat(
             Column.within(InstanceRow::head, HEAD),
             List.of(
                     text("id", InstanceRow::id),
@@ -44,7 +44,7 @@ final class InstanceSql {
                     number("ended_at", InstanceRow::endedAt),
                     text("body", InstanceRow::body),
                     json("variables", row -> fields(row.variables(), Set.of()))));
-    private static final String NAMES = Column.names(COLUMNS);
+    static final String NAMES = Column.names(COLUMNS);
     private static final String HEAD_NAMES = Column.names(HEAD);
 
     final Bulk<InstanceRow> insert;
@@ -72,14 +72,16 @@ final class InstanceSql {
     }
 
     Sql find(Collection<String> ids) {
-        return Sql.of("SELECT " + NAMES + " FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
+        return find(NAMES, ids);
+    }
+
+    Sql find(String selected, Collection<String> ids) {
+        return Sql.of("SELECT " + selected + " FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
     }
 
     /** Gives the id, and then the head. */
     Sql lockHeads(Collection<String> ids) {
-        return Sql.of("SELECT id, " + HEAD_NAMES + " FROM " + table + " WHERE ")
-                .add(dialect.isAnyOf("id", ids))
-                .add(dialect.locking());
+        return find("id, " + HEAD_NAMES, ids).add(dialect.locking());
     }
 
     /** A condition that locks the instance, if it has this head. */

@@ -37,6 +37,11 @@ final class Row {
         }
     }
 
+    Row skip(int columns) {
+        column += columns;
+        return this;
+    }
+
     String text() {
         return Objects.requireNonNull(textOrNull());
     }

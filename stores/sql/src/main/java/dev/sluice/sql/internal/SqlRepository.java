@@ -8,6 +8,7 @@ import dev.sluice.internal.store.IncidentFilter;
 import dev.sluice.internal.store.IncidentRow;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
@@ -150,6 +151,13 @@ final class SqlRepository extends TransactionalRepository {
     @Override
     public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
         return ids.isEmpty() ? List.of() : find(sql.on(table).find(ids), InstanceSql::read);
+    }
+
+    @Override
+    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : InstanceSnapshot.assemble(find(SnapshotSql.find(sql, ids), SnapshotSql::read));
     }
 
     @Override

@@ -52,10 +52,10 @@ final class TaskSql {
             number("created_at", TaskRow::createdAt));
     private static final List<Column<Branches>> BRANCHES =
             List.of(json("pending_branches", Branches::pending), flag("any_arrived", Branches::anyArrived));
-    private static final List<Column<TaskRow>> COLUMNS = Column.concat(
+    static final List<Column<TaskRow>> COLUMNS = Column.concat(
             Column.concat(IDENTITY, Column.within(TaskRow::state, STATE)),
             Column.concat(Column.within(TaskRow::content, CONTENT), Column.within(TaskRow::branches, BRANCHES)));
-    private static final String NAMES = Column.names(COLUMNS);
+    static final String NAMES = Column.names(COLUMNS);
 
     final Bulk<TaskRow> insert;
     final Bulk<TaskUpdate> update;
@@ -111,7 +111,11 @@ final class TaskSql {
     }
 
     Sql findBy(String column, Collection<String> values) {
-        return Sql.of(select).add(dialect.isAnyOf(column, values));
+        return findBy(NAMES, column, values);
+    }
+
+    Sql findBy(String selected, String column, Collection<String> values) {
+        return Sql.of("SELECT " + selected + " FROM " + table + " WHERE ").add(dialect.isAnyOf(column, values));
     }
 
     /** Gives the id, and then what {@link #readMark} reads. */

@@ -1,0 +1,29 @@
+package dev.sluice.internal.store;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** An instance and its tasks as they were at one moment. */
+public record InstanceSnapshot(InstanceRow row, List<TaskRow> tasks) {
+    /** A row of a query that reads instances and their tasks together. */
+    public sealed interface Part permits InstanceRow, TaskRow {}
+
+    /** Gives each instance among the parts its tasks. */
+    public static List<InstanceSnapshot> assemble(List<Part> parts) {
+        Map<String, List<TaskRow>> tasks = parts.stream()
+                .filter(TaskRow.class::isInstance)
+                .map(TaskRow.class::cast)
+                .collect(Collectors.groupingBy(task -> Objects.requireNonNull(task.instanceId())));
+        return parts.stream()
+                .filter(InstanceRow.class::isInstance)
+                .map(InstanceRow.class::cast)
+                .map(row -> new InstanceSnapshot(row, tasks.getOrDefault(row.id(), List.of())))
+                .toList();
+    }
+
+    public String id() {
+        return row.id();
+    }
+}
