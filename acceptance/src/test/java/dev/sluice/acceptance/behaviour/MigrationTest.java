@@ -81,6 +81,33 @@ class MigrationTest {
     }
 
     @OnEveryStore
+    void aPreviewGivesEachKeptEventToOneInstance(TestStore store) {
+        String catches =
+                ", catch: { late: { after: 5m, next: done }, off: { event: withdrawn, key: all, next: done } }";
+        try (Rig rig = new Rig(store)) {
+            rig.publish(ASK.formatted(", catch: { off: { event: withdrawn, key: none, next: done } }"));
+            List<String> ids = Stream.generate(() -> rig.start("ask")).limit(43).toList();
+            rig.advance("10m");
+            for (int i = 0; i < 40; i++) {
+                rig.send(Event.of("withdrawn").key("all"));
+            }
+
+            Preview preview = rig.sluice().flows().preview(FlowFile.of(ASK.formatted(catches)), InFlight.MIGRATE);
+            rig.publish(ASK.formatted(catches), InFlight.MIGRATE);
+            rig.settle();
+
+            assertThat(ids)
+                    .map(id -> rig.history(id, "step.interrupted")
+                            .getFirst()
+                            .data()
+                            .get("catch"))
+                    .filteredOn("late"::equals)
+                    .hasSize(3);
+            assertThat(preview.impact()).isEqualTo(new Preview.Impact(43, 0, 3, 3, 0));
+        }
+    }
+
+    @OnEveryStore
     void retryingAnIncidentRunsTheNewDefinition(TestStore store) {
         String flow = """
                 key: pay

@@ -24,7 +24,14 @@ class PreviewPropertyTest {
     @EnumSource(names = {"RETIME", "MIGRATE"})
     void thePreviewCountsWhatTheRolloutDoes(InFlight inFlight) {
         for (long seed = 0; seed < Long.getLong("simulation.previews", SEEDS); seed++) {
-            Simulation.run(seed, new Totals(), simulation -> publishAndCompare(simulation, inFlight));
+            try {
+                Simulation.run(seed, new Totals(), simulation -> publishAndCompare(simulation, inFlight));
+            } catch (SeedFailure failure) {
+                // Its own advice would replay the storm without the publishes.
+                throw new AssertionError(
+                        "Seed " + seed + " fails; this test replays it with -Dsimulation.previews=" + (seed + 1),
+                        failure.getCause());
+            }
         }
 
         assertThat(impacts)

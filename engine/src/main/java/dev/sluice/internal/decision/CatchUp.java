@@ -43,11 +43,20 @@ public final class CatchUp {
         this.edit = edit;
     }
 
-    /** What a rollout would do to the instance, given facts in which it has been published. */
-    public static Effect preview(Facts facts, InstanceRow row) {
-        return row.head().status() == InstanceStatus.CANCELLING
-                ? new Effect(false, 0, 0, 0, null)
-                : new CatchUp(new InstanceEdit(facts, row)).run();
+    /**
+     * What a rollout would do to the instance, given facts in which it has been published. The kept events that it would
+     * take are added to {@code given}, and those already there are passed over.
+     */
+    public static Effect preview(Facts facts, InstanceRow row, GivenEvents given) {
+        if (row.head().status() == InstanceStatus.CANCELLING) {
+            return new Effect(false, 0, 0, 0, null);
+        }
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        edit.inbox.passOver(given);
+        Effect effect = new CatchUp(edit).run();
+        // No sooner, as a run that lacks a fact is begun again.
+        edit.inbox.addTakenTo(given);
+        return effect;
     }
 
     Effect run() {

@@ -15,12 +15,10 @@ import dev.sluice.internal.store.UnitOfWork;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The events that came before their wait: those in the flow's mailboxes, and those sent to the instance. */
@@ -28,10 +26,14 @@ final class Inbox {
     /** Kept events can be large, and a wait mostly takes the first. */
     private static final int PAGE = 16;
 
-    private record Match(Subscription subscription, Document document, KeptEvent kept, boolean sentToInstance) {}
+    private static final GivenEvents NONE_GIVEN = new GivenEvents();
+
+    private record Match(
+            Subscription subscription, Document document, String previousId, KeptEvent kept, boolean sentToInstance) {}
 
     private final InstanceEdit edit;
-    private final Set<String> taken = new HashSet<>();
+    private final Map<String, Match> taken = new LinkedHashMap<>();
+    private GivenEvents givenToOthers = NONE_GIVEN;
 
     Inbox(InstanceEdit edit) {
         this.edit = edit;
@@ -77,12 +79,12 @@ final class Inbox {
             Match oldest = Collections.min(
                     matches.values(),
                     Comparator.comparingLong(match -> match.kept().acceptedAt()));
-            if (!taken.contains(oldest.document().id())) {
+            if (!taken.containsKey(oldest.document().id())) {
                 if (!Subscriptions.deliver(
                         edit, open, oldest.subscription(), oldest.kept().event())) {
                     return;
                 }
-                taken.add(oldest.document().id());
+                taken.put(oldest.document().id(), oldest);
                 edit.unit.consume(oldest.document());
                 edit.keptEventsDelta -= oldest.sentToInstance() ? 1 : 0;
             }
@@ -93,13 +95,23 @@ final class Inbox {
         }
     }
 
+    void passOver(GivenEvents given) {
+        givenToOthers = given;
+    }
+
+    void addTakenTo(GivenEvents given) {
+        taken.values().stream()
+                .filter(match -> !match.sentToInstance())
+                .forEach(match -> given.add(match.document().id(), match.previousId()));
+    }
+
     private List<Read<?>> firstReads(List<Subscription> subscriptions) {
         List<Read<?>> reads = new ArrayList<>();
         for (Subscription subscription : subscriptions) {
             if (subscription.key() != null) {
                 Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
                 reads.add(new Read.FenceOf(mailbox.stripe()));
-                reads.add(firstPage(mailbox.inbox(), subscription));
+                reads.add(new Read.Scan(mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), PAGE));
             }
         }
         return reads;
@@ -121,25 +133,27 @@ final class Inbox {
     }
 
     private Optional<Match> oldestIn(DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
-        Read.Scan scan = firstPage(inbox, subscription);
+        String after = beforeFirst(inbox, subscription);
         while (true) {
-            List<Document> page = edit.facts.get(scan);
+            List<Document> page = edit.facts.get(new Read.Scan(inbox, after, PAGE));
             for (Document document : page) {
-                KeptEvent kept = taken.contains(document.id()) ? null : KeptEvent.of(document);
+                boolean isGone = taken.containsKey(document.id()) || givenToOthers.contains(document.id());
+                KeptEvent kept = isGone ? null : KeptEvent.of(document);
                 if (kept != null
                         && kept.liveUntil() > edit.flow.runningTime(edit.now)
                         && subscription.takes(kept.event())) {
-                    return Optional.of(new Match(subscription, document, kept, sentToInstance));
+                    return Optional.of(new Match(subscription, document, after, kept, sentToInstance));
                 }
+                after = document.id();
             }
             if (page.size() < PAGE) {
                 return Optional.empty();
             }
-            scan = new Read.Scan(inbox, page.getLast().id(), PAGE);
+            after = givenToOthers.endOfRun(after);
         }
     }
 
-    private static Read.Scan firstPage(DocumentKey inbox, Subscription subscription) {
-        return new Read.Scan(inbox, inbox.id() + Names.ordered(subscription.notBefore()), PAGE);
+    private static String beforeFirst(DocumentKey inbox, Subscription subscription) {
+        return inbox.id() + Names.ordered(subscription.notBefore());
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.internal.decision.CatchUp;
 import dev.sluice.internal.decision.ChoreDecisions;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.GivenEvents;
 import dev.sluice.internal.decision.InstanceDecisions;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.state.Chore;
@@ -59,6 +60,7 @@ public final class Rollouts {
     /** Runs the rollout's own decision on each instance, as if the flow were in the state {@code published}. */
     public Preview preview(FlowState published, FlowDefinition definition, List<Change> changes) {
         Tally tally = new Tally();
+        GivenEvents given = new GivenEvents();
         Consumer<Facts> pretend = facts -> {
             facts.learnFlow(published.key(), Optional.of(published));
             facts.learnDefinition(published.version(), definition);
@@ -74,7 +76,8 @@ public final class Rollouts {
                     .toList();
             Function<InstanceRow, Consumer<Facts>> known = withTasks(earlier);
             for (InstanceRow row : earlier) {
-                effectOn(row, pretend.andThen(known.apply(row))).ifPresent(effect -> tally.add(row.id(), effect));
+                effectOn(row, pretend.andThen(known.apply(row)), given)
+                        .ifPresent(effect -> tally.add(row.id(), effect));
             }
         } while (batch.size() == BATCH);
         return tally.preview(changes);
@@ -214,9 +217,9 @@ public final class Rollouts {
         };
     }
 
-    private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> given) {
+    private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> known, GivenEvents given) {
         try {
-            return Optional.of(node.decider.evaluate(given, facts -> CatchUp.preview(facts, row)));
+            return Optional.of(node.decider.evaluate(known, facts -> CatchUp.preview(facts, row, given)));
         } catch (RuntimeException e) {
             // An instance that moved between the two reads is left out; a preview of a live flow is a moment's picture.
             if (node.store
