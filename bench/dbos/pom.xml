@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-bench</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>sluice-bench-dbos</artifactId>

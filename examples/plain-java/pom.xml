@@ -6,7 +6,7 @@
   <version>1</version>
 
   <properties>
-    <sluice.version>0.1.0</sluice.version>
+    <sluice.version>0.2.0</sluice.version>
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <exec.mainClass>org.example.Reminders</exec.mainClass>

@@ -12,7 +12,7 @@
   <version>1</version>
 
   <properties>
-    <sluice.version>0.1.0</sluice.version>
+    <sluice.version>0.2.0</sluice.version>
     <java.version>21</java.version>
   </properties>
 
