@@ -154,7 +154,7 @@ class RabbitMqSourceTest {
                 "{\"kind\": \"created\"}",
                 "`= k` failed",
                 "{\"kind\": \"created\", \"k\": 1e999999999}",
-                "cannot be stored",
+                "990 digits",
                 "{\"specversion\": \"1.0\"}",
                 "CloudEvent is malformed",
                 "{\"kind\": \"created\", \"k\": 1, \"v\": \"" + "x".repeat(2 << 20) + "\"}",

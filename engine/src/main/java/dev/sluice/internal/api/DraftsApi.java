@@ -4,6 +4,7 @@ import dev.sluice.Draft;
 import dev.sluice.DraftEdit;
 import dev.sluice.Drafts;
 import dev.sluice.InFlight;
+import dev.sluice.Limits;
 import dev.sluice.Publication;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.FlowDecisions;
@@ -52,6 +53,7 @@ final class DraftsApi implements Drafts {
     public Draft edit(
             String key, long baseRevision, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
         caller.bounds().name("flow's key", key);
+        caller.bounds().within(Limits.Name.FLOW_FILE_BYTES, "draft", set.values());
         Patch patch = Patch.of(set, unset);
         return caller.node()
                 .decider

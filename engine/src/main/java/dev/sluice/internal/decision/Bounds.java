@@ -33,11 +33,19 @@ public record Bounds(Limits limits) {
 
     /** Gives the value as JSON text. */
     public String value(String what, @Nullable Object value) {
+        String json = within(Name.VARIABLE_BYTES, what, value);
+        atMost(Name.NESTING_LEVELS, Json.depth(json), "levels of nesting in the " + what);
+        return json;
+    }
+
+    /** Gives the value as JSON text, of which no more is ever written than the limit allows. */
+    public String within(Name limit, String what, @Nullable Object value) {
         try {
-            String json = Json.write(value);
-            atMost(Name.VARIABLE_BYTES, bytes(json), "bytes in the " + what);
-            atMost(Name.NESTING_LEVELS, Json.depth(json), "levels of nesting in the " + what);
-            return json;
+            return Json.writeWithin(value, limits.get(limit))
+                    .orElseThrow(() -> new SluiceException(
+                            SluiceException.Code.TOO_LARGE,
+                            "There are too many bytes in the " + what + ": the limit " + limit + " is "
+                                    + limits.get(limit)));
         } catch (IllegalArgumentException e) {
             throw Rejections.badRequest("The " + what + " cannot be stored as JSON: " + e.getMessage());
         }
@@ -50,17 +58,21 @@ public record Bounds(Limits limits) {
     /** Gives each value as JSON text. */
     public Map<String, String> variables(Map<?, ? extends @Nullable Object> values) {
         Map<String, String> texts = new LinkedHashMap<>();
-        values.forEach((name, value) -> texts.put(String.valueOf(name), variable(String.valueOf(name), value)));
-        total(size(texts));
+        long size = 0;
+        for (Map.Entry<?, ? extends @Nullable Object> entry : values.entrySet()) {
+            String name = String.valueOf(entry.getKey());
+            String json = variable(name, entry.getValue());
+            size += bytes(name) + bytes(json);
+            total(size);
+            texts.put(name, json);
+        }
         return texts;
     }
 
     /** Gives an event's data as JSON text, having checked that its fields could become variables. */
     public String eventData(@Nullable Object data) {
         String json = value("event's data", data);
-        if (Json.parse(json) instanceof Map<?, ?> fields) {
-            fields.keySet().forEach(field -> name("name of a field of the event's data", String.valueOf(field)));
-        }
+        Json.forEachField(json, field -> name("name of a field of the event's data", field));
         return json;
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.internal.expression;
 
 import dev.sluice.Limits;
-import dev.sluice.internal.expression.feel.Numbers;
+import dev.sluice.internal.json.Numbers;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 

@@ -9,10 +9,10 @@ import dev.sluice.Limits;
 import dev.sluice.Problem;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.expression.feel.Numbers;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Numbers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -179,8 +179,12 @@ public final class FlowReader {
         }
     }
 
-    private static int size(JsonNode flow) {
-        return Json.write(flow).getBytes(StandardCharsets.UTF_8).length;
+    /** Exact up to the limit. */
+    private int size(JsonNode flow) {
+        int limit = limits.get(Limits.Name.FLOW_FILE_BYTES);
+        return Json.writeWithin(flow, limit)
+                .map(text -> text.getBytes(StandardCharsets.UTF_8).length)
+                .orElse(Integer.MAX_VALUE);
     }
 
     /** Holds a tree that no parser of ours has seen to the same bounds on depth and numbers. */

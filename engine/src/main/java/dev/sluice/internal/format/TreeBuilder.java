@@ -8,8 +8,8 @@ import dev.sluice.Limits;
 import dev.sluice.Problem;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.expression.feel.Numbers;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Numbers;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,6 +33,7 @@ final class TreeBuilder {
     private final Deque<Level> open = new ArrayDeque<>();
     private JsonNode root = MissingNode.getInstance();
     private long copied;
+    private long digits;
     private int values;
 
     /** The text cannot be read any further. */
@@ -117,8 +118,22 @@ final class TreeBuilder {
 
     void value(JsonNode value, int line) {
         countValue();
+        if (value.isBigInteger() || value.isBigDecimal()) {
+            countDigits(value, line);
+        }
         beginItem(line);
         attach(value, line);
+    }
+
+    /** An exponent makes a number far longer than it is in the file. */
+    private void countDigits(JsonNode number, int line) {
+        digits += Numbers.digits(number.decimalValue());
+        int limit = limits.get(Limits.Name.FLOW_FILE_BYTES);
+        if (digits > limit) {
+            throw new Malformed(
+                    "Written out, the flow's numbers have more than " + limit + " digits (the limit FLOW_FILE_BYTES)",
+                    line);
+        }
     }
 
     /** Adds what an alias stands for. */

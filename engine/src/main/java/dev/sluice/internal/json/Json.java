@@ -2,11 +2,14 @@ package dev.sluice.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -16,7 +19,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +50,8 @@ public final class Json {
     private Json() {}
 
     /**
-     * Gives JSON text that any store can hold: written as bytes, U+0000 and surrogates come out escaped.
+     * Gives JSON text that any store can hold: written as bytes, U+0000 and surrogates come out escaped. This is for
+     * what has been held to a size already. For anything else, use {@link #writeWithin}.
      *
      * @throws IllegalArgumentException if the value has no JSON form
      */
@@ -55,6 +61,31 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e.getOriginalMessage(), e);
         }
+    }
+
+    /**
+     * As {@link #write}, but empty if the text would have more than so many bytes. Writing stops there, so a small
+     * value that stands for a huge text costs no more than the limit.
+     *
+     * @throws IllegalArgumentException if the value has no JSON form, or a number in it has too many digits
+     */
+    public static Optional<String> writeWithin(@Nullable Object value, long mostBytes) {
+        BoundedOutput output = new BoundedOutput(mostBytes);
+        try (JsonGenerator generator = new DigitGuard(MAPPER.createGenerator(output))) {
+            MAPPER.writeValue(generator, value);
+        } catch (IOException e) {
+            if (output.overflowed()) {
+                return Optional.empty();
+            }
+            throw new IllegalArgumentException(
+                    e instanceof JsonProcessingException fault ? fault.getOriginalMessage() : e.getMessage(), e);
+        }
+        return Optional.of(output.text());
+    }
+
+    /** Gives the values of a tree as lists and maps. A number keeps its exponent until it is written. */
+    public static @Nullable Object untree(JsonNode tree) {
+        return MAPPER.convertValue(tree, Object.class);
     }
 
     public static <T> T read(String text, Class<T> type) {
@@ -89,6 +120,21 @@ public final class Json {
                 deepest = Math.max(deepest, parser.getParsingContext().getNestingDepth());
             }
             return deepest;
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    /** Shows each field's name, if the text is an object, without building its values. */
+    public static void forEachField(String text, Consumer<String> action) {
+        try (JsonParser parser = MAPPER.createParser(text)) {
+            if (parser.nextToken() == JsonToken.START_OBJECT) {
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    action.accept(name);
+                    parser.nextToken();
+                    parser.skipChildren();
+                }
+            }
         } catch (IOException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

@@ -31,6 +31,7 @@ final class HttpCaller {
     private final Set<String> allowedHosts;
     private final Map<String, String> secrets;
     private final int mostAnswerBytes;
+    private final int mostResultBytes;
     private @Nullable HttpClient client;
 
     HttpCaller(List<String> allowedHosts, Map<String, String> secrets, Limits limits) {
@@ -38,6 +39,7 @@ final class HttpCaller {
                 allowedHosts.stream().map(host -> host.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
         this.secrets = secrets;
         this.mostAnswerBytes = limits.get(Limits.Name.HTTP_ANSWER_BYTES);
+        this.mostResultBytes = limits.get(Limits.Name.VARIABLE_BYTES);
     }
 
     Outcome call(Assignment assignment) throws InterruptedException {
@@ -127,7 +129,10 @@ final class HttpCaller {
         Map<String, @Nullable Object> result = new LinkedHashMap<>();
         result.put("status", status);
         result.put("body", valueOf(withoutSecrets(spec, new String(bytes, StandardCharsets.UTF_8)), response));
-        return new Outcome.Success(Json.write(result), VariableDelta.NONE);
+        return Json.writeWithin(result, mostResultBytes)
+                .<Outcome>map(json -> new Outcome.Success(json, VariableDelta.NONE))
+                .orElseGet(() ->
+                        new Outcome.Fatal(answered + " with more than the limit VARIABLE_BYTES, " + mostResultBytes));
     }
 
     private static @Nullable Object valueOf(String body, HttpResponse<?> response) {

@@ -93,11 +93,7 @@ public final class IncomingEvents {
 
     /** Gives the plain value, with every digit. */
     public static @Nullable Object plain(JsonNode json) {
-        try {
-            return json.isMissingNode() ? null : Json.parse(Json.write(json));
-        } catch (IllegalArgumentException e) {
-            throw unreadable("The data cannot be stored as JSON: " + e.getMessage());
-        }
+        return json.isMissingNode() ? null : Json.untree(json);
     }
 
     public static SluiceException unreadable(String reason) {

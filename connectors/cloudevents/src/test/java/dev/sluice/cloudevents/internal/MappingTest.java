@@ -87,7 +87,6 @@ class MappingTest {
             {"specversion":"1.0","id":"1","source":"/s","type":"t","time":"noon"}         | time
             {"specversion":"1.0","id":"1","source":"/s","type":"t","ttl":"5"}             | unit
             {"specversion":"1.0","id":"1","source":"/s","type":"t","data_base64":"/w=="}  | not JSON
-            {"specversion":"1.0","id":"1","source":"/s","type":"t","data":1e999999999}    | cannot be stored
             {"specversion":"1.0","id":"1","id":"2","source":"/s","type":"t"}              | Duplicate
             []                                                                            | object
             """)

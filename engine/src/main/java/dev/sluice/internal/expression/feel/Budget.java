@@ -1,6 +1,7 @@
 package dev.sluice.internal.expression.feel;
 
 import dev.sluice.Limits;
+import dev.sluice.internal.json.Numbers;
 import java.util.Map;
 import org.camunda.feel.syntaxtree.Val;
 import org.camunda.feel.syntaxtree.ValContext;

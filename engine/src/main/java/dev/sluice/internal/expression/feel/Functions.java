@@ -1,6 +1,7 @@
 package dev.sluice.internal.expression.feel;
 
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Numbers;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.sluice.internal.expression.feel;
 
+import dev.sluice.internal.json.Numbers;
 import java.math.MathContext;
 import java.time.Duration;
 import java.time.format.DateTimeFormatter;

@@ -1,4 +1,4 @@
-package dev.sluice.internal.expression.feel;
+package dev.sluice.internal.json;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -8,7 +8,15 @@ public final class Numbers {
     /** A little under what the JSON parser accepts, which leaves room for a sign and a point. */
     public static final int MAX_DIGITS = 990;
 
+    static final String TOO_MANY_DIGITS = "A number may have at most " + MAX_DIGITS + " digits when written out";
+
     private Numbers() {}
+
+    /** How many digits the number has when it is written without an exponent. */
+    public static long digits(BigDecimal number) {
+        long scale = number.scale();
+        return Math.max(number.precision() - scale, 1) + Math.max(scale, 0);
+    }
 
     /** Throws {@link IllegalArgumentException} if the number is not finite or has too many digits. */
     public static BigDecimal decimal(Number number) {
@@ -17,15 +25,14 @@ public final class Numbers {
             case Integer small -> BigDecimal.valueOf(small);
             default -> new BigDecimal(number.toString());
         };
-        long scale = decimal.scale();
-        if (Math.max(decimal.precision() - scale, 1) + Math.max(scale, 0) > MAX_DIGITS) {
-            throw new IllegalArgumentException("A number may have at most " + MAX_DIGITS + " digits when written out");
+        if (digits(decimal) > MAX_DIGITS) {
+            throw new IllegalArgumentException(TOO_MANY_DIGITS);
         }
         return decimal;
     }
 
     /** Gives the type that parsing the number's JSON text would. */
-    static Number plain(BigDecimal number) {
+    public static Number plain(BigDecimal number) {
         if (decimal(number).scale() > 0) {
             return number;
         }
