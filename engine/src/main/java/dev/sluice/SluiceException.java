@@ -16,6 +16,8 @@ public class SluiceException extends RuntimeException {
         ALREADY_CLAIMED,
         DUPLICATE_BUSINESS_KEY,
         ID_IN_USE,
+        /** What the caller expected to find has changed since. */
+        STALE,
         TOO_LARGE,
         INVALID_FLOW,
         /** The store is away or the node is full. The request may have taken effect: repeat it under the same id. */

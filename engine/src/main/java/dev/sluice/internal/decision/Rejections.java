@@ -26,6 +26,10 @@ public final class Rejections {
                 "Task " + quote(taskId) + " is not leased under that token; the lease has expired or been given back");
     }
 
+    public static SluiceException stale(String message) {
+        return new SluiceException(Code.STALE, message);
+    }
+
     public static SluiceException notFound(String message) {
         return new SluiceException(Code.NOT_FOUND, message);
     }
