@@ -2,7 +2,12 @@ package dev.sluice;
 
 import org.jspecify.annotations.Nullable;
 
-/** A request that Sluice refused or could not carry out. Unless the code is {@code UNAVAILABLE}, nothing has changed. */
+/**
+ * A request that Sluice refused or could not carry out. Nothing has changed, unless the code is {@code UNAVAILABLE} or the
+ * request concerns several flows, each of which commits by itself: an event that one flow refuses may have reached
+ * others, and loading files may have published the earlier ones. Such a request is safe to repeat, an event under the
+ * same id.
+ */
 public class SluiceException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -21,7 +26,9 @@ public class SluiceException extends RuntimeException {
         TOO_LARGE,
         INVALID_FLOW,
         /** The store is away or the node is full. The request may have taken effect: repeat it under the same id. */
-        UNAVAILABLE
+        UNAVAILABLE,
+        /** It would store something that a node of an earlier release, which may still be running, would misread. */
+        UPGRADE_UNFINISHED
     }
 
     private final Code code;

@@ -21,7 +21,7 @@ class SqlitePlanTest {
     @Test
     void noHotStatementScansATableOrSorts(@TempDir Path folder) {
         try (SqliteDatabase database = SqliteDatabase.open(folder.resolve("sluice.db"))) {
-            Schema.migrate(database, Schema.MIGRATIONS);
+            Schema.migrate(database);
             HotWork.run(new SqlRepository(recording(Database.class, database)));
 
             List<String> steps = new ArrayList<>();

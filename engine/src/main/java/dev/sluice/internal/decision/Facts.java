@@ -4,6 +4,7 @@ import dev.sluice.Limits;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.StoreFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ public final class Facts {
         boolean hasHandler(String name);
 
         boolean isTraced();
+
+        /** As the node last saw it. */
+        StoreFormat format();
 
         /** The definition, if it is at hand. A version never changes, so it is no different from a constant. */
         @Nullable
@@ -93,6 +97,18 @@ public final class Facts {
 
     public Limits limits() {
         return surroundings.limits();
+    }
+
+    /** Whether what needs the format may be written. It reads nothing, so it may say no for a moment too long. */
+    public boolean mayStore(StoreFormat needed) {
+        return surroundings.format().allows(needed);
+    }
+
+    /** As {@link StoreFormat#require}. It asks the store before it refuses. */
+    public void requireFormat(StoreFormat needed, String feature) {
+        if (!mayStore(needed)) {
+            get(new Read.Format()).require(needed, feature);
+        }
     }
 
     @SuppressWarnings("unchecked")

@@ -14,6 +14,7 @@ import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.FlowDecisions;
+import dev.sluice.internal.decision.FlowFeatures;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowReader;
@@ -68,6 +69,7 @@ public final class DraftDecisions {
                     conflicts);
         }
         StoredDraft after = before.afterEdit(storable(patch.applyTo(flow), before, facts.limits()), facts.author());
+        FlowFeatures.requireFields(facts, key, after::tree);
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
         write(facts, unit, after, Kind.EDITED, patch);
         markPresent(facts, unit, key);

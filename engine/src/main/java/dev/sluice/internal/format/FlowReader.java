@@ -87,6 +87,11 @@ public final class FlowReader {
         return definition;
     }
 
+    /** The release that added each of a flow's or a draft's fields, by JSON Pointer, leaving out those of the first. */
+    public static Map<String, String> laterFields(JsonNode flow) {
+        return SchemaCheck.laterFields(Document.of(flow).root());
+    }
+
     /** All that keeps this JSON from being published. */
     public List<Problem> problems(JsonNode flow) {
         try {

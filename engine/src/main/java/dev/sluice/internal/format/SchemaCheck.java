@@ -7,6 +7,7 @@ import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ final class SchemaCheck {
     private static final JsonNode UNTYPED_STEP = untypedStep();
 
     private final boolean finished;
+    private final Map<String, String> releaseByField = new LinkedHashMap<>();
 
     private SchemaCheck(boolean finished) {
         this.finished = finished;
@@ -38,7 +40,17 @@ final class SchemaCheck {
         new SchemaCheck(true).check(flow, SCHEMA);
     }
 
+    /** The release that added each of the flow's fields, by JSON Pointer, leaving out those of the first. */
+    static Map<String, String> laterFields(Place flow) {
+        SchemaCheck check = new SchemaCheck(false);
+        check.check(flow, SCHEMA);
+        return check.releaseByField;
+    }
+
     private void check(Place place, JsonNode declared) {
+        if (declared.has("x-since")) {
+            releaseByField.put(place.path(), declared.path("x-since").asText());
+        }
         JsonNode schema = resolve(declared, place.node());
         if (schema.has("type") && oneOrMany(schema.path("type")).noneMatch(type -> is(place.node(), type))) {
             place.refuse(mismatch(schema, place.node()));

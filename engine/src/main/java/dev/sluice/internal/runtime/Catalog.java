@@ -12,6 +12,7 @@ import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.QueryRepository;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreFormat;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -28,11 +29,13 @@ public final class Catalog implements Facts.Surroundings {
 
     private final QueryRepository store;
     private final NodeSettings settings;
+    private final FormatGate format;
     private final FlowReader reader;
     private final Map<String, FlowState> states = new ConcurrentHashMap<>();
     private final Map<Version, FlowDefinition> definitions = new ConcurrentHashMap<>();
 
-    Catalog(QueryRepository store, NodeSettings settings) {
+    Catalog(QueryRepository store, NodeSettings settings, FormatGate format) {
+        this.format = format;
         this.store = store;
         this.settings = settings;
         this.reader = new FlowReader(settings.limits);
@@ -79,6 +82,8 @@ public final class Catalog implements Facts.Surroundings {
         if (definition == null) {
             Document document = store.findDocument(Names.definition(flow, version))
                     .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
+            // Its steps may store what only the format that it was published at allows.
+            format.refreshIfBehind();
             definition = reader.readStored(StoredVersion.of(document).content());
             if (definitions.size() >= MOST_DEFINITIONS) {
                 definitions.clear();
@@ -96,6 +101,11 @@ public final class Catalog implements Facts.Surroundings {
     @Override
     public Limits limits() {
         return settings.limits;
+    }
+
+    @Override
+    public StoreFormat format() {
+        return format.known();
     }
 
     @Override

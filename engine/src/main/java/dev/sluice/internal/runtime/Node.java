@@ -23,6 +23,7 @@ public final class Node {
     public final EngineRepository store;
     public final Ids ids;
     public final Threads threads;
+    public final FormatGate format;
     public final Catalog catalog;
     public final Decider decider;
     public final EventRouter events;
@@ -57,7 +58,8 @@ public final class Node {
         this.startedAt = clock.getAsLong();
         this.telemetry = new Telemetry(settings.openTelemetry);
         this.outbox = new Outbox(this);
-        this.catalog = new Catalog(store, settings);
+        this.format = new FormatGate(store);
+        this.catalog = new Catalog(store, settings, format);
         this.decider = new Decider(this);
         this.scheduler = new Scheduler(this);
         this.handlers = new Handlers(this);
@@ -75,6 +77,7 @@ public final class Node {
 
     /** To be called once, before the node is used. */
     public void registerSinks() {
+        format.refresh();
         outbox.refresh();
         settings.sinkTypes.forEach(outbox::register);
     }

@@ -4,6 +4,7 @@ import dev.sluice.Sink;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.TaskTable;
 import java.security.SecureRandom;
@@ -54,6 +55,7 @@ public final class RunningNode implements AutoCloseable {
                             node.janitor.stayListed();
                         },
                         null),
+                new Loop("upgrade", FOLD_INTERVAL, node.format::refreshIfBehind, null),
                 new Loop("retention", FOLD_INTERVAL, this::eraseOldInstances, null),
                 new Loop("counters", FOLD_INTERVAL, () -> lastFolded = node.foldCounters(), this::awaitNextFold),
                 new Loop(
@@ -63,6 +65,7 @@ public final class RunningNode implements AutoCloseable {
                             if (clock instanceof StoreClock sampled) {
                                 sampled.resample();
                             }
+                            node.format.refresh();
                             node.deleteExpiredDocuments();
                         },
                         null));
@@ -73,6 +76,10 @@ public final class RunningNode implements AutoCloseable {
         RunningNode running = null;
         try {
             store.ensureIndexes();
+            if (store.isExclusive()) {
+                // No node of an earlier release can be running beside this one.
+                store.finishUpgrade();
+            }
             running = new RunningNode(store, settings);
             running.prepare();
             return running;
@@ -90,7 +97,7 @@ public final class RunningNode implements AutoCloseable {
     }
 
     public boolean isReady() {
-        return started.get() && !closed.get() && !dispatch.isFailing();
+        return started.get() && !closed.get() && !dispatch.isFailing() && !node.format.isShutOut();
     }
 
     @Override
@@ -132,6 +139,13 @@ public final class RunningNode implements AutoCloseable {
     private void prepare() {
         node.scheduler.setAccepting(false);
         node.registerSinks();
+        if (node.format.known() != StoreFormat.NEWEST) {
+            LOG.warn(
+                    "Nodes of Sluice {} can still use this store, so what is new in {} is held back. Once every node is"
+                            + " upgraded, run `sluice upgrade finish` or call upgrade().finish()",
+                    node.format.known().release(),
+                    StoreFormat.NEWEST.release());
+        }
         if (node.store.isExclusive()) {
             // No other node can be alive, so there is no need to wait for its leases to run out.
             node.leases.takeBackExpired(TaskTable.EXECUTABLE, Long.MAX_VALUE);

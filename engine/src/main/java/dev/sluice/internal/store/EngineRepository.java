@@ -2,8 +2,17 @@ package dev.sluice.internal.store;
 
 /** All that the engine asks of a store. Any method may throw {@link StoreException}. */
 public interface EngineRepository extends CommandRepository, QueryRepository, AutoCloseable {
-    /** Creates or migrates the schema. Safe on several nodes at once; refuses a store that needs a later release. */
+    /**
+     * Creates the schema at the newest format, or adds what it lacks and leaves its format. Safe on several nodes at once;
+     * refuses a store that needs a later release.
+     */
     void ensureIndexes();
+
+    /**
+     * Raises the format to the newest. Once this returns, a node of an earlier release can neither start, commit, claim
+     * nor keep a lease. Safe to repeat, and while other nodes work.
+     */
+    void finishUpgrade();
 
     /** How many transactions are worth running side by side. */
     int writers();

@@ -60,6 +60,8 @@ public interface QueryRepository {
     /** A fence that was never written has both counts at zero. */
     Fence findFence(int stripe);
 
+    SchemaVersion findSchemaVersion();
+
     default Optional<InstanceRow> findInstance(InstanceTable table, String id) {
         return findInstances(table, List.of(id)).stream().findFirst();
     }

@@ -57,6 +57,13 @@ public sealed interface Read<T> {
         }
     }
 
+    record Format() implements Read<StoreFormat> {
+        @Override
+        public StoreFormat from(QueryRepository store) {
+            return store.findSchemaVersion().format();
+        }
+    }
+
     /** A mailbox's fence. It is to be read before what it protects. */
     record FenceOf(int stripe) implements Read<Fence> {
         @Override

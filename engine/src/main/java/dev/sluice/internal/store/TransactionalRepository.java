@@ -56,6 +56,13 @@ public abstract class TransactionalRepository implements EngineRepository {
         return retryingContention(CONTENTION_ATTEMPTS, work);
     }
 
+    protected final void retryingContention(Runnable work) {
+        retryingContention(CONTENTION_ATTEMPTS, () -> {
+            work.run();
+            return true;
+        });
+    }
+
     private <T> T retryingContention(int attempts, Supplier<T> work) {
         for (int attempt = 1; ; attempt++) {
             try {

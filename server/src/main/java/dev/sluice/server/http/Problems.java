@@ -57,13 +57,14 @@ public final class Problems {
         int status = switch (refusal.code()) {
             case BAD_REQUEST -> 400;
             case NOT_FOUND -> 404;
-            case FLOW_STOPPED,
-                            DRAFT_CONFLICT,
-                            LEASE_LOST,
-                            ALREADY_CLAIMED,
-                            DUPLICATE_BUSINESS_KEY,
-                            ID_IN_USE,
-                            STALE -> 409;
+            case UPGRADE_UNFINISHED,
+                    FLOW_STOPPED,
+                    DRAFT_CONFLICT,
+                    LEASE_LOST,
+                    ALREADY_CLAIMED,
+                    DUPLICATE_BUSINESS_KEY,
+                    ID_IN_USE,
+                    STALE -> 409;
             case TOO_LARGE -> 413;
             case INVALID_FLOW -> 422;
             case UNAVAILABLE -> 503;

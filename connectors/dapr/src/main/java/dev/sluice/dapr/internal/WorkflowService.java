@@ -225,7 +225,8 @@ final class WorkflowService extends TaskHubSidecarServiceImplBase {
     private static Status statusOf(SluiceException.Code code) {
         return switch (code) {
             case NOT_FOUND -> Status.NOT_FOUND;
-            case FLOW_STOPPED, DRAFT_CONFLICT, LEASE_LOST, ALREADY_CLAIMED, STALE -> Status.FAILED_PRECONDITION;
+            case UPGRADE_UNFINISHED, FLOW_STOPPED, DRAFT_CONFLICT, LEASE_LOST, ALREADY_CLAIMED, STALE ->
+                Status.FAILED_PRECONDITION;
             case DUPLICATE_BUSINESS_KEY, ID_IN_USE -> Status.ALREADY_EXISTS;
             case BAD_REQUEST, TOO_LARGE, INVALID_FLOW -> Status.INVALID_ARGUMENT;
             case UNAVAILABLE -> Status.UNAVAILABLE;

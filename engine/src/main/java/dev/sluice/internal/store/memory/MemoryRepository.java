@@ -13,6 +13,7 @@ import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskFilter;
@@ -54,6 +55,16 @@ public class MemoryRepository extends TransactionalRepository {
     @Override
     public void ensureIndexes() {
         // The tables are made with their indexes.
+    }
+
+    @Override
+    public void finishUpgrade() {
+        store.finishUpgrade();
+    }
+
+    @Override
+    public SchemaVersion findSchemaVersion() {
+        return store.schema();
     }
 
     @Override

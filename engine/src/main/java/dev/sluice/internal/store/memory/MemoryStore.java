@@ -1,5 +1,7 @@
 package dev.sluice.internal.store.memory;
 
+import dev.sluice.internal.store.SchemaVersion;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoreSource;
 import java.time.InstantSource;
 import java.util.List;
@@ -16,6 +18,7 @@ public final class MemoryStore implements StoreSource {
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
     private final Tables tables = new Tables();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private volatile SchemaVersion schema = SchemaVersion.NEWEST;
 
     public MemoryStore() {
         this(InstantSource.system());
@@ -25,9 +28,24 @@ public final class MemoryStore implements StoreSource {
         this.clock = clock;
     }
 
+    /** A store that an earlier release may still be using, for tests of what must wait for the upgrade. */
+    public static MemoryStore at(StoreFormat format) {
+        MemoryStore store = new MemoryStore();
+        store.schema = new SchemaVersion(SchemaVersion.NEWEST.applied(), format.number(), format.release());
+        return store;
+    }
+
     @Override
     public MemoryRepository open() {
         return new MemoryRepository(this);
+    }
+
+    SchemaVersion schema() {
+        return schema;
+    }
+
+    void finishUpgrade() {
+        schema = SchemaVersion.NEWEST;
     }
 
     long currentTimeMillis() {

@@ -12,6 +12,7 @@ import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoredText;
 import dev.sluice.internal.store.TaskContent;
 import dev.sluice.internal.store.TaskKind;
@@ -22,9 +23,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 
 /** Rows as documents, and back. */
 final class Codec {
+    private static final BsonInt32 LEASE_FORMAT = new BsonInt32(StoreFormat.NEWEST.number());
+
     private Codec() {}
 
     static BsonDocument encode(InstanceRow row) {
@@ -119,6 +123,7 @@ final class Codec {
                 .put("dueAt", state.dueAt())
                 .put("token", state.token())
                 .put("owner", state.owner())
+                .put(FormatFence.FORMAT, state.status() == TaskStatus.LOCKED ? LEASE_FORMAT : null)
                 .bson();
     }
 

@@ -25,6 +25,7 @@ import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.TaskFilter;
 import dev.sluice.internal.store.TaskRow;
@@ -78,8 +79,18 @@ final class MongoRepository extends TransactionalRepository {
 
     @Override
     public void ensureIndexes() {
-        MongoErrors.run(() -> Schema.migrate(connection));
+        MongoErrors.run(() -> Schema.migrate(connection, new FormatFence(connection, writers)));
         hintChannel.collectionExists();
+    }
+
+    @Override
+    public void finishUpgrade() {
+        MongoErrors.run(() -> Schema.finishUpgrade(connection, new FormatFence(connection, writers)));
+    }
+
+    @Override
+    public SchemaVersion findSchemaVersion() {
+        return MongoErrors.translating(() -> Schema.readVersion(connection));
     }
 
     @Override

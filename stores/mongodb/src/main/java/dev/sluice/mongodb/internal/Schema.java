@@ -6,18 +6,18 @@ import static dev.sluice.mongodb.internal.Fields.ORDER;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoWriteException;
 import com.mongodb.ReadConcern;
-import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.CreateCollectionOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexModel;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
-import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
 import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.Migration;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import java.util.HashSet;
@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 
 /** The collections and their indexes. Nothing here can be locked, so every step is one that may be repeated. */
@@ -54,21 +53,35 @@ final class Schema {
 
     private static final String VERSION = "schema_version";
     private static final int NAMESPACE_EXISTS = 48;
-    private static final List<Migration<Consumer<MongoDatabase>>> MIGRATIONS =
-            List.of(new Migration<>("0.1.0", true, Schema::createCollections));
 
     private Schema() {}
 
+    /** A migration only adds, so that the release before it works on. Once released, it never changes. */
+    private static Consumer<MongoDatabase> migrationTo(StoreFormat format) {
+        return switch (format) {
+            case V0_1 -> Schema::createCollections;
+            case V0_2 -> database -> {};
+        };
+    }
+
     /** A new shelf needs no migration, as all have one shape. */
-    static void migrate(Connection connection) {
+    static void migrate(Connection connection, FormatFence fence) {
         // Building an index on a large collection takes as long as it takes.
         MongoDatabase database = connection.database().withTimeout(1, TimeUnit.DAYS);
-        MongoCollection<BsonDocument> record = connection.collection(VERSION);
-        SchemaVersion version = readVersion(record);
-        for (Migration<Consumer<MongoDatabase>> migration : version.pending(MIGRATIONS)) {
-            migration.steps().accept(database);
-            version = version.after(migration);
-            advance(record, version);
+        SchemaVersion version = readVersion(connection);
+        boolean isNew = version.equals(SchemaVersion.EMPTY);
+        if (isNew) {
+            createCollection(database, WRITER_FENCES, FormatFence.admittingOnlyThisFormat());
+        }
+        List<StoreFormat> pending = version.pending();
+        pending.forEach(format -> migrationTo(format).accept(database));
+        // Recorded in one go, or another node could take a half-made store for an earlier release's.
+        if (isNew) {
+            raiseFormat(connection, fence);
+        } else if (!pending.isEmpty()) {
+            connection
+                    .collection(VERSION)
+                    .updateOne(Filters.eq(VERSION), Updates.max("applied", SchemaVersion.NEWEST.applied()));
         }
         Set<String> existing = connection.database().listCollectionNames().into(new HashSet<>());
         for (Shelf shelf : Shelf.values()) {
@@ -77,6 +90,21 @@ final class Schema {
                         database, shelf.tableName(), partial(BY_EXPIRY, Filters.exists("expiresAt"), "expiresAt"));
             }
         }
+    }
+
+    static void finishUpgrade(Connection connection, FormatFence fence) {
+        if (readVersion(connection).format() != StoreFormat.NEWEST) {
+            raiseFormat(connection, fence);
+        }
+    }
+
+    static void indexWriterFences(MongoDatabase database, String collection) {
+        createIndexes(
+                database,
+                collection,
+                new IndexModel(
+                        Indexes.ascending("createdAt"),
+                        new IndexOptions().name(BY_EXPIRY).expireAfter(1L, TimeUnit.DAYS)));
     }
 
     private static void createCollections(MongoDatabase database) {
@@ -110,12 +138,7 @@ final class Schema {
                 index(BY_ORDER, ORDER),
                 index(BY_FLOW, "flow", ORDER),
                 index(OPEN, "status", ORDER));
-        createIndexes(
-                database,
-                WRITER_FENCES,
-                new IndexModel(
-                        Indexes.ascending("createdAt"),
-                        new IndexOptions().name(BY_EXPIRY).expireAfter(1L, TimeUnit.DAYS)));
+        indexWriterFences(database, WRITER_FENCES);
         createCollection(database, OUTBOX, new CreateCollectionOptions());
         createCollection(database, MAILBOX_FENCES, new CreateCollectionOptions());
         createCollection(
@@ -149,8 +172,10 @@ final class Schema {
         }
     }
 
-    private static SchemaVersion readVersion(MongoCollection<BsonDocument> record) {
-        return Optional.ofNullable(record.withReadConcern(ReadConcern.MAJORITY)
+    static SchemaVersion readVersion(Connection connection) {
+        return Optional.ofNullable(connection
+                        .collection(VERSION)
+                        .withReadConcern(ReadConcern.MAJORITY)
                         .find(Filters.eq(VERSION))
                         .first())
                 .map(Fields::new)
@@ -159,16 +184,20 @@ final class Schema {
                 .orElse(SchemaVersion.EMPTY);
     }
 
-    private static void advance(MongoCollection<BsonDocument> record, SchemaVersion to) {
+    /** The record comes last, as it lets nodes write what those that are shut out would misread. */
+    private static void raiseFormat(Connection connection, FormatFence fence) {
+        fence.shutOutEarlierReleases();
+        SchemaVersion to = SchemaVersion.NEWEST;
         try {
-            record.replaceOne(
-                    Filters.and(Filters.eq(VERSION), Filters.lt("applied", to.applied())),
-                    new Fields()
-                            .put("applied", to.applied())
-                            .put("required", to.required())
-                            .put("oldestRelease", to.oldestRelease())
-                            .bson(),
-                    new ReplaceOptions().upsert(true));
+            connection
+                    .collection(VERSION)
+                    .updateOne(
+                            Filters.and(Filters.eq(VERSION), Filters.lt("required", to.required())),
+                            Updates.combine(
+                                    Updates.max("applied", to.applied()),
+                                    Updates.set("required", to.required()),
+                                    Updates.set("oldestRelease", to.oldestRelease())),
+                            new UpdateOptions().upsert(true));
         } catch (MongoWriteException e) {
             // A duplicate: another node got as far, or further.
             if (e.getCode() != MongoErrors.DUPLICATE_KEY) {

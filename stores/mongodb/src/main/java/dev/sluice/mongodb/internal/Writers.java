@@ -15,6 +15,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.WriteModel;
+import dev.sluice.internal.store.StoreFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
@@ -85,7 +87,11 @@ final class Writers implements AutoCloseable {
     }
 
     void createFence(Writer writer) {
-        fences.updateOne(Filters.eq(writer.id()), Updates.currentDate("createdAt"), new UpdateOptions().upsert(true));
+        fences.updateOne(
+                Filters.eq(writer.id()),
+                Updates.combine(
+                        Updates.currentDate("createdAt"), Updates.set(FormatFence.FORMAT, StoreFormat.NEWEST.number())),
+                new UpdateOptions().upsert(true));
     }
 
     /** Returns once no transaction that began before this call can still commit. */
@@ -97,14 +103,19 @@ final class Writers implements AutoCloseable {
 
     /** Such a write waits for the transactions that hold its documents, and is repeated if one has to be aborted. */
     void writeOutsideTransactions(String collection, List<? extends WriteModel<BsonDocument>> operations) {
+        // The client's own bulkWrite would ignore the timeout.
+        outlastingTransactions(wait -> connection
+                .collection(collection)
+                .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
+                .bulkWrite(operations));
+    }
+
+    /** Repeats what an abandoned transaction may hold up, telling it how long to wait each time. */
+    void outlastingTransactions(Consumer<Duration> operation) {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(Connection.TIMEOUT_SECONDS);
         for (Duration wait = PATIENCE; ; wait = wait.plus(PATIENCE)) {
             try {
-                // The client's own bulkWrite would ignore the timeout.
-                connection
-                        .collection(collection)
-                        .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
-                        .bulkWrite(operations);
+                operation.accept(wait);
                 return;
             } catch (MongoOperationTimeoutException e) {
                 if (System.nanoTime() - deadline > 0) {

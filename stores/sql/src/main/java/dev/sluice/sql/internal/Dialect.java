@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal;
 
 import java.util.Collection;
+import java.util.List;
 
 /** The words in which SQLite and PostgreSQL differ. */
 interface Dialect {
@@ -11,6 +12,11 @@ interface Dialect {
 
     /** Puts this database's words for the placeholders of {@link Schema} into a statement. */
     String definition(String template);
+
+    /** Statements after which no node of an earlier release can write, even one that is running. */
+    default List<Sql> shutOutEarlierReleases() {
+        return List.of();
+    }
 
     /** A condition: the column has one of the values. */
     Sql isAnyOf(String column, Collection<String> values);

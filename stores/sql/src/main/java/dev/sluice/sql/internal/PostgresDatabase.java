@@ -6,6 +6,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.store.ConditionalCommit;
 import dev.sluice.internal.store.Hints;
 import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.StoreFormat;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,8 +34,11 @@ final class PostgresDatabase implements Database {
     private static final String KEYED = BY_INDEX + ", " + local("plan_cache_mode", "force_generic_plan");
     private static final String PAGED = BY_INDEX + ", " + local("plan_cache_mode", "force_custom_plan");
     private static final String FREE = ALWAYS + ", " + local("plan_cache_mode", "force_custom_plan");
+    private static final String DECLARE_FORMAT =
+            local(PostgresFormatFence.SETTING, Integer.toString(StoreFormat.NEWEST.number()));
     /** The server frees the locks of a node that froze or was cut off. Durability does not follow a lax default. */
     private static final String WRITING = KEYED + ", " + local("idle_in_transaction_session_timeout", "10s")
+            + ", " + DECLARE_FORMAT
             + ", CASE current_setting('synchronous_commit') WHEN 'off' THEN " + local("synchronous_commit", "on")
             + " END";
 
@@ -153,6 +157,8 @@ final class PostgresDatabase implements Database {
             List<String> found = new ArrayList<>();
             session.execute(Sql.of(
                     "SELECT pg_advisory_xact_lock(?)", (long) dialect.schema().hashCode()));
+            // Other nodes' work queues up behind a change that waits for a table, so it gives way and is tried again.
+            session.execute(Sql.of("SELECT " + local("lock_timeout", "500ms") + ", " + DECLARE_FORMAT));
             session.query(
                     Sql.of("SELECT nspname FROM pg_catalog.pg_namespace WHERE nspname = ?", dialect.schema()),
                     row -> found.add(row.text()));

@@ -114,6 +114,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public List<Sql> shutOutEarlierReleases() {
+        return PostgresFormatFence.statements(this);
+    }
+
+    @Override
     public Sql isAnyOf(String column, Collection<String> values) {
         Object array = values.stream().map(NulEscape::apply).toArray(String[]::new);
         return Sql.of(column + " = ANY (?::text[])", array);

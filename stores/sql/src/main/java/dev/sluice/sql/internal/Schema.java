@@ -1,8 +1,8 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.Migration;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -65,35 +65,33 @@ final class Schema {
     private static final String SHELF_EXPIRY =
             "CREATE INDEX {table}_by_expiry ON {schema}{table} (expires_at) WHERE expires_at IS NOT NULL;";
 
-    static final List<Migration<String>> MIGRATIONS = List.of(new Migration<>(
-            "0.1.0",
-            true,
-            INSTANCES.replace("{table}", "process_instances").replace("{tuning}", "{updated}")
-                    + INSTANCES.replace("{table}", "finished_instances").replace("{tuning}", "")
-                    + TASKS.replace("{table}", "executable_tasks")
-                    + TASKS.replace("{table}", "external_tasks")
-                    + OTHERS));
-
     private Schema() {}
 
+    /** A migration only adds, so that the release before it works on. Once released, it never changes. */
+    private static String migrationTo(StoreFormat format) {
+        return switch (format) {
+            case V0_1 ->
+                INSTANCES.replace("{table}", "process_instances").replace("{tuning}", "{updated}")
+                        + INSTANCES.replace("{table}", "finished_instances").replace("{tuning}", "")
+                        + TASKS.replace("{table}", "executable_tasks")
+                        + TASKS.replace("{table}", "external_tasks")
+                        + OTHERS;
+            case V0_2 -> "";
+        };
+    }
+
     /** Applies what is missing in one transaction. A new shelf needs no migration, as all have one shape. */
-    static void migrate(Database database, List<Migration<String>> migrations) {
+    static void migrate(Database database) {
         Dialect dialect = database.dialect();
         try (Session session = database.beginMigration()) {
             Set<String> tables = new HashSet<>();
             session.query(dialect.tableNames(), row -> tables.add(row.text()));
             session.flush();
-            SchemaVersion version =
-                    tables.contains("schema_version") ? readVersion(session, dialect) : SchemaVersion.EMPTY;
-            for (Migration<String> migration : version.pending(migrations)) {
-                run(session, dialect, migration.steps());
-                version = version.after(migration);
-                session.execute(Sql.of(
-                        "UPDATE " + dialect.table("schema_version")
-                                + " SET applied = ?, required = ?, oldest_release = ?",
-                        version.applied(),
-                        version.required(),
-                        version.oldestRelease()));
+            boolean isNew = !tables.contains("schema_version");
+            for (StoreFormat format : (isNew ? SchemaVersion.EMPTY : readVersion(session, dialect)).pending()) {
+                run(session, dialect, migrationTo(format));
+                session.execute(
+                        Sql.of("UPDATE " + dialect.table("schema_version") + " SET applied = ?", format.number()));
             }
             for (Shelf shelf : Shelf.values()) {
                 if (!tables.contains(shelf.tableName())) {
@@ -102,15 +100,41 @@ final class Schema {
                     run(session, dialect, script.replace("{table}", shelf.tableName()));
                 }
             }
+            if (isNew) {
+                raiseFormat(session, dialect);
+            }
             session.commit();
         }
     }
 
+    static void finishUpgrade(Database database) {
+        try (Session session = database.beginMigration()) {
+            if (readVersion(session, database.dialect()).format() != StoreFormat.NEWEST) {
+                raiseFormat(session, database.dialect());
+            }
+            session.commit();
+        }
+    }
+
+    static Sql versionQuery(Dialect dialect) {
+        return Sql.of("SELECT applied, required, oldest_release FROM " + dialect.table("schema_version"));
+    }
+
+    static SchemaVersion version(Row row) {
+        return new SchemaVersion(row.integer(), row.integer(), row.text());
+    }
+
+    private static void raiseFormat(Session session, Dialect dialect) {
+        dialect.shutOutEarlierReleases().forEach(session::execute);
+        session.execute(Sql.of(
+                "UPDATE " + dialect.table("schema_version") + " SET required = ?, oldest_release = ?",
+                SchemaVersion.NEWEST.required(),
+                SchemaVersion.NEWEST.oldestRelease()));
+    }
+
     private static SchemaVersion readVersion(Session session, Dialect dialect) {
         List<SchemaVersion> found = new ArrayList<>();
-        session.query(
-                Sql.of("SELECT applied, required, oldest_release FROM " + dialect.table("schema_version")),
-                row -> found.add(new SchemaVersion(row.integer(), row.integer(), row.text())));
+        session.query(versionQuery(dialect), row -> found.add(version(row)));
         session.flush();
         return found.getFirst();
     }

@@ -14,6 +14,7 @@ import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
+import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskFilter;
@@ -57,7 +58,18 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public void ensureIndexes() {
-        Schema.migrate(database, Schema.MIGRATIONS);
+        retryingContention(() -> Schema.migrate(database));
+    }
+
+    @Override
+    public void finishUpgrade() {
+        retryingContention(() -> Schema.finishUpgrade(database));
+    }
+
+    @Override
+    public SchemaVersion findSchemaVersion() {
+        return database.read(Access.FREE, Schema.versionQuery(database.dialect()), Schema::version)
+                .getFirst();
     }
 
     @Override

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.SluiceException;
-import dev.sluice.internal.store.Migration;
 import dev.sluice.internal.store.StoreException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -35,7 +34,7 @@ class SqliteDatabaseTest {
 
         public static void main(String[] arguments) throws IOException {
             try (SqliteDatabase database = SqliteDatabase.open(Path.of(arguments[0]))) {
-                Schema.migrate(database, Schema.MIGRATIONS);
+                Schema.migrate(database);
                 System.out.println("open");
                 System.in.readAllBytes();
             }
@@ -150,21 +149,6 @@ class SqliteDatabaseTest {
 
             assertThat(answers.stream().map(CompletableFuture::join).toList())
                     .isEqualTo(IntStream.range(0, 300).boxed().toList());
-        }
-    }
-
-    @Test
-    void aMigrationRunsOnceAndOnlyOneThatSaysSoShutsOutEarlierReleases() {
-        List<Migration<String>> later = new ArrayList<>(Schema.MIGRATIONS);
-        try (SqliteDatabase database = SqliteDatabase.open(folder.resolve("sluice.db"))) {
-            later.add(new Migration<>("8.0.0", false, "CREATE TABLE {schema}added (id {key})"));
-            Schema.migrate(database, later);
-            Schema.migrate(database, Schema.MIGRATIONS);
-
-            later.add(new Migration<>("9.0.0", true, "DROP TABLE {schema}added"));
-            Schema.migrate(database, later);
-            assertThatThrownBy(() -> Schema.migrate(database, Schema.MIGRATIONS))
-                    .hasMessageContaining("needs Sluice 9.0.0");
         }
     }
 
