@@ -22,6 +22,7 @@ type Input<O> = (O extends { parameters: infer P } ? Omit<P, "header" | "cookie"
   body?: O extends { requestBody?: { content: { "application/json": infer B } } } ? B | Blob : never;
   signal?: AbortSignal;
   token?: string;
+  headers?: Record<string, string>;
 };
 
 interface AnyInput {
@@ -30,6 +31,7 @@ interface AnyInput {
   body?: unknown;
   signal?: AbortSignal;
   token?: string;
+  headers?: Record<string, string>;
 }
 
 /** Why the last request got no proper answer, if it did not. */
@@ -51,6 +53,7 @@ async function send(method: Method, route: string, input: AnyInput): Promise<unk
       "Content-Type": "application/json",
       "Sluice-Author": encodeURIComponent(author.get()),
       ...(token === undefined ? {} : { Authorization: `Bearer ${token}` }),
+      ...input.headers,
     },
     body: body instanceof Blob || body === undefined ? body : JSON.stringify(body),
     signal,

@@ -7,8 +7,18 @@ import { DraftSession, type DraftServer, type Unsaved } from "./DraftSession";
 const sessions = new Map<string, DraftSession>();
 
 addEventListener("beforeunload", (event) => {
-  if ([...sessions.values()].some((session) => hasUnsaved(session.state.get()))) event.preventDefault();
+  if (hasUnsavedEdits()) event.preventDefault();
 });
+
+export function hasUnsavedEdits(): boolean {
+  return [...sessions.values()].some((session) => hasUnsaved(session.state.get()));
+}
+
+/** For the next user of the tab. */
+export function forgetSessions(): void {
+  sessions.clear();
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(storageKey(""))) sessionStorage.removeItem(key);
+}
 
 export function draftServer(key: string): DraftServer {
   return {
