@@ -25,6 +25,8 @@ public interface Sluice extends AutoCloseable {
 
     Connectors connectors();
 
+    Upgrade upgrade();
+
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);
 

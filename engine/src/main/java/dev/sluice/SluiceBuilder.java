@@ -3,6 +3,7 @@ package dev.sluice;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.runtime.NodeSettings;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
 import io.opentelemetry.api.OpenTelemetry;
@@ -130,6 +131,16 @@ public final class SluiceBuilder {
     /** Gives the value that an {@code http} step's header gets for {@code {secret: name}}. */
     public SluiceBuilder secret(String name, String value) {
         settings.secrets.put(name, value);
+        return this;
+    }
+
+    /**
+     * Has the store's upgrade {@linkplain Upgrade#finish finished} as it is opened, before flows are loaded. That shuts out
+     * any earlier node that still runs. The release is named, as {@code 0.2.0}, so that a setting that is left in place
+     * does not finish the next upgrade too.
+     */
+    public SluiceBuilder finishUpgradeTo(String release) {
+        settings.finishesUpgrade = StoreFormat.ofRelease(release) == StoreFormat.NEWEST;
         return this;
     }
 

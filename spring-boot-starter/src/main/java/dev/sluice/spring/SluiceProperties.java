@@ -23,6 +23,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param lease How long the tasks of a dead node stay with it.
  * @param pollInterval How often an idle node looks for work that no hint told it of.
  * @param shutdownTimeout How long a shutdown waits for handlers before it interrupts them.
+ * @param finishUpgradeTo A release, such as 0.2.0, to which the store's upgrade is finished at start-up. That shuts out earlier nodes.
  * @param secrets The values of headers that http steps write as {secret: name}.
  * @param limits Limits to change, such as flow-steps.
  */
@@ -36,6 +37,7 @@ record SluiceProperties(
         @DefaultValue("30s") Duration lease,
         @DefaultValue("1s") Duration pollInterval,
         @DefaultValue("25s") Duration shutdownTimeout,
+        @Nullable String finishUpgradeTo,
         @DefaultValue Mongodb mongodb,
         @DefaultValue Postgresql postgresql,
         @DefaultValue History history,
@@ -90,6 +92,7 @@ record SluiceProperties(
                 .historyLevel(history.level())
                 .limits(allLimits());
         Optional.ofNullable(history.keep()).ifPresent(builder::keepHistory);
+        Optional.ofNullable(finishUpgradeTo).ifPresent(builder::finishUpgradeTo);
         http.allow().forEach(builder::allowHttp);
         // Spring binds the variable SLUICE_SECRETS_CRM_TOKEN as crm.token, while a flow calls it CRM_TOKEN.
         secrets.forEach(

@@ -8,6 +8,7 @@ import dev.sluice.Instances;
 import dev.sluice.Sluice;
 import dev.sluice.Source;
 import dev.sluice.Tasks;
+import dev.sluice.Upgrade;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.NodeSettings;
 import dev.sluice.internal.runtime.RunningNode;
@@ -96,6 +97,11 @@ public final class Engine implements Sluice {
     @Override
     public Connectors connectors() {
         return new ConnectorsApi(caller.node());
+    }
+
+    @Override
+    public Upgrade upgrade() {
+        return new UpgradeApi(caller.node().store, caller.node().format);
     }
 
     @Override

@@ -103,7 +103,7 @@ final class Fields {
     }
 
     Value required(Place place) {
-        return place.exists() ? Values.of(place.node(), place::refuseBelow) : NOTHING;
+        return place.exists() ? Values.of(place.node(), place::cannotReadBelow) : NOTHING;
     }
 
     @Nullable
@@ -123,7 +123,7 @@ final class Fields {
             try {
                 check.apply(value, scope);
             } catch (ExpressionException e) {
-                place.refuse(e.reason());
+                place.cannotRead(e.reason());
             }
         }
         return value;

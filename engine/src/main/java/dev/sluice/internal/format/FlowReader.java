@@ -12,6 +12,7 @@ import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.json.Numbers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -79,11 +81,19 @@ public final class FlowReader {
         return document.root().node();
     }
 
-    /** Reads the content of a version that was published earlier, whatever the limits are now. */
+    /**
+     * Reads the content of a version that was published earlier, whatever the limits and rules are now.
+     *
+     * @throws NotUnderstood if it has a field, a choice or a form of a later release
+     */
     public FlowDefinition readStored(String content) {
         Document document = Document.of(Json.read(content, JsonNode.class));
+        SchemaCheck.checkFinished(document.root());
         FlowDefinition definition = define(document.root(), NO_LIMITS);
-        document.problems().throwIfAny("stored flow " + definition.key());
+        Optional<String> unreadable = document.problems().unreadable();
+        if (unreadable.isPresent()) {
+            throw new NotUnderstood("flow " + definition.key() + " at " + unreadable.get());
+        }
         return definition;
     }
 
@@ -158,7 +168,7 @@ public final class FlowReader {
         try {
             return ZoneId.of(name);
         } catch (DateTimeException e) {
-            place.refuse(
+            place.cannotRead(
                     Wording.quote(name) + " is not a time zone such as Europe/Lisbon or UTC",
                     name,
                     new TreeSet<>(ZoneId.getAvailableZoneIds()));

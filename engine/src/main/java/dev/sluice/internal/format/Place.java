@@ -68,6 +68,7 @@ public final class Place {
         return name.replace("~", "~0").replace("/", "~1");
     }
 
+    /** For a broken rule, which a flow that is already stored is not held to. */
     public void refuse(String message) {
         problems.add(this::path, message);
     }
@@ -77,7 +78,16 @@ public final class Place {
         refuse(message + problems.suggestion(word, names));
     }
 
-    void refuseBelow(String pointer, String message) {
-        problems.add(() -> path() + pointer, message);
+    /** For what has no meaning to this release, so that not even a stored flow can be run. */
+    void cannotRead(String message) {
+        problems.markUnreadable(this::path, message);
+    }
+
+    void cannotRead(String message, String word, Collection<String> names) {
+        cannotRead(message + problems.suggestion(word, names));
+    }
+
+    void cannotReadBelow(String pointer, String message) {
+        problems.markUnreadable(() -> path() + pointer, message);
     }
 }

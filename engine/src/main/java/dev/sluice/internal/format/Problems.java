@@ -7,10 +7,12 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what is wrong with one document. */
 public final class Problems {
@@ -21,6 +23,7 @@ public final class Problems {
 
     private final ToIntFunction<String> lines;
     private final Set<Problem> found = new LinkedHashSet<>();
+    private @Nullable String unreadable;
     private long characters;
     private int suggestions;
 
@@ -38,6 +41,16 @@ public final class Problems {
     void add(Problem problem) {
         characters += problem.path().length() + problem.message().length();
         found.add(problem);
+    }
+
+    void markUnreadable(Supplier<String> path, String message) {
+        unreadable = unreadable == null ? path.get() + ": " + message : unreadable;
+        add(path, message);
+    }
+
+    /** The first place that could not be read at all, unlike those that only break a rule. */
+    Optional<String> unreadable() {
+        return Optional.ofNullable(unreadable);
     }
 
     boolean isFull() {

@@ -53,7 +53,7 @@ final class SchemaCheck {
         }
         JsonNode schema = resolve(declared, place.node());
         if (schema.has("type") && oneOrMany(schema.path("type")).noneMatch(type -> is(place.node(), type))) {
-            place.refuse(mismatch(schema, place.node()));
+            place.cannotRead(mismatch(schema, place.node()));
             return;
         }
         if (finished) {
@@ -91,7 +91,7 @@ final class SchemaCheck {
                 String hint = Spelling.nearest(field.name(), names)
                         .map(name -> "did you mean \"" + name + "\"?")
                         .orElseGet(() -> "its fields are " + String.join(", ", names));
-                field.refuse("Unknown field " + Wording.quote(field.name()) + " in "
+                field.cannotRead("Unknown field " + Wording.quote(field.name()) + " in "
                         + schema.path("title").asText() + "; " + hint);
             }
         }
@@ -108,7 +108,7 @@ final class SchemaCheck {
         JsonNode value = place.node();
         List<String> choices = oneOrMany(schema.path("enum")).toList();
         if (!choices.isEmpty() && !choices.contains(value.asText())) {
-            place.refuse(
+            place.cannotRead(
                     "Expected " + (choices.size() > 1 ? "one of " : "") + String.join(", ", choices) + ", but found "
                             + describe(value),
                     value.asText(),
@@ -120,7 +120,12 @@ final class SchemaCheck {
         }
         if (schema.has("maximum")
                 && value.decimalValue().compareTo(schema.path("maximum").decimalValue()) > 0) {
-            place.refuse("Expected at most " + schema.path("maximum") + ", but found " + describe(value));
+            String message = "Expected at most " + schema.path("maximum") + ", but found " + describe(value);
+            if (schema.equals(SCHEMA.at("/properties/format"))) {
+                place.cannotRead(message);
+            } else {
+                place.refuse(message);
+            }
         }
         if (value.isContainerNode()
                 && value.size()

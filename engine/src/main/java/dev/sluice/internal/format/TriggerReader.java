@@ -50,7 +50,7 @@ final class TriggerReader {
                             CronSchedule.parse(text, zone),
                             Fields.choice(trigger.at("missed"), Trigger.Missed.SKIP)));
         } catch (IllegalArgumentException e) {
-            cron.refuse(String.valueOf(e.getMessage()));
+            cron.cannotRead(String.valueOf(e.getMessage()));
             return Optional.empty();
         }
     }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class Json {
                     .build())
             .addModule(new JavaTimeModule())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            // A later release may add fields to a stored record while this one still runs beside it.
+            // An application's type may take only some of a value's fields.
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -46,6 +47,9 @@ public final class Json {
 
     /** In what a server is sent. Each name, value and bracket becomes an object in memory, however short its text. */
     public static final long MOST_TOKENS = 1_000_000;
+
+    private static final ObjectMapper OF_STORED_RECORDS =
+            MAPPER.copy().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private Json() {}
 
@@ -88,10 +92,21 @@ public final class Json {
         return MAPPER.convertValue(tree, Object.class);
     }
 
+    /**
+     * Reads JSON text as a type.
+     *
+     * @throws NotUnderstood if the type is one of Sluice's stored records and the text does not fit it. To pass over a
+     *     field would be to ignore it, and to drop it at the next write.
+     */
     public static <T> T read(String text, Class<T> type) {
+        String owner = type.getPackageName();
+        boolean isStored = owner.startsWith("dev.sluice.internal.") || owner.startsWith("dev.sluice.server.");
         try {
-            return MAPPER.readValue(text, type);
+            return (isStored ? OF_STORED_RECORDS : MAPPER).readValue(text, type);
         } catch (JsonProcessingException e) {
+            if (isStored && e instanceof MismatchedInputException) {
+                throw new NotUnderstood(e.getOriginalMessage());
+            }
             throw new IllegalArgumentException(e.getOriginalMessage(), e);
         }
     }

@@ -5,6 +5,7 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
@@ -52,9 +53,17 @@ public final class Catalog implements Facts.Surroundings {
                 : store.findDocument(Names.flow(key)).map(this::remember);
     }
 
+    /** Forgets a flow whose state it does not understand, so that none of its work is claimed. */
     void refreshAll(Collection<String> keys) {
-        if (!keys.isEmpty()) {
-            store.findDocuments(Shelf.FLOW_STATES, keys).forEach(this::remember);
+        if (keys.isEmpty()) {
+            return;
+        }
+        for (Document document : store.findDocuments(Shelf.FLOW_STATES, keys)) {
+            try {
+                remember(document);
+            } catch (NotUnderstood e) {
+                states.remove(document.id());
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.Claim;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,20 +35,25 @@ final class Claims {
                 .distinct()
                 .toList());
         return queues.stream()
+                .filter(queue -> catalog.cached(queue.flow()) != null)
                 .filter(queue -> queue.taker() == QueueName.Taker.SYSTEM || catalog.isKnownToRun(queue.flow()))
                 .toList();
     }
 
     /** Claims at the generation that this node knows, and once more if that turns out to be an old one. */
     static List<TaskRow> claim(Node node, TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
-        FlowState flow = Objects.requireNonNull(node.catalog.cached(queue.flow()));
+        FlowState flow = node.catalog.cached(queue.flow());
+        if (flow == null) {
+            return List.of();
+        }
         List<TaskRow> tasks =
                 claimAt(node, flow, new Claim(table, flow.key(), flow.generation(), queue.text(), now, limit, lock));
         if (!tasks.isEmpty()) {
             return tasks;
         }
-        FlowState fresh = node.catalog.refresh(queue.flow()).orElseThrow();
-        return fresh.generation() == flow.generation()
+        node.catalog.refreshAll(List.of(queue.flow()));
+        FlowState fresh = node.catalog.cached(queue.flow());
+        return fresh == null || fresh.generation() == flow.generation()
                 ? tasks
                 : claimAt(
                         node, fresh, new Claim(table, flow.key(), fresh.generation(), queue.text(), now, limit, lock));
@@ -63,7 +68,7 @@ final class Claims {
             if (!ids.isEmpty()) {
                 store.findInstances(InstanceTable.LIVE, ids).forEach(row -> byId.put(row.id(), row));
             }
-        } catch (StoreException e) {
+        } catch (StoreException | NotUnderstood e) {
             LOG.debug("The instances of {} claimed tasks could not be read at once", tasks.size(), e);
         }
         return byId;

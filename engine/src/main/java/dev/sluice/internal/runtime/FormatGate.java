@@ -11,7 +11,7 @@ public final class FormatGate {
     private final AtomicReference<StoreFormat> known = new AtomicReference<>(StoreFormat.V0_1);
     private volatile boolean shutOut;
 
-    FormatGate(QueryRepository store) {
+    public FormatGate(QueryRepository store) {
         this.store = store;
     }
 

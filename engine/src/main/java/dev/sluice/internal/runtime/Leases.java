@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.decision.TaskDecisions;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.StoreException;
 import dev.sluice.internal.store.TaskRow;
@@ -20,6 +21,7 @@ final class Leases {
 
     private final Node node;
     private final Map<Lease, Long> heldUntil = new ConcurrentHashMap<>();
+    private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
 
     Leases(Node node) {
         this.node = node;
@@ -35,6 +37,19 @@ final class Leases {
 
     List<Lease> held() {
         return List.copyOf(heldUntil.keySet());
+    }
+
+    /** Gives a task back, at no cost of an attempt, and for long enough that it keeps nothing behind it waiting. */
+    void leaveToAnother(TaskRow task, NotUnderstood reason) {
+        if (flowsNotUnderstood.add(task.flow())) {
+            LOG.warn("Work of flow {} is left undone. {}", task.flow(), reason.getMessage());
+        }
+        try {
+            node.store.releaseLeases(List.of(task.lease()), node.now() + node.settings.pollInterval.toMillis());
+            node.store.hintDueWork();
+        } catch (StoreException e) {
+            LOG.debug("The lease of task {} is left to expire", task.id(), e);
+        }
     }
 
     /** Renews those that have used a third of their time, which most tasks never do. */
@@ -81,6 +96,9 @@ final class Leases {
                 }
             } catch (StoreException e) {
                 throw e;
+            } catch (NotUnderstood e) {
+                allWell.set(false);
+                LOG.debug("The expired lease of task {} is left to another node", task.id(), e);
             } catch (RuntimeException e) {
                 allWell.set(false);
                 LOG.error("The expired lease of task {} in flow {} could not be taken back", task.id(), task.flow(), e);

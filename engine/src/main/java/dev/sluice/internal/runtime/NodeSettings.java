@@ -37,6 +37,7 @@ public final class NodeSettings {
     public Duration shutdownTimeout = Duration.ofSeconds(30);
     public Limits limits = Limits.defaults();
     public @Nullable InstantSource clock;
+    public boolean finishesUpgrade;
 
     public NodeSettings copy() {
         NodeSettings copy = new NodeSettings();
@@ -56,6 +57,7 @@ public final class NodeSettings {
         copy.shutdownTimeout = shutdownTimeout;
         copy.limits = limits;
         copy.clock = clock;
+        copy.finishesUpgrade = finishesUpgrade;
         return copy;
     }
 }

@@ -76,8 +76,8 @@ public final class RunningNode implements AutoCloseable {
         RunningNode running = null;
         try {
             store.ensureIndexes();
-            if (store.isExclusive()) {
-                // No node of an earlier release can be running beside this one.
+            // No node of an earlier release can be running beside one that has the store to itself.
+            if (store.isExclusive() || settings.finishesUpgrade) {
                 store.finishUpgrade();
             }
             running = new RunningNode(store, settings);

@@ -5,6 +5,7 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.ChoreDecisions;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.TaskDecisions;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.TaskKind;
@@ -57,6 +58,8 @@ final class TaskRunner {
             } else {
                 attempt(task, instance, turn);
             }
+        } catch (NotUnderstood e) {
+            node.leases.leaveToAnother(task, e);
         } catch (RuntimeException | StackOverflowError e) {
             recordFault(task, e);
         } finally {
@@ -94,7 +97,7 @@ final class TaskRunner {
             try {
                 return work.apply(tries == 1);
             } catch (SluiceException e) {
-                if (e.code() != SluiceException.Code.UNAVAILABLE || tries == MOST_TRIES) {
+                if (e.code() != SluiceException.Code.UNAVAILABLE || e instanceof NotUnderstood || tries == MOST_TRIES) {
                     throw e;
                 }
                 node.threads.rest(

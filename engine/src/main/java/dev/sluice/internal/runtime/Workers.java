@@ -3,6 +3,7 @@ package dev.sluice.internal.runtime;
 import dev.sluice.Fetch;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.TaskDecisions;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.TaskRow;
@@ -11,6 +12,7 @@ import dev.sluice.internal.store.TaskTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -77,12 +79,7 @@ public final class Workers {
             List<TaskRow> tasks = Claims.claim(node, TaskTable.EXTERNAL, queue, now, share, lease);
             Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
             for (TaskRow task : tasks) {
-                node.decider
-                        .decide(
-                                Request.about(task, instances.get(task.instanceId()))
-                                        .trustingAnswer(),
-                                facts -> TaskDecisions.begin(facts, task))
-                        .ifPresent(assignment -> leased.add(new Leased(task, assignment)));
+                begin(task, instances.get(task.instanceId())).ifPresent(leased::add);
             }
             claimedAny |= !tasks.isEmpty();
             if (tasks.size() == share) {
@@ -90,6 +87,17 @@ public final class Workers {
             }
         }
         return claimedAny;
+    }
+
+    private Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
+        try {
+            return node.decider
+                    .decide(Request.about(task, instance).trustingAnswer(), facts -> TaskDecisions.begin(facts, task))
+                    .map(assignment -> new Leased(task, assignment));
+        } catch (NotUnderstood e) {
+            node.leases.leaveToAnother(task, e);
+            return Optional.empty();
+        }
     }
 
     private long wakes() {

@@ -24,7 +24,8 @@ public enum StoreFormat {
         return Arrays.stream(values())
                 .filter(format -> format.release.equals(release))
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("No format came with release " + release));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "No store is upgraded to " + release + "; this node can upgrade one to " + NEWEST.release));
     }
 
     /** The first that reads it. */

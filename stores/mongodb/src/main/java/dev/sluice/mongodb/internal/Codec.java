@@ -3,6 +3,7 @@ package dev.sluice.mongodb.internal;
 import static dev.sluice.mongodb.internal.Fields.ID;
 import static dev.sluice.mongodb.internal.Fields.ORDER;
 
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.Branches;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Fence;
@@ -78,7 +79,7 @@ final class Codec {
 
     static InstanceHead head(Fields stored) {
         return new InstanceHead(
-                InstanceStatus.valueOf(stored.text("status")),
+                NotUnderstood.unlessKnown(InstanceStatus.class, stored.text("status")),
                 stored.integer("version"),
                 stored.integer("rollout"),
                 stored.number("epoch"),
@@ -106,7 +107,7 @@ final class Codec {
     static TaskRow task(Fields stored) {
         return new TaskRow(
                 stored.text(ID),
-                TaskKind.valueOf(stored.text("kind")),
+                NotUnderstood.unlessKnown(TaskKind.class, stored.text("kind")),
                 stored.text("flow"),
                 stored.textOrNull("instanceId"),
                 stored.number("createdAt"),
@@ -129,7 +130,7 @@ final class Codec {
 
     static TaskState state(Fields stored) {
         return new TaskState(
-                TaskStatus.valueOf(stored.text("status")),
+                NotUnderstood.unlessKnown(TaskStatus.class, stored.text("status")),
                 stored.number("dueAt"),
                 stored.textOrNull("token"),
                 stored.textOrNull("owner"));

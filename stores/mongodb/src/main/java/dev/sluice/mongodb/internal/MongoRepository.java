@@ -242,7 +242,7 @@ final class MongoRepository extends TransactionalRepository {
 
     @Override
     public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
-        Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now));
+        Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now), Schema.IS_KNOWN_KIND);
         return reads.first(table.tableName(), Schema.LOCKED, expired, List.of(DUE_AT), limit, Codec::task);
     }
 

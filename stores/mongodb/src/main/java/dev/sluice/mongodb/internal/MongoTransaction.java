@@ -78,7 +78,8 @@ final class MongoTransaction implements StoreTransaction {
                         Filters.and(
                                 Schema.is(TaskStatus.PENDING),
                                 Filters.eq(Schema.QUEUE, claim.queue()),
-                                Filters.lte(Schema.DUE_AT, claim.now())))
+                                Filters.lte(Schema.DUE_AT, claim.now()),
+                                Schema.IS_KNOWN_KIND))
                 .hintString(Schema.PENDING)
                 .sort(Sorts.ascending(Schema.DUE_AT))
                 .limit(claim.limit())

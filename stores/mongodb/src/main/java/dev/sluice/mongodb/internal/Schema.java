@@ -18,8 +18,10 @@ import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +52,10 @@ final class Schema {
     static final String STATUS = "state.status";
     static final String DUE_AT = "state.dueAt";
     static final String QUEUE = "content.queue";
+
+    /** A kind of task that a later release has added is left to its nodes. */
+    static final Bson IS_KNOWN_KIND = Filters.in(
+            "kind", Arrays.stream(TaskKind.values()).map(TaskKind::name).toList());
 
     private static final String VERSION = "schema_version";
     private static final int NAMESPACE_EXISTS = 48;

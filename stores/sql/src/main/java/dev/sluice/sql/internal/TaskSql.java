@@ -6,6 +6,7 @@ import static dev.sluice.sql.internal.Column.number;
 import static dev.sluice.sql.internal.Column.text;
 
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.Branches;
 import dev.sluice.internal.store.Claim;
 import dev.sluice.internal.store.Guard;
@@ -23,8 +24,10 @@ import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.TaskUpdate;
 import dev.sluice.internal.store.TimeRange;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The statements on one table of tasks. A status is written out, as only then can a partial index be used. */
@@ -56,6 +59,11 @@ final class TaskSql {
             Column.concat(IDENTITY, Column.within(TaskRow::state, STATE)),
             Column.concat(Column.within(TaskRow::content, CONTENT), Column.within(TaskRow::branches, BRANCHES)));
     static final String NAMES = Column.names(COLUMNS);
+
+    /** A kind of task that a later release has added is left to its nodes. */
+    private static final String IS_KNOWN = Arrays.stream(TaskKind.values())
+            .map(TaskKind::name)
+            .collect(Collectors.joining("', '", "kind IN ('", "')"));
 
     final Bulk<TaskRow> insert;
     final Bulk<TaskUpdate> update;
@@ -146,7 +154,8 @@ final class TaskSql {
 
     Sql lockDue(Claim claim) {
         return Sql.of(
-                select + "status = 'PENDING' AND queue = ? AND due_at <= ? AND coalesce((SELECT revision FROM "
+                select + "status = 'PENDING' AND queue = ? AND due_at <= ? AND " + IS_KNOWN
+                        + " AND coalesce((SELECT revision FROM "
                         + dialect.table(Shelf.FLOW_STATES.tableName())
                         + " WHERE id = ?), 0) = ? ORDER BY due_at LIMIT ?" + dialect.lockingFreeRows(),
                 claim.queue(),
@@ -176,7 +185,8 @@ final class TaskSql {
     }
 
     Sql expiredLeases(long now, int limit) {
-        return Sql.of(select + "status = 'LOCKED' AND due_at <= ? ORDER BY due_at LIMIT ?", now, limit);
+        return Sql.of(
+                select + "status = 'LOCKED' AND due_at <= ? AND " + IS_KNOWN + " ORDER BY due_at LIMIT ?", now, limit);
     }
 
     Sql search(TaskFilter filter, InstanceSql live, @Nullable Position after, int limit) {
@@ -228,7 +238,7 @@ final class TaskSql {
     static TaskRow read(Row row) {
         return new TaskRow(
                 row.text(),
-                TaskKind.valueOf(row.text()),
+                NotUnderstood.unlessKnown(TaskKind.class, row.text()),
                 row.text(),
                 row.textOrNull(),
                 row.number(),
@@ -239,7 +249,11 @@ final class TaskSql {
     }
 
     static TaskState readState(Row row) {
-        return new TaskState(TaskStatus.valueOf(row.text()), row.number(), row.textOrNull(), row.textOrNull());
+        return new TaskState(
+                NotUnderstood.unlessKnown(TaskStatus.class, row.text()),
+                row.number(),
+                row.textOrNull(),
+                row.textOrNull());
     }
 
     static GuardedRows.TaskMark readMark(Row row) {

@@ -1,0 +1,57 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Upgrade;
+import dev.sluice.UpgradeState;
+import dev.sluice.internal.runtime.FormatGate;
+import dev.sluice.internal.runtime.Scans;
+import dev.sluice.internal.store.Committer;
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoreFormat;
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@link Upgrade} on a store, with or without a node. */
+public final class UpgradeApi implements Upgrade {
+    private static final Logger LOG = LoggerFactory.getLogger(UpgradeApi.class);
+
+    private final EngineRepository store;
+    private final FormatGate gate;
+
+    UpgradeApi(EngineRepository store, FormatGate gate) {
+        this.store = store;
+        this.gate = gate;
+    }
+
+    public static Upgrade withoutNode(EngineRepository store) {
+        return new UpgradeApi(store, new FormatGate(store));
+    }
+
+    @Override
+    public UpgradeState state() {
+        StoreFormat format = gate.refresh();
+        boolean finished = format == StoreFormat.NEWEST;
+        return new UpgradeState(
+                finished, format.release(), StoreFormat.NEWEST.release(), finished ? null : lastEarlierWrite());
+    }
+
+    @Override
+    public UpgradeState finish() {
+        if (gate.refresh() != StoreFormat.NEWEST) {
+            store.finishUpgrade();
+            LOG.info("The upgrade is finished: this store now needs Sluice {} or later", StoreFormat.NEWEST.release());
+        }
+        return state();
+    }
+
+    private @Nullable Instant lastEarlierWrite() {
+        return Scans.all(store, Shelf.COMMITTERS.key(""))
+                .filter(Committer::isOfEarlierRelease)
+                .map(mark -> Instant.ofEpochMilli(Committer.timeOf(mark)))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}
