@@ -49,6 +49,9 @@ public interface Flows {
 
     FlowMetrics metrics(String key);
 
+    /** The work that a stop of the flow, or a pause, keeps back now. It reads the held instances. */
+    HeldWork held(String key);
+
     /**
      * Starts and finishes over the last {@code span}, at most 7 days, oldest first. A slice is a whole number of minutes,
      * and the last is the one under way. They are counted a second or so after they happen.

@@ -1,6 +1,7 @@
 package dev.sluice;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Conditions on incidents, all of which must hold. */
@@ -14,6 +15,12 @@ public interface IncidentQuery extends Query<Incident> {
     IncidentQuery state(Incident.State state);
 
     IncidentQuery opened(@Nullable Instant from, @Nullable Instant before);
+
+    /** See {@link Incident#cause}. It has no index, so name the flow and the step as well. */
+    IncidentQuery cause(String id);
+
+    /** The 200 largest causes among the newest 20,000 that match, the largest first. */
+    List<IncidentCause> causes();
 
     /** Retries each that matches and is open now, once, and gives their number. */
     long retry();

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param error the code that it failed with
  * @param variables by name
  * @param waits oldest first
+ * @param hasIncident one of its steps has an open incident
+ * @param heldAt the steps whose work is ready, and is kept back by a stop or a pause; it may not have entered them yet
  */
 public record Instance(
         String id,
@@ -24,7 +26,39 @@ public record Instance(
         @Nullable String parentId,
         @Nullable String error,
         Map<String, @Nullable Object> variables,
-        List<Wait> waits) {
+        List<Wait> waits,
+        boolean hasIncident,
+        List<String> heldAt) {
+
+    /** One that has no incident and is not held. */
+    public Instance(
+            String id,
+            String flow,
+            int version,
+            @Nullable String businessKey,
+            State state,
+            Instant startedAt,
+            @Nullable Instant endedAt,
+            @Nullable String parentId,
+            @Nullable String error,
+            Map<String, @Nullable Object> variables,
+            List<Wait> waits) {
+        this(
+                id,
+                flow,
+                version,
+                businessKey,
+                state,
+                startedAt,
+                endedAt,
+                parentId,
+                error,
+                variables,
+                waits,
+                false,
+                List.of());
+    }
+
     /** The last three are final. */
     public enum State {
         ACTIVE,

@@ -13,7 +13,19 @@ public interface InstanceQuery extends Query<Instance> {
 
     InstanceQuery businessKey(String businessKey);
 
+    /** Waiting there or, for an {@code end} step of the given flow, having come to it. */
     InstanceQuery atStep(String step);
+
+    /** Active or paused, as {@link FlowMetrics#active} counts them; or else finished. */
+    InstanceQuery live(boolean live);
+
+    /** Started by a {@code call} step of that instance. */
+    InstanceQuery parent(String id);
+
+    InstanceQuery hasIncident(boolean hasIncident);
+
+    /** See {@link Instance#heldAt}. Where it is true, {@link #atStep} is the step at which the instance is held. */
+    InstanceQuery held(boolean held);
 
     /** Numbers are compared by value, and all else by its JSON text. */
     InstanceQuery variable(String name, @Nullable Object value);

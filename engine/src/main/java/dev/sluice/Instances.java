@@ -30,6 +30,9 @@ public interface Instances {
 
     Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset);
 
+    /** Refused as {@code STALE} if a variable is not as the change expects. */
+    Instance changeVariables(String id, VariableChange change);
+
     /** Holds the instance as stopping its flow would. */
     Instance pause(String id);
 
@@ -43,4 +46,7 @@ public interface Instances {
 
     /** Moves a waiting timer, which re-timing then leaves alone. */
     Instance moveTimer(String id, String timerId, Instant dueAt);
+
+    /** Moves it only if it is still due at {@code from}, and is otherwise refused as {@code STALE}. */
+    Instance moveTimer(String id, String timerId, Instant from, Instant dueAt);
 }

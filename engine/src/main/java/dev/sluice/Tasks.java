@@ -30,6 +30,9 @@ public interface Tasks {
 
     ExternalTask unclaim(String id);
 
+    /** Refused as {@code STALE} if anyone but {@code assignee} has it. */
+    ExternalTask unclaim(String id, String assignee);
+
     ExternalTask get(String id);
 
     /** Oldest first. */

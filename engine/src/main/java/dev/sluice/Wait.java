@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param type the step's type
  * @param reason a sentence for people
  * @param taskId set for an {@code external} step
+ * @param id tells this stay at the step from every other
+ * @param incidentId set while it has an open incident
+ * @param children set for a {@code call} step
  */
 public record Wait(
         String step,
@@ -18,7 +21,26 @@ public record Wait(
         String reason,
         List<Timer> timers,
         List<AwaitedEvent> events,
-        @Nullable String taskId) {
+        @Nullable String taskId,
+        String id,
+        @Nullable String incidentId,
+        @Nullable Children children) {
+
+    /** One without an incident or children, which goes by its step. */
+    public Wait(
+            String step,
+            String type,
+            Instant since,
+            String reason,
+            List<Timer> timers,
+            List<AwaitedEvent> events,
+            @Nullable String taskId) {
+        this(step, type, since, reason, timers, events, taskId, step, null, null);
+    }
+
+    /** The instances of {@code flow} that a call waits for, and what keeps them from ending. */
+    public record Children(String flow, int total, int done, long withIncident, boolean flowStopped) {}
+
     /** A timer that has yet to fire. {@code catchId} is null for a timer step's own time. */
     public record Timer(String id, @Nullable String catchId, Instant dueAt) {}
 

@@ -2,6 +2,7 @@ package dev.sluice.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Event;
+import dev.sluice.Events;
 import dev.sluice.ExternalTask;
 import dev.sluice.FetchedTask;
 import dev.sluice.HistoryEvent;
@@ -12,6 +13,7 @@ import dev.sluice.internal.json.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,18 @@ public final class TestInstance {
                 .toList();
     }
 
+    /** The instances that its {@code call} steps have started, oldest first. */
+    public List<TestInstance> children() {
+        return engine.sluice().instances().query().parent(id).list().reversed().stream()
+                .map(child -> new TestInstance(engine, child.id()))
+                .toList();
+    }
+
+    /** The events that were sent to it, and that no wait has taken. */
+    public List<Events.Kept> keptEvents() {
+        return engine.sluice().events().kept().instance(id).list();
+    }
+
     /** Sends an event to this instance alone. */
     public TestInstance send(Event event) {
         engine.sluice().events().sendTo(id, event);
@@ -70,6 +84,11 @@ public final class TestInstance {
     public TestInstance assertWaitingAt(String... steps) {
         List<String> actual = get().waits().stream().map(Wait::step).sorted().toList();
         return check(actual.equals(Stream.of(steps).sorted().toList()), "to be waiting at " + List.of(steps));
+    }
+
+    /** A stop or a pause keeps back its work at these steps, in any order, and at no other. */
+    public TestInstance assertHeldAt(String... steps) {
+        return check(Set.copyOf(get().heldAt()).equals(Set.of(steps)), "to be held at " + List.of(steps));
     }
 
     /** It has finished these steps in this order, perhaps with others between them. */
@@ -126,7 +145,7 @@ public final class TestInstance {
     }
 
     private AssertionError failure(String expectation) {
-        return new AssertionError(Account.of(get(), history(), engine.now(), expectation));
+        return new AssertionError(Account.of(engine.sluice(), get(), history(), engine.now(), expectation));
     }
 
     private List<HistoryEvent> history() {

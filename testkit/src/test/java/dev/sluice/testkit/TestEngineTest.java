@@ -103,4 +103,24 @@ class TestEngineTest {
                                 "timer abandoned is due after 1d",
                                 "1h        timer.fired await-reply"));
     }
+
+    @Test
+    void aFailedCheckTellsOfHeldChildrenAndKeptEvents() {
+        engine.publish(FlowFile.of("{key: part, start: make, steps: {make: {type: end}}}"), InFlight.KEEP);
+        engine.publish(
+                FlowFile.of(
+                        "{key: whole, start: parts, steps: {parts: {type: call, flow: part, next: done}, done: {type: end}}}"),
+                InFlight.KEEP);
+        engine.sluice().flows().stop("part");
+        TestInstance whole =
+                engine.start("whole", Map.of()).send(Event.of("paid").key("7"));
+
+        whole.children().getFirst().assertHeldAt("make");
+        assertThat(whole.keptEvents()).hasSize(1);
+        assertThatThrownBy(() -> whole.assertHeldAt("parts"))
+                .hasMessageContainingAll(
+                        "Flow part is stopped",
+                        "A child in part is held at make",
+                        "No wait has taken the event paid with the key \"7\"");
+    }
 }

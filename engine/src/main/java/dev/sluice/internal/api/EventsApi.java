@@ -2,12 +2,16 @@ package dev.sluice.internal.api;
 
 import dev.sluice.Event;
 import dev.sluice.Events;
+import dev.sluice.KeptEventQuery;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.EventDecisions;
 import dev.sluice.internal.decision.EventDecisions.Delivery;
+import dev.sluice.internal.decision.KeptEventDecisions;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.state.SentEvent;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -32,8 +36,7 @@ final class EventsApi implements Events {
                     "The event was refused by the stopped flow " + String.join(", ", refusers)
                             + "; other flows have taken it");
         }
-        return new Receipt(
-                sent.id(), byFlow.containsValue(Delivery.DUPLICATE) && !byFlow.containsValue(Delivery.ACCEPTED));
+        return receipt(sent, byFlow.values());
     }
 
     @Override
@@ -41,7 +44,41 @@ final class EventsApi implements Events {
         SentEvent sent = checked(event);
         Delivery delivery = caller.decide(
                 facts -> new EventDecisions(facts, sent).sendTo(Caller.existing(instanceId, Rejections::noInstance)));
-        return new Receipt(sent.id(), delivery == Delivery.DUPLICATE);
+        return receipt(sent, List.of(delivery));
+    }
+
+    @Override
+    public KeptEventQuery kept() {
+        return new KeptEventSearch(caller);
+    }
+
+    @Override
+    public void withdraw(String keptId) {
+        KeptEventId id = KeptEventId.parse(keptId);
+        String instanceId = id.instanceId();
+        if (!caller.decide(facts -> instanceId == null
+                ? KeptEventDecisions.withdrawFromFlow(facts, id.document())
+                : KeptEventDecisions.withdrawFromInstance(facts, instanceId, id.document()))) {
+            throw KeptEventId.notFound();
+        }
+    }
+
+    private static Receipt receipt(SentEvent sent, Collection<Delivery> deliveries) {
+        Outcome outcome = deliveries.stream()
+                .map(EventsApi::outcomeOf)
+                .min(Comparator.naturalOrder())
+                .orElse(Outcome.UNWANTED);
+        return new Receipt(sent.id(), outcome == Outcome.DUPLICATE, outcome);
+    }
+
+    private static Outcome outcomeOf(Delivery delivery) {
+        return switch (delivery) {
+            case TAKEN -> Outcome.TAKEN;
+            case KEPT -> Outcome.KEPT;
+            case DROPPED -> Outcome.DROPPED;
+            case DUPLICATE -> Outcome.DUPLICATE;
+            case REFUSED, UNWANTED, OVERTAKEN -> Outcome.UNWANTED;
+        };
     }
 
     private SentEvent checked(Event event) {

@@ -10,6 +10,7 @@ import dev.sluice.FlowFile;
 import dev.sluice.FlowMetrics;
 import dev.sluice.FlowVersion;
 import dev.sluice.Flows;
+import dev.sluice.HeldWork;
 import dev.sluice.InFlight;
 import dev.sluice.Page;
 import dev.sluice.Preview;
@@ -24,16 +25,13 @@ import dev.sluice.internal.json.Json;
 import dev.sluice.internal.runtime.ActivityLog;
 import dev.sluice.internal.runtime.FlowCounters;
 import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.runtime.Scans;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Position;
-import dev.sluice.internal.store.Shelf;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,11 +108,7 @@ final class FlowsApi implements Flows {
 
     @Override
     public List<Flow> list() {
-        return Scans.all(caller.store(), Shelf.FLOW_STATES.key(""))
-                .filter(document -> !document.key().equals(SinkList.KEY))
-                .map(FlowState::of)
-                .map(this::show)
-                .toList();
+        return FlowStates.all(caller.store()).map(this::show).toList();
     }
 
     @Override
@@ -150,6 +144,11 @@ final class FlowsApi implements Flows {
     public FlowMetrics metrics(String key) {
         FlowState flow = stateOf(key);
         return Metrics.of(node.counters.read(key), node.catalog.definition(key, flow.version()));
+    }
+
+    @Override
+    public HeldWork held(String key) {
+        return new HeldInstances(caller.node()).summary(stateOf(key).key());
     }
 
     @Override

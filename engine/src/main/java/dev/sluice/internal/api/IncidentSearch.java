@@ -1,6 +1,7 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.Incident;
+import dev.sluice.IncidentCause;
 import dev.sluice.IncidentQuery;
 import dev.sluice.Page;
 import dev.sluice.internal.decision.InstanceDecisions;
@@ -10,6 +11,7 @@ import dev.sluice.internal.store.Position;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link IncidentQuery} on a store. */
@@ -18,6 +20,7 @@ final class IncidentSearch implements IncidentQuery {
 
     private final Caller caller;
     private final IncidentFilter filter = new IncidentFilter();
+    private @Nullable String cause;
 
     IncidentSearch(Caller caller) {
         this.caller = caller;
@@ -54,6 +57,17 @@ final class IncidentSearch implements IncidentQuery {
     }
 
     @Override
+    public IncidentQuery cause(String id) {
+        cause = id;
+        return this;
+    }
+
+    @Override
+    public List<IncidentCause> causes() {
+        return IncidentCauses.largest(matches(null));
+    }
+
+    @Override
     public List<Incident> list() {
         return Pages.all(this::page);
     }
@@ -63,14 +77,16 @@ final class IncidentSearch implements IncidentQuery {
         return Pages.<IncidentRow, Incident>read(
                 limit,
                 cursor,
-                (after, most) -> caller.store().searchIncidents(filter, after, most),
+                this::rowsAfter,
                 IncidentSearch::placeOf,
                 rows -> rows.stream().map(IncidentsApi::show).toList());
     }
 
     @Override
     public long count() {
-        return caller.store().countIncidents(filter);
+        return cause == null
+                ? caller.store().countIncidents(filter)
+                : matches(null).count();
     }
 
     /** Newest first, so that an incident that a retry opens again lies behind and is not retried twice. */
@@ -83,8 +99,7 @@ final class IncidentSearch implements IncidentQuery {
         LongAdder retried = new LongAdder();
         List<IncidentRow> batch = List.of();
         do {
-            batch = caller.store()
-                    .searchIncidents(filter, batch.isEmpty() ? null : placeOf(batch.getLast()), RETRIED_AT_ONCE);
+            batch = rowsAfter(batch.isEmpty() ? null : placeOf(batch.getLast()), RETRIED_AT_ONCE);
             caller.node()
                     .threads
                     .forEach(
@@ -92,6 +107,20 @@ final class IncidentSearch implements IncidentQuery {
                             row -> retried.add(caller.decide(facts -> InstanceDecisions.retry(facts, row)) ? 1 : 0));
         } while (batch.size() == RETRIED_AT_ONCE);
         return retried.sum();
+    }
+
+    private List<IncidentRow> rowsAfter(@Nullable Position after, int most) {
+        return cause == null
+                ? caller.store().searchIncidents(filter, after, most)
+                : matches(after).limit(most).toList();
+    }
+
+    private Stream<IncidentRow> matches(@Nullable Position after) {
+        return Pages.<IncidentRow>scan(
+                        after,
+                        (from, most) -> caller.store().searchIncidents(filter, from, most),
+                        IncidentSearch::placeOf)
+                .filter(row -> cause == null || cause.equals(IncidentCauses.idOf(row)));
     }
 
     private static Position placeOf(IncidentRow row) {

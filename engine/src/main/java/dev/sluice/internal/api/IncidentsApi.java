@@ -47,7 +47,8 @@ final class IncidentsApi implements Incidents {
                 body.error(),
                 resolvedAt == null ? Incident.State.OPEN : Incident.State.RESOLVED,
                 Instant.ofEpochMilli(row.openedAt()),
-                resolvedAt);
+                resolvedAt,
+                IncidentCauses.idOf(row));
     }
 
     private IncidentRow rowOf(String id) {

@@ -3,6 +3,9 @@ package dev.sluice.internal.api;
 import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import dev.sluice.Page;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.runtime.Catalog;
+import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
@@ -12,6 +15,7 @@ import dev.sluice.internal.store.TimeRange;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class InstanceSearch implements InstanceQuery {
     private final Caller caller;
     private final InstanceFilter filter = new InstanceFilter();
+    private @Nullable Boolean live;
+    private @Nullable Boolean held;
+    private @Nullable String parentId;
 
     InstanceSearch(Caller caller) {
         this.caller = caller;
@@ -56,6 +63,30 @@ final class InstanceSearch implements InstanceQuery {
     }
 
     @Override
+    public InstanceQuery live(boolean wanted) {
+        live = wanted;
+        return this;
+    }
+
+    @Override
+    public InstanceQuery parent(String id) {
+        parentId = caller.bounds().name("instance id", id);
+        return this;
+    }
+
+    @Override
+    public InstanceQuery hasIncident(boolean wanted) {
+        filter.hasIncident = wanted;
+        return this;
+    }
+
+    @Override
+    public InstanceQuery held(boolean wanted) {
+        held = wanted;
+        return this;
+    }
+
+    @Override
     public InstanceQuery variable(String name, @Nullable Object value) {
         filter.variables.add(Conditions.variable(caller.bounds(), name, value));
         return this;
@@ -86,23 +117,66 @@ final class InstanceSearch implements InstanceQuery {
 
     @Override
     public long count() {
-        return tables().mapToLong(table -> caller.store().countInstances(table, filter))
+
+        HeldInstances holds = new HeldInstances(caller.node());
+        String heldAt = heldAt();
+        return filters(holds).stream()
+                .mapToLong(part -> heldAt != null
+                        ? holds.at(heldAt, part, null).count()
+                        : tables(part)
+                                .mapToLong(table -> caller.store().countInstances(table, part))
+                                .sum())
                 .sum();
     }
 
     private List<InstanceRow> rowsAfter(@Nullable Position after, int most) {
+        HeldInstances holds = new HeldInstances(caller.node());
+        String heldAt = heldAt();
         // One that finishes between the two reads is in both, and the later row replaces the earlier.
         NavigableMap<Position, InstanceRow> merged = new TreeMap<>();
-        tables().forEach(table -> caller.store()
-                .searchInstances(table, filter, after, most)
-                .forEach(row -> merged.put(row.position(), row)));
+        for (InstanceFilter part : filters(holds)) {
+            tables(part)
+                    .flatMap(table -> heldAt != null
+                            ? holds.at(heldAt, part, after).limit(most)
+                            : caller.store().searchInstances(table, part, after, most).stream())
+                    .forEach(row -> merged.put(row.position(), row));
+        }
         return merged.descendingMap().values().stream().limit(most).toList();
     }
 
-    private Stream<InstanceTable> tables() {
+    private @Nullable String heldAt() {
+        return Objects.equals(held, true) ? filter.step : null;
+    }
+
+    /** The conditions in the store's terms. No instance matches more than one of the filters. */
+    private List<InstanceFilter> filters(HeldInstances holds) {
+        InstanceFilter all = filter.copy();
+        all.held = held == null ? null : holds.condition(held);
+        if (heldAt() != null) {
+            all.step = null;
+        } else if (all.flow != null && all.step != null && isEnd(all.flow, all.step)) {
+            all.historyHas = HistoryEntry.finishing(all.step);
+            all.step = null;
+        }
+        return (parentId == null ? Stream.of(all) : new ChildFilters(caller.node()).narrow(all, parentId))
+                .filter(part -> tables(part).findAny().isPresent())
+                .toList();
+    }
+
+    private boolean isEnd(String flow, String step) {
+        Catalog catalog = caller.node().catalog;
+        return catalog.refresh(flow)
+                .map(state -> catalog.definition(flow, state.version()).steps().get(step))
+                .filter(found -> found.action() instanceof Action.End)
+                .isPresent();
+    }
+
+    private Stream<InstanceTable> tables(InstanceFilter part) {
+        boolean onlyLive =
+                part.step != null || Stream.of(live, held, part.hasIncident).anyMatch(Boolean.TRUE::equals);
+        boolean onlyFinished = !part.ended.equals(TimeRange.ANY) || Objects.equals(live, false);
         return Stream.of(InstanceTable.LIVE, InstanceTable.FINISHED)
-                .filter(table -> filter.status == null || filter.status.table() == table)
-                .filter(table ->
-                        table == InstanceTable.LIVE ? filter.ended.equals(TimeRange.ANY) : filter.step == null);
+                .filter(table -> part.status == null || part.status.table() == table)
+                .filter(table -> table == InstanceTable.LIVE ? !onlyFinished : !onlyLive);
     }
 }

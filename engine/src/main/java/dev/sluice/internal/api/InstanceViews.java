@@ -1,6 +1,7 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.Instance;
+import dev.sluice.Wait;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.InstanceBody;
@@ -57,6 +58,8 @@ final class InstanceViews {
         InstanceStatus status = row.head().status();
         Instance.State state =
                 status == InstanceStatus.CANCELLING ? Instance.State.CANCELLED : Instance.State.valueOf(status.name());
+        boolean isLive = state == Instance.State.ACTIVE || state == Instance.State.PAUSED;
+        List<Wait> waiting = isLive ? waits.of(row, tasks, justStarted) : List.of();
         return new Instance(
                 row.id(),
                 row.flow(),
@@ -68,8 +71,8 @@ final class InstanceViews {
                 body.parent() == null ? null : body.parent().instanceId(),
                 body.error(),
                 Collections.unmodifiableMap(Json.parseValues(row.variables())),
-                state == Instance.State.ACTIVE || state == Instance.State.PAUSED
-                        ? waits.of(row, tasks, justStarted)
-                        : List.of());
+                waiting,
+                waiting.stream().anyMatch(wait -> wait.incidentId() != null),
+                isLive && !tasks.isEmpty() ? waits.heldAt(row, tasks, justStarted) : List.of());
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.InstanceQuery;
 import dev.sluice.Instances;
 import dev.sluice.NewInstance;
 import dev.sluice.Page;
+import dev.sluice.VariableChange;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
@@ -13,6 +14,7 @@ import dev.sluice.internal.decision.InstanceDecisions;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.StartDecisions;
 import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.decision.VariableDecisions;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.UnitOfWork;
@@ -76,13 +78,16 @@ final class InstancesApi implements Instances {
 
     @Override
     public Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
-        for (String name : unset) {
-            if (set.containsKey(caller.bounds().name("variable name", name))) {
-                throw Rejections.badRequest("The variable " + Rejections.quote(name) + " is both set and unset");
-            }
-        }
-        VariableDelta delta = new VariableDelta(caller.bounds().variables(set), Set.copyOf(unset));
-        return change(id, (facts, known) -> InstanceDecisions.changeVariables(facts, known, delta));
+        return changeVariables(id, VariableChange.of(set, unset));
+    }
+
+    @Override
+    public Instance changeVariables(String id, VariableChange change) {
+        VariableDecisions.Request request = new VariableDecisions.Request(
+                checked(change.set(), change.unset()),
+                checked(change.expected(), change.expectedUnset()),
+                change.recomputesWaits());
+        return change(id, (facts, known) -> VariableDecisions.change(facts, known, request));
     }
 
     @Override
@@ -108,11 +113,29 @@ final class InstancesApi implements Instances {
 
     @Override
     public Instance moveTimer(String id, String timerId, Instant dueAt) {
+        return move(id, timerId, null, dueAt);
+    }
+
+    @Override
+    public Instance moveTimer(String id, String timerId, Instant from, Instant dueAt) {
+        return move(id, timerId, Conditions.millis(from), dueAt);
+    }
+
+    private VariableDelta checked(Map<String, @Nullable Object> set, Set<String> unset) {
+        for (String name : unset) {
+            if (set.containsKey(caller.bounds().name("variable name", name))) {
+                throw Rejections.badRequest("The variable " + Rejections.quote(name) + " is both set and unset");
+            }
+        }
+        return new VariableDelta(caller.bounds().variables(set), Set.copyOf(unset));
+    }
+
+    private Instance move(String id, String timerId, @Nullable Long from, Instant dueAt) {
         long due = Conditions.millis(dueAt);
         if (due > caller.bounds().latestDue()) {
             throw Rejections.badRequest("The time " + dueAt + " is past the limit DUE_YEAR");
         }
-        return change(id, (facts, known) -> InstanceDecisions.moveTimer(facts, known, timerId, due));
+        return change(id, (facts, known) -> InstanceDecisions.moveTimer(facts, known, timerId, from, due));
     }
 
     private Instance change(String id, BiFunction<Facts, String, Decision<Boolean>> decision) {

@@ -87,12 +87,17 @@ final class TasksApi implements Tasks {
 
     @Override
     public ExternalTask claim(String id, String assignee) {
-        return assign(id, caller.bounds().name("assignee", assignee));
+        return assign(id, null, caller.bounds().name("assignee", assignee));
     }
 
     @Override
     public ExternalTask unclaim(String id) {
-        return assign(id, null);
+        return assign(id, null, null);
+    }
+
+    @Override
+    public ExternalTask unclaim(String id, String assignee) {
+        return assign(id, assignee, null);
     }
 
     @Override
@@ -144,8 +149,8 @@ final class TasksApi implements Tasks {
         caller.decide(facts -> ExternalDecisions.complete(facts, existing(id), token, json));
     }
 
-    private ExternalTask assign(String id, @Nullable String assignee) {
-        caller.decide(facts -> ExternalDecisions.assign(facts, existing(id), assignee));
+    private ExternalTask assign(String id, @Nullable String from, @Nullable String assignee) {
+        caller.decide(facts -> ExternalDecisions.assign(facts, existing(id), from, assignee));
         return get(id);
     }
 

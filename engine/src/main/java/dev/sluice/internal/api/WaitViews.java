@@ -8,16 +8,16 @@ import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** Says where an instance waits, and why. It remembers what it has looked up, so it is for one request. */
 final class WaitViews {
     private final Node node;
-    private final Map<String, Boolean> stoppedByFlow = new HashMap<>();
+    private final FlowStates flows;
     private @Nullable Set<String> handlersOfAllNodes;
 
     WaitViews(Node node) {
         this.node = node;
+        this.flows = new FlowStates(node);
     }
 
     /** {@code justStarted} says that the flow is known to be running. */
@@ -40,7 +41,8 @@ final class WaitViews {
             // A join is stored from the moment of its fork, but no path stands there until one has arrived.
             if (step != null && (task.branches() == null || task.branches().anyArrived())) {
                 Visit visit = Visit.of(task);
-                String reason = holdOn(instance, justStarted) + reasonAt(task, visit);
+                Wait.Children children = visit.call == null ? null : childrenOf(task, visit.call, justStarted);
+                String reason = holdOn(instance, justStarted) + reasonAt(task, visit) + troubleOf(children);
                 waits.add(new Wait(
                         step,
                         typeOf(instance, step),
@@ -48,11 +50,18 @@ final class WaitViews {
                         reason,
                         timersOf(task, visit),
                         eventsOf(visit),
-                        task.kind().isAnsweredFromOutside() ? task.id() : null));
+                        task.kind().isAnsweredFromOutside() ? task.id() : null,
+                        task.id(),
+                        visit.incident == null ? null : visit.incident.id(),
+                        children));
             }
         }
-        waits.sort(Comparator.comparing(Wait::since).thenComparing(Wait::step));
+        waits.sort(Comparator.comparing(Wait::since).thenComparing(Wait::step).thenComparing(Wait::id));
         return waits;
+    }
+
+    List<String> heldAt(InstanceRow instance, List<TaskRow> tasks, boolean justStarted) {
+        return holdOn(instance, justStarted).isEmpty() ? List.of() : HeldInstances.readySteps(tasks, node.now());
     }
 
     private String typeOf(InstanceRow instance, String stepId) {
@@ -67,12 +76,31 @@ final class WaitViews {
         if (instance.head().status() == InstanceStatus.PAUSED) {
             return "The instance is paused. ";
         }
-        return !justStarted
-                        && stoppedByFlow.computeIfAbsent(
-                                instance.flow(),
-                                flow -> node.catalog.refresh(flow).orElseThrow().stopped())
-                ? "The flow is stopped. "
-                : "";
+        return !justStarted && flows.of(instance.flow()).stopped() ? "The flow is stopped. " : "";
+    }
+
+    private Wait.Children childrenOf(TaskRow task, CallProgress call, boolean justStarted) {
+        InstanceFilter troubled = new InstanceFilter();
+        troubled.idPrefix = CallProgress.childIdPrefix(task.id());
+        troubled.hasIncident = true;
+        long withIncident = justStarted ? 0 : node.store.countInstances(InstanceTable.LIVE, troubled);
+        return new Wait.Children(
+                call.flow,
+                call.total,
+                call.done,
+                withIncident,
+                !justStarted && flows.of(call.flow).stopped());
+    }
+
+    private static String troubleOf(Wait.@Nullable Children children) {
+        if (children == null) {
+            return "";
+        }
+        long troubled = children.withIncident();
+        return (troubled == 0
+                        ? ""
+                        : troubled == 1 ? " 1 child has an incident." : " " + troubled + " children have incidents.")
+                + (children.flowStopped() ? " Flow " + children.flow() + " is stopped." : "");
     }
 
     private String reasonAt(TaskRow task, Visit visit) {

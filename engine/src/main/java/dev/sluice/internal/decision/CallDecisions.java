@@ -85,6 +85,19 @@ public final class CallDecisions {
         });
     }
 
+    /** Why a child that is still live is no longer wanted. */
+    public static String whyUnwanted(Facts facts, InstanceRow child) {
+        String parentId =
+                Objects.requireNonNull(InstanceBody.of(child).parent()).instanceId();
+        return switch (InstanceDecisions.find(facts, parentId)
+                .map(parent -> parent.head().status())
+                .orElse(InstanceStatus.CANCELLED)) {
+            case CANCELLING, CANCELLED -> "Its parent was cancelled";
+            case FAILED -> "Its parent failed";
+            case ACTIVE, PAUSED, COMPLETED -> "Its parent left the step that called it";
+        };
+    }
+
     private static <T> Decision<T> onCall(
             Facts facts,
             Chore.AdvanceCall chore,

@@ -41,7 +41,9 @@ public final class EventDecisions {
 
     /** What became of an event. */
     public enum Delivery {
-        ACCEPTED,
+        TAKEN,
+        KEPT,
+        DROPPED,
         DUPLICATE,
         /** The flow is stopped, and its trigger says {@code dead-letter}. */
         REFUSED,
@@ -105,10 +107,17 @@ public final class EventDecisions {
                     .filter(open ->
                             open.visit.subscriptions.stream().anyMatch(subscription -> subscription.takes(event)))
                     .min(Comparator.comparingLong(open -> open.visit.enteredAt));
-            if (longest.isEmpty() || !deliver(edit, longest.get(), subscription -> subscription.takes(event))) {
-                edit.inbox.keep(event);
+            Optional<Subscription> awaited = longest.flatMap(open -> open.visit.subscriptions.stream()
+                    .filter(subscription -> subscription.takes(event))
+                    .findFirst());
+            if (awaited.isPresent() && Subscriptions.needsKey(edit, longest.orElseThrow(), awaited.get(), event)) {
+                throw Rejections.badRequest("Step " + longest.orElseThrow().visit.step
+                        + " waits for several keys, so the event needs one, such as "
+                        + Rejections.quote(String.valueOf(awaited.get().key())));
             }
-            return edit.commit(Delivery.ACCEPTED);
+            return commitOrKeep(
+                    edit,
+                    awaited.isPresent() && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
         });
     }
 
@@ -123,19 +132,20 @@ public final class EventDecisions {
         }
         return InstanceEdit.change(facts, row.get(), edit -> {
             writeReceipt(edit.unit, receipt);
-            if (!deliver(edit, edit.visits.take(task.get()), isForEvent)) {
-                edit.inbox.keep(event);
-            }
-            return edit.commit(Delivery.ACCEPTED);
+            OpenVisit open = edit.visits.take(task.get());
+            Subscription awaited = open.visit.subscriptions.stream()
+                    .filter(isForEvent)
+                    .findFirst()
+                    .orElseThrow();
+            return commitOrKeep(edit, Subscriptions.deliver(edit, open, awaited, event));
         });
     }
 
-    private boolean deliver(InstanceEdit edit, OpenVisit open, Predicate<Subscription> isForEvent) {
-        return Subscriptions.deliver(
-                edit,
-                open,
-                open.visit.subscriptions.stream().filter(isForEvent).findFirst().orElseThrow(),
-                event);
+    private Decision<Delivery> commitOrKeep(InstanceEdit edit, boolean taken) {
+        if (!taken) {
+            edit.inbox.keep(event);
+        }
+        return edit.commit(taken ? Delivery.TAKEN : Delivery.KEPT);
     }
 
     private Optional<Decision<Delivery>> trigger(
@@ -159,7 +169,7 @@ public final class EventDecisions {
                 new TreeMap<>(Map.of("id", match.trigger().id(), "event", event.id())),
                 match.failure());
         accept.accept(edit.unit);
-        return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.ACCEPTED));
+        return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.TAKEN));
     }
 
     /** A trigger whose expressions fail matches too: the instance keeps the data, and gets an incident. */
@@ -211,7 +221,7 @@ public final class EventDecisions {
                         .count(Counters.DROPPED_EVENTS, 1)
                         .outbox(row)
                         .build(),
-                Delivery.ACCEPTED);
+                Delivery.DROPPED);
     }
 
     private Decision<Delivery> keep(FlowState flow, Mailbox mailbox, Consumer<UnitOfWork.Builder> accept) {
@@ -222,7 +232,7 @@ public final class EventDecisions {
                 facts,
                 facts.get(new Read.FenceOf(mailbox.stripe())).sent());
         Document document = new Document(key, 1, facts.now() + event.timeToLiveMillis(), Json.write(kept));
-        return new Decision.Commit<>(accepting(flow, accept).put(document).build(), Delivery.ACCEPTED);
+        return new Decision.Commit<>(accepting(flow, accept).put(document).build(), Delivery.KEPT);
     }
 
     private UnitOfWork.Builder accepting(FlowState flow, Consumer<UnitOfWork.Builder> accept) {

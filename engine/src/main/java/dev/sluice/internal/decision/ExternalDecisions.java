@@ -47,8 +47,9 @@ public final class ExternalDecisions {
         });
     }
 
-    /** Assigns a person's task or, with null, frees it. */
-    public static Decision<Boolean> assign(Facts facts, String taskId, @Nullable String assignee) {
+    /** Assigns a person's task or, with null, frees it; if {@code from} is given, only of that assignee. */
+    public static Decision<Boolean> assign(
+            Facts facts, String taskId, @Nullable String from, @Nullable String assignee) {
         return onTask(facts, taskId, (edit, open) -> {
             if (open.kind != TaskKind.PERSON) {
                 throw Rejections.badRequest("Task " + taskId + " is for workers on the topic " + open.visit.channel
@@ -57,10 +58,14 @@ public final class ExternalDecisions {
             if (Objects.equals(assignee, open.assignee)) {
                 return new Decision.Answer<>(false);
             }
+            if (from != null && !from.equals(open.assignee)) {
+                throw Rejections.stale(
+                        "The task has gone to " + Rejections.quote(String.valueOf(open.assignee)) + " meanwhile");
+            }
             if (assignee != null && open.assignee != null) {
                 throw new SluiceException(
                         SluiceException.Code.ALREADY_CLAIMED,
-                        "Task " + taskId + " is already claimed by " + Rejections.quote(open.assignee));
+                        "The task is already claimed by " + Rejections.quote(open.assignee));
             }
             edit.history.add(
                     assignee == null ? "task.unclaimed" : "task.claimed",

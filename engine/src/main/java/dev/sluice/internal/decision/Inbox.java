@@ -56,6 +56,17 @@ final class Inbox {
     void keep(SentEvent event) {
         edit.relyOnWholeInstance();
         edit.keptEventsDelta++;
+        edit.history.add(
+                "event.kept",
+                null,
+                "id",
+                event.id(),
+                "type",
+                event.type(),
+                "key",
+                event.key(),
+                "by",
+                edit.facts.author());
         DocumentKey key = placeIn(
                 Names.instanceInbox(edit.id(), event.type()),
                 edit.facts,
@@ -74,7 +85,7 @@ final class Inbox {
         edit.facts.require(firstReads(open.visit.subscriptions));
         Map<Subscription, Match> matches = new LinkedHashMap<>();
         open.visit.subscriptions.forEach(
-                subscription -> oldestFor(subscription).ifPresent(match -> matches.put(subscription, match)));
+                subscription -> oldestFor(open, subscription).ifPresent(match -> matches.put(subscription, match)));
         while (!open.ended && !matches.isEmpty()) {
             Match oldest = Collections.min(
                     matches.values(),
@@ -90,7 +101,7 @@ final class Inbox {
             }
             matches.remove(oldest.subscription());
             if (!open.ended && open.visit.subscriptions.contains(oldest.subscription())) {
-                oldestFor(oldest.subscription()).ifPresent(match -> matches.put(match.subscription(), match));
+                oldestFor(open, oldest.subscription()).ifPresent(match -> matches.put(match.subscription(), match));
             }
         }
     }
@@ -117,22 +128,24 @@ final class Inbox {
         return reads;
     }
 
-    private Optional<Match> oldestFor(Subscription subscription) {
+    private Optional<Match> oldestFor(OpenVisit open, Subscription subscription) {
         Optional<Match> byKey = subscription.key() == null
                 ? Optional.empty()
                 : oldestIn(
+                        open,
                         Mailbox.of(edit.flow.key(), subscription.type(), subscription.key())
                                 .inbox(),
                         subscription,
                         false);
         Optional<Match> direct = edit.before.head().keptEvents() == 0
                 ? Optional.empty()
-                : oldestIn(Names.instanceInbox(edit.id(), subscription.type()), subscription, true);
+                : oldestIn(open, Names.instanceInbox(edit.id(), subscription.type()), subscription, true);
         return Stream.concat(direct.stream(), byKey.stream())
                 .min(Comparator.comparingLong(match -> match.kept().acceptedAt()));
     }
 
-    private Optional<Match> oldestIn(DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
+    private Optional<Match> oldestIn(
+            OpenVisit open, DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
         String after = beforeFirst(inbox, subscription);
         while (true) {
             List<Document> page = edit.facts.get(new Read.Scan(inbox, after, PAGE));
@@ -141,7 +154,8 @@ final class Inbox {
                 KeptEvent kept = isGone ? null : KeptEvent.of(document);
                 if (kept != null
                         && kept.liveUntil() > edit.flow.runningTime(edit.now)
-                        && subscription.takes(kept.event())) {
+                        && subscription.takes(kept.event())
+                        && !Subscriptions.needsKey(edit, open, subscription, kept.event())) {
                     return Optional.of(new Match(subscription, document, after, kept, sentToInstance));
                 }
                 after = document.id();

@@ -19,11 +19,11 @@ import dev.sluice.internal.store.TaskState;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskUpdate;
 import dev.sluice.internal.store.UnitOfWork;
-import dev.sluice.internal.store.VariableDelta;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What operators do to one instance. Each gives whether it changed anything. */
 public final class InstanceDecisions {
@@ -42,13 +42,6 @@ public final class InstanceDecisions {
                     "Instance " + Rejections.quote(row.id()) + " has finished, so it can no longer be changed");
         }
         return row;
-    }
-
-    public static Decision<Boolean> changeVariables(Facts facts, String id, VariableDelta delta) {
-        return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
-            edit.changeVariables(null, delta);
-            return edit.commit(true);
-        });
     }
 
     /** Only raises the epoch, however busy or wide the instance: its tasks are set aside as they are claimed. */
@@ -82,13 +75,18 @@ public final class InstanceDecisions {
      * after it. The second, on an instance that now stands still, removes its tasks; a chore sees to it if this node dies.
      */
     public static Decision<Boolean> cancel(Facts facts, String id) {
+        return cancel(facts, id, null);
+    }
+
+    /** {@code reason} is for one that the engine cancels. */
+    public static Decision<Boolean> cancel(Facts facts, String id, @Nullable String reason) {
         InstanceRow row = require(facts, id);
         if (row.endedAt() != null || row.head().status() == InstanceStatus.CANCELLING) {
             return catchUp(facts, id);
         }
         InstanceEdit edit = new InstanceEdit(facts, row);
         edit.status = InstanceStatus.CANCELLING;
-        edit.history.add("instance.cancelled", null, "by", facts.author());
+        edit.history.add("instance.cancelled", null, "by", facts.author(), "reason", reason);
         edit.addChore(row.flow(), new Chore.FinishCancelling(id));
         return new Decision.First<>(edit.build());
     }
@@ -118,11 +116,16 @@ public final class InstanceDecisions {
                 : new Decision.Answer<>(false);
     }
 
-    public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, long dueAt) {
+    /** {@code from}, if given, is when it must be due now. */
+    public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, @Nullable Long from, long dueAt) {
         return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
             for (OpenVisit open : edit.visits.all()) {
                 for (TimerState timer : open.visit.timers) {
                     if (!timer.spent() && timer.id(open.id).equals(timerId)) {
+                        if (from != null && from != timer.dueAt()) {
+                            throw Rejections.stale("The timer has got another time meanwhile, and is due at "
+                                    + Times.text(timer.dueAt()));
+                        }
                         open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
                         edit.history.add(
                                 "timer.moved",
@@ -186,7 +189,7 @@ public final class InstanceDecisions {
         }
     }
 
-    private static InstanceRow require(Facts facts, String id) {
+    static InstanceRow require(Facts facts, String id) {
         return find(facts, id).orElseThrow(() -> Rejections.noInstance(id));
     }
 

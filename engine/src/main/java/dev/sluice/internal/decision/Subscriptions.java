@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a visit waits for in the way of events, and what one does to it when it comes. */
@@ -41,6 +42,23 @@ final class Subscriptions {
         visit.subscriptions = armed;
     }
 
+    /** Computes the keys from the present variables, unless some of them have come. */
+    static void recompute(InstanceEdit edit, Visit visit, Step step) throws ExpressionException {
+        Function<List<Subscription>, List<String>> keysOf =
+                all -> all.stream().map(one -> Json.write(one.key())).toList();
+        List<Subscription> armed = new ArrayList<>();
+        for (Map.Entry<String, EventWait> wait : waitsOf(step).entrySet()) {
+            List<Subscription> before = visit.subscriptions.stream()
+                    .filter(old -> old.catchId().equals(wait.getKey()))
+                    .toList();
+            List<Subscription> anew = visit.received > 0 && wait.getKey().equals(TimerState.OWN)
+                    ? before
+                    : subscribe(edit, visit, wait.getKey(), wait.getValue());
+            armed.addAll(keysOf.apply(anew).equals(keysOf.apply(before)) ? before : anew);
+        }
+        visit.subscriptions = armed;
+    }
+
     /** By catch id, the step's own first. */
     static Map<String, EventWait> waitsOf(Step step) {
         Map<String, EventWait> waits = new LinkedHashMap<>();
@@ -53,6 +71,17 @@ final class Subscriptions {
             }
         }
         return waits;
+    }
+
+    /** Whether the event has no key, where it matters which of several it would count for. */
+    static boolean needsKey(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
+        return event.key() == null
+                && subscription.catchId().equals(TimerState.OWN)
+                && !((Action.Receive) edit.stepOf(open).action()).any()
+                && open.visit.subscriptions.stream()
+                                .filter(other -> other.catchId().equals(TimerState.OWN))
+                                .count()
+                        > 1;
     }
 
     /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */

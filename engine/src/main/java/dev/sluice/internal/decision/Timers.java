@@ -66,6 +66,18 @@ final class Timers {
         return timer.moved() ? anew.movedTo(timer.dueAt()) : anew;
     }
 
+    /** Computes the timers from the present variables, except those that have fired or were moved. */
+    static void recompute(InstanceEdit edit, Visit visit) throws ExpressionException {
+        List<TimerState> timers = new ArrayList<>();
+        for (TimerState timer : visit.timers) {
+            timers.add(
+                    timer.fired() > 0 || timer.moved()
+                            ? timer
+                            : first(edit, visit, timer.catchId(), sourceOf(edit, visit.step, timer.catchId())));
+        }
+        visit.timers = timers;
+    }
+
     /** Fires the visit's timers that are due, in the order that they fell due. */
     static void fireDue(InstanceEdit edit, OpenVisit open) {
         while (!open.ended) {

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Writes the difference between a visit as stored and as decided: its own task, its alarm and its subscriptions. */
-final class VisitRows {
+public final class VisitRows {
     private final InstanceEdit edit;
     private final UnitOfWork.Builder unit;
     private final OpenVisit open;
@@ -36,7 +36,7 @@ final class VisitRows {
     }
 
     /** The id of the task that stands for the visit that this row belongs to. */
-    static String visitIdOf(TaskRow row) {
+    public static String visitIdOf(TaskRow row) {
         return standsForVisit(row) ? row.id() : row.content().body();
     }
 

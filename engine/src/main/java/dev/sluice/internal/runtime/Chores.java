@@ -9,6 +9,7 @@ import dev.sluice.internal.decision.InstanceDecisions;
 import dev.sluice.internal.decision.StartDecisions;
 import dev.sluice.internal.state.CallProgress;
 import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
@@ -102,7 +103,13 @@ final class Chores {
         List<String> ids = indexes.stream()
                 .map(index -> call.childId(chore.callId(), index))
                 .toList();
-        node.threads.forEach(node.store.findInstances(InstanceTable.LIVE, ids), child -> cancel(child.id()));
+        List<InstanceRow> live = node.store.findInstances(InstanceTable.LIVE, ids);
+        if (!live.isEmpty()) {
+            String reason = node.decider.decide(
+                    Request.ofEngine(),
+                    facts -> new Decision.Answer<>(CallDecisions.whyUnwanted(facts, live.getFirst())));
+            node.threads.forEach(live, child -> cancel(child.id(), reason));
+        }
         if (to == call.startableBelow()) {
             return finish(task);
         }
@@ -112,11 +119,11 @@ final class Chores {
                         facts, task, new Chore.CancelChildren(chore.callId(), call, to), facts.now()));
     }
 
-    private void cancel(String instanceId) {
+    private void cancel(String instanceId, String reason) {
         node.decider.decide(
                 Request.ofEngine(),
                 facts -> facts.get(new Read.LiveInstance(instanceId)).isEmpty()
                         ? new Decision.Answer<>(false)
-                        : InstanceDecisions.cancel(facts, instanceId));
+                        : InstanceDecisions.cancel(facts, instanceId, reason));
     }
 }

@@ -43,9 +43,13 @@ public final class CallProgress {
         return (int) Math.min(Math.min(total, (long) done + parallelism), (long) started + BATCH);
     }
 
+    public static String childIdPrefix(String callId) {
+        return callId.substring(1) + "-";
+    }
+
     /** Ids are derived, so that starting a child twice starts it once. */
     public String childId(String callId, int index) {
         Integer rerun = reruns.get(index);
-        return callId.substring(1) + "-" + index + (rerun == null ? "" : "-" + rerun);
+        return childIdPrefix(callId) + index + (rerun == null ? "" : "-" + rerun);
     }
 }

@@ -26,6 +26,11 @@ public record HistoryEntry(
         return List.of(Json.read(body, HistoryEntry[].class));
     }
 
+    /** Text that is in each row of history in which the step has finished. */
+    public static String finishing(String step) {
+        return Json.write(of("step.finished", step));
+    }
+
     public Map<String, @Nullable Object> fields() {
         return data == null ? Map.of() : data;
     }

@@ -29,6 +29,11 @@ public record InstanceBody(
         return Json.read(row.body(), InstanceBody.class);
     }
 
+    /** Text that is in the bodies of this instance's children, and of no others. */
+    public static String namingParent(String id) {
+        return "\"instanceId\":" + Json.write(id) + ",";
+    }
+
     public InstanceBody failedWith(@Nullable String code) {
         return new InstanceBody(eventsSince, holdsBusinessKey, parent, trace, code);
     }

@@ -6,6 +6,9 @@ import java.util.HexFormat;
 
 /** Where one flow's events of one type and key meet the waits for them. */
 public record Mailbox(String flow, String digest) {
+    /** Under it, the inboxes of all mailboxes. */
+    public static final DocumentKey INBOXES = Shelf.INBOX.key("flow/");
+
     public static Mailbox of(String flow, String type, String key) {
         return new Mailbox(flow, Names.digest(flow, type, key));
     }
@@ -17,7 +20,7 @@ public record Mailbox(String flow, String digest) {
 
     /** Under it, its kept events, oldest first. */
     public DocumentKey inbox() {
-        return Shelf.INBOX.key("flow/" + digest + "/");
+        return Names.within(INBOXES, digest + "/");
     }
 
     /** One of 65,536. Mailboxes that share a stripe only ever cost each other a second decision. */

@@ -34,11 +34,11 @@ public final class StoredText {
                                 Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
     }
 
-    /** The least text past all that begin with {@code prefix}, which ends in "/". */
+    /** The least text past all that begin with {@code prefix}, which ends in "/" or "-". */
     public static String pastPrefix(String prefix) {
-        if (!prefix.endsWith("/")) {
-            throw new IllegalArgumentException("Expected a prefix that ends in /, but found " + prefix);
+        if (!prefix.endsWith("/") && !prefix.endsWith("-")) {
+            throw new IllegalArgumentException("Expected a prefix that ends in / or -, but found " + prefix);
         }
-        return prefix.substring(0, prefix.length() - 1) + '0';
+        return prefix.substring(0, prefix.length() - 1) + (prefix.endsWith("/") ? '0' : '.');
     }
 }

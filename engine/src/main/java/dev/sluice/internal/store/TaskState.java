@@ -15,4 +15,9 @@ public record TaskState(
     public static TaskState locked(long until, String token, String owner) {
         return new TaskState(TaskStatus.LOCKED, until, token, owner);
     }
+
+    /** Whether it could be claimed now, were it not for a stop or a pause. */
+    public boolean isReady(long now) {
+        return status == TaskStatus.PAUSED || (status == TaskStatus.PENDING && dueAt <= now);
+    }
 }

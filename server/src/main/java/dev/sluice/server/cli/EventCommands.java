@@ -6,7 +6,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "event", synopsisSubcommandLabel = "COMMAND", description = "Send events.")
+@Command(name = "event", synopsisSubcommandLabel = "COMMAND", description = "Send events, and see those that are kept.")
 final class EventCommands {
     @Command(description = "Offer an event to every flow, or send it to one instance.")
     void send(
@@ -22,7 +22,50 @@ final class EventCommands {
         client.show(
                 call,
                 receipt -> Terminal.say("Event " + receipt.path("id").asText()
-                        + (receipt.path("duplicate").asBoolean() ? " had been accepted before." : " is accepted.")));
+                        + wordsFor(receipt.path("outcome").asText())));
+    }
+
+    @Command(description = "List the events that flows keep for waits to come, or those that one instance keeps.")
+    void kept(
+            @Option(names = "--flow", paramLabel = "FLOW", description = "Kept by this flow.") @Nullable String flow,
+            @Option(names = "--instance", paramLabel = "ID", description = "Sent to this instance alone.") @Nullable
+                    String instance,
+            @Option(names = "--type", paramLabel = "TYPE", description = "Of this type.") @Nullable String type,
+            @Option(names = "--key", paramLabel = "KEY", description = "With this key.") @Nullable String key,
+            @Mixin Listing listing,
+            @Mixin Client client) {
+        listing.show(
+                client,
+                Call.get("kept-events")
+                        .query("flow", flow)
+                        .query("instance", instance)
+                        .query("type", type)
+                        .query("key", key),
+                "kept events",
+                new Table()
+                        .column("ID", "id")
+                        .column("FLOW", "flow")
+                        .column("TYPE", "type")
+                        .column("KEY", "key")
+                        .column("ACCEPTED", "acceptedAt")
+                        .column("EXPIRES", "expiresAt"));
+    }
+
+    @Command(description = "Withdraw a kept event, so that no wait takes it.")
+    void withdraw(
+            @Parameters(paramLabel = "ID", description = "Its id, from 'event kept'.") String id,
+            @Mixin Client client) {
+        client.show(Call.delete("kept-events", id), done -> Terminal.say("The event is withdrawn."));
+    }
+
+    private static String wordsFor(String outcome) {
+        return switch (outcome) {
+            case "duplicate" -> " had been accepted before.";
+            case "kept" -> " is accepted. Nothing waits for it yet, so it is kept.";
+            case "dropped" -> " is accepted. A stopped flow has dropped it.";
+            case "unwanted" -> " is accepted. Nothing takes it, so it is gone.";
+            default -> " is accepted.";
+        };
     }
 
     static final class Details {

@@ -3,6 +3,7 @@ package dev.sluice.server.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.server.wire.Wire;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -148,5 +149,21 @@ final class FlowCommands {
                 ? rollout.path("inFlight").asText() + " "
                         + rollout.path("state").asText() + ", " + Publishing.progress(rollout)
                 : "";
+    }
+
+    @Command(description = "Show how many instances a stop or a pause holds, and where.")
+    void held(@Mixin FlowKey flow, @Mixin Client client) {
+        client.show(Call.get("flows", flow.key, "held"), held -> {
+            Terminal.say("Held instances: " + held.path("instances") + ". Timers that a start would fire at once: "
+                    + held.path("overdueTimers") + ".");
+            if (held.path("examined").asLong() < held.path("instances").asLong()) {
+                Terminal.say("The timers and steps are those of the newest " + held.path("examined") + ".");
+            }
+            Table.align(held.path("steps")
+                    .propertyStream()
+                    .map(step ->
+                            List.of("  at " + step.getKey(), step.getValue().asText()))
+                    .toList());
+        });
     }
 }

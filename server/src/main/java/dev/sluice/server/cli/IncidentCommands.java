@@ -16,16 +16,19 @@ import picocli.CommandLine.Spec;
         synopsisSubcommandLabel = "COMMAND",
         description = "Find and retry the steps that cannot go on by themselves.")
 final class IncidentCommands {
+    private static final String CAUSE = "With this cause, from 'incident causes'.";
+
     @Command(description = "List incidents, newest first.")
     void list(
             @Mixin Where where,
             @Option(names = "--state", paramLabel = "STATE", description = "open or resolved.")
                     Incident.@Nullable State state,
+            @Option(names = "--cause", paramLabel = "ID", description = CAUSE) @Nullable String cause,
             @Mixin Listing listing,
             @Mixin Client client) {
         listing.show(
                 client,
-                where.narrow(Call.get("incidents")).query("state", state),
+                where.narrow(Call.get("incidents")).query("state", state).query("cause", cause),
                 "incidents",
                 new Table()
                         .column("ID", "id")
@@ -37,6 +40,26 @@ final class IncidentCommands {
                         .column("MESSAGE", "message"));
     }
 
+    @Command(description = "Group the open incidents by what failed, the largest group first.")
+    void causes(
+            @Option(names = "--flow", paramLabel = "FLOW", description = "Of this flow.") @Nullable String flow,
+            @Mixin Client client) {
+        client.show(Call.get("incident-causes").query("flow", flow), answer -> {
+            if (answer.path("causes").isEmpty()) {
+                Terminal.say("No open incidents.");
+            } else {
+                new Table()
+                        .column("ID", "id")
+                        .column("FLOW", "flow")
+                        .column("STEP", "step")
+                        .column("OPEN", "incidents")
+                        .column("LATEST", "lastOpenedAt")
+                        .column("FAILURE", "failure")
+                        .print(answer.path("causes"));
+            }
+        });
+    }
+
     @Command(name = "retry", description = "Try a step again: that of one incident, or of each open one that matches.")
     static final class Retry implements Runnable {
         @Parameters(arity = "0..1", paramLabel = "ID", description = "The incident's id.")
@@ -45,6 +68,10 @@ final class IncidentCommands {
 
         @Mixin
         Where where = new Where();
+
+        @Option(names = "--cause", paramLabel = "ID", description = CAUSE)
+        @Nullable
+        String cause;
 
         @Option(names = "--all", description = "Of every flow.")
         boolean all;
@@ -57,11 +84,11 @@ final class IncidentCommands {
 
         @Override
         public void run() {
-            boolean many = all || !where.isAnywhere();
+            boolean many = all || cause != null || !where.isAnywhere();
             if (many == (id != null)) {
                 throw new ParameterException(
                         command.commandLine(),
-                        "Give either an incident's id, or some of --flow, --instance and --step, or --all");
+                        "Give either an incident's id, or some of --flow, --instance, --step and --cause, or --all");
             } else if (id != null) {
                 client.show(
                         Call.post("incidents", id, "retry"),
@@ -69,7 +96,7 @@ final class IncidentCommands {
                                 id + " is " + incident.path("state").asText() + "."));
             } else {
                 client.show(
-                        where.narrow(Call.post("incidents", "retry")),
+                        where.narrow(Call.post("incidents", "retry")).query("cause", cause),
                         answer -> Terminal.say("Incidents retried: " + answer.path("retried") + "."));
             }
         }

@@ -5,6 +5,7 @@ import dev.sluice.Instance;
 import dev.sluice.server.wire.Wire;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,6 +44,10 @@ final class InstanceCommands {
                 .field("state", filters.state)
                 .field("businessKey", filters.businessKey)
                 .field("step", filters.step)
+                .field("parent", filters.parent)
+                .field("hasIncident", filters.hasIncident)
+                .field("held", filters.held)
+                .field("live", filters.live)
                 .field("variables", variables.toJson());
         listing.show(
                 client,
@@ -53,15 +58,13 @@ final class InstanceCommands {
                         .column("FLOW", "flow")
                         .column("VERSION", "version")
                         .column("BUSINESS KEY", "businessKey")
-                        .column("STATE", "state")
+                        .column("STATE", InstanceCommands::stateOf)
                         .column("STARTED", "startedAt")
                         .column(
                                 "WAITING AT",
-                                row -> row.path("waits")
-                                        .valueStream()
-                                        .map(wait -> wait.path("step").asText())
-                                        .distinct()
-                                        .collect(Collectors.joining(", "))));
+                                row -> names(Stream.concat(
+                                        row.path("waits").valueStream().map(wait -> wait.path("step")),
+                                        row.path("heldAt").valueStream()))));
     }
 
     @Command(description = "Show an instance, its variables and what it waits for.")
@@ -110,11 +113,23 @@ final class InstanceCommands {
             @Option(names = "--unset", paramLabel = "NAME", description = "A variable to remove; may be repeated.")
                     @Nullable
                     List<String> unset,
+            @Option(
+                            names = "--expect",
+                            paramLabel = "JSON",
+                            description = "Only if the variables in this object still have these values.")
+                    @Nullable
+                    String expected,
+            @Option(
+                            names = "--recompute-waits",
+                            description = "Have waiting steps compute their input, timers and event keys again.")
+                    boolean recomputeWaits,
             @Mixin Client client) {
         client.show(
                 Call.patch("instances", instance.id, "variables")
                         .field("set", variables.toJson())
-                        .field("unset", unset),
+                        .field("unset", unset)
+                        .field("expect", expected == null ? null : Values.json("--expect", expected))
+                        .field("recomputeWaits", recomputeWaits),
                 InstanceCommands::print);
     }
 
@@ -160,6 +175,32 @@ final class InstanceCommands {
         @Option(names = "--step", paramLabel = "STEP", description = "At this step.")
         @Nullable
         String step;
+
+        @Option(names = "--parent", paramLabel = "ID", description = "Called by this instance.")
+        @Nullable
+        String parent;
+
+        @Option(names = "--has-incident", description = "With an open incident.")
+        @Nullable
+        Boolean hasIncident;
+
+        @Option(names = "--held", description = "With work that a stop or a pause keeps back.")
+        @Nullable
+        Boolean held;
+
+        @Option(names = "--live", description = "Active or paused.")
+        @Nullable
+        Boolean live;
+    }
+
+    private static String stateOf(JsonNode instance) {
+        return instance.path("state").asText()
+                + (instance.path("heldAt").isEmpty() ? "" : ", held")
+                + (instance.path("hasIncident").asBoolean() ? ", incident" : "");
+    }
+
+    private static String names(Stream<JsonNode> steps) {
+        return steps.map(JsonNode::asText).distinct().collect(Collectors.joining(", "));
     }
 
     private static void printState(JsonNode instance) {
@@ -174,6 +215,7 @@ final class InstanceCommands {
                 .column("Version", "version")
                 .column("Business key", "businessKey")
                 .column("State", "state")
+                .column("Held at", row -> names(row.path("heldAt").valueStream()))
                 .column("Error", "error")
                 .column("Called by", "parentId")
                 .column("Started", "startedAt")
@@ -194,6 +236,9 @@ final class InstanceCommands {
                 + wait.path("since").asText() + ": " + wait.path("reason").asText());
         if (wait.hasNonNull("taskId")) {
             Terminal.say("  task " + wait.path("taskId").asText());
+        }
+        if (wait.hasNonNull("incidentId")) {
+            Terminal.say("  incident " + wait.path("incidentId").asText());
         }
         for (JsonNode event : wait.path("events")) {
             Terminal.say("  event " + event.path("type").asText()

@@ -7,6 +7,7 @@ import dev.sluice.FlowFile;
 import dev.sluice.FlowMetrics;
 import dev.sluice.FlowVersion;
 import dev.sluice.Flows;
+import dev.sluice.HeldWork;
 import dev.sluice.InFlight;
 import dev.sluice.Page;
 import dev.sluice.Preview;
@@ -138,6 +139,14 @@ public final class FlowRoutes {
     @Operation(summary = "Get the counts of a flow and its steps")
     public FlowMetrics getMetrics(@RestPath String key) {
         return flows().metrics(key);
+    }
+
+    @GET
+    @Path("/flows/{key}/held")
+    @Allows(Role.VIEWER)
+    @Operation(summary = "Count the instances that a stop or a pause holds, by step, and their overdue timers")
+    public HeldWork getHeldWork(@RestPath String key) {
+        return flows().held(key);
     }
 
     @GET

@@ -44,9 +44,10 @@ public final class IncidentRoutes {
             @RestQuery @Nullable String instance,
             @RestQuery @Nullable String step,
             @RestQuery Incident.@Nullable State state,
+            @RestQuery @Nullable String cause,
             @RestQuery @Nullable Integer limit,
             @RestQuery @Nullable String cursor) {
-        return searchIncidents(new IncidentSearch(flow, instance, step, state, null, null, limit, cursor));
+        return searchIncidents(new IncidentSearch(flow, instance, step, state, cause, null, null, limit, cursor));
     }
 
     @POST
@@ -90,12 +91,13 @@ public final class IncidentRoutes {
             @RestQuery @Nullable String instance,
             @RestQuery @Nullable String step,
             @RestQuery Incident.@Nullable State state,
+            @RestQuery @Nullable String cause,
             IncidentSearch search) {
         if (search.limit() != null || search.cursor() != null) {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST, "All that match are retried: leave out 'limit' and 'cursor'");
         }
-        IncidentQuery query = new IncidentSearch(flow, instance, step, state, null, null, null, null)
+        IncidentQuery query = new IncidentSearch(flow, instance, step, state, cause, null, null, null, null)
                 .narrow(incidents().query());
         return new Retried(search.narrow(query).retry());
     }

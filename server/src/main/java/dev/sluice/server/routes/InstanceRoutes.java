@@ -65,6 +65,10 @@ public final class InstanceRoutes {
             @RestQuery Instance.@Nullable State state,
             @RestQuery @Nullable String businessKey,
             @RestQuery @Nullable String step,
+            @RestQuery @Nullable Boolean live,
+            @RestQuery @Nullable String parent,
+            @RestQuery @Nullable Boolean hasIncident,
+            @RestQuery @Nullable Boolean held,
             @RestQuery @Nullable Integer limit,
             @RestQuery @Nullable String cursor) {
         InstanceQuery query = instances().query();
@@ -73,6 +77,10 @@ public final class InstanceRoutes {
         Optional.ofNullable(state).ifPresent(query::state);
         Optional.ofNullable(businessKey).ifPresent(query::businessKey);
         Optional.ofNullable(step).ifPresent(query::atStep);
+        Optional.ofNullable(live).ifPresent(query::live);
+        Optional.ofNullable(hasIncident).ifPresent(query::hasIncident);
+        Optional.ofNullable(held).ifPresent(query::held);
+        Optional.ofNullable(parent).ifPresent(query::parent);
         return query.page(Paging.limit(limit), cursor);
     }
 
@@ -114,7 +122,7 @@ public final class InstanceRoutes {
     @Allows(Role.OPERATOR)
     @Operation(summary = "Set and unset variables")
     public Instance changeVariables(@RestPath String id, Requests.ChangeVariables request) {
-        return instances().changeVariables(id, Requests.orEmpty(request.set()), Requests.orEmpty(request.unset()));
+        return instances().changeVariables(id, request.toChange());
     }
 
     @POST
@@ -155,7 +163,9 @@ public final class InstanceRoutes {
     @Allows(Role.OPERATOR)
     @Operation(summary = "Move a waiting timer")
     public Instance moveTimer(@RestPath String id, @RestPath String timerId, Requests.MoveTimer request) {
-        return instances().moveTimer(id, timerId, request.dueAt());
+        return request.from() == null
+                ? instances().moveTimer(id, timerId, request.dueAt())
+                : instances().moveTimer(id, timerId, request.from(), request.dueAt());
     }
 
     private Instances instances() {

@@ -107,9 +107,9 @@ public final class TaskRoutes {
     @POST
     @Path("/tasks/{id}/unclaim")
     @Allows(Role.WORKER)
-    @Operation(summary = "Take a person's task from its assignee")
-    public ExternalTask unclaimTask(@RestPath String id) {
-        return tasks().unclaim(id);
+    @Operation(summary = "Take a person's task from its assignee; if one is named, only from that one")
+    public ExternalTask unclaimTask(@RestPath String id, @RestQuery @Nullable String assignee) {
+        return assignee == null ? tasks().unclaim(id) : tasks().unclaim(id, assignee);
     }
 
     @GET

@@ -12,6 +12,7 @@ public record IncidentSearch(
         @Nullable String instance,
         @Nullable String step,
         Incident.@Nullable State state,
+        @Nullable String cause,
         @Nullable Instant openedFrom,
         @Nullable Instant openedBefore,
         @Nullable Integer limit,
@@ -22,6 +23,7 @@ public record IncidentSearch(
         Optional.ofNullable(instance).ifPresent(query::instance);
         Optional.ofNullable(step).ifPresent(query::atStep);
         Optional.ofNullable(state).ifPresent(query::state);
+        Optional.ofNullable(cause).ifPresent(query::cause);
         return query.opened(openedFrom, openedBefore);
     }
 }

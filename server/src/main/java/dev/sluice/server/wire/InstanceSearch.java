@@ -14,6 +14,10 @@ public record InstanceSearch(
         Instance.@Nullable State state,
         @Nullable Key businessKey,
         @Nullable String step,
+        @Nullable Boolean live,
+        @Nullable Key parent,
+        @Nullable Boolean hasIncident,
+        @Nullable Boolean held,
         @Nullable Map<String, @Nullable Object> variables,
         @Nullable Instant startedFrom,
         @Nullable Instant startedBefore,
@@ -28,6 +32,10 @@ public record InstanceSearch(
         Optional.ofNullable(state).ifPresent(query::state);
         Optional.ofNullable(businessKey).map(Key::text).ifPresent(query::businessKey);
         Optional.ofNullable(step).ifPresent(query::atStep);
+        Optional.ofNullable(live).ifPresent(query::live);
+        Optional.ofNullable(hasIncident).ifPresent(query::hasIncident);
+        Optional.ofNullable(held).ifPresent(query::held);
+        Optional.ofNullable(parent).map(Key::text).ifPresent(query::parent);
         Requests.orEmpty(variables).forEach(query::variable);
         return query.started(startedFrom, startedBefore).ended(endedFrom, endedBefore);
     }

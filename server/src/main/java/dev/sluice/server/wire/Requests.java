@@ -3,10 +3,12 @@ package dev.sluice.server.wire;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sluice.Fetch;
 import dev.sluice.NewInstance;
+import dev.sluice.VariableChange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The bodies of requests. */
@@ -26,9 +28,20 @@ public final class Requests {
 
     public record ChangeVariables(
             @Nullable Map<String, @Nullable Object> set,
-            @Nullable List<String> unset) {}
+            @Nullable List<String> unset,
+            @Nullable Map<String, @Nullable Object> expect,
+            @Nullable List<String> expectUnset,
+            @Nullable Boolean recomputeWaits) {
 
-    public record MoveTimer(Instant dueAt) {}
+        public VariableChange toChange() {
+            VariableChange change = VariableChange.of(orEmpty(set), orEmpty(unset))
+                    .expect(orEmpty(expect))
+                    .expectUnset(orEmpty(expectUnset));
+            return Objects.equals(recomputeWaits, true) ? change.recomputeWaits() : change;
+        }
+    }
+
+    public record MoveTimer(Instant dueAt, @Nullable Instant from) {}
 
     public record EditDraft(
             long baseRevision,

@@ -20,6 +20,8 @@ final class Filters {
                 && allows(filter.status, row.head().status())
                 && allows(filter.businessKey, row.businessKey())
                 && (filter.rolloutBelow == null || row.head().rollout() < filter.rolloutBelow)
+                && (filter.idPrefix == null || row.id().startsWith(filter.idPrefix))
+                && (filter.bodyHas == null || row.body().contains(filter.bodyHas))
                 && filter.started.contains(row.startedAt())
                 && filter.ended.contains(row.endedAt())
                 && hasVariables(filter.variables, row);

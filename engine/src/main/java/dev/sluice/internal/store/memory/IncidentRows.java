@@ -22,6 +22,10 @@ final class IncidentRows extends Table<IncidentRow> {
         return candidates.filter(row -> Filters.matches(filter, row));
     }
 
+    boolean anyOpen(String instanceId) {
+        return byInstance.ascending(instanceId).anyMatch(row -> row.resolvedAt() == null);
+    }
+
     void removeOfInstance(String instanceId) {
         byInstance.ascending(instanceId).map(IncidentRow::id).toList().forEach(this::remove);
     }

@@ -16,7 +16,7 @@ final class InstanceRows extends Table<InstanceRow> {
         super(InstanceRow::id);
     }
 
-    /** Newest first, by all of the filter but its step. */
+    /** Newest first, by the conditions that its own row can answer. */
     Stream<InstanceRow> search(InstanceFilter filter, @Nullable Position after) {
         Stream<InstanceRow> candidates;
         if (filter.businessKey != null) {

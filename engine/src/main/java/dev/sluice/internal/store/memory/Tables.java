@@ -8,6 +8,7 @@ import dev.sluice.internal.store.GuardKeys;
 import dev.sluice.internal.store.GuardedRows;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Position;
@@ -87,11 +88,26 @@ final class Tables {
 
     Stream<InstanceRow> search(InstanceTable table, InstanceFilter filter, @Nullable Position after) {
         String step = filter.step;
+        String inHistory = filter.historyHas;
+        InstanceFilter.Held held = filter.held;
         return instances(table)
                 .search(filter, after)
                 .filter(row -> step == null
                         || tasksOf(row.id())
-                                .anyMatch(task -> step.equals(task.content().step())));
+                                .anyMatch(task -> step.equals(task.content().step())))
+                .filter(row -> inHistory == null
+                        || stream(row.id()).values().stream()
+                                .anyMatch(events -> events.body().contains(inHistory)))
+                .filter(row -> filter.hasIncident == null || filter.hasIncident == incidents.anyOpen(row.id()))
+                .filter(row -> held == null || held.wanted() == isHeld(row, held));
+    }
+
+    private boolean isHeld(InstanceRow row, InstanceFilter.Held held) {
+        InstanceStatus status = row.head().status();
+        return (status == InstanceStatus.PAUSED
+                        || (status == InstanceStatus.ACTIVE
+                                && held.stoppedFlows().contains(row.flow())))
+                && tasksOf(row.id()).anyMatch(task -> task.state().isReady(held.now()));
     }
 
     Stream<TaskRow> search(TaskFilter filter, @Nullable Position after) {

@@ -12,6 +12,7 @@ import dev.sluice.internal.store.VariableFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,15 @@ final class Conditions {
     }
 
     static Bson idBeginsWith(String prefix) {
-        return Filters.and(Filters.gte(ID, prefix), Filters.lt(ID, StoredText.pastPrefix(prefix)));
+        return beginsWith(ID, prefix);
+    }
+
+    static Bson beginsWith(String field, String prefix) {
+        return Filters.and(Filters.gte(field, prefix), Filters.lt(field, StoredText.pastPrefix(prefix)));
+    }
+
+    static Bson bodyHas(String text) {
+        return Filters.regex("body", Pattern.quote(text));
     }
 
     static Bson inStream(String stream, long from) {

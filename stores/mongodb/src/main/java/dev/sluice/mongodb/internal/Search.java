@@ -7,11 +7,14 @@ import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Variable;
 import dev.sluice.internal.store.IncidentFilter;
 import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 record Search(String collection, String index, List<Bson> stages) {
     private static final Bson OLDEST_FIRST = Aggregates.sort(Sorts.ascending(ORDER));
     private static final Bson NEWEST_FIRST = Aggregates.sort(Sorts.descending(ORDER));
+    private static final Bson IS_OPEN = Filters.eq("status", Codec.incidentStatus(true));
+    private static final Bson IN_STREAM =
+            BsonDocument.parse("{$expr: {$and: [{$gte: ['$_id', '$$first']}, {$lte: ['$_id', '$$last']}]}}");
     private static final String LIVE = InstanceTable.LIVE.tableName();
     private static final String EXTERNAL = TaskTable.EXTERNAL.tableName();
 
@@ -37,21 +43,79 @@ record Search(String collection, String index, List<Bson> stages) {
                 .equalIfGiven("head.version", filter.version)
                 .equalIfGiven("head.status", filter.status)
                 .ifGiven(filter.rolloutBelow, rollout -> Filters.lt("head.rollout", rollout))
+                .ifGiven(filter.idPrefix, Conditions::idBeginsWith)
+                .ifGiven(filter.bodyHas, Conditions::bodyHas)
+                .ifGiven(filter.held, held -> held.wanted() ? isHalted(held) : Filters.empty())
                 .orderedWithin(filter.started)
                 .within("endedAt", filter.ended)
                 .having(filter.variables)
                 .before(after);
         List<Bson> stages = new ArrayList<>(List.of(conditions.match(), NEWEST_FIRST));
         if (filter.step != null) {
-            Bson atStep = Aggregates.match(Filters.eq("content.step", filter.step));
-            List<String> tables =
-                    Arrays.stream(TaskTable.values()).map(TaskTable::tableName).toList();
-            tables.forEach(tasks -> stages.add(lookUpAny(tasks, ID, "instanceId", atStep)));
-            stages.add(Aggregates.match(
-                    Filters.or(tables.stream().map(Search::foundIn).toList())));
+            stages.add(Aggregates.match(lookUpTasks(stages, Filters.eq("content.step", filter.step))));
+        }
+        if (filter.held != null) {
+            Bson isReady = Filters.or(
+                    Schema.is(TaskStatus.PAUSED),
+                    Filters.and(Schema.is(TaskStatus.PENDING), Filters.lte(Schema.DUE_AT, filter.held.now())));
+            Bson isHeld = Filters.and(isHalted(filter.held), lookUpTasks(stages, isReady));
+            stages.add(Aggregates.match(filter.held.wanted() ? isHeld : Filters.nor(isHeld)));
+        }
+        if (filter.historyHas != null) {
+            stages.addAll(List.of(lookUpHistory(filter.historyHas), Aggregates.match(foundIn(Schema.OUTBOX))));
+        }
+        if (Objects.equals(filter.hasIncident, true)) {
+            return fromOpenIncidents(table, filter.idPrefix, stages);
+        }
+        if (filter.hasIncident != null) {
+            stages.add(lookUpAny(Schema.INCIDENTS, ID, "instanceId", Aggregates.match(IS_OPEN)));
+            stages.add(Aggregates.match(Filters.nor(foundIn(Schema.INCIDENTS))));
         }
         String index = filter.flow != null ? Schema.BY_FLOW : Schema.BY_ORDER;
         return new Search(table.tableName(), filter.businessKey != null ? Schema.BY_BUSINESS_KEY : index, stages);
+    }
+
+    private static Search fromOpenIncidents(InstanceTable table, @Nullable String idPrefix, List<Bson> ofInstances) {
+        List<Bson> stages = new ArrayList<>(List.of(
+                new Conditions()
+                        .add(IS_OPEN)
+                        .ifGiven(idPrefix, prefix -> Conditions.beginsWith("instanceId", prefix))
+                        .match(),
+                Aggregates.group("$instanceId"),
+                Aggregates.lookup(table.tableName(), ID, ID, "instance"),
+                Aggregates.unwind("$instance"),
+                Aggregates.replaceRoot("$instance")));
+        stages.addAll(ofInstances);
+        return new Search(Schema.INCIDENTS, idPrefix == null ? Schema.OPEN : Schema.BY_INSTANCE, stages);
+    }
+
+    private static Bson isHalted(InstanceFilter.Held held) {
+        return Filters.or(
+                Filters.eq("head.status", InstanceStatus.PAUSED.name()),
+                Filters.and(
+                        Filters.eq("head.status", InstanceStatus.ACTIVE.name()),
+                        Filters.in("flow", held.stoppedFlows())));
+    }
+
+    /** Adds the stages that look for a task of the instance, and gives the condition that one was found. */
+    private static Bson lookUpTasks(List<Bson> stages, Bson task) {
+        List<String> tables =
+                Arrays.stream(TaskTable.values()).map(TaskTable::tableName).toList();
+        tables.forEach(tasks -> stages.add(lookUpAny(tasks, ID, "instanceId", Aggregates.match(task))));
+        return Filters.or(tables.stream().map(Search::foundIn).toList());
+    }
+
+    private static Bson lookUpHistory(String text) {
+        return Aggregates.lookup(
+                Schema.OUTBOX,
+                List.of(
+                        new Variable<>("first", Codec.outboxId("$_id", 0)),
+                        new Variable<>("last", Codec.outboxId("$_id", Long.MAX_VALUE))),
+                List.of(
+                        Aggregates.match(Filters.and(IN_STREAM, Conditions.bodyHas(text))),
+                        Aggregates.limit(1),
+                        Aggregates.project(Projections.include(ID))),
+                Schema.OUTBOX);
     }
 
     /** Only the tasks of workers and people have an order, so asking for one leaves the others out. */

@@ -102,26 +102,64 @@ final class InstanceSql {
     }
 
     Sql matching(String columns, InstanceFilter filter) {
+        // A business key and the open incidents are the better indexes, so beside them the flow is hidden from the
+        // planner.
+        boolean hidesFlow = filter.businessKey != null || Objects.equals(filter.hasIncident, true);
         Sql query = Sql.of("SELECT " + columns + " FROM " + table + " i WHERE true")
                 .andIfGiven("business_key = ?", filter.businessKey)
-                // A business key is the better index, so beside one the flow is hidden from the planner.
-                .andIfGiven(filter.businessKey == null ? "flow = ?" : "flow || '' = ?", filter.flow)
+                .andIfGiven(hidesFlow ? "flow || '' = ?" : "flow = ?", filter.flow)
+                .andBeginningWith("id", filter.idPrefix)
+                .andIfGiven(holds("body"), filter.bodyHas)
+                .andIfGiven(
+                        "EXISTS (SELECT 1 FROM " + dialect.table("outbox_events") + " o WHERE o.stream = i.id AND "
+                                + holds("o.body") + ")",
+                        filter.historyHas)
                 .andIfGiven("version = ?", filter.version)
                 .andIfGiven("status = ?", filter.status)
                 .andIfGiven("rollout < ?", filter.rolloutBelow)
                 .andWithin("started_at", filter.started)
                 .andWithin("ended_at", filter.ended);
         filter.variables.forEach(variable -> query.add(" AND ").add(has(variable)));
-        if (filter.step != null) {
-            query.add(
-                    " AND EXISTS (SELECT 1 FROM (SELECT instance_id, step FROM "
-                            + dialect.table(TaskTable.EXECUTABLE.tableName())
-                            + " UNION ALL SELECT instance_id, step FROM "
-                            + dialect.table(TaskTable.EXTERNAL.tableName())
-                            + ") t WHERE t.instance_id = i.id AND t.step = ?)",
-                    filter.step);
+        query.andIfGiven(hasTask("t.step = ?"), filter.step);
+        if (filter.hasIncident != null) {
+            query.add(" AND ").add(hasIncident(filter.hasIncident, filter.idPrefix));
+        }
+        if (filter.held != null) {
+            query.add(filter.held.wanted() ? " AND (" : " AND NOT (")
+                    .add(isHeld(filter.held))
+                    .add(")");
         }
         return query;
+    }
+
+    /** A condition: the column holds the text that is given. */
+    private static String holds(String column) {
+        return "replace(" + column + ", ?, '') <> " + column;
+    }
+
+    private String hasTask(String condition) {
+        String columns = "SELECT instance_id, step, status, due_at FROM ";
+        return "EXISTS (SELECT 1 FROM (" + columns + dialect.table(TaskTable.EXECUTABLE.tableName()) + " UNION ALL "
+                + columns + dialect.table(TaskTable.EXTERNAL.tableName()) + ") t WHERE t.instance_id = i.id AND "
+                + condition + ")";
+    }
+
+    private Sql hasIncident(boolean wanted, @Nullable String idPrefix) {
+        String open = "SELECT instance_id FROM " + dialect.table("incidents") + " WHERE resolved_at IS NULL";
+        return wanted
+                ? Sql.of("id IN (" + open)
+                        .andBeginningWith("instance_id", idPrefix)
+                        .add(")")
+                : Sql.of("NOT EXISTS (" + open + " AND instance_id = i.id)");
+    }
+
+    private Sql isHeld(InstanceFilter.Held held) {
+        Sql condition = Sql.of("(status = 'PAUSED'");
+        if (!held.stoppedFlows().isEmpty()) {
+            condition.add(" OR status = 'ACTIVE' AND ").add(dialect.isAnyOf("flow", held.stoppedFlows()));
+        }
+        return condition.add(
+                ") AND " + hasTask("(t.status = 'PAUSED' OR t.status = 'PENDING' AND t.due_at <= ?)"), held.now());
     }
 
     private Sql has(VariableFilter variable) {

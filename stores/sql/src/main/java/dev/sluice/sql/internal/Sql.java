@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.internal.store.StoredText;
 import dev.sluice.internal.store.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,12 @@ final class Sql {
         return value == null
                 ? this
                 : add(" AND " + condition, value instanceof Enum<?> constant ? constant.name() : value);
+    }
+
+    Sql andBeginningWith(String column, @Nullable String prefix) {
+        return prefix == null
+                ? this
+                : add(" AND " + column + " >= ? AND " + column + " < ?", prefix, StoredText.pastPrefix(prefix));
     }
 
     Sql andWithin(String column, TimeRange range) {

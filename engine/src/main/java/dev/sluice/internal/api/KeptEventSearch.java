@@ -1,0 +1,119 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Events;
+import dev.sluice.KeptEventQuery;
+import dev.sluice.Page;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.KeptEvent;
+import dev.sluice.internal.state.Mailbox;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Shelf;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@link KeptEventQuery} on the inboxes. Only an instance, or a flow with a type and a key, has one of its own. */
+final class KeptEventSearch implements KeptEventQuery {
+    private record Found(Position place, KeptEvent kept) {}
+
+    private final Caller caller;
+    private @Nullable String flow;
+    private @Nullable String instanceId;
+    private @Nullable String type;
+    private @Nullable String key;
+
+    KeptEventSearch(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public KeptEventQuery flow(String flowKey) {
+        flow = caller.bounds().name("flow's key", flowKey);
+        return this;
+    }
+
+    @Override
+    public KeptEventQuery instance(String id) {
+        instanceId = caller.bounds().name("instance id", id);
+        return this;
+    }
+
+    @Override
+    public KeptEventQuery type(String eventType) {
+        type = caller.bounds().name("event's type", eventType);
+        return this;
+    }
+
+    @Override
+    public KeptEventQuery key(String eventKey) {
+        key = caller.bounds().name("event's key", eventKey);
+        return this;
+    }
+
+    @Override
+    public List<Events.Kept> list() {
+        return Pages.all(this::page);
+    }
+
+    @Override
+    public Page<Events.Kept> page(int limit, @Nullable String cursor) {
+        FlowStates flows = new FlowStates(caller.node());
+        return Pages.<Found, Events.Kept>read(
+                limit,
+                cursor,
+                (after, most) -> matches(after, flows).limit(most).toList(),
+                Found::place,
+                page -> page.stream().map(found -> show(found, flows)).toList());
+    }
+
+    @Override
+    public long count() {
+        return matches(null, new FlowStates(caller.node())).count();
+    }
+
+    private Stream<Found> matches(@Nullable Position after, FlowStates flows) {
+        long now = caller.node().now();
+        return Pages.scan(after, this::read, Found::place).filter(found -> {
+            KeptEvent kept = found.kept();
+            return (flow == null || flow.equals(kept.flow()))
+                    && (type == null || type.equals(kept.event().type()))
+                    && (key == null || key.equals(kept.event().key()))
+                    && kept.liveUntil() > flows.of(kept.flow()).runningTime(now);
+        });
+    }
+
+    private List<Found> read(@Nullable Position after, int most) {
+        String root = KeptEventId.inboxOf(instanceId).id();
+        String prefix = instanceId == null && flow != null && type != null && key != null
+                ? Mailbox.of(flow, type, key).inbox().id()
+                : root;
+        return caller
+                .store()
+                .scanDocuments(Shelf.INBOX, prefix, after == null ? null : root + after.id(), most)
+                .stream()
+                .map(document ->
+                        new Found(new Position(0, document.id().substring(root.length())), KeptEvent.of(document)))
+                .toList();
+    }
+
+    private Events.Kept show(Found found, FlowStates flows) {
+        KeptEvent kept = found.kept();
+        SentEvent event = kept.event();
+        FlowState state = flows.of(kept.flow());
+        return new Events.Kept(
+                new KeptEventId(instanceId, found.place().id()).text(),
+                event.id(),
+                kept.flow(),
+                instanceId,
+                event.type(),
+                event.key(),
+                Json.parse(event.data()),
+                Instant.ofEpochMilli(kept.acceptedAt()),
+                instanceId != null || state.stopped()
+                        ? null
+                        : Instant.ofEpochMilli(kept.liveUntil() + state.stoppedMillis()));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.state.KeptEvent;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.UnitOfWork;
+import java.util.Optional;
+
+/** Withdrawing kept events. Each gives false if the event is not kept, or no longer. */
+public final class KeptEventDecisions {
+    private KeptEventDecisions() {}
+
+    public static Decision<Boolean> withdrawFromFlow(Facts facts, DocumentKey key) {
+        return facts.get(new Read.One(key))
+                .<Decision<Boolean>>map(document -> new Decision.Commit<>(
+                        UnitOfWork.builder(KeptEvent.of(document).flow(), facts.now())
+                                .consume(document)
+                                .build(),
+                        true))
+                .orElse(new Decision.Answer<>(false));
+    }
+
+    public static Decision<Boolean> withdrawFromInstance(Facts facts, String instanceId, DocumentKey key) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(instanceId));
+        Optional<Document> document = facts.get(new Read.One(key));
+        if (row.isEmpty() || document.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        return InstanceEdit.change(facts, row.get(), edit -> {
+            SentEvent event = KeptEvent.of(document.get()).event();
+            edit.relyOnWholeInstance();
+            edit.keptEventsDelta--;
+            edit.unit.consume(document.get());
+            edit.history.add(
+                    "event.withdrawn",
+                    null,
+                    "id",
+                    event.id(),
+                    "type",
+                    event.type(),
+                    "key",
+                    event.key(),
+                    "by",
+                    facts.author());
+            return edit.commit(true);
+        });
+    }
+}
