@@ -53,6 +53,29 @@ final class ClientCommandsIT {
     }
 
     @Test
+    void whatIsHeldKeptAndFailedIsShown() {
+        api.publish(
+                "cli-held", "type: external, retry: { attempts: 1 }, catch: { paid: { event: cli-paid, next: z } }");
+        String failed = api.start("cli-held", "{}");
+        String held = api.start("cli-held", "{}");
+        ok("task", "fail", ok("task", "list", "--instance", failed, "-q").strip(), "--message", "crm answered 503");
+        ok("flow", "stop", "cli-held");
+        ok("task", "complete", ok("task", "list", "--instance", held, "-q").strip());
+
+        assertThat(ok("instance", "list", "--flow", "cli-held", "--held"))
+                .containsPattern(held + ".*active, held.* z")
+                .doesNotContain(failed);
+        assertThat(ok("flow", "held", "cli-held")).contains("Held instances: 1.", "at z  1");
+        assertThat(ok("instance", "list", "--flow", "cli-held", "--has-incident", "-q"))
+                .isEqualTo(failed + "\n");
+        assertThat(ok("incident", "causes", "--flow", "cli-held")).contains("HTTP status 503");
+
+        assertThat(ok("event", "send", "cli-paid", "--key", "7")).contains("it is kept");
+        ok("event", "withdraw", ok("event", "kept", "--flow", "cli-held", "-q").strip());
+        assertThat(ok("event", "kept", "--flow", "cli-held")).isEqualTo("No kept events.\n");
+    }
+
+    @Test
     void anInstanceIsStartedRepairedAndFinishedByAPerson() {
         api.publish("cli-work", "type: external, retry: { attempts: 1 }, catch: { late: { after: 1h, next: z } }");
         String id = "cli/1 +é";

@@ -5,7 +5,9 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeadLetters implements AutoCloseable {
     private static final int REPLAY_BATCH = 100;
+
+    /** Work that talks to the broker. */
+    interface Use<S, T> {
+        T of(S subject) throws IOException;
+    }
 
     private final Broker broker;
     private final Queues queues;
@@ -43,11 +50,29 @@ final class DeadLetters implements AutoCloseable {
         }
     }
 
+    long count() throws IOException {
+        return onChannel(channel -> channel.messageCount(queues.dead()));
+    }
+
+    /** None is acknowledged, so the broker has them back when the connection ends. */
+    List<DeadLetter> oldest(int most) throws IOException {
+        return onChannel(channel -> {
+            List<DeadLetter> letters = new ArrayList<>();
+            while (letters.size() < most) {
+                GetResponse next = channel.basicGet(queues.dead(), false);
+                if (next == null) {
+                    break;
+                }
+                letters.add(new Message(next.getEnvelope(), next.getProps(), next.getBody()).shownAsDeadLetter());
+            }
+            // Closing the channel waits until they are back, so that a count that follows has them.
+            channel.abort();
+            return letters;
+        });
+    }
+
     long replay() throws IOException {
-        Connection connection = broker.connect(purpose);
-        try {
-            queues.declareIfMissing(connection);
-            Channel channel = connection.createChannel();
+        return onChannel(channel -> {
             // Counted first, or a message that comes straight back would go round for ever.
             long total = channel.messageCount(queues.dead());
             long replayed = 0;
@@ -57,6 +82,14 @@ final class DeadLetters implements AutoCloseable {
                 replayed += moved;
             } while (moved > 0);
             return replayed;
+        });
+    }
+
+    private <T> T onChannel(Use<Channel, T> use) throws IOException {
+        Connection connection = broker.connect(purpose);
+        try {
+            queues.declareIfMissing(connection);
+            return use.of(connection.createChannel());
         } finally {
             Broker.disconnect(connection);
         }

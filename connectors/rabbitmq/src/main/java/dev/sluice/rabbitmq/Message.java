@@ -3,6 +3,7 @@ package dev.sluice.rabbitmq;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.Envelope;
+import java.nio.charset.StandardCharsets;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Message {
     private static final String ROUTING_KEY = "x-sluice-routing-key";
     private static final String EVENT_ID = "x-sluice-event-id";
     private static final int REASON_CHARS = 1_000;
+    private static final int SHOWN_BYTES = 2_000;
 
     private final Delivery delivery;
     private final Map<String, Object> headers;
@@ -62,6 +64,17 @@ final class Message {
     String id() {
         String id = properties().getMessageId();
         return id == null || id.isEmpty() ? header(EVENT_ID) : id;
+    }
+
+    DeadLetter shownAsDeadLetter() {
+        String ofBroker = "The broker gave up on it: "
+                + Objects.requireNonNullElse(header("x-first-death-reason"), "it gave no reason");
+        return new DeadLetter(
+                id(),
+                routingKey(),
+                Objects.requireNonNullElse(header(REASON), ofBroker),
+                new String(body(), 0, Math.min(body().length, SHOWN_BYTES), StandardCharsets.UTF_8),
+                body().length);
     }
 
     AMQP.BasicProperties asDeadLetter(String reason, @Nullable String eventId) {

@@ -9,7 +9,10 @@ import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.internal.expression.Value;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,7 @@ public final class RabbitMqSource implements Source {
     private final Queues queues;
     private final MessageReader reader;
     private final int prefetch;
+    private final Lock deadLetterTurn = new ReentrantLock();
     private volatile @Nullable Subscriber subscriber;
 
     private RabbitMqSource(Builder settings) {
@@ -83,11 +87,28 @@ public final class RabbitMqSource implements Source {
      * @throws SluiceException {@code UNAVAILABLE} if the broker is; none is lost, and it can be called again
      */
     public long replayDeadLetters() {
-        try (DeadLetters deadLetters = new DeadLetters(broker, queues, "Sluice replay")) {
-            return deadLetters.replay();
+        return withDeadLetters("The replay stopped, and lost nothing. ", DeadLetters::replay);
+    }
+
+    /** How many dead letters wait now. It asks the broker, and throws {@code UNAVAILABLE} if that is away. */
+    public long countDeadLetters() {
+        return withDeadLetters("The dead letters cannot be counted. ", DeadLetters::count);
+    }
+
+    /** Up to {@code limit} of the dead letters, oldest first, which stay in their queue. It throws as the count does. */
+    public List<DeadLetter> deadLetters(int limit) {
+        return withDeadLetters("The dead letters cannot be read. ", deadLetters -> deadLetters.oldest(limit));
+    }
+
+    /** One at a time, since those that are being looked at are out of the queue for that moment. */
+    private <T> T withDeadLetters(String ifFailed, DeadLetters.Use<DeadLetters, T> use) {
+        deadLetterTurn.lock();
+        try (DeadLetters deadLetters = new DeadLetters(broker, queues, "Sluice dead letters")) {
+            return use.of(deadLetters);
         } catch (IOException | ShutdownSignalException e) {
-            throw new SluiceException(
-                    SluiceException.Code.UNAVAILABLE, "The replay stopped, and lost nothing. " + broker.explain(e), e);
+            throw new SluiceException(SluiceException.Code.UNAVAILABLE, ifFailed + broker.explain(e), e);
+        } finally {
+            deadLetterTurn.unlock();
         }
     }
 

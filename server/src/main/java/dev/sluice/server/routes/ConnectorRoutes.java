@@ -4,6 +4,7 @@ import dev.sluice.Page;
 import dev.sluice.SluiceException;
 import dev.sluice.Source;
 import dev.sluice.internal.json.Json;
+import dev.sluice.rabbitmq.DeadLetter;
 import dev.sluice.rabbitmq.RabbitMqSource;
 import dev.sluice.server.access.Allows;
 import dev.sluice.server.access.Role;
@@ -33,7 +34,13 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
 public final class ConnectorRoutes {
-    public record SourceHealth(String name, boolean healthy, String detail, long accepted, long deadLettered) {}
+    public record SourceHealth(
+            String name,
+            boolean healthy,
+            String detail,
+            long accepted,
+            long deadLettered,
+            @Nullable Long deadLetters) {}
 
     public record SinkHealth(
             String name,
@@ -61,7 +68,12 @@ public final class ConnectorRoutes {
                 limit,
                 cursor,
                 (name, source) -> new SourceHealth(
-                        name, source.healthy(), source.detail(), source.accepted(), source.deadLettered()));
+                        name,
+                        source.healthy(),
+                        source.detail(),
+                        source.accepted(),
+                        source.deadLettered(),
+                        source.healthy() ? deadLettersOf(name) : null));
     }
 
     @POST
@@ -69,16 +81,15 @@ public final class ConnectorRoutes {
     @Allows(Role.OPERATOR)
     @Operation(summary = "Move a source's dead letters back to its queue")
     public Replayed replayDeadLetters(@RestPath String name) {
-        Source source = node.sources().get(name);
-        if (source == null) {
-            throw new SluiceException(SluiceException.Code.NOT_FOUND, "This node has no source " + Json.quote(name));
-        }
-        if (!(source instanceof RabbitMqSource queue)) {
-            throw new SluiceException(
-                    SluiceException.Code.BAD_REQUEST,
-                    "The dead letters of a topic are with its own subscribers, not with Sluice");
-        }
-        return new Replayed(queue.replayDeadLetters());
+        return new Replayed(queueOf(name).replayDeadLetters());
+    }
+
+    @GET
+    @Path("/sources/{name}/dead-letters")
+    @Allows(Role.VIEWER)
+    @Operation(summary = "Look at a source's oldest dead letters, with their reasons")
+    public Page<DeadLetter> listDeadLetters(@RestPath String name, @RestQuery @Nullable Integer limit) {
+        return new Page<>(queueOf(name).deadLetters(Paging.limit(limit)), null);
     }
 
     @GET
@@ -100,6 +111,28 @@ public final class ConnectorRoutes {
     public Done removeSink(@RestPath String name) {
         caller.sluice().connectors().removeSink(name);
         return new Done(name);
+    }
+
+    /** Null if that cannot be known. */
+    private @Nullable Long deadLettersOf(String name) {
+        try {
+            return node.sources().get(name) instanceof RabbitMqSource queue ? queue.countDeadLetters() : null;
+        } catch (SluiceException brokerIsAway) {
+            return null;
+        }
+    }
+
+    private RabbitMqSource queueOf(String name) {
+        Source source = node.sources().get(name);
+        if (source == null) {
+            throw new SluiceException(SluiceException.Code.NOT_FOUND, "This node has no source " + Json.quote(name));
+        }
+        if (!(source instanceof RabbitMqSource queue)) {
+            throw new SluiceException(
+                    SluiceException.Code.BAD_REQUEST,
+                    "The dead letters of a topic are with its own subscribers, not with Sluice");
+        }
+        return queue;
     }
 
     private static <S, T> Page<T> page(
