@@ -5,6 +5,7 @@ import static dev.sluice.acceptance.simulation.Promise.ACKNOWLEDGED;
 import dev.sluice.Event;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
+import dev.sluice.SluiceException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,12 +52,18 @@ final class Applications {
     void sendTo(Sluice api) {
         Event event = event(awaitedType());
         checker.someInstance(dice)
-                .ifPresent(instance -> call(
-                        api,
-                        event.id() != null,
-                        node -> checker.events.requireArrived(
+                .ifPresent(instance -> call(api, event.id() != null, node -> {
+                    try {
+                        checker.events.requireArrived(
                                 instance.flow(),
-                                node.events().sendTo(instance.id(), event).id())));
+                                node.events().sendTo(instance.id(), event).id());
+                    } catch (SluiceException e) {
+                        boolean needsKey = e.code() == SluiceException.Code.BAD_REQUEST && event.key() == null;
+                        if (!needsKey) {
+                            throw e;
+                        }
+                    }
+                }));
     }
 
     /** Sends one of the latest requests again under its id, perhaps while the first is still under way. */

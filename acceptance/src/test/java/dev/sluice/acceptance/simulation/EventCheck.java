@@ -138,7 +138,8 @@ final class EventCheck {
         for (Stay stay : instance.stays()) {
             for (Subscription wait : stay.visit().subscriptions) {
                 boolean keyFits = Objects.equals(wait.key(), sent.key())
-                        || (event.isForOneInstance() && (wait.key() == null || sent.key() == null));
+                        || (event.isForOneInstance()
+                                && (wait.key() == null || (sent.key() == null && !wait.oneOfList())));
                 if (keyFits
                         && wait.type().equals(sent.type())
                         && wait.notBefore() <= event.stored().acceptedAt()

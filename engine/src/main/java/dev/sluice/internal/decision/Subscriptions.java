@@ -79,8 +79,9 @@ final class Subscriptions {
                 && subscription.catchId().equals(TimerState.OWN)
                 && !((Action.Receive) edit.stepOf(open).action()).any()
                 && open.visit.subscriptions.stream()
-                                .filter(other -> other.catchId().equals(TimerState.OWN))
-                                .count()
+                                        .filter(other -> other.catchId().equals(TimerState.OWN))
+                                        .count()
+                                + open.visit.received
                         > 1;
     }
 
