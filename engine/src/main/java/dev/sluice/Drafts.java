@@ -19,11 +19,24 @@ public interface Drafts {
      * Sets and then unsets fields of the newest draft, by JSON Pointer. Missing parents are created.
      *
      * @param baseRevision the revision that the author was looking at, or 0 to begin a new flow
-     * @throws DraftConflictException if anyone has since set one of the fields to something else, removed what this
-     *     edits, or edited what this removes
+     * @throws DraftConflictException if anyone has since set one of the fields to something else, removed or moved what this
+     *     edits or leads to, or edited or led to what this removes
      * @throws InvalidFlowException if it gives an unknown field or a wrong type; a flow that is only unfinished is saved
      */
     Draft edit(String key, long baseRevision, Map<String, ? extends @Nullable Object> set, Collection<String> unset);
+
+    /**
+     * An edit that is never taken for another: it also clashes with one that has set the same value, such as an equal
+     * new step. After a lost answer, the {@link #history} tells by the id whether it arrived.
+     */
+    default Draft edit(
+            String key,
+            long baseRevision,
+            Map<String, ? extends @Nullable Object> set,
+            Collection<String> unset,
+            String id) {
+        throw new UnsupportedOperationException("Edits with ids");
+    }
 
     /** Up to {@code limit} of the revisions past one, oldest first. The last 10,000 are kept. */
     List<DraftEdit> history(String key, long afterRevision, int limit);

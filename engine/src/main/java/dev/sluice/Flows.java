@@ -23,11 +23,29 @@ public interface Flows {
         return publish(FlowFile.of(file), inFlight);
     }
 
+    /**
+     * Publishes only if {@code ifVersion} is still the current version, or is 0 and the flow has none. Otherwise the
+     * code is {@code STALE}.
+     */
+    default Publication publish(FlowFile file, InFlight inFlight, int ifVersion) {
+        throw new UnsupportedOperationException("Publishing with a precondition");
+    }
+
     /** Tells what {@link #publish} would do now, and changes nothing. */
     Preview preview(FlowFile file, InFlight inFlight);
 
+    /** The same, and refused like {@link #publish(FlowFile, InFlight, int)}. */
+    default Preview preview(FlowFile file, InFlight inFlight, int ifVersion) {
+        throw new UnsupportedOperationException("Previewing with a precondition");
+    }
+
     /** Publishes the content of an earlier version under a new number. */
     Publication rollBack(String key, int version, InFlight inFlight);
+
+    /** The same, and refused like {@link #publish(FlowFile, InFlight, int)}. */
+    default Publication rollBack(String key, int version, InFlight inFlight, int ifVersion) {
+        throw new UnsupportedOperationException("Rolling back with a precondition");
+    }
 
     Drafts drafts();
 

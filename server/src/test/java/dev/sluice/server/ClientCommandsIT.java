@@ -44,7 +44,8 @@ final class ClientCommandsIT {
         assertThat(ok("flow", "blocked", "cli-flows", "-q")).isEqualTo(id + "\n");
         assertThat(ok("flow", "versions", "cli-flows")).containsPattern("\n2 +\\S+ +Zoë\n");
         assertThat(ok("flow", "diff", "cli-flows")).contains("~ /steps/a/type: \"timer\" -> \"external\"");
-        assertThat(ok("flow", "rollback", "cli-flows", "1")).contains("version 3");
+        assertThat(ok("flow", "rollback", "cli-flows", "1", "--if-version", "2"))
+                .contains("version 3");
         assertThat(ok("flow", "stop", "cli-flows")).isEqualTo("cli-flows is stopped.\n");
         assertThat(ok("flow", "list")).startsWith("KEY").containsPattern("cli-flows +3 +stopped +migrate done");
         assertThat(ok("flow", "show", "cli-flows"))

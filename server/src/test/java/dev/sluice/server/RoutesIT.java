@@ -54,7 +54,10 @@ final class RoutesIT {
                         .at("/changes/0/after")
                         .asText())
                 .isEqualTo("1h");
-        assertThat(api.post("/flows/versions/rollback", "{'version': 1}")
+        for (String query : List.of("ifVersion=1", "ifVersion=1&dryRun=true")) {
+            api.post("/flows/versions/rollback?" + query, "{'version': 1}").isProblem(409, "stale");
+        }
+        assertThat(api.post("/flows/versions/rollback?ifVersion=2", "{'version': 1}")
                         .is(201)
                         .path("version")
                         .asInt())

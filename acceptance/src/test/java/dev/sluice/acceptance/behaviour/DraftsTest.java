@@ -13,6 +13,7 @@ import dev.sluice.DraftEdit;
 import dev.sluice.DraftEdit.Kind;
 import dev.sluice.Drafts;
 import dev.sluice.FlowFile;
+import dev.sluice.Flows;
 import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.Problem;
@@ -65,6 +66,36 @@ final class DraftsTest {
             assertRefused(Code.BAD_REQUEST, "revision", () -> set(a, 99, "/name", "G"));
             assertRefused(Code.DRAFT_CONFLICT, "/start", () -> set(a, 0, "/start", "done"));
             assertThat(a.get("f")).isEqualTo(merged);
+        }
+    }
+
+    @OnEveryStore
+    void equalEditsWithIdsAreTwoAndTheHistoryTellsWhichArrived(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(flow("1h"));
+            Drafts drafts = as(rig.sluice(), "a");
+            Map<String, Object> step = Map.of("/steps/external", Map.of("type", "external"));
+
+            drafts.edit("f", 1, step, List.of(), "first");
+
+            assertRefused(Code.DRAFT_CONFLICT, "/steps/external", () -> drafts.edit("f", 1, step, List.of(), "second"));
+            assertThat(history(drafts)).extracting(DraftEdit::id).containsExactly(null, "first");
+        }
+    }
+
+    @OnEveryStore
+    void aPublishOrRollbackThatNamesTheVersionItSawUndoesNoLaterOne(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            Flows a = rig.sluice().flows();
+            Flows b = rig.otherNode().flows();
+            a.publish(FlowFile.of(flow("1h")), InFlight.KEEP, 0);
+            a.publish(FlowFile.of(flow("2h")), InFlight.KEEP, 1);
+            b.publish(FlowFile.of(flow("3h")), InFlight.KEEP, 2);
+
+            assertRefused(Code.STALE, "version 3", () -> a.rollBack("f", 1, InFlight.RETIME, 2));
+            assertRefused(Code.STALE, "version 3", () -> a.publish(FlowFile.of(flow("4h")), InFlight.KEEP, 0));
+            assertThat(a.rollBack("f", 1, InFlight.KEEP, 3).version()).isEqualTo(4);
+            assertThat(b.rollBack("f", 2, InFlight.KEEP, 4).version()).isEqualTo(5);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.sluice.Draft;
 import dev.sluice.DraftEdit;
 import dev.sluice.Drafts;
 import dev.sluice.InFlight;
-import dev.sluice.Limits;
 import dev.sluice.Publication;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.FlowDecisions;
@@ -52,12 +51,24 @@ final class DraftsApi implements Drafts {
     @Override
     public Draft edit(
             String key, long baseRevision, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
+        return edit(key, baseRevision, Patch.of(set, unset), null);
+    }
+
+    @Override
+    public Draft edit(
+            String key,
+            long baseRevision,
+            Map<String, ? extends @Nullable Object> set,
+            Collection<String> unset,
+            String id) {
+        return edit(key, baseRevision, Patch.of(set, unset), caller.bounds().name("edit's id", id));
+    }
+
+    private Draft edit(String key, long baseRevision, Patch patch, @Nullable String id) {
         caller.bounds().name("flow's key", key);
-        caller.bounds().within(Limits.Name.FLOW_FILE_BYTES, "draft", set.values());
-        Patch patch = Patch.of(set, unset);
         return caller.node()
                 .decider
-                .inTurn(key, () -> caller.decide(facts -> DraftDecisions.edit(facts, key, baseRevision, patch)))
+                .inTurn(key, () -> caller.decide(facts -> DraftDecisions.edit(facts, key, baseRevision, patch, id)))
                 .show(reader);
     }
 
@@ -83,7 +94,7 @@ final class DraftsApi implements Drafts {
     public Review preview(String key, long revision, InFlight inFlight) {
         StoredDraft draft = caller.decide(
                 facts -> new Decision.Answer<>(DraftDecisions.unchangedSince(facts, checked(key), revision)));
-        return new Review(draft.show(reader), flows.preview(reader.read(draft.tree(), "draft"), inFlight));
+        return new Review(draft.show(reader), flows.preview(reader.read(draft.tree(), "draft"), inFlight, null));
     }
 
     @Override

@@ -82,18 +82,32 @@ final class FlowsApi implements Flows {
 
     @Override
     public Publication publish(FlowFile file, InFlight inFlight) {
-        return publish(read(file), inFlight);
+        return publish(read(file), inFlight, null);
+    }
+
+    @Override
+    public Publication publish(FlowFile file, InFlight inFlight, int ifVersion) {
+        return publish(read(file), inFlight, ifVersion);
     }
 
     @Override
     public Preview preview(FlowFile file, InFlight inFlight) {
-        return preview(read(file), inFlight);
+        return preview(read(file), inFlight, null);
+    }
+
+    @Override
+    public Preview preview(FlowFile file, InFlight inFlight, int ifVersion) {
+        return preview(read(file), inFlight, ifVersion);
     }
 
     @Override
     public Publication rollBack(String key, int version, InFlight inFlight) {
-        return publish(
-                node.catalog.reader().readStored(Json.write(stored(key, version).flow())), inFlight);
+        return publish(read(key, version), inFlight, null);
+    }
+
+    @Override
+    public Publication rollBack(String key, int version, InFlight inFlight, int ifVersion) {
+        return publish(read(key, version), inFlight, ifVersion);
     }
 
     @Override
@@ -185,9 +199,10 @@ final class FlowsApi implements Flows {
         return active;
     }
 
-    Preview preview(FlowDefinition definition, InFlight inFlight) {
+    Preview preview(FlowDefinition definition, InFlight inFlight, @Nullable Integer ifVersion) {
         FlowState before =
                 node.catalog.refresh(definition.key()).orElseGet(() -> FlowState.unpublished(definition.key()));
+        FlowDecisions.requireVersion(before, ifVersion);
         JsonNode current = before.version() == 0
                 ? null
                 : tree(node.catalog.definition(before.key(), before.version()).content());
@@ -199,11 +214,13 @@ final class FlowsApi implements Flows {
         return node.rollouts.preview(after, definition, changes);
     }
 
-    private Publication publish(FlowDefinition definition, InFlight inFlight) {
+    private Publication publish(FlowDefinition definition, InFlight inFlight, @Nullable Integer ifVersion) {
         FlowDecisions.Publish request =
                 new FlowDecisions.Publish(definition, inFlight, activeByVersion(definition.key(), inFlight));
-        return caller.decide(
-                facts -> FlowDecisions.publish(facts, request, unit -> DraftDecisions.follow(facts, unit, definition)));
+        return caller.decide(facts -> {
+            FlowDecisions.requireVersion(FlowDecisions.stateOf(facts, definition.key()), ifVersion);
+            return FlowDecisions.publish(facts, request, unit -> DraftDecisions.follow(facts, unit, definition));
+        });
     }
 
     private Flow setStopped(String key, boolean stopped) {
@@ -218,6 +235,10 @@ final class FlowsApi implements Flows {
 
     private FlowDefinition read(FlowFile file) {
         return node.catalog.reader().read(file.content(), file.name());
+    }
+
+    private FlowDefinition read(String key, int version) {
+        return node.catalog.reader().readStored(Json.write(stored(key, version).flow()));
     }
 
     private FlowState stateOf(String key) {

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Publishing, stopping and starting. Each is one small unit, whatever the number of instances. */
 public final class FlowDecisions {
@@ -122,7 +123,15 @@ public final class FlowDecisions {
         return new Decision.Commit<>(unit.build(), after);
     }
 
-    private static FlowState stateOf(Facts facts, String key) {
+    /** Refuses to go on if the caller saw a current version, and that is no longer the one. */
+    public static void requireVersion(FlowState flow, @Nullable Integer seen) {
+        if (seen != null && seen != flow.version()) {
+            throw Rejections.stale("Flow " + flow.key() + " is at version " + flow.version() + ", not " + seen
+                    + ": review the change again");
+        }
+    }
+
+    public static FlowState stateOf(Facts facts, String key) {
         return facts.findFlow(key).orElseGet(() -> FlowState.unpublished(key));
     }
 

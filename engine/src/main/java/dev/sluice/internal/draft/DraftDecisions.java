@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Every change of a draft. Each writes its next revision, guarded by the one before, with an entry of history. */
 public final class DraftDecisions {
@@ -52,14 +53,15 @@ public final class DraftDecisions {
         return Rejections.notFound("There is no flow or draft " + Rejections.quote(key));
     }
 
-    public static Decision<StoredDraft> edit(Facts facts, String key, long baseRevision, Patch patch) {
+    public static Decision<StoredDraft> edit(
+            Facts facts, String key, long baseRevision, Patch patch, @Nullable String id) {
         StoredDraft before = baseRevision == 0 ? find(facts, key) : existing(facts, key);
         if (baseRevision < 0 || baseRevision > before.revision()) {
             throw Rejections.badRequest("The draft is at revision " + before.revision()
                     + ", so an edit cannot be based on " + baseRevision);
         }
         JsonNode flow = before.tree();
-        List<Conflict> conflicts = before.touches().clashes(patch, baseRevision, flow);
+        List<Conflict> conflicts = new Clashes(before.touches().since(baseRevision), flow, id != null).of(patch);
         if (!conflicts.isEmpty()) {
             throw new DraftConflictException(
                     "Since revision " + baseRevision + ", another edit has changed "
@@ -71,7 +73,7 @@ public final class DraftDecisions {
         StoredDraft after = before.afterEdit(storable(patch.applyTo(flow), before, facts.limits()), facts.author());
         FlowFeatures.requireFields(facts, key, after::tree);
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
-        write(facts, unit, after, Kind.EDITED, patch);
+        write(facts, unit, after, Kind.EDITED, patch, id);
         markPresent(facts, unit, key);
         return new Decision.Commit<>(unit.build(), after);
     }
@@ -95,7 +97,7 @@ public final class DraftDecisions {
         FlowDefinition definition = new FlowReader(facts.limits()).read(draft.tree(), "draft");
         return FlowDecisions.publish(facts, request.apply(definition), unit -> {
             StoredDraft after = draft.afterReset(draft.tree(), versionOf(facts, definition));
-            write(facts, unit, after, Kind.PUBLISHED, NO_CHANGE);
+            write(facts, unit, after, Kind.PUBLISHED, NO_CHANGE, null);
         });
     }
 
@@ -113,7 +115,7 @@ public final class DraftDecisions {
                 current.filter(stored -> stored.version() == version).isEmpty();
         if (hasOwnEdits) {
             if (addsVersion) {
-                write(facts, unit, draft.afterOutdating(), Kind.OUTDATED, NO_CHANGE);
+                write(facts, unit, draft.afterOutdating(), Kind.OUTDATED, NO_CHANGE, null);
             }
             return;
         }
@@ -124,7 +126,13 @@ public final class DraftDecisions {
             file.set("layout", layout);
         }
         if (addsVersion || !file.equals(draft.tree())) {
-            write(facts, unit, draft.afterReset(file, version), Kind.PUBLISHED, Patch.between(draft.tree(), file));
+            write(
+                    facts,
+                    unit,
+                    draft.afterReset(file, version),
+                    Kind.PUBLISHED,
+                    Patch.between(draft.tree(), file),
+                    null);
         }
     }
 
@@ -139,7 +147,7 @@ public final class DraftDecisions {
                 .orElseGet(() -> StoredDraft.absent(key, revision + 1));
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
         facts.findFlow(key).ifPresent(flow -> unit.guard(new Guard.Generation(key, flow.generation())));
-        write(facts, unit, after, Kind.DISCARDED, Patch.between(draft.tree(), after.tree()));
+        write(facts, unit, after, Kind.DISCARDED, Patch.between(draft.tree(), after.tree()), null);
         return new Decision.Commit<>(unit.build(), after);
     }
 
@@ -203,9 +211,10 @@ public final class DraftDecisions {
         return flow;
     }
 
-    private static void write(Facts facts, UnitOfWork.Builder unit, StoredDraft after, Kind kind, Patch patch) {
+    private static void write(
+            Facts facts, UnitOfWork.Builder unit, StoredDraft after, Kind kind, Patch patch, @Nullable String id) {
         StoredEdit edit =
-                new StoredEdit(after.revision(), kind, facts.author(), facts.now(), patch.set(), patch.unset());
+                new StoredEdit(after.revision(), kind, facts.author(), facts.now(), patch.set(), patch.unset(), id);
         unit.putNext(DraftNames.draft(after.key()), after.revision() - 1, null, Json.write(after))
                 .put(new Document(DraftNames.edit(after.key(), after.revision()), 1, null, Json.write(edit)));
         if (after.revision() > REVISIONS_KEPT) {

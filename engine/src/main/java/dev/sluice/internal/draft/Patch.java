@@ -100,7 +100,7 @@ public final class Patch {
                 .toList();
     }
 
-    /** Gives a changed copy. */
+    /** Gives a changed copy. A field that is the only one to come where only one goes, as in a rename, has its place. */
     public JsonNode applyTo(JsonNode flow) {
         JsonNode result = flow.deepCopy();
         for (Write write : writes) {
@@ -111,7 +111,19 @@ public final class Patch {
                 result = with(result, pointer, write);
             }
         }
+        for (String parent : unset().stream()
+                .map(path -> path.substring(0, path.lastIndexOf('/')))
+                .distinct()
+                .toList()) {
+            if (flow.at(parent) instanceof ObjectNode before && result.at(parent) instanceof ObjectNode after) {
+                keepPlace(before, after);
+            }
+        }
         return result;
+    }
+
+    static String inside(String path, String name) {
+        return path + "/" + name.replace("~", "~0").replace("/", "~1");
     }
 
     static @Nullable Object plain(JsonNode value) {
@@ -140,6 +152,19 @@ public final class Patch {
         }
         ObjectNode fields = node instanceof ObjectNode object ? object : Json.MAPPER.createObjectNode();
         return fields.set(name, with(fields.path(name), rest.tail(), write));
+    }
+
+    private static void keepPlace(ObjectNode before, ObjectNode after) {
+        List<String> added =
+                Items.names(before, after).filter(name -> !before.has(name)).toList();
+        if (added.size() == 1 && before.size() == after.size()) {
+            Map<String, JsonNode> ordered = new LinkedHashMap<>();
+            before.fieldNames().forEachRemaining(old -> {
+                String name = after.has(old) ? old : added.getFirst();
+                ordered.put(name, after.get(name));
+            });
+            after.removeAll().setAll(ordered);
+        }
     }
 
     private static void remove(JsonNode parent, JsonPointer last) {

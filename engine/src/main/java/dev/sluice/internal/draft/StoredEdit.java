@@ -15,10 +15,11 @@ public record StoredEdit(
         @Nullable String author,
         long time,
         Map<String, @Nullable Object> set,
-        List<String> unset) {
+        List<String> unset,
+        @Nullable String id) {
     public static DraftEdit show(Document document) {
         StoredEdit edit = Json.read(document.body(), StoredEdit.class);
         return new DraftEdit(
-                edit.revision, edit.kind, edit.author, Instant.ofEpochMilli(edit.time), edit.set, edit.unset);
+                edit.revision, edit.kind, edit.author, Instant.ofEpochMilli(edit.time), edit.set, edit.unset, edit.id);
     }
 }

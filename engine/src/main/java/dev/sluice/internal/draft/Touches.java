@@ -1,21 +1,18 @@
 package dev.sluice.internal.draft;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.DraftConflictException.Conflict;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The revision at which each part of a draft last changed. With it an edit from any earlier revision is checked
  * without reading the history. A part is a value that was set, or something that was removed whole; of an added object
- * only the values count, so that two authors can both create the parent of their own fields.
+ * only the values count, so that two authors can both create the parent of their own fields. A list whose items
+ * have moved is one part.
  */
 record Touches(Map<String, Long> revisionByPath) {
     static final String LAYOUT = "/layout";
@@ -35,40 +32,15 @@ record Touches(Map<String, Long> revisionByPath) {
         return new Touches(bounded(touched));
     }
 
-    /** The writes of a patch that would undo, or be lost in, what has changed since its author looked. */
-    List<Conflict> clashes(Patch patch, long baseRevision, JsonNode flow) {
+    /** The parts that have changed after the revision. */
+    NavigableSet<String> since(long revision) {
         NavigableSet<String> since = new TreeSet<>();
-        revisionByPath.forEach((path, revision) -> {
-            if (revision > baseRevision) {
+        revisionByPath.forEach((path, changedAt) -> {
+            if (changedAt > revision) {
                 since.add(path);
             }
         });
-        return patch.writes().stream()
-                .filter(write -> !(write.path() + "/").startsWith(LAYOUT + "/"))
-                .filter(write -> isInsideTouched(write, since, flow) || overwritesTouched(write, since, flow))
-                .map(write ->
-                        new Conflict(write.path(), Patch.plain(write.value()), Patch.plain(flow.at(write.path()))))
-                .toList();
-    }
-
-    private static boolean isInsideTouched(Patch.Write write, Set<String> since, JsonNode flow) {
-        String path = write.path();
-        boolean changes = !flow.at(path).equals(write.value());
-        for (int end = path.lastIndexOf('/'); end >= 0; end = path.lastIndexOf('/', end - 1)) {
-            String outer = path.substring(0, end);
-            // In a list that has grown or shrunk, the index may no longer mean the same item.
-            if (since.contains(outer) && (changes || flow.at(outer).isArray())) {
-                return true;
-            }
-        }
-        return changes && since.contains(path);
-    }
-
-    private static boolean overwritesTouched(Patch.Write write, NavigableSet<String> since, JsonNode flow) {
-        // '0' is the character after '/'.
-        return since.subSet(write.path() + "/", write.path() + "0").stream()
-                .anyMatch(inner -> !flow.at(inner)
-                        .equals(write.value().at(inner.substring(write.path().length()))));
+        return since;
     }
 
     private static void compare(String path, JsonNode before, JsonNode after, Consumer<String> touch) {
@@ -76,15 +48,9 @@ record Touches(Map<String, Long> revisionByPath) {
             return;
         }
         if (after.isObject() && (before.isObject() || before.isMissingNode())) {
-            Stream.concat(before.propertyStream(), after.propertyStream())
-                    .map(Map.Entry::getKey)
-                    .distinct()
-                    .forEach(name -> compare(
-                            path + "/" + name.replace("~", "~0").replace("/", "~1"),
-                            before.path(name),
-                            after.path(name),
-                            touch));
-        } else if (before.isArray() && after.isArray() && before.size() == after.size()) {
+            Items.names(before, after)
+                    .forEach(name -> compare(Patch.inside(path, name), before.path(name), after.path(name), touch));
+        } else if (before.isArray() && after.isArray() && Items.keepTheirPlaces(before, after)) {
             IntStream.range(0, after.size())
                     .forEach(index -> compare(path + "/" + index, before.get(index), after.get(index), touch));
         } else if (!before.equals(after)) {

@@ -49,6 +49,18 @@ final class MergeTest {
             /steps/b/cases/0/next='z' | /steps/b/cases/0          | true
             /steps/b/cases/0          | /steps/b/cases/1          | true
             /steps/b/cases/0          | /steps/b/cases/0/next='z' | true
+            /steps/n={'type':'end'}   | /steps/n={'type':'end'}   | false
+            /steps/n={'type':'end'}   | /steps/n={'type':'end','name':'N'} | true
+            /steps/n={'type':'end'}   | /steps/n/name='N'         | false
+            /steps/n={'type':'end'}   | /start='n'                | false
+            /steps/a                  | /start='a'                | true
+            /steps/a                  | /steps/b/branches=['a']   | true
+            /steps/a                  | /steps/b/cases/-={'next':'a'} | true
+            /steps/a                  | /steps/b/name='B'         | false
+            /steps/a                  | /start='later'            | false
+            /start='a'                | /steps/a                  | true
+            /steps/b/catch/c/next='a' | /steps/a                  | true
+            /start='b'                | /steps/a                  | false
             /layout/a/x=2             | /layout/a/x=3             | false
             /layout                   | /layout/a/x=3             | false
             /layout/a/x=2             | /layout                   | false
@@ -57,8 +69,44 @@ final class MergeTest {
         JsonNode after = patch(first).applyTo(BASE);
         Touches touches = Touches.allAt(1).after(BASE, after, 2);
 
-        assertThat(touches.clashes(patch(second), 1, after)).hasSize(clashes ? 1 : 0);
-        assertThat(touches.clashes(patch(second), 2, after)).isEmpty();
+        assertThat(clashes(touches, patch(second), 1, after)).hasSize(clashes ? 1 : 0);
+        assertThat(clashes(touches, patch(second), 2, after)).isEmpty();
+    }
+
+    /** The cases were a→x, b→y and c→y. */
+    @ParameterizedTest
+    @CsvSource({
+        "by ax cy, true",
+        "ax cy by, true",
+        "bz az cy, true",
+        "dz by cy, true",
+        "ay bx cy, true",
+        "dx by cy, false",
+        "ax bz cz, false"
+    })
+    void anEditOfACaseClashesIfItsIndexMayNowMeanAnother(String cases, boolean clashes) {
+        JsonNode after = choice(cases);
+        Touches touches = Touches.NONE.after(choice("ax by cy"), after, 2);
+
+        assertThat(clashes(touches, patch("/cases/1/name='B'"), 1, after)).hasSize(clashes ? 1 : 0);
+    }
+
+    @Test
+    void aStrictEditIsNotTakenForAnEqualOne() {
+        Patch adding = patch("/steps/n={'type':'end'}");
+        JsonNode after = adding.applyTo(BASE);
+        Clashes strict = new Clashes(Touches.NONE.after(BASE, after, 2).since(1), after, true);
+
+        assertThat(strict.of(adding)).hasSize(1);
+        assertThat(strict.of(patch("/steps/m={'type':'end'}"))).isEmpty();
+    }
+
+    @Test
+    void aRenamedFieldKeepsItsPlace() {
+        JsonNode after = Patch.of(Map.of("/catch/z", 2), List.of("/catch/b"))
+                .applyTo(json("{'catch': {'a': 1, 'b': 2, 'c': 3}}"));
+
+        assertThat(after.path("catch").fieldNames()).toIterable().containsExactly("a", "z", "c");
     }
 
     @Test
@@ -87,7 +135,7 @@ final class MergeTest {
         Touches touches = Touches.NONE.after(BASE, first, 2).after(first, second, 3);
 
         assertThat(touches.revisionByPath()).doesNotContainKey("/steps/a/after");
-        assertThat(touches.clashes(patch("/steps/a/after='3h'"), 1, second))
+        assertThat(clashes(touches, patch("/steps/a/after='3h'"), 1, second))
                 .containsExactly(new Conflict("/steps/a/after", "3h", "2h"));
     }
 
@@ -107,7 +155,7 @@ final class MergeTest {
                             ? path.substring(0, 2 + 2 * random.nextInt(3))
                             : path + "=" + random.nextInt(3));
             JsonNode before = revisions.getLast();
-            if (!touches.clashes(patch, base, before).isEmpty()) {
+            if (!clashes(touches, patch, base, before).isEmpty()) {
                 continue;
             }
             JsonNode after = patch.applyTo(before);
@@ -123,6 +171,15 @@ final class MergeTest {
             revisions.add(after);
         }
         assertThat(merged).isGreaterThan(400);
+    }
+
+    private static List<Conflict> clashes(Touches touches, Patch patch, long baseRevision, JsonNode flow) {
+        return new Clashes(touches.since(baseRevision), flow, false).of(patch);
+    }
+
+    private static JsonNode choice(String cases) {
+        return json("{'cases': [" + cases.replace(' ', ',').replaceAll("(\\w)(\\w)", "{'when': '$1', 'next': '$2'}")
+                + "]}");
     }
 
     private static Patch patch(String edit) {

@@ -6,6 +6,7 @@ import dev.sluice.server.wire.Wire;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of a publish, and what is shown of it. */
@@ -25,11 +26,19 @@ final class Publishing {
             description = "Show the changes and what they would do to instances, and change nothing.")
     boolean dryRun;
 
+    @Option(
+            names = "--if-version",
+            paramLabel = "VERSION",
+            description = "Go on only if this is still the current version; 0 for a new flow.")
+    @Nullable
+    Integer ifVersion;
+
     @Option(names = "--no-wait", description = "Return at once, while the rollout goes on.")
     boolean noWait;
 
     void run(Client client, Call call) {
-        JsonNode answer = client.send(call.query("inFlight", inFlight).query("dryRun", dryRun));
+        JsonNode answer = client.send(
+                call.query("inFlight", inFlight).query("dryRun", dryRun).query("ifVersion", ifVersion));
         client.show(answer, dryRun ? this::printPreview : Publishing::printPublication);
         if (!dryRun && !noWait && inFlight != InFlight.KEEP) {
             follow(client, answer.path("key").asText());

@@ -32,11 +32,13 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -75,12 +77,13 @@ public final class DraftRoutes {
     @Path("/flows/{key}/draft")
     @Allows(Role.EDITOR)
     @Operation(summary = "Set and unset fields of a draft; revision 0 begins a new flow")
-    public Draft editDraft(@RestPath String key, Requests.EditDraft request) {
-        return drafts().edit(
-                        key,
-                        request.baseRevision(),
-                        Requests.orEmpty(request.set()),
-                        Requests.orEmpty(request.unset()));
+    public Draft editDraft(
+            @RestPath String key, @RestHeader("Sluice-Edit-Id") @Nullable String id, Requests.EditDraft request) {
+        Map<String, @Nullable Object> set = Requests.orEmpty(request.set());
+        List<String> unset = Requests.orEmpty(request.unset());
+        return id == null
+                ? drafts().edit(key, request.baseRevision(), set, unset)
+                : drafts().edit(key, request.baseRevision(), set, unset, id);
     }
 
     @DELETE

@@ -58,8 +58,13 @@ public final class FlowRoutes {
     public RestResponse<PublishAnswer> publishFlow(
             @RestQuery @DefaultValue("keep") InFlight inFlight,
             @RestQuery @DefaultValue("false") boolean dryRun,
+            @RestQuery @Nullable Integer ifVersion,
             FlowFile file) {
-        return dryRun ? previewed(flows().preview(file, inFlight)) : published(flows().publish(file, inFlight));
+        if (dryRun) {
+            return previewed(file, inFlight, ifVersion);
+        }
+        return published(
+                ifVersion == null ? flows().publish(file, inFlight) : flows().publish(file, inFlight, ifVersion));
     }
 
     @GET
@@ -115,13 +120,17 @@ public final class FlowRoutes {
             @RestPath String key,
             @RestQuery @DefaultValue("keep") InFlight inFlight,
             @RestQuery @DefaultValue("false") boolean dryRun,
+            @RestQuery @Nullable Integer ifVersion,
             Requests.RollBack request) {
         if (dryRun) {
             FlowFile earlier = FlowFile.of(
                     Wire.write(flows().version(key, request.version()).flow()));
-            return previewed(flows().preview(earlier, inFlight));
+            return previewed(earlier, inFlight, ifVersion);
         }
-        return published(flows().rollBack(key, request.version(), inFlight));
+        return published(
+                ifVersion == null
+                        ? flows().rollBack(key, request.version(), inFlight)
+                        : flows().rollBack(key, request.version(), inFlight, ifVersion));
     }
 
     @GET
@@ -184,7 +193,9 @@ public final class FlowRoutes {
         return RestResponse.status(statusOf(publication), Published.of(publication));
     }
 
-    private static RestResponse<PublishAnswer> previewed(Preview preview) {
+    private RestResponse<PublishAnswer> previewed(FlowFile file, InFlight inFlight, @Nullable Integer ifVersion) {
+        Preview preview =
+                ifVersion == null ? flows().preview(file, inFlight) : flows().preview(file, inFlight, ifVersion);
         return RestResponse.ok(new Previewed(preview.changes(), preview.impact(), preview.details()));
     }
 
