@@ -50,6 +50,7 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     private final List<FlowFile> flows;
     private final Consumer<SluiceBuilder> settings;
     private final ManualClock clock = new ManualClock();
+    private FailedAssertions assertions = new FailedAssertions();
     private @Nullable Sluice running;
 
     private TestEngine(List<FlowFile> flows, Consumer<SluiceBuilder> settings) {
@@ -80,7 +81,11 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
                 .pollInterval(Duration.ofMillis(10))
                 .shutdownTimeout(Duration.ofMillis(100));
         settings.accept(builder);
-        running = builder.clock(clock).historyLevel(HistoryLevel.FULL).start();
+        running = builder.clock(clock).historyLevel(HistoryLevel.FULL).build();
+        assertions = new FailedAssertions();
+        node().settings.handlers.replaceAll((name, handler) -> assertions.watching(handler));
+        node().settings.timeLimitsGoByRealTime = true;
+        sluice().start();
     }
 
     @Override
@@ -89,6 +94,7 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
             running.close();
             running = null;
         }
+        assertions.check();
     }
 
     /** The whole API. After a change through it, call {@link #settle}. */
@@ -102,7 +108,7 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     /** Gives the engine a handler for the rest of this test, in place of any with that name. */
     public Stub stub(String name, Handler handler) {
         Stub stub = new Stub(handler);
-        node().settings.handlers.put(name, stub::handle);
+        node().settings.handlers.put(name, assertions.watching(stub::handle));
         settle();
         return stub;
     }
@@ -164,16 +170,18 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         }
     }
 
-    /** Returns once the engine has nothing left to do at the present time. */
+    /** Returns once the engine has nothing left to do at the present time. Throws an assertion that failed in a handler. */
     public void settle() {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!node().isQuiet() || hasSinkBehind()) {
+            assertions.check();
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("The engine is still busy after " + PATIENCE.toSeconds()
                         + " seconds: a handler is blocked, or a flow loops without waiting");
             }
             LockSupport.parkNanos(50_000);
         }
+        assertions.check();
     }
 
     private boolean hasSinkBehind() {

@@ -9,6 +9,7 @@ import dev.sluice.internal.json.Json;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.FutureTask;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,11 +52,12 @@ final class Handlers {
     }
 
     private Outcome attemptWithin(long limitMillis, Assignment assignment) {
-        long deadline = node.now() + limitMillis;
+        LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
+        long deadline = clock.getAsLong() + limitMillis;
         FutureTask<Outcome> attempt = new FutureTask<>(() -> attempt(assignment));
         Thread thread = Thread.ofVirtual().name("sluice-handler").start(attempt);
         try {
-            for (long left = limitMillis; left > 0; left = deadline - node.now()) {
+            for (long left = limitMillis; left > 0; left = deadline - clock.getAsLong()) {
                 if (thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
                     return attempt.resultNow();
                 }

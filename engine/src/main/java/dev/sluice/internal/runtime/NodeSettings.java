@@ -38,6 +38,8 @@ public final class NodeSettings {
     public Limits limits = Limits.defaults();
     public @Nullable InstantSource clock;
     public boolean finishesUpgrade;
+    /** The test kit sets it, as its clock stands still while a handler runs. */
+    public boolean timeLimitsGoByRealTime;
 
     public NodeSettings copy() {
         NodeSettings copy = new NodeSettings();
@@ -57,6 +59,7 @@ public final class NodeSettings {
         copy.shutdownTimeout = shutdownTimeout;
         copy.limits = limits;
         copy.clock = clock;
+        copy.timeLimitsGoByRealTime = timeLimitsGoByRealTime;
         copy.finishesUpgrade = finishesUpgrade;
         return copy;
     }
