@@ -29,8 +29,14 @@ final class Shape {
     private Shape() {}
 
     static void check(Place root) {
+        if (root.has("steps") && !root.has("flowNodes")) {
+            root.refuse("The file is a Sluice flow already, and needs no import");
+            return;
+        }
         if (!root.node().isObject()) {
-            root.refuse("A Kikwiflow process is a JSON object with \"key\" and \"flowNodes\"");
+            String found = !root.exists() ? "empty" : root.node().isArray() ? "a list" : "plain text";
+            root.refuse(
+                    "The file is " + found + ". A Kikwiflow process is a JSON object with \"key\" and \"flowNodes\"");
             return;
         }
         texts(root, List.of("key", "name", "description", "defaultStartPoint"));

@@ -1,5 +1,6 @@
 package dev.sluice.kikwi;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.FlowFile;
@@ -14,8 +15,13 @@ final class Samples {
 
     private Samples() {}
 
+    /** Skips the test without them, or under CI fails it. */
     static void assumePresent() {
-        assumeTrue(Files.isDirectory(FOLDER), "Skipped: Kikwiflow's process files are not in ../shared/kikwi");
+        String problem = "Kikwiflow's process files are not in ../shared/kikwi";
+        if (!System.getenv().getOrDefault("CI", "").isEmpty()) {
+            assertThat(FOLDER).as(problem).isDirectory();
+        }
+        assumeTrue(Files.isDirectory(FOLDER), "Skipped: " + problem);
     }
 
     static FlowFile file(String name) {

@@ -50,8 +50,10 @@ public final class Document {
         try (var reader = new YamlUnicodeReader(new ByteArrayInputStream(file))) {
             reader.transferTo(text);
         } catch (IOException e) {
-            throw new InvalidFlowException(
-                    source, List.of(new Problem("", "The file is not UTF-8 text; save it as UTF-8", 1)));
+            throw refusal(
+                    source,
+                    OtherFormats.refusalOf(new String(file, StandardCharsets.ISO_8859_1))
+                            .orElse("The file is not UTF-8 text; save it as UTF-8"));
         }
         return parse(text.toString(), source, limits);
     }
@@ -59,6 +61,9 @@ public final class Document {
     static Document parse(String file, String source, Limits limits) {
         checkSize(file.getBytes(StandardCharsets.UTF_8).length, source, limits);
         String text = file.startsWith("\uFEFF") ? file.substring(1) : file;
+        OtherFormats.refusalOf(text).ifPresent(reason -> {
+            throw refusal(source, reason);
+        });
         Document document = new Document();
         document.firstLine = 1;
         TreeBuilder tree = new TreeBuilder(document.lines, document.problems, limits);
@@ -74,6 +79,10 @@ public final class Document {
         }
         document.root = tree.root();
         return document;
+    }
+
+    private static InvalidFlowException refusal(String source, String reason) {
+        return new InvalidFlowException(source, List.of(new Problem("", reason, 1)));
     }
 
     static void checkSize(long bytes, String source, Limits limits) {
