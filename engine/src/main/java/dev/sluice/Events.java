@@ -18,10 +18,14 @@ public interface Events {
     Receipt sendTo(String instanceId, Event event);
 
     /** The events that wait for a step to take them. */
-    KeptEventQuery kept();
+    default KeptEventQuery kept() {
+        throw new UnsupportedOperationException("Only a node keeps events");
+    }
 
     /** Discards a kept event, by {@link Kept#id}. One that a wait has taken meanwhile is not found. */
-    void withdraw(String keptId);
+    default void withdraw(String keptId) {
+        throw new UnsupportedOperationException("Only a node keeps events");
+    }
 
     /** What became of an event. Where flows differ, it is the first of these that holds for one. */
     enum Outcome {
