@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             SourceCommands.class,
             SinkCommands.class,
             TokenCommands.class,
+            UpgradeCommands.class,
             BackupCommands.Backup.class,
             BackupCommands.Restore.class
         },

@@ -15,6 +15,7 @@ import dev.sluice.server.routes.InstanceRoutes;
 import dev.sluice.server.routes.SessionRoutes;
 import dev.sluice.server.routes.TaskRoutes;
 import dev.sluice.server.routes.TokenRoutes;
+import dev.sluice.server.routes.UpgradeRoutes;
 import dev.sluice.server.wire.ProblemDocument;
 import dev.sluice.server.wire.RequestJson;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
@@ -60,6 +61,7 @@ public final class ExactTypes implements OASFilter {
                     ImportRoutes.class,
                     SessionRoutes.class,
                     TokenRoutes.class,
+                    UpgradeRoutes.class,
                     ConnectorRoutes.class)
             .flatMap(
                     routes -> Arrays.stream(routes.getMethods()).filter(method -> method.getDeclaringClass() == routes))
