@@ -1,12 +1,13 @@
 import { MutationCache, QueryClient, queryOptions } from "@tanstack/react-query";
+import { plainly } from "../ui/format";
 import { toast } from "../ui/Toasts";
-import { allPages, api } from "./client";
+import { allPages, api, outage } from "./client";
 import { hasCode } from "./errors";
 
 export const LARGEST_PAGE = 1_000;
 
 /** How often a view asks again, by what its question costs the store. */
-export const REFRESH = { cheap: 2_000, costly: 15_000 };
+export const REFRESH = { cheap: 2_000, lists: 5_000, costly: 15_000 };
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
@@ -17,7 +18,8 @@ export const queryClient: QueryClient = new QueryClient({
   mutationCache: new MutationCache({
     onSettled: refreshViews,
     onError(error, _variables, _context, mutation) {
-      if (!mutation.meta?.showsFailure) toast(error.message, "bad");
+      if (!mutation.meta?.showsFailure)
+        toast(plainly(error.message), "bad", hasCode(error, "unavailable") ? outage : undefined);
     },
   }),
 });
@@ -54,3 +56,15 @@ export const versionQuery = (key: string, version: number) =>
     queryKey: ["version", key, version],
     queryFn: () => api.get("/flows/{key}/versions/{version}", { path: { key, version } }),
   });
+
+/** It reads the held instances, so a view asks only while the flow is stopped. */
+export const heldQuery = (key: string) =>
+  queryOptions({
+    queryKey: ["held", key],
+    queryFn: ({ signal }) => api.get("/flows/{key}/held", { path: { key }, signal }),
+    refetchInterval: ({ state }) => ((state.data?.instances ?? 0) > LARGEST_PAGE ? REFRESH.costly : REFRESH.cheap),
+    gcTime: 0,
+  });
+
+export const instanceQuery = (id: string) =>
+  queryOptions({ queryKey: ["instance", id], queryFn: () => api.get("/instances/{id}", { path: { id } }) });

@@ -3,13 +3,11 @@ import { ArrowDownToLine, ArrowUpFromLine } from "lucide-react";
 import { api } from "../api/client";
 import { LARGEST_PAGE, REFRESH } from "../api/queries";
 import { Badge } from "../ui/Badge";
-import { ActionDialog } from "../ui/Dialog";
-import { DialogButton } from "../ui/DialogButton";
-import { count, number, span } from "../ui/format";
+import { number, span } from "../ui/format";
 import { Page, Panel } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
-import { toast } from "../ui/Toasts";
+import { DeadLetters } from "./DeadLetters";
 
 const ALL = { query: { limit: LARGEST_PAGE } };
 
@@ -33,7 +31,7 @@ function Sources() {
   const sources = useQuery({
     queryKey: ["sources"],
     queryFn: () => api.get("/sources", ALL),
-    refetchInterval: REFRESH.cheap,
+    refetchInterval: REFRESH.lists,
   });
   return (
     <Loaded query={sources}>
@@ -53,33 +51,24 @@ function Sources() {
                 cell: ({ healthy }) => <Badge tone={healthy ? "good" : "bad"}>{healthy ? "Healthy" : "Failing"}</Badge>,
               },
               { title: "Detail", kind: "main", cell: ({ detail }) => detail },
-              { title: "Accepted", kind: "number", cell: ({ accepted }) => number(accepted) },
-              { title: "Dead letters", kind: "number", cell: ({ deadLettered }) => number(deadLettered) },
-              { title: "Replay", kind: "actions", cell: ({ name }) => <Replay name={name} /> },
+              { title: "Accepted since start-up", kind: "number", cell: ({ accepted }) => number(accepted) },
+              {
+                title: "Dead letters",
+                kind: "number",
+                cell: ({ deadLetters }) =>
+                  deadLetters === null ? <span className="muted">Not known</span> : number(deadLetters),
+              },
+              {
+                title: "Actions",
+                kind: "actions",
+                cell: ({ name, deadLetters }) =>
+                  deadLetters !== null && deadLetters > 0 && <DeadLetters source={name} waiting={deadLetters} />,
+              },
             ]}
           />
         )
       }
     </Loaded>
-  );
-}
-
-function Replay({ name }: { name: string }) {
-  const replay = async () =>
-    toast(`${count((await api.post("/sources/{name}/replay", { path: { name } })).replayed, "message")} replayed.`);
-  return (
-    <DialogButton
-      needs="operator"
-      dialog={(close) => (
-        <ActionDialog title={`Replay the dead letters of ${name}?`} action="Replay" run={replay} onClose={close}>
-          <p>
-            They go back to the queue, and are taken in again. Those that are refused again return to the dead letters.
-          </p>
-        </ActionDialog>
-      )}
-    >
-      Replay dead letters
-    </DialogButton>
   );
 }
 

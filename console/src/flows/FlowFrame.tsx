@@ -49,6 +49,7 @@ function Frame({ flowKey: key, flow }: { flowKey: string; flow: Flow | null }) {
         {flow && (
           <div className="actions">
             <DialogButton
+              detached
               needs="worker"
               disabled={flow.state === "stopped"}
               dialog={(close) => <StartInstanceDialog flowKey={key} onClose={close} />}

@@ -10,10 +10,10 @@ import { DialogButton } from "../ui/DialogButton";
 import { number } from "../ui/format";
 import { links } from "../ui/links";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
+import { Paged } from "../ui/Paged";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
-import { useFilters } from "../ui/useFilters";
+import { useFilters, useTyped } from "../ui/useFilters";
 import { NewFlowDialog } from "./NewFlowDialog";
 import { SamplesOffer } from "./Samples";
 import { StopStart } from "./StopStart";
@@ -36,7 +36,7 @@ export function FlowsPage() {
     queryFn: () => allPages((cursor) => api.get("/drafts", { query: { cursor, limit: LARGEST_PAGE } })),
     refetchInterval: REFRESH.costly,
   });
-  const search = filters.get("search") ?? "";
+  const [search, setSearch] = useTyped(filters.get("search") ?? "");
 
   function rowsOf(published: Flow[]): Row[] {
     const rows = new Map<string, Row>();
@@ -45,7 +45,7 @@ export function FlowsPage() {
     for (const flow of published)
       rows.set(flow.key, { key: flow.key, name: flow.name ?? flow.key, flow, hasEdits: rows.has(flow.key) });
     return [...rows.values()]
-      .filter(({ key, name }) => `${key}\n${name}`.toLowerCase().includes(search.toLowerCase()))
+      .filter(({ key, name }) => `${key}\n${name}`.toLowerCase().includes(search.trim().toLowerCase()))
       .sort((a, b) => a.name.localeCompare(b.name));
   }
 
@@ -58,8 +58,11 @@ export function FlowsPage() {
             type="search"
             aria-label="Find a flow"
             placeholder="Find a flow"
-            defaultValue={search}
-            onChange={({ target }) => filters.set({ search: target.value })}
+            value={search}
+            onChange={({ target }) => {
+              setSearch(target.value);
+              filters.set({ search: target.value }, { replace: true });
+            }}
           />
           <DialogButton needs="editor" className="primary" dialog={(close) => <NewFlowDialog onClose={close} />}>
             <Plus /> New flow
@@ -84,55 +87,60 @@ export function FlowsPage() {
 function FlowTable({ rows, isFiltered }: { rows: Row[]; isFiltered: boolean }) {
   const first = Number(useFilters().get("cursor") ?? 0);
   const next = first + PAGE_SIZE;
-  if (rows.length === 0) {
-    return (
-      <Empty icon={Workflow} title={isFiltered ? "No flow has that name" : "No flows yet"}>
-        {!isFiltered && <p>Choose New flow to build one, or to import a file.</p>}
-      </Empty>
-    );
-  }
   return (
-    <>
-      <Table
-        rows={rows.slice(first, next)}
-        keyOf={({ key }) => key}
-        columns={[
-          {
-            title: "Flow",
-            kind: "main",
-            cell: ({ key, name, flow }) => (
-              <>
-                <Link to={flow ? links.flow(key) : links.builder(key)}>{name}</Link>
-                {name !== key && <div className="muted">{key}</div>}
-              </>
-            ),
-          },
-          {
-            title: "State",
-            cell: ({ flow, hasEdits }) => (
-              <span className="actions">
-                <StateBadge state={flow?.state ?? "draft"} />
-                {flow?.rollout?.state === "running" && <Badge tone="info">Rolling out</Badge>}
-                {flow && hasEdits && <Badge tone="neutral">Unpublished edits</Badge>}
-              </span>
-            ),
-          },
-          { title: "Version", kind: "number", cell: ({ flow }) => flow?.version },
-          { title: "Active", kind: "number", cell: ({ flow }) => flow && <Metric flow={flow} name="active" /> },
-          { title: "Completed", kind: "number", cell: ({ flow }) => flow && <Metric flow={flow} name="completed" /> },
-          { title: "Failed", kind: "number", cell: ({ flow }) => flow && <Metric flow={flow} name="failed" /> },
-          {
-            title: "Incidents",
-            kind: "number",
-            cell: ({ flow }) => flow && <Metric flow={flow} name="openIncidents" />,
-          },
-          { title: "Stop or start", kind: "actions", cell: ({ flow }) => flow && <StopStart flow={flow} /> },
-        ]}
-      />
-      {rows.length > PAGE_SIZE && (
-        <Pager next={next < rows.length ? String(next) : null}>{number(rows.length)} flows</Pager>
+    <Paged
+      page={{ items: rows.slice(first, next), next: next < rows.length ? String(next) : null }}
+      total={rows.length}
+      noun="flow"
+      empty={
+        <Empty icon={Workflow} title={isFiltered ? "No flow has that name" : "No flows yet"}>
+          {!isFiltered && <p>Choose New flow to build one, or to import a file.</p>}
+        </Empty>
+      }
+    >
+      {(items) => (
+        <Table
+          rows={items}
+          keyOf={({ key }) => key}
+          columns={[
+            {
+              title: "Flow",
+              kind: "main",
+              cell: ({ key, name, flow }) => (
+                <>
+                  <Link to={flow ? links.flow(key) : links.builder(key)}>{name}</Link>
+                  {name !== key && <div className="muted">{key}</div>}
+                </>
+              ),
+            },
+            {
+              title: "State",
+              cell: ({ flow, hasEdits }) => (
+                <span className="actions">
+                  <StateBadge state={flow?.state ?? "draft"} />
+                  {flow?.rollout?.state === "running" && <Badge tone="info">Rolling out</Badge>}
+                  {flow && hasEdits && <Badge tone="neutral">Unpublished edits</Badge>}
+                </span>
+              ),
+            },
+            { title: "Version", kind: "number", cell: ({ flow }) => flow?.version },
+            {
+              title: "Active or paused",
+              kind: "number",
+              cell: ({ flow }) => flow && <Metric flow={flow} name="active" />,
+            },
+            { title: "Completed", kind: "number", cell: ({ flow }) => flow && <Metric flow={flow} name="completed" /> },
+            { title: "Failed", kind: "number", cell: ({ flow }) => flow && <Metric flow={flow} name="failed" /> },
+            {
+              title: "Incidents",
+              kind: "number",
+              cell: ({ flow }) => flow && <Metric flow={flow} name="openIncidents" />,
+            },
+            { title: "Stop or start", kind: "actions", cell: ({ flow }) => flow && <StopStart flow={flow} /> },
+          ]}
+        />
       )}
-    </>
+    </Paged>
   );
 }
 
@@ -142,10 +150,10 @@ function Metric({ flow: { key }, name }: { flow: Flow; name: Exclude<keyof FlowM
   if (value === undefined) return "…";
   if (value === 0) return <span className="muted">0</span>;
   return name === "openIncidents" ? (
-    <Link className="problem" to={links.incidents(key)}>
+    <Link className="problem" to={links.incidents({ flow: key })}>
       {number(value)}
     </Link>
   ) : (
-    <Link to={links.instances({ flow: key, state: name })}>{number(value)}</Link>
+    <Link to={links.instances({ flow: key, state: name === "active" ? "live" : name })}>{number(value)}</Link>
   );
 }

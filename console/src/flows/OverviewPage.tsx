@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { Link, useNavigate } from "react-router";
-import { metricsQuery, versionQuery } from "../api/queries";
-import type { Flow, FlowMetrics } from "../api/types";
+import { heldQuery, metricsQuery, versionQuery } from "../api/queries";
+import type { Flow, FlowMetrics, HeldWork } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import type { Markings, Tag } from "../diagram/graph";
 import { START, stepOf, type FlowJson } from "../model/flow";
@@ -15,6 +15,7 @@ import { Loaded } from "../ui/States";
 import { Time } from "../ui/Time";
 import { ActivityChart } from "./ActivityChart";
 import { Unpublished, useFlowPage } from "./FlowFrame";
+import { overdueTimers } from "./StopStart";
 
 export function OverviewPage() {
   const { key, flow } = useFlowPage();
@@ -25,7 +26,15 @@ function Overview({ flow: { key, version, stoppedAt, stoppedBy, rollout } }: { f
   const navigate = useNavigate();
   const current = useQuery(versionQuery(key, version));
   const metrics = useQuery(metricsQuery(key));
-  const markings = useMemo(() => countMarkings(metrics.data), [metrics.data]);
+  const isStopped = stoppedAt !== null;
+  const lastHeld = useQuery({ ...heldQuery(key), enabled: isStopped }).data;
+  const held = isStopped ? lastHeld : undefined;
+  const markings = useMemo(() => countMarkings(metrics.data, held), [metrics.data, held]);
+  function listOf(step: string): Record<string, string> {
+    if (step === START) return { flow: key };
+    const areAllOutside = heldAt(held, step) > 0 && !metrics.data?.steps[step]?.active;
+    return areAllOutside ? { flow: key, step, held: "true" } : { flow: key, step };
+  }
   const content = current.data?.flow as FlowJson | undefined;
   const elsewhere = Object.entries(metrics.data?.steps ?? {}).filter(
     ([id, { active }]) => active > 0 && content && stepOf(content, id) === undefined,
@@ -45,17 +54,24 @@ function Overview({ flow: { key, version, stoppedAt, stoppedBy, rollout } }: { f
               key={version}
               flow={flow as FlowJson}
               markings={markings}
-              onOpen={(step) => void navigate(links.instances(step === START ? { flow: key } : { flow: key, step }))}
+              onOpen={(step) => void navigate(links.instances(listOf(step)))}
             />
           )}
         </Loaded>
         <div className="legend">
           <span className="tag info">n</span> here now <span className="tag neutral">n</span> passed{" "}
-          <span className="tag bad">n</span> incidents <span className="spacer" /> Click a step to list its instances.
+          {isStopped && (
+            <>
+              <span className="tag warn">n</span> held{" "}
+            </>
+          )}
+          <span className="tag bad">n</span> incidents <span className="spacer" /> Click a step to list the instances
+          that are there, or that ended there.
         </div>
       </div>
       <aside aria-label="Figures">
         <Loaded query={metrics}>{(counts) => <Totals flowKey={key} counts={counts} />}</Loaded>
+        {held && <Held flowKey={key} held={held} />}
         <ActivityChart flowKey={key} />
         {rollout && (
           <Panel title="Latest rollout">
@@ -77,15 +93,20 @@ function Overview({ flow: { key, version, stoppedAt, stoppedBy, rollout } }: { f
 }
 
 function Totals({ flowKey: flow, counts }: { flowKey: string; counts: FlowMetrics }) {
-  const states = { active: "Active", completed: "Completed", cancelled: "Cancelled", failed: "Failed" } as const;
+  const states = {
+    active: "Active or paused",
+    completed: "Completed",
+    cancelled: "Cancelled",
+    failed: "Failed",
+  } as const;
   return (
     <div className="totals">
       {Object.entries(states).map(([state, label]) => (
-        <Link key={state} to={links.instances({ flow, state })}>
+        <Link key={state} to={links.instances({ flow, state: state === "active" ? "live" : state })}>
           <strong>{compact(counts[state as keyof typeof states])}</strong> {label}
         </Link>
       ))}
-      <Link to={links.incidents(flow)} className={counts.openIncidents > 0 ? "problem" : undefined}>
+      <Link to={links.incidents({ flow })} className={counts.openIncidents > 0 ? "problem" : undefined}>
         <strong>{compact(counts.openIncidents)}</strong> Incidents
       </Link>
       <span>
@@ -95,7 +116,30 @@ function Totals({ flowKey: flow, counts }: { flowKey: string; counts: FlowMetric
   );
 }
 
-function countMarkings(metrics: FlowMetrics | undefined): Markings {
+function Held({ flowKey: flow, held }: { flowKey: string; held: HeldWork }) {
+  return (
+    <Panel
+      title="Held"
+      actions={<Link to={links.instances({ flow, held: "true" })}>{count(held.instances, "instance")}</Link>}
+    >
+      {Object.entries(held.steps).map(([step, instances]) => (
+        <Link key={step} className="row" to={links.instances({ flow, step, held: "true" })}>
+          <span>at {step}</span> {number(instances)}
+        </Link>
+      ))}
+      <p className="muted">
+        {overdueTimers(held)}
+        {held.examined < held.instances && ` The steps are those of the newest ${number(held.examined)}.`}
+      </p>
+    </Panel>
+  );
+}
+
+function heldAt(held: HeldWork | undefined, step: string): number {
+  return held && Object.hasOwn(held.steps, step) ? (held.steps[step] ?? 0) : 0;
+}
+
+function countMarkings(metrics: FlowMetrics | undefined, held: HeldWork | undefined): Markings {
   const steps = new Map(Object.entries(metrics?.steps ?? {}));
   return {
     step(id) {
@@ -107,6 +151,7 @@ function countMarkings(metrics: FlowMetrics | undefined): Markings {
         tags: [
           ...tag(finished, "neutral", `${number(finished)} passed`),
           ...tag(active, "info", `${number(active)} here now`),
+          ...tag(heldAt(held, id), "warn", `${number(heldAt(held, id))} held`),
           ...tag(openIncidents, "bad", count(openIncidents, "incident")),
         ],
       };

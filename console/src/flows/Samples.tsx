@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import type { Flow } from "../api/types";
 import { at, isObject, itemsOf, textOf, type Json } from "../model/json";
 import { useMay } from "../shell/session";
+import { ActionButton } from "../ui/ActionButton";
 import { count, list } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/Toasts";
@@ -19,21 +20,20 @@ export function SamplesOffer({ flows }: { flows: Flow[] }) {
     enabled: mayStart && flows.length <= MOST_FLOWS,
   });
   const samples = offers.data ?? [];
-  const starting = useMutation({
-    mutationFn: () =>
-      Promise.all(
-        samples.map(({ flow, body }) => api.post("/flows/{key}/instances", { path: { key: flow.key }, body })),
-      ),
-    onSuccess: (started) => toast(`${count(started.length, "instance")} started.`),
-  });
-  if (samples.length === 0 || starting.isSuccess) return null;
+  async function start() {
+    await Promise.all(
+      samples.map(({ flow, body }) => api.post("/flows/{key}/instances", { path: { key: flow.key }, body })),
+    );
+    toast(`${count(samples.length, "instance")} started.`);
+  }
+  if (samples.length === 0) return null;
   return (
     <Notice tone="info">
       <div className="row">
         <span>Nothing has run yet in {list([...new Set(samples.map(({ flow }) => flow.name ?? flow.key))])}.</span>
-        <button disabled={starting.isPending} onClick={() => starting.mutate()}>
+        <ActionButton needs="worker" run={start}>
           Start {count(samples.length, "sample instance")}
-        </button>
+        </ActionButton>
       </div>
     </Notice>
   );
@@ -44,11 +44,16 @@ async function samplesOf(flow: Flow) {
   const { items } = await api.get("/instances", { query: { flow: key, limit: 1 } });
   if (items.length > 0) return [];
   const content = (await api.get("/flows/{key}/versions/{version}", { path: { key, version } })).flow as Json;
-  return itemsOf(at(content, "metadata", "samples")).map((sample) => {
+  return itemsOf(at(content, "metadata", "samples")).map((sample, index) => {
     const variables = at(sample, "variables");
     return {
       flow,
-      body: { businessKey: textOf(at(sample, "businessKey")), variables: isObject(variables) ? variables : {} },
+      // With an id of its own it starts once, whoever asks and however often.
+      body: {
+        id: `sample-${key}-${index + 1}`,
+        businessKey: textOf(at(sample, "businessKey")),
+        variables: isObject(variables) ? variables : {},
+      },
     };
   });
 }

@@ -1,9 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { OctagonPause, Play } from "lucide-react";
-import { useState } from "react";
 import { api } from "../api/client";
-import { metricsQuery, versionQuery } from "../api/queries";
-import type { Flow } from "../api/types";
+import { heldQuery, metricsQuery, versionQuery } from "../api/queries";
+import type { Flow, HeldWork } from "../api/types";
 import { at, fieldsOf, show, type Json } from "../model/json";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
@@ -19,6 +18,7 @@ export function StopStart({ flow }: { flow: Flow }) {
   const isRunning = flow.state === "running";
   return (
     <DialogButton
+      detached
       needs="operator"
       className={isRunning ? "danger" : "good"}
       dialog={(close) => <Confirmation flow={flow} onClose={close} />}
@@ -28,9 +28,15 @@ export function StopStart({ flow }: { flow: Flow }) {
   );
 }
 
+export function overdueTimers({ overdueTimers: timers, examined, instances }: HeldWork): string {
+  if (timers === 0 && examined === instances) return "No timer is overdue.";
+  const overdue = count(timers, "timer is overdue, and fires", "timers are overdue, and fire");
+  return `${examined < instances ? "At least " : ""}${overdue} when the flow is started.`;
+}
+
 function Confirmation({ flow: { key, name, version, state }, onClose }: { flow: Flow; onClose: () => void }) {
-  // If someone else is quicker, the button must not turn into its opposite under the pointer.
-  const [stops] = useState(state === "running");
+  const stops = state === "running";
+  const held = useQuery({ ...heldQuery(key), enabled: !stops }).data;
   const active = useQuery(metricsQuery(key)).data?.active;
   const content = useQuery(versionQuery(key, version)).data?.flow as Json | undefined;
   const instances = active === undefined ? "its instances" : count(active, "instance");
@@ -60,10 +66,12 @@ function Confirmation({ flow: { key, name, version, state }, onClose }: { flow: 
         </ul>
       ) : (
         <ul className="points">
-          <li>Work on {instances} goes on, oldest first.</li>
           <li>
-            Clocks have kept running: timers that fell due meanwhile fire at once. To avoid that, publish longer times
-            first.
+            Work goes on, oldest first. {held && `${count(held.instances, "instance is", "instances are")} held now.`}
+          </li>
+          <li>
+            Clocks have kept running. {held ? overdueTimers(held) : "Timers that fell due meanwhile fire at once."}
+            {held?.overdueTimers !== 0 && " To avoid that, publish longer times first."}
           </li>
         </ul>
       )}

@@ -1,14 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Ban, Pause, Play, Send } from "lucide-react";
 import { useMemo } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
-import { LARGEST_PAGE, REFRESH, versionQuery } from "../api/queries";
-import type { Instance } from "../api/types";
+import { instanceQuery, REFRESH, versionQuery } from "../api/queries";
+import type { HistoryEvent, Instance } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import type { FlowJson } from "../model/flow";
 import { useMay } from "../shell/session";
-import { StateBadge } from "../ui/Badge";
+import { ActionButton } from "../ui/ActionButton";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
 import { links } from "../ui/links";
@@ -16,8 +16,11 @@ import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Time } from "../ui/Time";
 import { useFilters } from "../ui/useFilters";
+import { Children } from "./Children";
+import { KeptEvents } from "./KeptEvents";
 import { pathMarkings } from "./path";
 import { SendEventDialog } from "./SendEventDialog";
+import { Standing } from "./Standing";
 import { Timeline } from "./Timeline";
 import { useHistory } from "./useHistory";
 import { Variables } from "./Variables";
@@ -26,37 +29,29 @@ import { Waits } from "./Waits";
 export function InstancePage() {
   const id = useFilters().get("id") ?? "-";
   const instance = useQuery({
-    queryKey: ["instance", id],
-    queryFn: () => api.get("/instances/{id}", { path: { id } }),
+    ...instanceQuery(id),
     refetchInterval: ({ state }) => !state.data?.endedAt && REFRESH.cheap,
   });
   return <Loaded query={instance}>{(found) => <InstanceView key={id} instance={found} />}</Loaded>;
 }
 
 function InstanceView({ instance }: { instance: Instance }) {
-  const { id, flow, version, businessKey, state, waits, endedAt } = instance;
+  const { id, flow, version, businessKey, waits, heldAt, endedAt } = instance;
   const isLive = endedAt === null;
   const mayOperate = useMay("operator");
   const definition = useQuery(versionQuery(flow, version));
   const history = useHistory(id, isLive);
-  const incidents = useQuery({
-    queryKey: ["incidents", id, isLive],
-    queryFn: () => api.get("/incidents", { query: { instance: id, state: "open", limit: LARGEST_PAGE } }),
-    refetchInterval: isLive && REFRESH.cheap,
-  }).data?.items;
   const content = definition.data?.flow as FlowJson | undefined;
-  const lastOf = (type: string) => history.events?.findLast((event) => event.type === type)?.time ?? "";
+  const lastOf = (type: string) => history.data?.events.findLast((event) => event.type === type)?.time ?? "";
   const isRetimed = lastOf("timer.retimed") > lastOf("instance.migrated");
-  const markings = useMemo(
-    () => pathMarkings(content ?? {}, history.events ?? [], waits, incidents?.map(({ step }) => step) ?? []),
-    [content, history.events, waits, incidents],
-  );
+  const events = history.data?.events;
+  const markings = useMemo(() => pathMarkings(content ?? {}, events ?? [], instance), [content, events, instance]);
   return (
     <div className="flow-frame">
       <title>{`${businessKey ?? id} · Sluice`}</title>
       <div className="flow-head">
         <h1 className="clip">{businessKey ?? id}</h1>
-        <StateBadge state={state} />
+        <Standing instance={instance} />
         <span className="muted spacer">
           <Link to={links.flow(flow)}>{flow}</Link>, version {version}
         </span>
@@ -64,14 +59,21 @@ function InstanceView({ instance }: { instance: Instance }) {
       </div>
       <div className="split three">
         <aside aria-label="State">
-          {isLive && <Waits instance={instance} incidents={incidents ?? []} />}
+          {isLive ? <Waits instance={instance} /> : <Ending instance={instance} history={events ?? []} />}
+          <Children parent={instance} />
+          {isLive && <KeptEvents instanceId={id} />}
           <Variables instance={instance} />
           <Facts instance={instance} />
         </aside>
         <div className="canvas">
           <Loaded query={definition}>
             {(found) => (
-              <Diagram key={version} flow={found.flow as FlowJson} markings={markings} focus={waits[0]?.step} />
+              <Diagram
+                key={version}
+                flow={found.flow as FlowJson}
+                markings={markings}
+                focus={waits[0]?.step ?? heldAt[0]}
+              />
             )}
           </Loaded>
           {isRetimed && (
@@ -91,27 +93,24 @@ function InstanceView({ instance }: { instance: Instance }) {
 function Controls({ instance }: { instance: Instance }) {
   const path = { id: instance.id };
   const isPaused = instance.state === "paused";
-  const pausing = useMutation({
-    mutationFn: () => api.post(isPaused ? "/instances/{id}/resume" : "/instances/{id}/pause", { path }),
-  });
+  const toggle = () => api.post(isPaused ? "/instances/{id}/resume" : "/instances/{id}/pause", { path });
+  async function cancel() {
+    const { state } = await api.post("/instances/{id}/cancel", { path });
+    if (state !== "cancelled") throw new Error(`It has ${state} meanwhile, so nothing was cancelled.`);
+  }
   return (
     <div className="actions">
-      <DialogButton dialog={(close) => <SendEventDialog instance={instance} onClose={close} />}>
+      <DialogButton detached dialog={(close) => <SendEventDialog instance={instance} onClose={close} />}>
         <Send /> Send an event
       </DialogButton>
-      <button disabled={pausing.isPending} onClick={() => pausing.mutate()}>
+      <ActionButton needs="operator" run={toggle}>
         {isPaused ? <Play /> : <Pause />} {isPaused ? "Resume" : "Pause"}
-      </button>
+      </ActionButton>
       <DialogButton
+        detached
         className="danger"
         dialog={(close) => (
-          <ActionDialog
-            title="Cancel this instance?"
-            action="Cancel the instance"
-            danger
-            run={() => api.post("/instances/{id}/cancel", { path })}
-            onClose={close}
-          >
+          <ActionDialog title="Cancel this instance?" action="Cancel the instance" danger run={cancel} onClose={close}>
             <p>It ends now, and so do the instances that it has called. Its history stays. This cannot be undone.</p>
           </ActionDialog>
         )}
@@ -122,12 +121,34 @@ function Controls({ instance }: { instance: Instance }) {
   );
 }
 
-function Facts({ instance: { id, startedAt, endedAt, parentId, error } }: { instance: Instance }) {
+/** Why it did not complete. */
+function Ending({ instance: { state, error, parentId }, history }: { instance: Instance; history: HistoryEvent[] }) {
+  const { by, reason } = history.findLast(({ type }) => type === "instance.cancelled")?.data ?? {};
+  const why = typeof reason === "string" ? `${reason}.` : typeof by === "string" ? `${by} cancelled it.` : undefined;
+  return (
+    state !== "completed" && (
+      <Panel title={state === "failed" ? "Failed" : "Cancelled"}>
+        {state === "failed" ? (
+          <p className="problem">
+            It came to an end step with the error <code>{error}</code>.
+          </p>
+        ) : (
+          <p>
+            {why ?? "Its history does not say by whom."}{" "}
+            {parentId !== null && <Link to={links.instance(parentId)}>Open the parent</Link>}
+          </p>
+        )}
+      </Panel>
+    )
+  );
+}
+
+function Facts({ instance: { id, startedAt, endedAt, parentId } }: { instance: Instance }) {
   const facts = {
     Id: <code>{id}</code>,
     Started: <Time value={startedAt} exact />,
     Ended: endedAt && <Time value={endedAt} exact />,
-    Error: error && <code>{error}</code>,
+
     "Called by": parentId && <Link to={links.instance(parentId)}>{parentId}</Link>,
   };
   return (

@@ -1,115 +1,83 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Search, SearchX } from "lucide-react";
-import { Link, useLocation } from "react-router";
+import { SearchX } from "lucide-react";
+import { Link } from "react-router";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import { REFRESH } from "../api/queries";
 import type { Instance, InstanceSearch } from "../api/types";
-import { FlowSelect } from "../flows/FlowSelect";
-import { parseJson, type Json } from "../model/json";
-import { StateBadge } from "../ui/Badge";
-import { count } from "../ui/format";
 import { links } from "../ui/links";
+import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
+import { Paged } from "../ui/Paged";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { useFilters } from "../ui/useFilters";
-
-const STATES = { active: "Active", paused: "Paused", completed: "Completed", cancelled: "Cancelled", failed: "Failed" };
-const TYPED_FILTERS = [
-  ["key", "Business key or id", "text"],
-  ["step", "At step", "text"],
-  ["variable", "Variable", "text"],
-  ["value", "Has the value", "text"],
-  ["since", "Started on or after", "date"],
-] as const;
+import { filtersOf, problemOf, searchOf } from "./search";
+import { SearchForm } from "./SearchForm";
+import { placesOf, Standing } from "./Standing";
 
 export function InstancesPage() {
-  const filters = useFilters();
-  const { search: address } = useLocation();
-  const [variable, since, cursor] = ["variable", "since", "cursor"].map(filters.get);
-  const search: InstanceSearch = {
-    flow: filters.get("flow"),
-    state: filters.get("state") as Instance["state"] | undefined,
-    businessKey: filters.get("key"),
-    step: filters.get("step"),
-    variables: variable === undefined ? undefined : { [variable]: typedValue(filters.get("value") ?? "") },
-    startedFrom: since && new Date(`${since}T00:00`).toJSON(),
-  };
-  const page = useQuery({
-    queryKey: ["instances", address],
+  const filters = filtersOf(useFilters().get);
+  const problem = problemOf(filters);
+  return (
+    <Page title="Instances">
+      <SearchForm applied={filters} />
+      {problem === undefined ? <Found search={searchOf(filters)} /> : <Notice tone="warn">{problem}</Notice>}
+    </Page>
+  );
+}
+
+function Found({ search }: { search: InstanceSearch }) {
+  const address = useFilters();
+  const cursor = address.get("cursor");
+  const refetchInterval = search.variables ? REFRESH.costly : REFRESH.lists;
+  const found = useQuery({
+    queryKey: ["instances", search, cursor],
     queryFn: async ({ signal }) => {
-      const found = await api.post("/search/instances", { body: { ...search, cursor }, signal });
-      const id = filters.get("key");
-      return found.items.length === 0 && id !== undefined ? { items: await withId(id), next: null } : found;
+      const page = await api.post("/search/instances", { body: { ...search, cursor }, signal });
+      const id = page.items.length === 0 && cursor === undefined && search.businessKey;
+      const byId = id ? await withId(String(id)) : [];
+      const isOnlyFilter = Object.values<unknown>(search).filter((value) => value !== undefined).length === 1;
+      return isOnlyFilter
+        ? { ...page, items: [...page.items, ...byId], unfiltered: undefined }
+        : { ...page, unfiltered: byId[0] };
     },
     placeholderData: keepPreviousData,
-    refetchInterval: REFRESH.costly,
+    refetchInterval,
   });
   const total = useQuery({
     queryKey: ["instance count", search],
     queryFn: ({ signal }) => api.post("/search/instances/count", { body: search, signal }),
+    refetchInterval,
   }).data?.count;
-
+  const empty = (unfiltered: Instance | undefined) => (
+    <Empty icon={SearchX} title={address.isEmpty ? "No instances yet" : "No instance matches"}>
+      {unfiltered && (
+        <p>
+          No business key matches with these filters. Without them, there is{" "}
+          <Link to={links.instance(unfiltered.id)}>an instance with that id</Link>.
+        </p>
+      )}
+      {address.isEmpty ? <p>Open a flow to start one.</p> : <button onClick={address.clear}>Clear the filters</button>}
+    </Empty>
+  );
   return (
-    <Page title="Instances">
-      <form
-        key={TYPED_FILTERS.map(([name]) => filters.get(name)).join("\n")}
-        className="filters"
-        role="search"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const typed = new FormData(event.currentTarget);
-          filters.set(Object.fromEntries(TYPED_FILTERS.map(([name]) => [name, (typed.get(name) as string).trim()])));
-        }}
-      >
-        <label>
-          Flow
-          <FlowSelect value={search.flow ?? ""} onChange={(flow) => filters.set({ flow })} />
-        </label>
-        <label>
-          State
-          <select value={search.state ?? ""} onChange={({ target }) => filters.set({ state: target.value })}>
-            {Object.entries({ "": "Any", ...STATES }).map(([state, label]) => (
-              <option key={state} value={state}>
-                {label}
-              </option>
-            ))}
-          </select>
-        </label>
-        {TYPED_FILTERS.map(([name, label, type]) => (
-          <label key={name}>
-            {label}
-            <input name={name} type={type} defaultValue={filters.get(name)} />
-          </label>
-        ))}
-        <button>
-          <Search /> Search
-        </button>
-      </form>
-      <div className="panel" aria-busy={page.isPlaceholderData}>
-        <Loaded query={page}>
-          {({ items, next }) =>
-            items.length === 0 ? (
-              <Empty icon={SearchX} title={filters.isEmpty ? "No instances yet" : "No instance matches"}>
-                {filters.isEmpty ? (
-                  <p>Open a flow to start one.</p>
-                ) : (
-                  <button onClick={filters.clear}>Clear the filters</button>
-                )}
-              </Empty>
-            ) : (
-              <>
-                <InstanceTable instances={items} />
-                <Pager next={next}>{total !== undefined && count(Math.max(total, items.length), "instance")}</Pager>
-              </>
-            )
-          }
-        </Loaded>
-      </div>
-    </Page>
+    <div className="panel" aria-busy={found.isPlaceholderData}>
+      <Loaded query={found}>
+        {(page) => (
+          <Paged
+            page={page}
+            isOld={found.isPlaceholderData}
+            total={total}
+            noun="instance"
+            empty={empty(page.unfiltered)}
+          >
+            {(items) => <InstanceTable instances={items} />}
+          </Paged>
+        )}
+      </Loaded>
+    </div>
   );
 }
 
@@ -126,25 +94,16 @@ function InstanceTable({ instances }: { instances: Instance[] }) {
         },
         { title: "Flow", cell: ({ flow }) => <Link to={links.flow(flow)}>{flow}</Link> },
         { title: "Version", kind: "number", cell: ({ version }) => version },
-        { title: "State", cell: ({ state }) => <StateBadge state={state} /> },
+        { title: "State", cell: (instance) => <Standing instance={instance} /> },
         {
           title: "Waiting at",
-          cell: ({ waits }) => <span className="clip">{[...new Set(waits.map(({ step }) => step))].join(", ")}</span>,
+          cell: (instance) => instance.endedAt === null && <span className="clip">{placesOf(instance)}</span>,
         },
         { title: "Started", cell: ({ startedAt }) => <Time value={startedAt} /> },
         { title: "Ended", cell: ({ endedAt }) => endedAt && <Time value={endedAt} /> },
       ]}
     />
   );
-}
-
-/** 42 and true are a number and a boolean; "42" and all that is not JSON are text. */
-function typedValue(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
 }
 
 async function withId(id: string): Promise<Instance[]> {

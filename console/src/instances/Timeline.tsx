@@ -1,9 +1,10 @@
+import { useState } from "react";
 import type { HistoryEvent } from "../api/types";
 import { show } from "../model/json";
 import type { Tone } from "../ui/Badge";
-import { moment, span } from "../ui/format";
+import { count, moment, number, plainly, span, words } from "../ui/format";
 import { Panel } from "../ui/Page";
-import { Loaded } from "../ui/States";
+import { Loaded, Loading } from "../ui/States";
 import type { History } from "./useHistory";
 
 const TYPES: Record<string, [string, Tone] | undefined> = {
@@ -15,11 +16,14 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "instance.migrated": ["Moved to another version", "info"],
   "step.finished": ["Finished", "good"],
   "step.interrupted": ["Interrupted", "warn"],
+  "step.recomputed": ["Computed again from the variables", "info"],
   "choice.resolved": ["Chose a way", "neutral"],
   "timer.fired": ["Timer fired", "warn"],
   "timer.retimed": ["Timer got a new time", "info"],
   "timer.moved": ["Timer moved by hand", "info"],
   "event.received": ["Event received", "info"],
+  "event.kept": ["Event kept, as nothing waited for it", "warn"],
+  "event.withdrawn": ["Event withdrawn", "neutral"],
   "event.emitted": ["Event sent", "neutral"],
   "variables.changed": ["Variables changed", "neutral"],
   "task.claimed": ["Claimed", "neutral"],
@@ -32,26 +36,38 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
 
 const TIMES = ["from", "to", "dueAt"];
 const UNSHOWN = ["id", "incident"];
-const LONGEST_VALUE = 300;
+const SHOWN_AT_ONCE = 200;
 
-export function Timeline({ history: { query, more } }: { history: History }) {
+export function Timeline({ history }: { history: History }) {
+  const [shown, setShown] = useState(SHOWN_AT_ONCE);
   return (
-    <Panel title="Timeline">
-      <Loaded query={query}>
-        {({ events, hasMore }) => (
-          <>
-            <ol className="timeline">
-              {events.map((event, i) => (
-                <Entry
-                  key={event.id}
-                  event={event}
-                  showsTime={event.time.slice(0, 19) !== events[i - 1]?.time.slice(0, 19)}
-                />
-              ))}
-            </ol>
-            {hasMore && <button onClick={more}>Show what came later, here and on the diagram</button>}
-          </>
-        )}
+    <Panel title="Timeline" actions={<span className="hint">Newest first</span>}>
+      <Loaded query={history}>
+        {({ events, isWhole }) =>
+          isWhole ? (
+            <>
+              <ol className="timeline">
+                {events
+                  .slice(-shown)
+                  .reverse()
+                  .map((event, i, newestFirst) => (
+                    <Entry
+                      key={event.id}
+                      event={event}
+                      showsTime={event.time.slice(0, 19) !== newestFirst[i - 1]?.time.slice(0, 19)}
+                    />
+                  ))}
+              </ol>
+              {events.length > shown && (
+                <button onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
+                  Show more of the {number(events.length - shown)} earlier
+                </button>
+              )}
+            </>
+          ) : (
+            <Loading>{count(events.length, "entry", "entries")} read. The diagram has only those so far.</Loading>
+          )
+        }
       </Loaded>
     </Panel>
   );
@@ -78,7 +94,7 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
 
 function detail(name: string, value: unknown): string {
   if (name === "tookMillis" && typeof value === "number") return `after ${span(value)}`;
-  const text = TIMES.includes(name) && typeof value === "string" ? moment(value) : show(value);
-  const words = name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return `${words}: ${text.length > LONGEST_VALUE ? text.slice(0, LONGEST_VALUE) + "…" : text}`;
+  const text = show(value);
+  const isTime = TIMES.includes(name) && typeof value === "string";
+  return `${words(name)}: ${isTime ? moment(text) : name === "message" ? plainly(text) : text}`;
 }

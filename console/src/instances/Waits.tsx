@@ -1,138 +1,86 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Clock, RotateCw, Zap } from "lucide-react";
-import { useState } from "react";
-import { api } from "../api/client";
-import type { Incident, Instance, Wait } from "../api/types";
-import { useMay } from "../shell/session";
-import { CompleteDialog } from "../tasks/CompleteDialog";
-import { ActionDialog } from "../ui/Dialog";
+import { useQuery } from "@tanstack/react-query";
+import { Clock, Zap } from "lucide-react";
+import { Link } from "react-router";
+import type { Instance, Wait } from "../api/types";
+import { RetryOne } from "../incidents/Retry";
+import { Complete, taskQuery } from "../tasks/CompleteDialog";
 import { DialogButton } from "../ui/DialogButton";
-import { moment, number } from "../ui/format";
+import { FirstFew } from "../ui/FirstFew";
+import { list, plainly } from "../ui/format";
+import { links } from "../ui/links";
 import { Panel } from "../ui/Page";
 import { Time } from "../ui/Time";
+import { MoveTimerDialog } from "./MoveTimerDialog";
 
-const MOST_SHOWN = 20;
-const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
-
-export function Waits({ instance: { id, waits }, incidents }: { instance: Instance; incidents: Incident[] }) {
-  const mayOperate = useMay("operator");
-  const retrying = useMutation({
-    mutationFn: (incident: string) => api.post("/incidents/{id}/retry", { path: { id: incident } }),
-  });
+export function Waits({ instance: { id, flow, state, waits, heldAt } }: { instance: Instance }) {
+  const notEntered = heldAt.filter((step) => !waits.some((wait) => wait.step === step));
   return (
     <Panel title="Waiting">
-      {waits.length === 0 && (
-        <p className="muted">It is between steps. If it stays so, it is paused or its flow is stopped.</p>
+      {notEntered.length > 0 && (
+        <p>
+          It is held before {list(notEntered)}, since{" "}
+          {state === "paused" ? "it is paused" : <Link to={links.flow(flow)}>its flow is stopped</Link>}.
+        </p>
       )}
-      {waits.slice(0, MOST_SHOWN).map((wait, i) => {
-        const incident = incidents.find(({ step }) => step === wait.step);
-        return (
-          <div key={i} className="waiting">
-            <div className="row">
-              <strong>{wait.step}</strong>
-              <span className="muted">
-                <Time value={wait.since} />
-              </span>
-            </div>
-            <p className={incident && "problem"}>{wait.reason.replace(ISO_TIME, (time) => moment(time))}</p>
-            {wait.events.slice(0, MOST_SHOWN).map(({ type, key }, j) => (
-              <div key={j} className="awaited">
-                <Zap />
-                <span>
-                  {type} {key !== null && <span className="muted">for {key}</span>}
-                </span>
-              </div>
-            ))}
-            {wait.timers.map((timer) => (
-              <div key={timer.id} className="awaited" role="group" aria-label={`Timer ${timer.catch ?? wait.step}`}>
-                <Clock />
-                <span>
-                  {timer.catch ?? "Due"}
-                  <br />
-                  <span className="muted">
-                    <Time value={timer.dueAt} exact />
-                  </span>
-                </span>
-                <DialogButton
-                  needs="operator"
-                  className="small"
-                  dialog={(close) => <MoveTimerDialog instanceId={id} timer={timer} onClose={close} />}
-                >
-                  Move
-                </DialogButton>
-              </div>
-            ))}
-            {incident && mayOperate && (
-              <button className="small" disabled={retrying.isPending} onClick={() => retrying.mutate(incident.id)}>
-                <RotateCw /> Retry
-              </button>
-            )}
-            {wait.taskId !== null && <PersonsTask id={wait.taskId} />}
-          </div>
-        );
-      })}
-      {waits.length > MOST_SHOWN && <p className="muted">And {number(waits.length - MOST_SHOWN)} more.</p>}
+      {waits.length === 0 && notEntered.length === 0 && <p className="muted">It is between steps.</p>}
+      <FirstFew items={waits} noun="step">
+        {(wait) => <Waiting key={wait.id} instanceId={id} wait={wait} />}
+      </FirstFew>
     </Panel>
+  );
+}
+
+function Waiting({ instanceId, wait }: { instanceId: string; wait: Wait }) {
+  const isTroubled = wait.incidentId !== null || Boolean(wait.children?.withIncident);
+  return (
+    <div className="waiting" role="group" aria-label={`At ${wait.step}`}>
+      <div className="row">
+        <strong>{wait.step}</strong>
+        <span className="muted">
+          <Time value={wait.since} />
+        </span>
+      </div>
+      <p className={isTroubled ? "problem" : undefined} title={wait.reason}>
+        {plainly(wait.reason)}
+      </p>
+      <FirstFew items={wait.events} noun="awaited event">
+        {({ type, key }, i) => (
+          <div key={i} className="awaited">
+            <Zap />
+            <span>
+              {type} {key !== null && <span className="muted">for {key}</span>}
+            </span>
+          </div>
+        )}
+      </FirstFew>
+      {wait.timers.map((timer) => (
+        <div key={timer.id} className="awaited" role="group" aria-label={`Timer ${timer.catch ?? wait.step}`}>
+          <Clock />
+          <span>
+            {timer.catch ?? "Due"}
+            <br />
+            <span className="muted">
+              <Time value={timer.dueAt} exact />
+            </span>
+          </span>
+          <DialogButton
+            detached
+            needs="operator"
+            className="small"
+            dialog={(close) => <MoveTimerDialog instanceId={instanceId} timer={timer} onClose={close} />}
+          >
+            Move
+          </DialogButton>
+        </div>
+      ))}
+      {wait.incidentId !== null && <RetryOne id={wait.incidentId} />}
+      {wait.taskId !== null && <PersonsTask id={wait.taskId} />}
+    </div>
   );
 }
 
 /** Nothing, if the task is a worker's. */
 function PersonsTask({ id }: { id: string }) {
-  const task = useQuery({
-    queryKey: ["task", id],
-    queryFn: () => api.get("/tasks/{id}", { path: { id } }),
-    staleTime: "static",
-  }).data;
-  return (
-    task?.topic === null && (
-      <DialogButton
-        needs="operator"
-        className="small"
-        dialog={(close) => <CompleteDialog task={task} onClose={close} />}
-      >
-        Complete…
-      </DialogButton>
-    )
-  );
-}
-
-function MoveTimerDialog({
-  instanceId: id,
-  timer,
-  onClose,
-}: {
-  instanceId: string;
-  timer: Wait["timers"][number];
-  onClose: () => void;
-}) {
-  const [local, setLocal] = useState(localTime(new Date(timer.dueAt)));
-  const move = () =>
-    api.patch("/instances/{id}/timers/{timerId}", {
-      path: { id, timerId: timer.id },
-      body: { dueAt: new Date(local).toJSON() },
-    });
-  return (
-    <ActionDialog title="Move the timer" action="Move it" run={move} onClose={onClose}>
-      <label className="field">
-        <span className="label">Due, in your time zone</span>
-        <input
-          type="datetime-local"
-          required
-          step={1}
-          value={local}
-          onChange={({ target }) => setLocal(target.value)}
-        />
-      </label>
-      <p className="hint">
-        A time that has passed fires it at once. A later publish leaves it where you put it.{" "}
-        <button type="button" className="link" onClick={() => setLocal(localTime(new Date()))}>
-          Set it to now
-        </button>
-      </p>
-    </ActionDialog>
-  );
-}
-
-function localTime(time: Date): string {
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON().slice(0, 19);
+  const task = useQuery(taskQuery(id)).data;
+  return task?.topic === null && <Complete task={task} className="small" />;
 }

@@ -1,15 +1,10 @@
-import type { HistoryEvent, Wait } from "../api/types";
-import type { Markings } from "../diagram/graph";
+import type { HistoryEvent, Instance } from "../api/types";
+import type { Marking, Markings, Tag } from "../diagram/graph";
 import { outletsOf, START, stepIds, stepOf, type FlowJson } from "../model/flow";
 import { at, itemsOf, show, type Json } from "../model/json";
 
 /** Where an instance has been and stands, on the diagram of its version. */
-export function pathMarkings(
-  flow: FlowJson,
-  history: HistoryEvent[],
-  waits: Wait[],
-  incidentSteps: string[],
-): Markings {
+export function pathMarkings(flow: FlowJson, history: HistoryEvent[], { state, waits, heldAt }: Instance): Markings {
   const currentIds = new Map(
     stepIds(flow).flatMap((id) =>
       itemsOf(at(stepOf(flow, id), "formerly")).map((former) => [show(former), id] as const),
@@ -18,12 +13,16 @@ export function pathMarkings(
   const passes = new Map<string, number>();
   const taken = new Set([`${START} next`]);
   const visited = new Set([START]);
+  const cancelledAt = new Set<string>();
+  let lastFinished: string | undefined;
   for (const { type, step: recorded, data } of history) {
     if (recorded === null) continue;
     const step = stepOf(flow, recorded) === undefined ? (currentIds.get(recorded) ?? recorded) : recorded;
     const [caught, chosen] = ["catch", "case"].map((name) => at(data as Json, name));
     visited.add(step);
+    if (type === "step.interrupted" && data.cause === "cancel") cancelledAt.add(step);
     if (type === "step.finished") {
+      lastFinished = step;
       passes.set(step, (passes.get(step) ?? 0) + 1);
       taken.add(`${step} next`).add(`${step} branches`);
     } else if (type === "choice.resolved") {
@@ -32,7 +31,22 @@ export function pathMarkings(
       taken.add(`${step} catch:${caught}`);
     }
   }
-  const waiting = new Set(waits.map(({ step }) => step));
+  // The first that has a step says how it looks.
+  const places: [Set<string | undefined>, Marking["look"], Tag][] = [
+    [
+      new Set(waits.filter(({ incidentId }) => incidentId !== null).map(({ step }) => step)),
+      "faulty",
+      { tone: "bad", text: "Incident", meaning: "has an incident" },
+    ],
+    [
+      new Set(state === "failed" ? [lastFinished] : []),
+      "faulty",
+      { tone: "bad", text: "Failed", meaning: "failed here" },
+    ],
+    [cancelledAt, "visited", { tone: "warn", text: "Cancelled", meaning: "cancelled here" }],
+    [new Set(heldAt), "current", { tone: "warn", text: "Held", meaning: "held here" }],
+    [new Set(waits.map(({ step }) => step)), "current", { tone: "info", text: "Waiting", meaning: "waiting here" }],
+  ];
   // A step that a stop or a pause keeps it from entering has been reached, but has no history.
   for (const id of [...visited]) {
     for (const outlet of outletsOf(flow, id))
@@ -43,10 +57,8 @@ export function pathMarkings(
       const times = passes.get(id) ?? 0;
       const repeats =
         times > 1 ? [{ tone: "neutral", text: `${times} ×`, meaning: `passed ${times} times` } as const] : [];
-      if (incidentSteps.includes(id))
-        return { look: "faulty", tags: [...repeats, { tone: "bad", text: "Incident", meaning: "has an incident" }] };
-      if (waiting.has(id))
-        return { look: "current", tags: [...repeats, { tone: "info", text: "Waiting", meaning: "waiting here" }] };
+      const [, look, tag] = places.find(([steps]) => steps.has(id)) ?? [];
+      if (tag) return { look, tags: [...repeats, tag] };
       return { look: visited.has(id) ? "visited" : "unvisited", tags: repeats };
     },
     edge: ({ source, outlet }) => (taken.has(`${source} ${outlet}`) ? "taken" : "unvisited"),

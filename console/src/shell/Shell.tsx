@@ -1,18 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, CloudOff, Moon, Sun } from "lucide-react";
-import { useEffect, useLayoutEffect } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { Link, Outlet, useLocation, useRouteError } from "react-router";
 import { api, isSignedOut, outage } from "../api/client";
 import { refreshViews } from "../api/queries";
-import logo from "../logo.svg";
+import { DetachedDialog } from "../ui/DetachedDialog";
 import { IconButton } from "../ui/IconButton";
 import { theme } from "../ui/preferences";
 import { Empty, Loaded } from "../ui/States";
 import { useStore } from "../ui/store";
 import { Toasts } from "../ui/Toasts";
+import { ignoreStrayClicks } from "./doubleClicks";
+import { keepFocus } from "./focus";
 import { Identity } from "./Identity";
 import { sessionQuery } from "./session";
 import { SignIn } from "./SignIn";
+import logo from "../logo.svg";
 
 const PROBE_MILLIS = 2_000;
 
@@ -31,11 +34,17 @@ export function Shell() {
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = scheme;
   }, [scheme]);
+  useEffect(ignoreStrayClicks, []);
+  useEffect(keepFocus, []);
+  const main = useRef<HTMLElement>(null);
   const session = useQuery(sessionQuery);
   if (useStore(isSignedOut)) return <SignIn />;
   return (
     <>
       <header className="top">
+        <button className="skip" onClick={() => main.current?.focus()}>
+          Skip to the content
+        </button>
         <Link to="/" className="brand">
           <img src={logo} alt="" /> Sluice
         </Link>
@@ -54,9 +63,10 @@ export function Shell() {
         />
       </header>
       <Outage />
-      <main>
+      <main ref={main} tabIndex={-1}>
         <Loaded query={session}>{() => <Outlet />}</Loaded>
       </main>
+      <DetachedDialog />
       <Toasts />
     </>
   );
@@ -76,7 +86,7 @@ function Outage() {
   return (
     isAway && (
       <div className="outage" role="alert">
-        <CloudOff /> {reason}. What you see may be out of date. Edits are kept, and saved when the connection is back.
+        <CloudOff /> {reason}. What you see may be out of date.
       </div>
     )
   );

@@ -1,23 +1,26 @@
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
-import logo from "../logo.svg";
 import { Failure } from "../ui/States";
+import { useAction } from "../ui/useAction";
+import { forgetAnswers } from "./signOut";
+import { tokenIn } from "./token";
+import logo from "../logo.svg";
 
 /** The token goes to the server once, and comes back in a cookie that no script can read. */
 export function SignIn() {
   const [token, setToken] = useState("");
-  const signingIn = useMutation({
-    async mutationFn() {
+  useEffect(forgetAnswers, []);
+  const signingIn = useAction(
+    async () => {
       try {
-        await api.post("/session", { token: token.trim() });
+        await api.post("/session", { token: tokenIn(token) });
       } catch (cause) {
         throw hasCode(cause, "unauthorized") ? new Error("This server does not know that token.", { cause }) : cause;
       }
     },
-    meta: { showsFailure: true },
-  });
+    { showsFailure: true },
+  );
   return (
     <main>
       <title>Sign in · Sluice</title>
@@ -25,7 +28,7 @@ export function SignIn() {
         className="panel sign-in"
         onSubmit={(event) => {
           event.preventDefault();
-          signingIn.mutate();
+          signingIn.start();
         }}
       >
         <h1 className="brand">
@@ -37,16 +40,16 @@ export function SignIn() {
             type="password"
             required
             autoFocus
-            pattern="\s*[\w\-]+\s*"
+
             value={token}
             onChange={({ target }) => setToken(target.value)}
           />
         </label>
         <p className="hint">
-          An admin makes one with <code>sluice token create</code>. Unsaved edits are kept meanwhile.
+          An admin makes one with <code>sluice token create</code>.
         </p>
         {signingIn.error && <Failure error={signingIn.error} />}
-        <button className="primary" disabled={signingIn.isPending}>
+        <button className="primary" aria-disabled={signingIn.isPending}>
           Sign in
         </button>
       </form>

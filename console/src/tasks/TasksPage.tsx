@@ -1,23 +1,23 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import { Link } from "react-router";
 import { api } from "../api/client";
+import { ifGone } from "../api/errors";
 import { REFRESH } from "../api/queries";
 import type { ExternalTask } from "../api/types";
 import { FlowSelect } from "../flows/FlowSelect";
 import { fieldsOf, isObject, show } from "../model/json";
-import { DialogButton } from "../ui/DialogButton";
+import { useName } from "../shell/session";
+import { ActionButton } from "../ui/ActionButton";
 import { links } from "../ui/links";
 import { Page } from "../ui/Page";
-import { Pager } from "../ui/Pager";
-
+import { Paged } from "../ui/Paged";
 import { Segments } from "../ui/Segments";
 import { Empty, Loaded } from "../ui/States";
-import { useMay, useName } from "../shell/session";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { useFilters } from "../ui/useFilters";
-import { CompleteDialog, useStepText } from "./CompleteDialog";
+import { Complete, TASK_IS_GONE, useStepText } from "./CompleteDialog";
 
 const VIEWS = [
   ["", "Everyone's"],
@@ -27,19 +27,18 @@ const VIEWS = [
 export function TasksPage() {
   const filters = useFilters();
   const me = useName();
-  const mayWork = useMay("worker");
+
   const view = filters.get("view") === "mine" ? "mine" : "";
-  const query = {
-    forPeople: true,
-    flow: filters.get("flow"),
-    assignee: view ? me : undefined,
-    cursor: filters.get("cursor"),
-  };
+  const search = { forPeople: true, flow: filters.get("flow"), assignee: view ? me : undefined };
+  const cursor = filters.get("cursor");
   const tasks = useQuery({
-    queryKey: ["tasks", query],
-    queryFn: ({ signal }) => api.get("/tasks", { query, signal }),
+    queryKey: ["tasks", search, cursor],
+    queryFn: async ({ signal }) => ({
+      ...(await api.post("/search/tasks", { body: { ...search, cursor }, signal })),
+      ...(await api.post("/search/tasks/count", { body: search, signal })),
+    }),
     placeholderData: keepPreviousData,
-    refetchInterval: REFRESH.costly,
+    refetchInterval: REFRESH.lists,
   });
   return (
     <Page
@@ -47,19 +46,25 @@ export function TasksPage() {
       actions={
         <>
           <Segments label="Whose" options={VIEWS} value={view} onChange={(chosen) => filters.set({ view: chosen })} />
-          <FlowSelect value={query.flow} onChange={(flow) => filters.set({ flow })} />
+          <FlowSelect value={search.flow} onChange={(flow) => filters.set({ flow })} />
         </>
       }
     >
       <div className="panel" aria-busy={tasks.isPlaceholderData}>
         <Loaded query={tasks}>
-          {({ items, next }) =>
-            items.length === 0 ? (
-              <Empty icon={Inbox} title={view ? "You have claimed no tasks" : "No task is waiting"}>
-                <p>A step that waits for a person puts a task here.</p>
-              </Empty>
-            ) : (
-              <>
+          {(page) => (
+            <Paged
+              page={page}
+              isOld={tasks.isPlaceholderData}
+              total={page.count}
+              noun="task"
+              empty={
+                <Empty icon={Inbox} title={view ? "You have claimed no tasks" : "No task is waiting"}>
+                  <p>A step that waits for a person puts a task here.</p>
+                </Empty>
+              }
+            >
+              {(items) => (
                 <Table
                   rows={items}
                   keyOf={({ id }) => id}
@@ -68,13 +73,12 @@ export function TasksPage() {
                     { title: "Flow", cell: ({ flow }) => <Link to={links.flow(flow)}>{flow}</Link> },
                     { title: "Created", cell: ({ createdAt }) => <Time value={createdAt} /> },
                     { title: "Claimed by", cell: ({ assignee }) => assignee ?? <span className="muted">Nobody</span> },
-                    { title: "Actions", kind: "actions", cell: (task) => mayWork && <Actions task={task} me={me} /> },
+                    { title: "Actions", kind: "actions", cell: (task) => <Actions task={task} me={me} /> },
                   ]}
                 />
-                {(next !== null || query.cursor !== undefined) && <Pager next={next} />}
-              </>
-            )
-          }
+              )}
+            </Paged>
+          )}
         </Loaded>
       </div>
     </Page>
@@ -98,24 +102,17 @@ function Summary({ task }: { task: ExternalTask }) {
 
 function Actions({ task, me }: { task: ExternalTask; me: string }) {
   const path = { id: task.id };
-  const isFree = task.assignee === null;
-  const claiming = useMutation({
-    mutationFn: () =>
-      isFree
-        ? api.post("/tasks/{id}/claim", { path, body: { assignee: me } })
-        : api.post("/tasks/{id}/unclaim", { path }),
-  });
+  const { assignee } = task;
+  const toggle = () =>
+    assignee === null
+      ? api.post("/tasks/{id}/claim", { path, body: { assignee: me } })
+      : api.post("/tasks/{id}/unclaim", { path, query: { assignee } });
   return (
     <span className="actions">
-      <button disabled={claiming.isPending} onClick={() => claiming.mutate()}>
-        {isFree ? "Claim" : "Unclaim"}
-      </button>
-      <DialogButton
-        className={task.assignee === me ? "primary" : undefined}
-        dialog={(close) => <CompleteDialog task={task} onClose={close} />}
-      >
-        Complete…
-      </DialogButton>
+      <ActionButton needs="worker" run={() => toggle().catch(ifGone(TASK_IS_GONE))}>
+        {assignee === null ? "Claim" : "Unclaim"}
+      </ActionButton>
+      <Complete task={task} className={assignee === me ? "primary" : undefined} />
     </span>
   );
 }

@@ -1,8 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useId, type ReactNode } from "react";
 import { IconButton } from "./IconButton";
+import { Notice } from "./Notice";
 import { Failure } from "./States";
+import { useAction } from "./useAction";
 
 interface DialogProps {
   title: string;
@@ -35,29 +36,31 @@ export function Dialog({ title, onClose, wide = false, children }: DialogProps) 
 interface ActionProps extends DialogProps {
   action: string;
   danger?: boolean;
+  /** Why it cannot be done any more. */
+  obstacle?: string;
   run: () => Promise<unknown>;
 }
 
 /** Asks before it does something. It closes on success, and on failure keeps what was typed. */
-export function ActionDialog({ action, danger = false, run, children, ...dialog }: ActionProps) {
-  const mutation = useMutation({ mutationFn: run, onSuccess: dialog.onClose, meta: { showsFailure: true } });
+export function ActionDialog({ action, danger = false, obstacle, run, children, ...dialog }: ActionProps) {
+  const { start, isPending, error } = useAction(() => run().then(dialog.onClose), { showsFailure: true });
   return (
     <Dialog {...dialog}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          mutation.mutate();
+          start();
         }}
       >
         <div className="dialog-body">
           {children}
-          {mutation.error && <Failure error={mutation.error} />}
+          {obstacle === undefined ? error && <Failure error={error} /> : <Notice tone="warn">{obstacle}</Notice>}
         </div>
         <div className="dialog-foot">
           <button type="button" onClick={dialog.onClose}>
             Back
           </button>
-          <button className={danger ? "danger" : "primary"} disabled={mutation.isPending}>
+          <button className={danger ? "danger" : "primary"} disabled={obstacle !== undefined} aria-disabled={isPending}>
             {action}
           </button>
         </div>

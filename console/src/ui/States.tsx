@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, LoaderCircle, SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiError, hasCode } from "../api/errors";
+import { plainly } from "./format";
 import { Notice } from "./Notice";
 
 export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
@@ -26,7 +27,7 @@ export function Failure({ error }: { error: Error }) {
   const problems = (error instanceof ApiError ? error.problem.problems : undefined) ?? [];
   return (
     <Notice tone="bad">
-      {problems.length === 0 ? error.message : "The flow has problems:"}
+      {problems.length === 0 ? plainly(error.message) : "The flow has problems:"}
       {problems.length > 0 && (
         <ul>
           {problems.map(({ line, path, message }, i) => (

@@ -23,7 +23,7 @@ export function Table<T>({ rows, keyOf, columns }: { rows: T[]; keyOf: (row: T) 
         {rows.map((row) => (
           <tr key={keyOf(row)}>
             {columns.map(({ title, kind, cell }) => (
-              <td key={title} className={kind && `${kind}-cell`}>
+              <td key={title} data-title={title} className={kind && `${kind}-cell`}>
                 {cell(row)}
               </td>
             ))}

@@ -1,7 +1,17 @@
 const NUMBERS = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 const RELATIVE = new Intl.RelativeTimeFormat("en");
-const MOMENTS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const MOMENTS = new Intl.DateTimeFormat(undefined, {
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  second: "2-digit",
+  timeZoneName: "short",
+});
+const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
+const EXCEPTION = /\b(?:(?:[a-z]\w*\.)+(?:\w+\$)*|^)([A-Z]\w*?)(?:Exception|Error)(: |$)/g;
 
 /** Each unit is used from twice its length on, so that "1 day" never stands for 35 hours. */
 const UNITS = [
@@ -26,6 +36,18 @@ export function count(value: number, one: string, many = one + "s"): string {
 
 export function moment(time: string | number): string {
   return MOMENTS.format(new Date(time));
+}
+
+/** A message of the server's, with local times and without the names of exceptions. */
+export function plainly(message: string): string {
+  return message
+    .replace(ISO_TIME, (time) => moment(time))
+    .replace(EXCEPTION, (_, name: string, colon: string) => (colon ? "" : `${words(name)} error`));
+}
+
+/** "dueAt" as "due at". */
+export function words(name: string): string {
+  return name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
 }
 
 export function relative(time: string, now: number): string {

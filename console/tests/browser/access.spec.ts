@@ -22,12 +22,20 @@ test("the console signs in with a token, shows what its roles allow, and keeps e
     await signIn("sluice_unknown");
     await expect(page.getByText("does not know that token")).toBeVisible();
     await look(page, "sign-in");
-    await signIn(await create("reader", "viewer"));
+    await signIn(`"${await create("reader", "viewer")}"`);
     await expect(page.getByText("needs the role editor")).toBeVisible();
     await expect(button(page, "Stop")).toBeHidden();
     expect(await page.evaluate(() => document.cookie + JSON.stringify([localStorage, sessionStorage]))).not.toContain(
       "sluice_",
     );
+    const second = await page.context().newPage();
+    await second.goto(`${server.url}/flows/guarded`);
+    await second.getByText("Starts and finishes").waitFor();
+    await button(page, "Sign out").click();
+    await expect(second.getByLabel("Token")).toBeVisible();
+    await second.close();
+    await signIn(await create("fetcher", "worker"));
+    await expect(page.getByText("This could not be loaded")).toBeVisible();
     await button(page, "Sign out").click();
 
     await signIn(await create("first editor", "editor"));

@@ -1,7 +1,9 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 
-/** Checks the screen in both themes, and leaves a picture of each in target/screens. */
+const PHONE = { width: 390, height: 844 };
+
+/** Checks the screen in both themes, and on a phone, and leaves a picture of each in target/screens. */
 export async function look(page: Page, name: string) {
   await expect(page.locator(".loading")).toHaveCount(0);
   for (const theme of ["light", "dark"]) {
@@ -17,4 +19,19 @@ export async function look(page: Page, name: string) {
       )
       .toEqual([]);
   }
+  if ((await page.locator(".builder").count()) === 0) await lookOnPhone(page, name);
+}
+
+async function lookOnPhone(page: Page, name: string) {
+  const before = page.viewportSize() ?? PHONE;
+  await page.setViewportSize(PHONE);
+  for (const theme of ["dark", "light"]) {
+    await page.evaluate((chosen) => (document.documentElement.dataset.theme = chosen), theme);
+    await page.screenshot({ path: `target/screens/${name}-phone-${theme}.png` });
+  }
+  const tooWide = await page
+    .locator("html, main, dialog, .dialog-body")
+    .evaluateAll((parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).map(({ tagName }) => tagName));
+  expect.soft(tooWide, `${name}, on a phone`).toEqual([]);
+  await page.setViewportSize(before);
 }

@@ -46,7 +46,10 @@ test("every screen is free of serious faults of accessibility, in both themes", 
     await visit("/instances", "instances", "31 instances");
     await visit(`/instance?id=${task.instanceId}`, "instance-incident", "Retry");
     await visit("/incidents", "incidents", "at decide");
-    await visit("/tasks", "tasks", "Approve the customer");
+    await page.getByRole("link", { name: "The expression" }).click();
+await page.getByText("1 open incident").waitFor();
+await look(page, "cause");
+await visit("/tasks", "tasks", "Approve the customer");
     await button(page, "Complete…").first().click();
     await look(page, "complete");
     await visit("/connectors", "connectors", "crm");

@@ -44,6 +44,9 @@ export async function startServer(...options: string[]) {
     call,
     draft: async (key: string) => (await call("GET", `/flows/${key}/draft`)).flow,
     start: (key: string, body: unknown = {}) => call("POST", `/flows/${key}/instances`, body),
+    /** Publishes a flow of one step, `a`, and an end, `z`. */
+    publishStep: (key: string, step: string) =>
+      call("POST", "/flows", `key: ${key}\nstart: a\nsteps: { a: ${step}, z: { type: end } }`),
     /** Publishes one of the example flows under another key. */
     publishExample: (name: string, key: string) =>
       call(

@@ -1,0 +1,66 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+import { api } from "../api/client";
+import { REFRESH } from "../api/queries";
+import type { Instance } from "../api/types";
+import { number } from "../ui/format";
+import { links } from "../ui/links";
+import { Panel } from "../ui/Page";
+import { filtersOf, searchOf, type Filters } from "./search";
+import { Standing } from "./Standing";
+
+const SHOWN = 5;
+
+/** Each with the filters of the list that it opens. */
+const GROUPS = [
+  ["In all", {}],
+  ["Active or paused", { state: "live" }],
+  ["With an incident", { hasIncident: "true" }],
+  ["Held", { held: "true" }],
+  ["Failed", { state: "failed" }],
+] as const;
+
+/** The instances that this one has called, if there are any. Those in trouble are shown first. */
+export function Children({ parent: { id, endedAt } }: { parent: Instance }) {
+  const searchFor = (group: Partial<Filters>) => searchOf(filtersOf((name) => (name === "parent" ? id : group[name])));
+  const { data } = useQuery({
+    queryKey: ["children", id, endedAt],
+    queryFn: async ({ signal }) => {
+      const first = async (group: Partial<Filters>) =>
+        (await api.post("/search/instances", { body: { ...searchFor(group), limit: SHOWN }, signal })).items;
+      const newest = await first({});
+      if (newest.length === 0) return null;
+      const some = new Map([...(await first({ hasIncident: "true" })), ...newest].map((child) => [child.id, child]));
+      const counts = await Promise.all(
+        GROUPS.map(([, group]) => api.post("/search/instances/count", { body: searchFor(group), signal })),
+      );
+      return { some: [...some.values()].slice(0, SHOWN), counts: counts.map((answer) => answer.count) };
+    },
+    // The children of one that has ended are cancelled a moment later.
+    refetchInterval: ({ state }) => (endedAt === null || Boolean(state.data?.counts[1])) && REFRESH.lists,
+  });
+  return (
+    data && (
+      <Panel title="Children">
+        <div className="counts">
+          {GROUPS.map(
+            ([title, group], i) =>
+              Boolean(data.counts[i]) && (
+                <Link key={title} to={links.instances({ parent: id, ...group })}>
+                  <strong>{number(data.counts[i] ?? 0)}</strong> {title.toLowerCase()}
+                </Link>
+              ),
+          )}
+        </div>
+        {data.some.map((child) => (
+          <div key={child.id} className="row">
+            <Link className="clip" to={links.instance(child.id)}>
+              {child.businessKey ?? child.id}
+            </Link>
+            <Standing instance={child} />
+          </div>
+        ))}
+      </Panel>
+    )
+  );
+}
