@@ -23,7 +23,11 @@ public final class Limits {
         EXPRESSION_MILLIS(1_000),
         EXPRESSION_ITERATIONS(1_000_000),
         DUE_YEAR(9999),
-        HTTP_ANSWER_BYTES(512 << 10);
+        HTTP_ANSWER_BYTES(512 << 10),
+        /** The work of one expression. Unless it is set, it grows in step with a raised {@link #EXPRESSION_MILLIS}. */
+        EXPRESSION_STEPS(25_000_000),
+        /** The heap that one expression may take, with the variables that it reads. */
+        EXPRESSION_MEMORY_BYTES(64 << 20);
 
         private final int byDefault;
 
@@ -54,6 +58,11 @@ public final class Limits {
     }
 
     public int get(Name name) {
-        return changed.getOrDefault(name, name.byDefault);
+        Integer value = changed.get(name);
+        if (value == null && name == Name.EXPRESSION_STEPS) {
+            long inStep = (long) name.byDefault * get(Name.EXPRESSION_MILLIS) / Name.EXPRESSION_MILLIS.byDefault;
+            return Math.clamp(inStep, name.byDefault, Integer.MAX_VALUE);
+        }
+        return value == null ? name.byDefault : value;
     }
 }

@@ -185,6 +185,11 @@ public final class CallDecisions {
         }
 
         @Override
+        public @Nullable String variableJson(String wanted) {
+            return wanted.equals(name) || wanted.equals(name + "Index") ? null : parent.variableJson(wanted);
+        }
+
+        @Override
         public Set<String> variableNames() {
             Set<String> names = new HashSet<>(parent.variableNames());
             names.addAll(List.of(name, name + "Index"));

@@ -54,13 +54,13 @@ public final class FlowDecisions {
     /** {@code alsoWrite} adds what must be committed with the publish or not at all. */
     public static Decision<Publication> publish(Facts facts, Publish request, Consumer<UnitOfWork.Builder> alsoWrite) {
         FlowDefinition definition = request.definition();
-        FlowFeatures.require(facts, definition);
         FlowState before = stateOf(facts, definition.key());
         FlowState after = stateAfter(before, request);
         UnitOfWork.Builder unit = UnitOfWork.builder(before.key(), facts.now());
         boolean added = after.version() > before.version();
         boolean rollsOut = after.rollouts().size() > before.rollouts().size();
         if (added) {
+            FlowFeatures.require(facts, definition);
             addVersion(facts, unit, before, definition);
         } else {
             saveLayout(facts, unit, before, definition);

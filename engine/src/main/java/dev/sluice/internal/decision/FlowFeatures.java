@@ -1,13 +1,16 @@
 package dev.sluice.internal.decision;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.expression.CronSchedule;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.StoreFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Keeps a flow out of the store while a node that would misread it may be running. */
 public final class FlowFeatures {
@@ -34,9 +37,21 @@ public final class FlowFeatures {
 
     /** What is new within the fields that were always there: values, and forms of expressions and schedules. */
     private static List<Use> forms(FlowDefinition flow) {
-        return flow.steps().values().stream()
-                .flatMap(step -> Stream.<Use>empty())
-                .toList();
+        List<Use> uses = new ArrayList<>();
+        FlowExpressions.of(flow).forEach((path, expression) -> {
+            if (expression.newForm() != null) {
+                uses.add(new Use(
+                        StoreFormat.V0_2, "The expression at " + path + ", which has " + expression.newForm() + ","));
+            }
+        });
+        for (Trigger trigger : flow.triggers()) {
+            if (trigger instanceof Trigger.OnCron cron
+                    && cron.schedule() instanceof CronSchedule schedule
+                    && schedule.usesNewForm()) {
+                uses.add(new Use(StoreFormat.V0_2, "The form of cron schedule of trigger " + trigger.id()));
+            }
+        }
+        return uses;
     }
 
     private static void require(Facts facts, String key, Use use) {

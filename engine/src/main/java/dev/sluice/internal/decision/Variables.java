@@ -21,7 +21,6 @@ final class Variables {
     private final @Nullable String businessKey;
     private final Map<String, String> set = new HashMap<>();
     private final Set<String> unset = new HashSet<>();
-    private final Map<String, @Nullable Object> parsed = new HashMap<>();
     private Map<String, String> current;
     private boolean reliedOn;
 
@@ -37,9 +36,13 @@ final class Variables {
 
     @Nullable
     Object value(String name) {
+        String text = text(name);
+        return text == null ? null : Json.parse(text);
+    }
+
+    private @Nullable String text(String name) {
         reliedOn = true;
-        String text = current.get(name);
-        return text == null ? null : parsed.computeIfAbsent(name, unparsed -> Json.parse(text));
+        return current.get(name);
     }
 
     Set<String> names() {
@@ -64,7 +67,6 @@ final class Variables {
         set.keySet().removeAll(delta.unset());
         unset.removeAll(delta.set().keySet());
         unset.addAll(delta.unset());
-        parsed.keySet().removeAll(delta.set().keySet());
     }
 
     VariableDelta delta() {
@@ -85,6 +87,11 @@ final class Variables {
         @Override
         public @Nullable Object variable(String name) {
             return variables.value(name);
+        }
+
+        @Override
+        public @Nullable String variableJson(String name) {
+            return variables.text(name);
         }
 
         @Override

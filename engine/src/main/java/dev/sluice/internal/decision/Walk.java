@@ -146,10 +146,12 @@ final class Walk {
     private void set(OpenVisit entry, Action.Set set) throws ExpressionException {
         Scope scope = edit.scope();
         Map<String, String> values = new LinkedHashMap<>();
+        long bytes = 0;
         for (Map.Entry<String, Value> field : set.set().entrySet()) {
-            values.put(
-                    field.getKey(),
-                    edit.bounds.variable(field.getKey(), field.getValue().evaluate(scope)));
+            String json = edit.bounds.variable(field.getKey(), field.getValue().evaluate(scope));
+            bytes += json.length();
+            edit.bounds.total(bytes);
+            values.put(field.getKey(), json);
         }
         Set<String> unset = new HashSet<>(set.unset());
         unset.removeAll(values.keySet());

@@ -2,8 +2,10 @@ package dev.sluice.internal.expression;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.internal.expression.feel.FeelExpression;
-import dev.sluice.internal.expression.feel.FeelFailure;
+import dev.sluice.internal.expression.feel.Evaluation;
+import dev.sluice.internal.expression.feel.Evaluator;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.expression.feel.value.FeelFailure;
 import dev.sluice.internal.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,7 +55,7 @@ public final class Values {
         }
         try {
             return new Expression(
-                    node.textValue(), FeelExpression.parse(node.textValue().substring(1)));
+                    node.textValue(), Syntax.parse(node.textValue().substring(1)));
         } catch (FeelFailure e) {
             malformed.accept(
                     path.get().toString(),
@@ -67,35 +69,59 @@ public final class Values {
         return isExpression(node) || node.valueStream().anyMatch(Values::holdsExpression);
     }
 
+    private static @Nullable Object compute(Value part, Scope scope, Evaluation evaluation) {
+        return part instanceof Computed computed
+                ? computed.compute(scope, evaluation)
+                : ((Literal) part).evaluate(scope);
+    }
+
+    /** All the expressions of one value share a budget, or a list of them could take any amount. */
     private interface Computed extends Value {
+        @Nullable
+        Object compute(Scope scope, Evaluation evaluation);
+
+        @Override
+        default @Nullable Object evaluate(Scope scope) throws ExpressionException {
+            try {
+                return Evaluator.run(this::text, scope, evaluation -> compute(scope, evaluation));
+            } catch (PartFailed e) {
+                throw new ExpressionException(e.part, String.valueOf(e.getMessage()));
+            }
+        }
+
         @Override
         default boolean isLiteral() {
             return false;
         }
     }
 
-    private record Expression(String text, FeelExpression feel) implements Computed {
+    private static final class PartFailed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+        private final transient Value part;
+
+        PartFailed(Value part, String reason) {
+            super(reason, null, false, false);
+            this.part = part;
+        }
+    }
+
+    private record Expression(String text, Syntax syntax) implements Computed {
         @Override
-        public @Nullable Object evaluate(Scope scope) throws ExpressionException {
+        public @Nullable Object compute(Scope scope, Evaluation evaluation) {
             try {
-                return feel.evaluate(new FeelExpression.Inputs(
-                        scope::variable,
-                        scope::variableNames,
-                        scope::businessKey,
-                        () -> scope.now().atZone(scope.zone()),
-                        scope.limits()));
+                return evaluation.evaluate(syntax);
             } catch (FeelFailure e) {
-                throw new ExpressionException(this, e.reason());
+                throw new PartFailed(this, e.reason());
             }
         }
     }
 
     private record Items(JsonNode source, List<Value> items) implements Computed {
         @Override
-        public Object evaluate(Scope scope) throws ExpressionException {
+        public Object compute(Scope scope, Evaluation evaluation) {
             List<@Nullable Object> results = new ArrayList<>(items.size());
             for (Value item : items) {
-                results.add(item.evaluate(scope));
+                results.add(Values.compute(item, scope, evaluation));
             }
             return results;
         }
@@ -108,10 +134,10 @@ public final class Values {
 
     private record Fields(JsonNode source, Map<String, Value> fields) implements Computed {
         @Override
-        public Object evaluate(Scope scope) throws ExpressionException {
+        public Object compute(Scope scope, Evaluation evaluation) {
             Map<String, @Nullable Object> results = new LinkedHashMap<>();
             for (Map.Entry<String, Value> field : fields.entrySet()) {
-                results.put(field.getKey(), field.getValue().evaluate(scope));
+                results.put(field.getKey(), Values.compute(field.getValue(), scope, evaluation));
             }
             return results;
         }

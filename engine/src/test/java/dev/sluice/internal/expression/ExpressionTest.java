@@ -4,17 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.Limits;
-import dev.sluice.internal.expression.feel.FeelExpression;
+import dev.sluice.internal.expression.feel.function.Library;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,8 +27,8 @@ class ExpressionTest {
 
     static Stream<String[]> documented() throws IOException {
         Pattern row = Pattern.compile("\\| `(.+)` \\| `(.+)` \\|");
-        String manual = Files.readString(Path.of("../docs/flows.md"));
-        return manual.substring(manual.indexOf("### Expressions"), manual.indexOf("## Limits"))
+        String manual = Files.readString(Path.of("../docs/expressions.md"));
+        return manual.substring(manual.indexOf("## Syntax"), manual.indexOf("## Cost"))
                 .lines()
                 .filter(line -> line.startsWith("| `"))
                 .map(line -> row.matcher(line).results().findFirst().orElseThrow())
@@ -70,6 +65,36 @@ class ExpressionTest {
             1.5 * duration("P1Y")                      | "P1Y6M"
             {f: function(n) if n = 0 then 1 else n * f(n - 1), r: 1}.r | 1
             {twice: function(n) n * 2, r: twice(2)}.r  | 4
+            {f: function(n) if n = 0 then 1 else n * f(n - 1), r: f(5)}.r | 120
+            {count: 3, r: count([1])}.r                | 1
+            if missing then 1 else 2                   | 2
+            some a in [null, false] satisfies a        | null
+            "a" in ["a"] and 1 = 1                     | true
+            "b" in ["a"] or 1 = 2                      | false
+            5 in (> 3 and < 9)                         | true
+            5 in (not(> 3))                            | false
+            5 in ? > 3 and ? < 4                       | false
+            false in true                              | false
+            5 in [1..5[                                | false
+            {n: 2} in [{n: 1}, {n: 2.0}]               | true
+            list contains(lines, {n: 2})               | true
+            {in: 1, return: 2}.return + {in: 1}.in     | 3
+            string(0.0000001) + string(100 / 0.1)      | "0.00000011000"
+            string(duration("PT1.5S"))                 | "PT1.5S"
+            substring("ab😀", 3, 1) = "😀"              | true
+            "😀" > "～"                                 | true
+            date and time(string(now())) = now()       | true
+            now() = @"2030-01-31T09:00:00@Europe/Lisbon" | true
+            now() < @"2030-01-31T10:00:00+01:00"       | false
+            count(distinct values([now(), @"2030-01-31T10:00:00+01:00"])) | 1
+            time("08:00:00+02:00") - time("09:00:00+02:00") | "-PT1H"
+            remove([1, 2, 3], -1)                      | [1,2]
+            sort([2, 1, 2, 3], function(a, b) a <= b)  | [1,2,2,3]
+            matches("12\\n", "^\\d+$")                  | false
+            replace("a.b", ".", "$", "q")              | "a$b"
+            split("abc", "")                           | ["a","b","c",""]
+            1 + if true then 1 else 2                  | 2
+            [some, for, if]                            | [null,null,null]
             """)
     void gives(String expression, String json) throws ExpressionException {
         assertThat(scope.json(expression)).isEqualTo(json);
@@ -80,7 +105,7 @@ class ExpressionTest {
             missing + 1                                          | missing is null or missing
             missing > 1                                          | compare
             [missing + 1]                                        | add
-            if missing then 1 else 2                             | boolean
+            if "yes" then 1 else 2                               | true or false
             (missing > 1) or true                                | compare
             some l in lines satisfies l.ok = null and l.no > 1   | compare
             1 / 0                                                | divide
@@ -95,9 +120,13 @@ class ExpressionTest {
             for i in 1..999 return [partial[-1]]                 | NESTING_LEVELS
             {s: string join(for i in 1..9999 return "ab"), r: replace(s, "", s)}    | INSTANCE_VARIABLES_BYTES
             {l: for i in 1..9999 return "ab", r: string join(l, string join(l))}    | INSTANCE_VARIABLES_BYTES
-            {f: function(g) g(g), r: f(f)}.r                     | function
+            {f: function(g) g(g), r: f(f)}.r                     | recurses
             10 ** 999999999                                      | digits
             2 ** 4294967296                                      | exponent
+            1 instance of integer                                | no type integer
+            url encode("..")                                     | another path
+            date("2030-01-01") = now()                           | compare
+            replace("a", "a", "$1")                              | group 1
             decimal(1, 999999999)                                | scale
             """)
     void failsWithTheCause(String expression, String cause) {
@@ -107,22 +136,37 @@ class ExpressionTest {
                 .satisfies(e -> assertThat(((ExpressionException) e).reason()).contains(cause));
     }
 
+    @Test
+    void theManualShowsEveryFunction() throws IOException {
+        String manual = Files.readString(Path.of("../docs/expressions.md"));
+        assertThat(Library.names()).allMatch(name -> manual.contains(name + "(") || manual.contains("`" + name + "`"));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "matches(\"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\", \"^(.*a){30}$\")",
-                "some a in 1..2000000000 satisfies false"
-            })
-    void stopsAtTheTimeLimit(String expression) {
-        FixedScope hurried = scope.with(Limits.Name.EXPRESSION_MILLIS, 20)
-                .with(Limits.Name.EXPRESSION_ITERATIONS, Integer.MAX_VALUE);
-        assertThatThrownBy(() -> hurried.json(expression)).hasMessageContaining("EXPRESSION_MILLIS");
+    @CsvSource(delimiter = '|', textBlock = """
+            url encode(a)                   | true
+            1e3                             | true
+            a.in                            | true
+            5 in (!= 4)                     | true
+            5 in [[1..2], [4..6]]           | true
+            a in [1] and b                  | true
+            sublist(list: a, start position: 1) | true
+            a instance of list<number>      | true
+            if iffy then 1 else 2           | true
+            sublist(list: a, start: 1)      | false
+            5 in [1..9] and b               | false
+            a in (1, > 3) and before(1, [2..3]) | false
+            [] = a                          | false
+            {is: function(a) a, b: is(1)}   | false
+            """)
+    void knowsWhatTheFirstReleaseCannotRead(String expression, boolean isNew) {
+        assertThat(Syntax.parse(expression).newForm() != null).isEqualTo(isNew);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             =                  | nothing follows
-            = 1 +              | cannot be read from `+`
+            = 1 +              | ends too soon
             = a == 1           | FEEL writes =, and, or
             = a = 'x'          | double quotes
             = duration("5d")   | ISO 8601
@@ -130,7 +174,9 @@ class ExpressionTest {
             = uuid()           | no function uuid
             = lenght(a)        | no function lenght
             = count(a, b)      | count takes (list)
-            = function(x) external {java: {class: "java.lang.Math", method signature: "cos(double)"}} | valid expression
+            = function(x) external {java: {class: "java.lang.Math", method signature: "cos(double)"}} | external functions
+            = 1 < a < 3        | cannot be read from `< 3`
+            = a instance of function<number> -> number | cannot be tested
             """)
     void refusesAtCompileTime(String text, String reason) {
         assertThatThrownBy(() -> FixedScope.value(text))
@@ -162,19 +208,6 @@ class ExpressionTest {
         assertThat(scope.json("{a: for l in lines[n > 0] return l.n + price}.a"))
                 .isEqualTo("[251.00,252.00]");
         assertThat(scope.read()).containsExactlyInAnyOrder("lines", "price");
-    }
-
-    @Test
-    void aPauseDoesNotFailAShortExpression() {
-        Supplier<ZonedDateTime> slowClock = () -> {
-            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
-            return scope.now().atZone(ZoneOffset.UTC);
-        };
-        Limits limits = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, 1);
-        assertThat(FeelExpression.parse("now().year")
-                        .evaluate(new FeelExpression.Inputs(
-                                scope::variable, scope::variableNames, scope::businessKey, slowClock, limits)))
-                .isEqualTo(2030);
     }
 
     @Test

@@ -1,224 +1,331 @@
 package dev.sluice.internal.expression.feel;
 
-import dev.sluice.SluiceException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.time.Duration;
-import java.time.Period;
-import java.util.HashMap;
+import dev.sluice.internal.expression.feel.function.Host;
+import dev.sluice.internal.expression.feel.syntax.Expr;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.expression.feel.value.Arithmetic;
+import dev.sluice.internal.expression.feel.value.Budget;
+import dev.sluice.internal.expression.feel.value.Closure;
+import dev.sluice.internal.expression.feel.value.Comparison;
+import dev.sluice.internal.expression.feel.value.FeelFailure;
+import dev.sluice.internal.expression.feel.value.Heap;
+import dev.sluice.internal.expression.feel.value.Paths;
+import dev.sluice.internal.expression.feel.value.Range;
+import dev.sluice.internal.expression.feel.value.Relation;
+import dev.sluice.internal.expression.feel.value.Texts;
+import dev.sluice.internal.expression.feel.value.Type;
+import java.time.ZonedDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.camunda.feel.api.EvaluationFailureType;
-import org.camunda.feel.context.VariableProvider;
-import org.camunda.feel.impl.interpreter.EvalContext;
-import org.camunda.feel.impl.interpreter.EvaluationFailureCollector;
-import org.camunda.feel.impl.interpreter.FeelInterpreter;
-import org.camunda.feel.syntaxtree.Addition;
-import org.camunda.feel.syntaxtree.AtLeastOne;
-import org.camunda.feel.syntaxtree.Conjunction;
-import org.camunda.feel.syntaxtree.ConstContext;
-import org.camunda.feel.syntaxtree.ConstList;
-import org.camunda.feel.syntaxtree.Disjunction;
-import org.camunda.feel.syntaxtree.Division;
-import org.camunda.feel.syntaxtree.EveryItem;
-import org.camunda.feel.syntaxtree.Exp;
-import org.camunda.feel.syntaxtree.Exponentiation;
-import org.camunda.feel.syntaxtree.Filter;
-import org.camunda.feel.syntaxtree.For;
-import org.camunda.feel.syntaxtree.FunctionInvocation;
-import org.camunda.feel.syntaxtree.Multiplication;
-import org.camunda.feel.syntaxtree.Ref;
-import org.camunda.feel.syntaxtree.SomeItem;
-import org.camunda.feel.syntaxtree.UnaryTestExpression;
-import org.camunda.feel.syntaxtree.Val;
-import org.camunda.feel.syntaxtree.ValDayTimeDuration;
-import org.camunda.feel.syntaxtree.ValNumber;
-import org.camunda.feel.syntaxtree.ValYearMonthDuration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
-/** One evaluation. The library calls {@link #eval} for every node of the tree, which is where limits are held. */
-final class Interpreter extends FeelInterpreter {
-    /** Twice what a tree can have, so that only recursion gets here. */
-    private static final int MAX_DEPTH = 400;
+/** Walks the tree of one expression. */
+final class Interpreter implements Host {
+    static final String TOO_DEEP = "It recurses too deeply";
 
-    private final FeelExpression.Inputs inputs;
+    /** Far more than a tree can have, so that only recursion gets here. */
+    private static final int MOST_DEPTH = 1_000;
+
+    private final Evaluation evaluation;
     private final Budget budget;
-    private final Loops loops;
-    private final Map<String, Option<Object>> variables = new HashMap<>();
-    private @Nullable Exp current;
-    private @Nullable String lastMissing;
+    private @Nullable Expr lastNull;
     private int depth;
 
-    /** An operand that has been evaluated already. */
-    private record Known(Val value) implements Exp {}
-
-    Interpreter(FeelExpression.Inputs inputs) {
-        super(Vals.MAPPER);
-        this.inputs = inputs;
-        this.budget = new Budget(inputs.limits());
-        this.loops = new Loops(this, budget);
+    Interpreter(Evaluation evaluation, Budget budget) {
+        this.evaluation = evaluation;
+        this.budget = budget;
     }
 
     @Nullable
-    Object run(Exp tree) {
-        // The library throws on an interrupt and clears it, which would pass for a fault of the expression.
-        boolean interrupted = Thread.interrupted();
-        try {
-            return Vals.plain(eval(
-                    tree,
-                    new EvalContext(Vals.MAPPER, new Variables(), new Functions(inputs, budget), new Failures())));
-        } catch (StackOverflowError e) {
-            throw new FeelFailure("It recurses too deeply");
-        } catch (FeelFailure | SluiceException e) {
-            throw e;
-        } catch (Exception e) {
-            if (e instanceof InterruptedException) {
-                interrupted = true;
-                return run(tree);
-            }
-            throw new FeelFailure(Objects.requireNonNullElse(e.getMessage(), e.toString()));
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
-    @Override
-    public Val eval(Exp exp, EvalContext context) {
+    Object eval(Expr expr, Names names) {
         budget.step();
-        if (depth >= MAX_DEPTH) {
-            throw new FeelFailure("It recurses too deeply");
+        if (expr instanceof Expr.Constant constant) {
+            return constant.value();
         }
-        Exp outer = current;
-        current = exp;
+        if (expr instanceof Expr.Name name) {
+            return noted(expr, lookUp(name.name(), names));
+        }
+        if (depth >= MOST_DEPTH) {
+            throw new FeelFailure(TOO_DEEP);
+        }
+        long mark = budget.mark();
         depth++;
         try {
-            return dispatch(exp, context);
+            Object value = compute(expr, names);
+            budget.settle(mark, value);
+            return value;
         } finally {
-            current = outer;
             depth--;
         }
     }
 
-    private Val dispatch(Exp exp, EvalContext context) {
-        return switch (exp) {
-            case Known known -> known.value();
-            case For loop -> loops.collect(loop, context);
-            case SomeItem some -> loops.seek(true, some.iterators(), some.condition(), context);
-            case EveryItem every -> loops.seek(false, every.iterators(), every.condition(), context);
-            case Filter filter -> loops.filter(filter, context);
-            case Multiplication product -> multiply(eval(product.x(), context), eval(product.y(), context), context);
-            case Division quotient -> divide(eval(quotient.x(), context), eval(quotient.y(), context), context);
-            case Exponentiation power -> raise(eval(power.x(), context), eval(power.y(), context), context);
-            case Addition sum -> weighed(super.eval(exp, context));
-            case ConstList list -> weighed(super.eval(exp, context));
-            case ConstContext map -> weighed(super.eval(exp, context));
-            case FunctionInvocation call -> weighed(super.eval(exp, context));
-            default -> super.eval(exp, context);
+    private @Nullable Object compute(Expr expr, Names names) {
+        return switch (expr) {
+            case Expr.Path path -> noted(expr, Paths.follow(eval(path.of(), names), path.name(), budget));
+            case Expr.Compare compare ->
+                compare.relation().holds(eval(compare.left(), names), eval(compare.right(), names), budget);
+            case Expr.Computation computation ->
+                computation.operator().apply(eval(computation.left(), names), eval(computation.right(), names), budget);
+            case Expr.Junction junction -> junction(junction, names);
+            case Expr.Call call -> call(call, names);
+            case Expr.If choice ->
+                eval(isTrue(eval(choice.condition(), names)) ? choice.then() : choice.otherwise(), names);
+            case Expr.ListOf list -> evalAll(list.items(), names);
+            case Expr.ContextOf context -> context(context, names);
+            case Expr.Filter filter -> new Loops(this, budget).filter(filter, names);
+            case Expr.For loop -> new Loops(this, budget).collect(loop, names);
+            case Expr.Quantified loop -> new Loops(this, budget).seek(loop, names);
+            case Expr.In in -> in(eval(in.value(), names), in.tests(), names);
+            case Expr.Between between -> {
+                Object value = eval(between.value(), names);
+                yield Relation.AT_LEAST.holds(value, eval(between.least(), names), budget)
+                        && Relation.AT_MOST.holds(value, eval(between.most(), names), budget);
+            }
+            case Expr.InstanceOf test -> test.type().hasInstance(eval(test.value(), names), budget);
+            case Expr.Negation negation -> Arithmetic.negate(eval(negation.operand(), names), budget);
+            case Expr.Interval interval -> held(interval(interval, names));
+            case Expr.Bound bound -> held(Range.of(bound.relation(), eval(bound.endpoint(), names)));
+            case Expr.Lambda function ->
+                held(new Closure(function.parameters(), given -> apply(function, given, names)));
+            case Expr.Invocation call -> {
+                Object function = eval(call.function(), names);
+                if (!(function instanceof Closure closure)) {
+                    throw FeelFailure.expected("a function", function);
+                }
+                yield invoke(closure, evalAll(call.arguments(), names), call.names());
+            }
+            case Expr.Constant constant -> eval(constant, names);
+            case Expr.Name name -> eval(name, names);
         };
     }
 
-    private Val weighed(Val value) {
-        budget.weigh(value);
+    /** Null counts as false. */
+    static boolean isTrue(@Nullable Object condition) {
+        if (condition != null && !(condition instanceof Boolean)) {
+            throw FeelFailure.expected("true or false", condition);
+        }
+        return Objects.equals(condition, true);
+    }
+
+    /** Most failures come of a name that is misspelt or not yet set, so the last that gave null is pointed out. */
+    FeelFailure explained(FeelFailure failure) {
+        String name = lastNull == null || !failure.reason().contains("null") ? null : spelling(lastNull);
+        return name == null ? failure : new FeelFailure(failure.reason() + " (" + name + " is null or missing)");
+    }
+
+    private static @Nullable String spelling(Expr reference) {
+        if (reference instanceof Expr.Path path) {
+            String of = spelling(path.of());
+            return of == null ? path.name() : of + "." + path.name();
+        }
+        return reference instanceof Expr.Name name ? name.name() : null;
+    }
+
+    private @Nullable Object noted(Expr reference, @Nullable Object value) {
+        if (value == null) {
+            lastNull = reference;
+        }
         return value;
     }
 
-    // The library does the arithmetic of durations in ints: it takes 1.5 for 1, and overflows at 25 days.
-    private Val multiply(Val x, Val y, EvalContext context) {
-        if (x instanceof ValDayTimeDuration duration && y instanceof ValNumber factor) {
-            return duration(millis(duration).multiply(factor.value().bigDecimal()));
-        }
-        if (x instanceof ValYearMonthDuration duration && y instanceof ValNumber factor) {
-            BigDecimal months = factor.value()
-                    .bigDecimal()
-                    .multiply(BigDecimal.valueOf(duration.value().toTotalMonths()));
-            return new ValYearMonthDuration(
-                    Period.ofMonths(months.toBigInteger().intValueExact()).normalized());
-        }
-        if (x instanceof ValNumber && (y instanceof ValDayTimeDuration || y instanceof ValYearMonthDuration)) {
-            return multiply(y, x, context);
-        }
-        return weighed(super.eval(new Multiplication(new Known(x), new Known(y)), context));
+    private <T> T held(T value) {
+        budget.hold(Heap.OBJECT);
+        return value;
     }
 
-    private Val divide(Val x, Val y, EvalContext context) {
-        if (x instanceof ValDayTimeDuration duration && y instanceof ValNumber) {
-            return duration(((ValNumber) divide(Vals.of(millis(duration)), y, context))
-                    .value()
-                    .bigDecimal());
+    private @Nullable Object lookUp(String name, Names names) {
+        int links = 0;
+        for (Names link = names; link != null; link = link.outer()) {
+            Object value = link.own(name);
+            if (!Names.UNBOUND.equals(value)) {
+                return value;
+            }
+            if (++links % 8 == 0) {
+                budget.step();
+            }
         }
-        if (x instanceof ValDayTimeDuration a && y instanceof ValDayTimeDuration b) {
-            return divide(Vals.of(millis(a)), Vals.of(millis(b)), context);
+        if (name.equals(Expr.INPUT)) {
+            throw new FeelFailure("? has a value only in the tests after \"in\"");
         }
-        if (x instanceof ValYearMonthDuration a && y instanceof ValYearMonthDuration b) {
-            return divide(Vals.of(a.value().toTotalMonths()), Vals.of(b.value().toTotalMonths()), context);
-        }
-        return weighed(super.eval(new Division(new Known(x), new Known(y)), context));
+        return evaluation.variable(name);
     }
 
-    private Val raise(Val x, Val y, EvalContext context) {
-        if (y instanceof ValNumber exponent
-                && exponent.value().isWhole()
-                && !exponent.value().isValidInt()) {
-            throw new FeelFailure("The exponent is too large");
+    private List<@Nullable Object> evalAll(List<Expr> exprs, Names names) {
+        List<@Nullable Object> values = budget.list(exprs.size());
+        for (Expr expr : exprs) {
+            values.add(eval(expr, names));
         }
-        return weighed(super.eval(new Exponentiation(new Known(x), new Known(y)), context));
+        return values;
     }
 
-    private static BigDecimal millis(ValDayTimeDuration duration) {
-        return BigDecimal.valueOf(duration.value().toMillis());
-    }
-
-    private static Val duration(BigDecimal millis) {
-        return new ValDayTimeDuration(
-                Duration.ofMillis(millis.setScale(0, RoundingMode.HALF_UP).longValueExact()));
-    }
-
-    /** Converts a variable when it is first read. */
-    private final class Variables implements VariableProvider {
-        @Override
-        public Option<Object> getVariable(String name) {
-            return variables.computeIfAbsent(name, unread -> {
-                long start = System.nanoTime();
-                Object value = inputs.variables().apply(name);
-                budget.excuseSince(start);
-                return value == null ? Option.empty() : Option.apply(Vals.of(value));
-            });
+    /** Each entry sees those before it, and a function sees itself. */
+    private Object context(Expr.ContextOf context, Names names) {
+        Map<String, @Nullable Object> fields = budget.map(context.entries().size());
+        Names inner = names.with(fields);
+        for (Expr.Entry entry : context.entries()) {
+            fields.put(entry.name(), eval(entry.value(), inner));
         }
-
-        /** Naming the variables here would have the library read them all. */
-        @Override
-        public scala.collection.Iterable<String> keys() {
-            return CollectionConverters.asScala(List.<String>of());
-        }
+        return fields;
     }
 
-    /** The library notes a failure and goes on with null. Here it ends the evaluation, unless null is the answer. */
-    private final class Failures extends EvaluationFailureCollector {
-        @Override
-        public void addFailure(EvaluationFailureType type, String message) {
-            if (type instanceof EvaluationFailureType.NO_VARIABLE_FOUND$
-                    || type instanceof EvaluationFailureType.NO_CONTEXT_ENTRY_FOUND$) {
-                if (current instanceof Ref ref) {
-                    lastMissing = ref.names().mkString(".");
+    /** A side that is neither true nor false leaves the answer open, unless the other decides. */
+    private @Nullable Boolean junction(Expr.Junction junction, Names names) {
+        Boolean decisive = junction.decidedBy();
+        Object left = eval(junction.left(), names);
+        if (decisive.equals(left)) {
+            return decisive;
+        }
+        Object right = eval(junction.right(), names);
+        if (right instanceof Boolean truth && (decisive.equals(truth) || left instanceof Boolean)) {
+            return truth;
+        }
+        return null;
+    }
+
+    private Range interval(Expr.Interval interval, Names names) {
+        Object start = eval(interval.start(), names);
+        Object end = eval(interval.end(), names);
+        if (start != null && end != null) {
+            Comparison.order(start, end, budget);
+        }
+        return new Range(interval.startIncluded(), start, end, interval.endIncluded(), null);
+    }
+
+    private @Nullable Boolean in(@Nullable Object value, List<Expr.UnaryTest> tests, Names names) {
+        boolean open = false;
+        for (Expr.UnaryTest test : tests) {
+            Object passed = test.readsInput()
+                    ? eval(test.expr(), names.with(Expr.INPUT, value))
+                    : passes(value, eval(test.expr(), names));
+            if (Objects.equals(passed, true)) {
+                return true;
+            }
+            open |= !(passed instanceof Boolean);
+        }
+        return open ? null : false;
+    }
+
+    private @Nullable Boolean passes(@Nullable Object value, @Nullable Object test) {
+        if (test instanceof Range range && !(value instanceof Range)) {
+            return range.includes(value, budget);
+        }
+        if (test instanceof List<?> items) {
+            for (Object item : items) {
+                if ((item instanceof Range range && !(value instanceof Range))
+                        ? range.includes(value, budget)
+                        : Comparison.same(value, item, budget)) {
+                    return true;
                 }
-                return;
             }
-            // `null or true` is true, and `4 in [1, 2]` compares 4 with the list itself on its way to false.
-            if (current instanceof Disjunction
-                    || current instanceof Conjunction
-                    || current instanceof AtLeastOne
-                    || current instanceof UnaryTestExpression) {
-                return;
-            }
-            throw new FeelFailure(
-                    lastMissing != null && message.contains("null")
-                            ? message + " (" + lastMissing + " is null or missing)"
-                            : message);
+            return Comparison.same(value, items, budget);
         }
+        if (test instanceof Boolean truth && !(value instanceof Boolean)) {
+            return truth;
+        }
+        return Comparison.haveEquality(value, test) ? Boolean.valueOf(Comparison.same(value, test, budget)) : null;
+    }
+
+    /** A name that is bound to anything but a fitting function does not hide a built-in one. */
+    private @Nullable Object call(Expr.Call call, Names names) {
+        List<@Nullable Object> arguments = evalAll(call.arguments(), names);
+        for (Names link = names; link != null; link = link.outer()) {
+            if (link.own(call.function()) instanceof Closure own
+                    && (call.builtin() == null || fits(own, arguments.size(), call.names()))) {
+                return invoke(own, arguments, call.names());
+            }
+        }
+        if (call.builtin() == null) {
+            throw new FeelFailure("There is no function " + call.function() + "() here");
+        }
+        return call.builtin().call(arguments, call.names(), this);
+    }
+
+    private boolean fits(Closure function, int count, List<String> argumentNames) {
+        budget.scan((long) function.parameters().size() * argumentNames.size());
+        return argumentNames.isEmpty()
+                ? count == function.parameters().size()
+                : function.parameters().containsAll(argumentNames);
+    }
+
+    private @Nullable Object invoke(Closure function, List<@Nullable Object> arguments, List<String> argumentNames) {
+        if (!fits(function, arguments.size(), argumentNames)) {
+            throw new FeelFailure("The function takes (" + String.join(", ", function.parameters()) + ")");
+        }
+        if (argumentNames.isEmpty()) {
+            return function.body().apply(arguments);
+        }
+        List<@Nullable Object> inOrder = budget.list(function.parameters().size());
+        for (String parameter : function.parameters()) {
+            int place = argumentNames.lastIndexOf(parameter);
+            inOrder.add(place < 0 ? null : arguments.get(place));
+        }
+        return function.body().apply(inOrder);
+    }
+
+    private @Nullable Object apply(Expr.Lambda function, List<@Nullable Object> arguments, Names around) {
+        long mark = budget.mark();
+        Map<String, @Nullable Object> parameters = budget.map(arguments.size());
+        for (int i = 0; i < arguments.size(); i++) {
+            String name = function.parameters().get(i);
+            parameters.put(name, conformed(name, function.types().get(i), arguments.get(i)));
+        }
+        Object result = eval(function.body(), around.with(parameters));
+        budget.settleDeeply(mark, result);
+        return result;
+    }
+
+    /** A list of one item passes for that item, and an item for such a list. */
+    private @Nullable Object conformed(String parameter, Type type, @Nullable Object value) {
+        if (type.admits(value, budget)) {
+            return value;
+        }
+        Object converted = value instanceof List<?> items && items.size() == 1
+                ? items.getFirst()
+                : Collections.singletonList(value);
+        if (!type.admits(converted, budget)) {
+            throw new FeelFailure("The parameter " + parameter + " cannot be " + Texts.describe(value));
+        }
+        return converted;
+    }
+
+    @Override
+    public Budget budget() {
+        return budget;
+    }
+
+    @Override
+    public ZonedDateTime now() {
+        return evaluation.inputs().now().atZone(evaluation.inputs().zone());
+    }
+
+    @Override
+    public @Nullable String businessKey() {
+        return evaluation.inputs().businessKey();
+    }
+
+    @Override
+    public Map<String, @Nullable Object> variables() {
+        Set<String> names = evaluation.inputs().variableNames();
+        Map<String, @Nullable Object> all = budget.map(names.size());
+        budget.steps(8L * names.size());
+        names.stream().sorted().forEach(name -> all.put(name, evaluation.variable(name)));
+        return all;
+    }
+
+    @Override
+    public Range range(String text) {
+        // Reading is dear: far more so, for each character, than any other work on text.
+        budget.steps(64L * text.length());
+        budget.hold((long) Heap.OBJECT * text.length());
+        if (Syntax.parse(text).tree() instanceof Expr.Interval interval
+                && interval.start() instanceof Expr.Constant start
+                && interval.end() instanceof Expr.Constant end
+                && Comparison.order(start.value(), end.value(), budget) <= 0) {
+            return interval(interval, Names.none());
+        }
+        throw FeelFailure.expected("an interval from a lower literal to a higher, such as [1..5),", text);
     }
 }

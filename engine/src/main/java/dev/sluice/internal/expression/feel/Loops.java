@@ -1,26 +1,23 @@
 package dev.sluice.internal.expression.feel;
 
-import java.util.ArrayList;
+import dev.sluice.internal.expression.feel.syntax.Expr;
+import dev.sluice.internal.expression.feel.value.Budget;
+import dev.sluice.internal.expression.feel.value.Comparison;
+import dev.sluice.internal.expression.feel.value.Decimals;
+import dev.sluice.internal.expression.feel.value.FeelFailure;
+import dev.sluice.internal.expression.feel.value.Range;
+import dev.sluice.internal.json.Numbers;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
-import org.camunda.feel.context.FunctionProvider;
-import org.camunda.feel.context.VariableProvider;
-import org.camunda.feel.impl.interpreter.EvalContext;
-import org.camunda.feel.syntaxtree.Exp;
-import org.camunda.feel.syntaxtree.Filter;
-import org.camunda.feel.syntaxtree.For;
-import org.camunda.feel.syntaxtree.IterationContext;
-import org.camunda.feel.syntaxtree.Val;
-import org.camunda.feel.syntaxtree.ValBoolean;
-import org.camunda.feel.syntaxtree.ValContext;
-import org.camunda.feel.syntaxtree.ValList;
-import org.camunda.feel.syntaxtree.ValNumber;
-import scala.Option;
-import scala.Tuple2;
-import scala.jdk.javaapi.CollectionConverters;
+import org.jspecify.annotations.Nullable;
 
-/** FEEL's loops, taken one item at a time. The library would first build every range and combination in memory. */
+/** FEEL's loops and filters, taken one item at a time, so that no range or combination is ever built in memory. */
 final class Loops {
     private final Interpreter interpreter;
     private final Budget budget;
@@ -30,138 +27,143 @@ final class Loops {
         this.budget = budget;
     }
 
-    /** The results of a {@code for} so far, which its body sees as {@code partial}. */
-    private final class Results implements VariableProvider {
-        private final List<Val> items = new ArrayList<>();
-        private long size;
-
-        void add(Val item) {
-            size += budget.weigh(item);
-            budget.checkSize(size);
-            items.add(item);
-        }
-
-        @Override
-        public Option<Object> getVariable(String name) {
-            return name.equals("partial") ? Option.apply(Vals.list(items)) : Option.empty();
-        }
-
-        @Override
-        public scala.collection.Iterable<String> keys() {
-            return CollectionConverters.asScala(List.of("partial"));
-        }
-    }
-
-    Val collect(For loop, EvalContext context) {
-        Results results = new Results();
-        EvalContext partial = new EvalContext(
-                Vals.MAPPER, results, FunctionProvider.EmptyFunctionProvider$.MODULE$, context.failureCollector());
-        each(CollectionConverters.asJava(loop.iterators()), context.merge(partial), inner -> {
-            results.add(interpreter.eval(loop.exp(), inner));
+    /** The body sees the results so far as {@code partial}. */
+    List<?> collect(Expr.For loop, Names names) {
+        List<@Nullable Object> results = budget.list(0);
+        each(loop.iterations(), 0, names, inner -> {
+            long mark = budget.mark();
+            budget.hold(Prefix.BYTES);
+            Object result = interpreter.eval(loop.body(), inner.with("partial", new Prefix(results, results.size())));
+            budget.settleDeeply(mark, result);
+            budget.add(results, result);
             return true;
         });
-        return Vals.list(results.items);
+        return results;
     }
 
-    /** {@code some} seeks a true condition, and {@code every} a false one. */
-    Val seek(
-            boolean sought,
-            scala.collection.immutable.List<Tuple2<String, Exp>> iterators,
-            Exp condition,
-            EvalContext context) {
-        boolean found = !each(
-                CollectionConverters.asJava(iterators),
-                context,
-                inner -> truth(interpreter.eval(condition, inner)) != sought);
-        return new ValBoolean(found == sought);
+    /** As a chain of {@code or} or {@code and}: a condition that is null leaves the answer open, unless another decides. */
+    @Nullable
+    Boolean seek(Expr.Quantified loop, Names names) {
+        boolean[] open = {false};
+        boolean decided = !each(loop.iterations(), 0, names, inner -> {
+            Object condition = interpreter.eval(loop.condition(), inner);
+            open[0] |= condition == null;
+            return condition == null || Interpreter.isTrue(condition) != loop.decidedBy();
+        });
+        return (!decided && open[0]) ? null : Boolean.valueOf(decided == loop.decidedBy());
     }
 
     /** {@code list[2]} picks an item, and {@code list[item > 2]} keeps those for which the condition is true. */
-    Val filter(Filter filter, EvalContext context) {
-        List<Val> items = items(filter.list(), context);
+    @Nullable
+    Object filter(Expr.Filter filter, Names names) {
+        Object source = interpreter.eval(filter.list(), names);
+        if (source == null) {
+            throw FeelFailure.expected("a list", null);
+        }
+        List<?> items = source instanceof List<?> list ? list : List.of(source);
         if (items.isEmpty()) {
-            return isIndex(filter.filter(), context) ? Vals.NULL : Vals.list(items);
+            return isIndex(filter.condition(), names) ? null : items;
         }
-        List<Val> kept = new ArrayList<>();
-        for (Val item : items) {
+        List<@Nullable Object> kept = budget.list(0);
+        for (Object item : items) {
             budget.iterate();
-            EvalContext inner = with(context, "item", item);
-            Val verdict = interpreter.eval(
-                    filter.filter(), item instanceof ValContext fields ? inner.merge(fields.context()) : inner);
-            if (verdict instanceof ValNumber index) {
-                return pick(items, whole(index));
+            Names inner = names.with("item", item);
+            Object verdict =
+                    interpreter.eval(filter.condition(), item instanceof Map<?, ?> fields ? inner.with(fields) : inner);
+            if (verdict instanceof Number position) {
+                long index = whole(position) > 0 ? whole(position) - 1 : items.size() + whole(position);
+                return index >= 0 && index < items.size() ? items.get((int) index) : null;
             }
-            if (!verdict.equals(Vals.NULL) && truth(verdict)) {
-                kept.add(item);
+            if (Interpreter.isTrue(verdict)) {
+                budget.add(kept, item);
             }
         }
-        return Vals.list(kept);
+        return kept;
     }
 
-    private boolean isIndex(Exp filter, EvalContext context) {
+    private boolean isIndex(Expr condition, Names names) {
         try {
-            return interpreter.eval(filter, context) instanceof ValNumber;
+            return interpreter.eval(condition, names) instanceof Number;
         } catch (FeelFailure needsAnItem) {
             return false;
         }
     }
 
-    private static Val pick(List<Val> items, long position) {
-        long index = position > 0 ? position - 1 : items.size() + position;
-        return index >= 0 && index < items.size() ? items.get((int) index) : Vals.NULL;
-    }
-
     /** Runs the body for each combination until it answers false, and tells whether it never did. */
-    private boolean each(List<Tuple2<String, Exp>> iterators, EvalContext context, Predicate<EvalContext> body) {
-        if (iterators.isEmpty()) {
-            return body.test(context);
+    private boolean each(List<Expr.Iteration> iterations, int level, Names names, Predicate<Names> body) {
+        if (level == iterations.size()) {
+            return body.test(names);
         }
-        var rest = iterators.subList(1, iterators.size());
-        for (Val item : source(iterators.getFirst()._2(), context)) {
+        Expr.Iteration iteration = iterations.get(level);
+        for (Object item : source(iteration, names)) {
             budget.iterate();
-            if (!each(rest, with(context, iterators.getFirst()._1(), item), body)) {
+            if (!each(iterations, level + 1, names.with(iteration.name(), item), body)) {
                 return false;
             }
         }
         return true;
     }
 
-    private Iterable<Val> source(Exp source, EvalContext context) {
-        if (!(source instanceof IterationContext range)) {
-            return items(source, context);
+    private Iterable<?> source(Expr.Iteration iteration, Names names) {
+        Object source = interpreter.eval(iteration.source(), names);
+        if (iteration.last() != null) {
+            return sequence(source, interpreter.eval(iteration.last(), names), 0, 0);
         }
-        long first = whole(interpreter.eval(range.start(), context));
-        long last = whole(interpreter.eval(range.end(), context));
+        if (source instanceof Range range
+                && range.relation() == null
+                && Comparison.order(range.start(), range.end(), budget) <= 0) {
+            return sequence(range.start(), range.end(), range.startIncluded() ? 0 : 1, range.endIncluded() ? 0 : 1);
+        }
+        if (source instanceof List<?> items) {
+            return items;
+        }
+        throw FeelFailure.expected("a list", source);
+    }
+
+    /** Whole numbers or days, upwards or downwards, less so many at each end. */
+    private Iterable<?> sequence(@Nullable Object from, @Nullable Object to, int skippedFirst, int skippedLast) {
+        boolean days = from instanceof LocalDate && to instanceof LocalDate;
+        long first = days && from instanceof LocalDate date ? date.toEpochDay() : whole(from);
+        long last = days && to instanceof LocalDate date ? date.toEpochDay() : whole(to);
         long count = Math.addExact(Math.absExact(Math.subtractExact(last, first)), 1);
-        budget.checkIterations(count);
-        return () -> LongStream.range(0, count)
-                .mapToObj(i -> Vals.of(first <= last ? first + i : first - i))
+        budget.expectIterations(count);
+        Iterable<Object> items = () -> LongStream.range(skippedFirst, count - skippedLast)
+                .map(i -> first <= last ? first + i : first - i)
+                .<Object>mapToObj(each -> days ? LocalDate.ofEpochDay(each) : Numbers.plain(BigDecimal.valueOf(each)))
                 .iterator();
+        return items;
     }
 
-    private List<Val> items(Exp exp, EvalContext context) {
-        Val value = interpreter.eval(exp, context);
-        if (value instanceof ValList list) {
-            return Vals.items(list);
+    private long whole(@Nullable Object value) {
+        if (value instanceof Number number) {
+            BigDecimal decimal = Decimals.of(number, budget);
+            if (Decimals.isWhole(decimal) && decimal.toBigInteger().bitLength() < Long.SIZE) {
+                return decimal.longValue();
+            }
         }
-        throw new FeelFailure("Expected a list but found '" + value + "'");
+        throw FeelFailure.expected("a whole number", value);
     }
 
-    private static long whole(Val value) {
-        if (value instanceof ValNumber number && number.value().isValidLong()) {
-            return number.value().longValue();
+    /** The start of a list that only grows. */
+    private static final class Prefix extends AbstractList<@Nullable Object> {
+        static final int BYTES = 24;
+
+        private final List<@Nullable Object> items;
+        private final int size;
+
+        Prefix(List<@Nullable Object> items, int size) {
+            this.items = items;
+            this.size = size;
         }
-        throw new FeelFailure("Expected a whole number but found '" + value + "'");
-    }
 
-    private static boolean truth(Val value) {
-        if (value instanceof ValBoolean truth) {
-            return truth.value();
+        @Override
+        public @Nullable Object get(int index) {
+            return items.get(Objects.checkIndex(index, size));
         }
-        throw new FeelFailure("Expected true or false but found '" + value + "'");
-    }
 
-    private static EvalContext with(EvalContext context, String name, Val value) {
-        return context.add(new Tuple2<>(name, value));
+        @Override
+        public int size() {
+            return size;
+        }
     }
 }

@@ -1,4 +1,4 @@
-/** Runs the FEEL library within limits, with exact numbers, and with its errors as failures rather than nulls. */
+/** FEEL, as the DMN specification has it, but with limits on work and memory, and with errors as failures, not nulls. */
 @NullMarked
 package dev.sluice.internal.expression.feel;
 

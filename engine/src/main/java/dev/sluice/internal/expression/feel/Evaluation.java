@@ -1,0 +1,61 @@
+package dev.sluice.internal.expression.feel;
+
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.expression.feel.value.Budget;
+import dev.sluice.internal.expression.feel.value.FeelFailure;
+import dev.sluice.internal.expression.feel.value.JsonValues;
+import java.time.DateTimeException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One try at evaluating some expressions, which share a budget and the variables that they have read. */
+public final class Evaluation {
+    private final Inputs inputs;
+    private final Budget budget;
+    private final boolean hasLargestStack;
+    private final Map<String, @Nullable Object> variables = new HashMap<>();
+
+    Evaluation(Inputs inputs, Budget budget, boolean hasLargestStack) {
+        this.inputs = inputs;
+        this.budget = budget;
+        this.hasLargestStack = hasLargestStack;
+    }
+
+    /** Gives a plain JSON value, or throws {@link FeelFailure}. */
+    public @Nullable Object evaluate(Syntax expression) {
+        budget.beginExpression();
+        long mark = budget.mark();
+        Interpreter interpreter = new Interpreter(this, budget);
+        try {
+            Object result = JsonValues.plain(interpreter.eval(expression.tree(), Names.none()), budget);
+            budget.settleDeeply(mark, result);
+            return result;
+        } catch (StackOverflowError e) {
+            throw hasLargestStack ? new FeelFailure(Interpreter.TOO_DEEP) : new Budget.Outgrown();
+        } catch (FeelFailure e) {
+            throw interpreter.explained(e);
+        } catch (ArithmeticException | DateTimeException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            // The JDK refuses a date that does not exist, a number out of range, or a group that a pattern lacks.
+            throw new FeelFailure(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+        }
+    }
+
+    Inputs inputs() {
+        return inputs;
+    }
+
+    @Nullable
+    Object variable(String name) {
+        Object value = variables.get(name);
+        if (value == null && !variables.containsKey(name)) {
+            long mark = budget.mark();
+            String json = inputs.variableJson(name);
+            value = json == null ? inputs.variable(name) : JsonValues.read(json, budget);
+            budget.keep(mark);
+            variables.put(name, value);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.internal.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.expression.Values;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.expression.feel.value.FeelFailure;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Finds the expressions of a valid flow, for the checks that look at them all. */
+public final class FlowExpressions {
+    /** Where text that begins with {@code =} is only text. */
+    private static final Pattern FOR_PEOPLE = Pattern.compile(
+            "(/(steps|triggers)/[^/]+(/cases/\\d+|/catch/[^/]+)?)?/(name|description|metadata|layout|\\$schema)");
+
+    private FlowExpressions() {}
+
+    /** By JSON Pointer, in the file's order. */
+    public static Map<String, Syntax> of(FlowDefinition flow) {
+        Map<String, Syntax> found = new LinkedHashMap<>();
+        collect(Json.read(flow.content(), JsonNode.class), "", found);
+        return found;
+    }
+
+    private static void collect(JsonNode node, String path, Map<String, Syntax> found) {
+        if (FOR_PEOPLE.matcher(path).matches()) {
+            return;
+        }
+        if (Values.isExpression(node)) {
+            try {
+                found.put(path, Syntax.parse(node.textValue().substring(1)));
+            } catch (FeelFailure text) {
+                // The flow is valid, so this is a field that is taken as written, such as a name in `unset`.
+            }
+        }
+        for (int i = 0; node.isArray() && i < node.size(); i++) {
+            collect(node.get(i), path + "/" + i, found);
+        }
+        node.forEachEntry((name, field) -> collect(field, path + "/" + Place.escape(name), found));
+    }
+}
