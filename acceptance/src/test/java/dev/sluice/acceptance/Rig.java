@@ -47,7 +47,11 @@ public final class Rig implements AutoCloseable {
     private final List<Sluice> nodes = new CopyOnWriteArrayList<>();
 
     public Rig(TestStore store) {
-        database = store.create();
+        this(store.create());
+    }
+
+    public Rig(TestDatabase database) {
+        this.database = database;
     }
 
     public Rig configure(Consumer<SluiceBuilder> setting) {

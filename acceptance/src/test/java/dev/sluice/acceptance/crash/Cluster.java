@@ -3,8 +3,11 @@ package dev.sluice.acceptance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.InFlight;
+import dev.sluice.acceptance.Jvm;
 import dev.sluice.acceptance.crash.NodeProcess.Answer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,14 +24,18 @@ final class Cluster implements AutoCloseable {
     private final List<NodeProcess> nodes = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
-    /** The nodes start together, and so race to make the schema. */
     Cluster(String name, String url, int size) throws IOException {
+        this(name, url, size, Jvm.THIS_RELEASE);
+    }
+
+    /** The nodes start together, and so race to make the schema. */
+    Cluster(String name, String url, int size, Jvm jvm) throws IOException {
         this.url = url;
         this.log = Files.createDirectories(Path.of("target", "crash", name.toLowerCase(Locale.ROOT)))
                 .resolve("nodes.log");
         Files.deleteIfExists(log);
         for (int i = 0; i < size; i++) {
-            nodes.add(launch());
+            nodes.add(launch(jvm));
         }
     }
 
@@ -37,7 +44,8 @@ final class Cluster implements AutoCloseable {
     }
 
     NodeProcess anyNode() {
-        return nodes.get(ThreadLocalRandom.current().nextInt(nodes.size()));
+        List<NodeProcess> all = nodes();
+        return all.get(ThreadLocalRandom.current().nextInt(all.size()));
     }
 
     void awaitReady() {
@@ -53,7 +61,35 @@ final class Cluster implements AutoCloseable {
     }
 
     NodeProcess launch() throws IOException {
-        return new NodeProcess(url, ledger, log);
+        return launch(Jvm.THIS_RELEASE);
+    }
+
+    NodeProcess launch(Jvm jvm) throws IOException {
+        return new NodeProcess(jvm, url, ledger, log);
+    }
+
+    /** Requests go to it only once it is ready. */
+    NodeProcess add(Jvm jvm) throws IOException {
+        NodeProcess fresh = launch(jvm);
+        try {
+            Patience.await("a new node to be ready", fresh::isReady);
+        } finally {
+            nodes.add(fresh);
+        }
+        return fresh;
+    }
+
+    /** Sends it no more requests. It runs on until the caller kills it. */
+    void forget(NodeProcess node) {
+        nodes.remove(node);
+    }
+
+    boolean hasLogged(String text) {
+        try {
+            return Files.readString(log, StandardCharsets.ISO_8859_1).contains(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Puts a new node in the place of one that was killed. Requests go to it only once it is ready. */

@@ -67,6 +67,9 @@ final class NodeMain {
     private static Object obey(Sluice sluice, String command, List<String> words) {
         return switch (command) {
             case "ready" -> sluice.isReady();
+            case "upgraded" -> sluice.upgrade().state().finished();
+            case "earlier-node-seen" -> sluice.upgrade().state().earlierNodeWroteAt() != null;
+            case "finish-upgrade" -> sluice.upgrade().finish().finished();
             case "start" ->
                 sluice.instances()
                         .start(NewInstance.of(words.get(0)).id(words.get(1)).businessKey(words.get(1)))

@@ -1,5 +1,6 @@
 package dev.sluice.acceptance.crash;
 
+import dev.sluice.acceptance.Jvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -34,22 +35,8 @@ final class NodeProcess {
     private final AtomicLong handlerCalls = new AtomicLong();
     private volatile boolean gone;
 
-    NodeProcess(String url, Ledger ledger, Path log) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        process = new ProcessBuilder(
-                        java,
-                        "-Xmx256m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "--enable-native-access=ALL-UNNAMED",
-                        // A killed JVM cannot delete the native library that SQLite's driver unpacks.
-                        "-Djava.io.tmpdir=" + log.getParent(),
-                        "-Dorg.slf4j.simpleLogger.showDateTime=true",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        NodeMain.class.getName(),
-                        url)
+    NodeProcess(Jvm jvm, String url, Ledger ledger, Path log) throws IOException {
+        process = jvm.running(log.getParent(), NodeMain.class, url)
                 .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start();
         requests = new PrintWriter(process.outputWriter(), true);
