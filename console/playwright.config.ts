@@ -1,13 +1,9 @@
 import { defineConfig } from "@playwright/test";
-import { execFileSync } from "node:child_process";
+import { findProgram } from "./tests/browser/programs";
 
-const chromium =
-  process.env.SLUICE_TEST_CHROMIUM ??
-  execFileSync("sh", ["-c", "command -v chromium chromium-browser google-chrome | head -n 1"], {
-    encoding: "utf8",
-  }).trim();
+const chromium = process.env.SLUICE_TEST_CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
-if (chromium === "") throw new Error("Install Chromium, or name a browser in SLUICE_TEST_CHROMIUM");
+if (!chromium) throw new Error("Install Chromium, or name a browser in SLUICE_TEST_CHROMIUM");
 
 export default defineConfig({
   testDir: "tests/browser",

@@ -1,18 +1,20 @@
 import { Lock } from "lucide-react";
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { useSearchParams } from "react-router";
+import { outage } from "../api/client";
 import { useFlowPage } from "../flows/FlowFrame";
 import { useMay } from "../shell/session";
 import { Notice } from "../ui/Notice";
 import { Empty, Loaded } from "../ui/States";
+import { useStore } from "../ui/store";
 import { Canvas } from "./Canvas";
-import type { DraftSession } from "./DraftSession";
+import { Cards } from "./Cards";
 import { Inspector } from "./Inspector";
 import { Palette } from "./Palette";
+import type { DraftSession } from "./session/DraftSession";
 import { openSession } from "./sessions";
-import { SetAsideList } from "./SetAsideList";
 import { Toolbar, type SidePanel } from "./Toolbar";
 import { useEditor } from "./useEditor";
 import { useShortcuts } from "./useShortcuts";
@@ -41,31 +43,41 @@ export function BuilderPage() {
 
 function Builder({ session }: { session: DraftSession }) {
   const { flow, live } = useFlowPage();
-  const editor = useEditor(session);
-  const { state, only } = editor;
   const [params, setParams] = useSearchParams();
-  const panel: SidePanel = params.has("yaml") ? "yaml" : "form";
-  const show = (side: SidePanel, step = only) =>
-    setParams({ ...(step === undefined ? {} : { step }), ...(side === "yaml" ? { yaml: "" } : {}) }, { replace: true });
-  const showStep = useEffectEvent((step: string | undefined) => show(panel, step));
+  const [panel, setPanel] = useState<SidePanel>(params.has("yaml") ? "yaml" : "form");
+  const editor = useEditor(session, () => setPanel("form"));
+  const { state, only } = editor;
+  const isYamlRefused = useStore(session.yaml.state)?.status === "refused";
+  const isAway = useStore(outage) !== undefined;
+  const showInAddress = useEffectEvent(() =>
+    setParams(
+      { ...(only === undefined ? {} : { step: only }), ...(panel === "yaml" ? { yaml: "" } : {}) },
+      { replace: true },
+    ),
+  );
 
   useShortcuts(editor);
-  useEffect(() => showStep(only), [only]);
+  useEffect(() => showInAddress(), [only, panel]);
   useEffect(() => session.refresh(), [session, live.draftNews]);
 
   return (
     <div className="builder">
-      <Toolbar editor={editor} editors={live.editors} isPublished={flow !== null} panel={panel} onPanel={show} />
+      <Toolbar editor={editor} editors={live.editors} isPublished={flow !== null} panel={panel} onPanel={setPanel} />
       <Palette onAdd={(part) => editor.add(part)} />
       <div className="canvas">
-        {state.saved.stale && (
+        {state.saved.draft.stale && (
           <Notice tone="warn">
             A version was published from elsewhere after this draft began. Publishing shows what the draft would undo.
           </Notice>
         )}
-        {state.typed && panel !== "yaml" && <Notice tone="warn">The YAML view has text that is not saved yet.</Notice>}
+        {isYamlRefused && panel !== "yaml" && (
+          <Notice tone="warn">The YAML view has text that is not saved yet.</Notice>
+        )}
         <Canvas editor={editor} />
-        <SetAsideList session={session} flow={state.flow} items={state.setAside} />
+        {isAway && (
+          <p className="canvas-note">Your edits here are kept in this tab, and saved when the connection is back.</p>
+        )}
+        <Cards editor={editor} />
       </div>
       {panel === "yaml" ? <YamlView editor={editor} /> : <Inspector editor={editor} version={flow?.version} />}
     </div>

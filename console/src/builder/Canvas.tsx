@@ -1,9 +1,11 @@
 import { SelectionMode, useReactFlow, type EdgeChange, type NodeChange, type OnConnectEnd } from "@xyflow/react";
-import { useMemo, useState, type DragEvent } from "react";
+import { useMemo, useRef, useState, type DragEvent } from "react";
 import { Surface } from "../diagram/Diagram";
 import type { LinkEdge, StepNode } from "../diagram/graph";
 import { connect, move } from "../model/commands";
-import type { Point } from "../model/flow";
+import { outletsOf, ownerOf, type Point } from "../model/flow";
+import { pointerOf } from "../model/json";
+import { flowOf, followed } from "../model/parts";
 import { PART_MEDIA_TYPE } from "./Palette";
 import type { Editor, Part } from "./useEditor";
 
@@ -11,35 +13,29 @@ const GRID: [number, number] = [8, 8];
 const ADDING_KEYS = ["Shift", "Control", "Meta"];
 
 export function Canvas({ editor }: { editor: Editor }) {
-  const { graph, selection } = editor;
+  const { graph, selected, selectedLinks, session } = editor;
   const view = useReactFlow();
   const [dragged, setDragged] = useState(new Map<string, Point>());
+  /** The draft as it was when the line that is being drawn was begun. */
+  const begun = useRef(session.parts);
 
   const nodes = useMemo(
     () =>
       graph.nodes.map((node) =>
-        selection.has(node.id) || dragged.has(node.id)
-          ? { ...node, selected: selection.has(node.id), position: dragged.get(node.id) ?? node.position }
+        selected.includes(node.id) || dragged.has(node.id)
+          ? { ...node, selected: selected.includes(node.id), position: dragged.get(node.id) ?? node.position }
           : node,
       ),
-    [graph.nodes, selection, dragged],
+    [graph.nodes, selected, dragged],
   );
   const edges = useMemo(
-    () => graph.edges.map((edge) => (selection.has(edge.id) ? { ...edge, selected: true } : edge)),
-    [graph.edges, selection],
+    () => graph.edges.map((edge) => (selectedLinks.includes(edge) ? { ...edge, selected: true } : edge)),
+    [graph.edges, selectedLinks],
   );
 
   function applySelection(changes: (NodeChange<StepNode> | EdgeChange<LinkEdge>)[]) {
     const picks = changes.filter((change) => change.type === "select");
-    if (picks.length === 0) return;
-    editor.setSelection((before) => {
-      const after = new Set(before);
-      for (const { id, selected } of picks) {
-        if (selected) after.add(id);
-        else after.delete(id);
-      }
-      return after;
-    });
+    if (picks.length > 0) editor.pick(picks);
   }
 
   /** A drag is shown as it goes, and is one edit when it ends. */
@@ -56,9 +52,14 @@ export function Canvas({ editor }: { editor: Editor }) {
   const onConnectEnd: OnConnectEnd = (event, { fromHandle, toNode, isValid }) => {
     const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
     const target = isValid ? toNode?.id : pointer && stepAt(pointer);
-    const outlet = fromHandle?.id;
-    if (!fromHandle || !outlet || target === undefined || target === fromHandle.nodeId) return;
-    editor.arrange((flow) => connect(flow, fromHandle.nodeId, outlet, target));
+    const drawn =
+      fromHandle && outletsOf(flowOf(begun.current), fromHandle.nodeId).find(({ id }) => id === fromHandle.id);
+    const path = drawn && followed(begun.current, drawn.path, session.parts);
+    if (!path) return;
+    const source = ownerOf(path);
+    if (source === undefined || target === undefined || target === source) return;
+    const outlet = outletsOf(editor.flow, source).find((each) => pointerOf(each.path) === pointerOf(path));
+    if (outlet) editor.arrange((flow) => connect(flow, source, outlet.id, target));
   };
 
   function onDrop(event: DragEvent) {
@@ -88,6 +89,7 @@ export function Canvas({ editor }: { editor: Editor }) {
           applyMoves(changes);
         }}
         onEdgesChange={applySelection}
+        onConnectStart={() => (begun.current = session.parts)}
         onConnectEnd={onConnectEnd}
       />
       {graph.cards.length === 1 && (

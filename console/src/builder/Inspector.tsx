@@ -1,8 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
-import { useState } from "react";
 import { versionQuery } from "../api/queries";
-import { renameStep } from "../model/commands";
 import { START, stepOf, type FlowJson } from "../model/flow";
 import { FlowForm } from "./forms/FlowForm";
 import { FormHead } from "./forms/FormHead";
@@ -13,32 +11,18 @@ import type { Editor } from "./useEditor";
 
 /** The form of whatever is selected. */
 export function Inspector({ editor, version }: { editor: Editor; version: number | undefined }) {
-  const { session, state, problems, only, selected } = editor;
-  const published = useQuery({ ...versionQuery(state.saved.key, version ?? 0), enabled: version !== undefined }).data;
-  // A renamed step keeps its form, and so the focus that has just moved on within it.
-  const [renamed, setRenamed] = useState<{ id: string; key: string }>();
-  const formKey = renamed && renamed.id === only ? renamed.key : (only ?? "");
-
-  function rename(from: string, to: string) {
-    const wasPublished =
-      version !== undefined && (!published || stepOf(published.flow as FlowJson, from) !== undefined);
-    session.change((flow) => renameStep(flow, from, to, wasPublished));
-    setRenamed({ id: to, key: formKey });
-    editor.select([to]);
-  }
-
-  function show(id: string) {
-    editor.select([id]);
-    editor.reveal([id]);
-  }
+  const { session, state, flow, problems, only, openKey, selected } = editor;
+  const published = useQuery({ ...versionQuery(editor.key, version ?? 0), enabled: version !== undefined }).data;
+  const wasPublished = (id: string) =>
+    version !== undefined && (!published || stepOf(published.flow as FlowJson, id) !== undefined);
 
   return (
-    <FormContext value={{ flow: state.flow, problems, change: (command, group) => session.change(command, group) }}>
-      <aside key={formKey} className="inspector" aria-label="Form">
+    <FormContext value={{ session, flow, problems, parts: state.parts, unread: state.unread }}>
+      <aside key={openKey ?? only} className="inspector" aria-label="Form">
         {only === START ? (
           <StartForm />
         ) : only !== undefined ? (
-          <StepForm id={only} onRename={(to) => rename(only, to)} />
+          <StepForm id={only} wasPublished={wasPublished} />
         ) : selected.length > 1 ? (
           <>
             <FormHead title={`${selected.length} steps`} />
@@ -52,7 +36,7 @@ export function Inspector({ editor, version }: { editor: Editor; version: number
             </div>
           </>
         ) : (
-          <FlowForm onSelect={show} />
+          <FlowForm onShow={editor.show} />
         )}
       </aside>
     </FormContext>

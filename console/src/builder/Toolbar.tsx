@@ -15,18 +15,18 @@ import { useNavigate } from "react-router";
 import { api, outage } from "../api/client";
 import type { FlowJson } from "../model/flow";
 import { draftSource } from "../publish/sources";
-import { PublishDialog } from "../publish/PublishDialog";
+import { PublishDialog, type Unsaved } from "../publish/PublishDialog";
 import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
 import { count, list } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { useStore } from "../ui/store";
-import type { DraftState } from "./DraftSession";
 import { FileField } from "./FileField";
 import { download } from "./files";
 import { Presence } from "./Presence";
 import { forgetSession } from "./sessions";
+import { isSaving, leftOut } from "./unsaved";
 import type { Editor } from "./useEditor";
 
 export type SidePanel = "form" | "yaml";
@@ -45,8 +45,9 @@ interface Props {
 }
 
 export function Toolbar({ editor, editors, isPublished, panel, onPanel }: Props) {
-  const { state, problems } = editor;
-  const { key } = state.saved;
+  const { key, state, problems } = editor;
+  const typed = useStore(editor.session.yaml.state);
+  const unsaved = { isSaving: isSaving(state, typed), leftOut: leftOut(state, typed) };
   return (
     <div className="toolbar">
       <IconButton
@@ -68,7 +69,7 @@ export function Toolbar({ editor, editors, isPublished, panel, onPanel }: Props)
       <DialogButton className="quiet" dialog={(close) => <ImportDialog editor={editor} onClose={close} />}>
         <Upload /> Import
       </DialogButton>
-      <button className="quiet" onClick={() => download(state.flow)}>
+      <button className="quiet" onClick={() => download(editor.flow)}>
         <Download /> Export
       </button>
       <DialogButton
@@ -78,15 +79,9 @@ export function Toolbar({ editor, editors, isPublished, panel, onPanel }: Props)
         <RotateCcw /> Discard
       </DialogButton>
       <span className="spacer" />
-      <SaveState state={state} />
+      <SaveState {...unsaved} edits={state.queue.length + (typed?.status === "unread" ? 1 : 0)} />
       {problems.length > 0 && (
-        <button
-          className="quiet problem"
-          onClick={() => {
-            editor.select([]);
-            onPanel("form");
-          }}
-        >
+        <button className="quiet problem" onClick={() => editor.show([])}>
           <TriangleAlert /> {count(problems.length, "problem")}
         </button>
       )}
@@ -95,7 +90,7 @@ export function Toolbar({ editor, editors, isPublished, panel, onPanel }: Props)
       <DialogButton
         className="primary"
         dialog={(close) => (
-          <PublishDialog source={draftSource(key)} isWaiting={state.queue.length > 0} onClose={close} />
+          <PublishDialog source={draftSource(key)} unsaved={unsaved} onShow={editor.show} onClose={close} />
         )}
       >
         Publish…
@@ -104,16 +99,15 @@ export function Toolbar({ editor, editors, isPublished, panel, onPanel }: Props)
   );
 }
 
-function SaveState({ state: { queue, setAside, typed } }: { state: DraftState }) {
+function SaveState({ isSaving, leftOut, edits }: Unsaved & { edits: number }) {
   const isAway = useStore(outage) !== undefined;
-  const [Icon, text] =
-    queue.length > 0
-      ? isAway
-        ? [CloudOff, `${count(queue.length, "edit")} waiting`]
-        : [LoaderCircle, "Saving…"]
-      : setAside.length > 0 || typed
-        ? [TriangleAlert, "Not all saved"]
-        : [Check, "Saved"];
+  const [Icon, text] = isSaving
+    ? isAway
+      ? [CloudOff, `${count(edits, "edit")} waiting`]
+      : [LoaderCircle, "Saving…"]
+    : leftOut.length > 0
+      ? [TriangleAlert, "Not all saved"]
+      : [Check, "Saved"];
   return (
     <span className="save-state" role="status">
       <Icon className={Icon === LoaderCircle ? "spin" : undefined} /> {text}
@@ -125,8 +119,7 @@ function ImportDialog({ editor, onClose }: { editor: Editor; onClose: () => void
   const [imported, setImported] = useState<FlowJson>();
   const replace = () => {
     if (!imported) throw new Error("Choose a file that can be read.");
-    editor.session.change(({ key }) => ({ ...imported, key }));
-    editor.reveal([]);
+    editor.replace(imported);
     return Promise.resolve();
   };
   return (
@@ -148,12 +141,11 @@ function DiscardDialog({
 }) {
   const navigate = useNavigate();
   // What the dialog names is what is discarded: after a later edit, the server refuses.
-  const [{ key, revision, authors }] = useState(editor.state.saved);
+  const [{ key, revision, authors }] = useState(editor.state.saved.draft);
   async function discard() {
     await api.delete("/flows/{key}/draft", { path: { key }, query: { revision } });
-    if (isPublished) return editor.session.refresh();
     forgetSession(key);
-    await navigate("/");
+    if (!isPublished) await navigate("/");
   }
   return (
     <ActionDialog title="Discard the draft?" action="Discard" danger run={discard} onClose={onClose}>
@@ -161,7 +153,8 @@ function DiscardDialog({
         {isPublished
           ? "The draft goes back to the current version."
           : "This flow has never been published, so it is removed."}{" "}
-        {authors.length > 0 && `The unpublished edits of ${list(authors)} are lost.`}
+        {authors.length > 0 && `The unpublished edits of ${list(authors)} are lost.`}{" "}
+        {editor.session.unsaved && "What you have not saved is dropped too."}
       </p>
     </ActionDialog>
   );

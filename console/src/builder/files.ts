@@ -8,8 +8,8 @@ import { writeYaml } from "../model/yaml";
 export const FILE_TYPES = ".yaml,.yml,.json,.kikwi";
 
 /** The server reads it, so that a file means the same here as on the command line. */
-export async function readFlow(file: Blob, signal?: AbortSignal): Promise<{ flow: FlowJson; notes: string[] }> {
-  const { flow, notes } = await api.post("/import", { body: file, signal });
+export async function readFlow(file: Blob): Promise<{ flow: FlowJson; notes: string[] }> {
+  const { flow, notes } = await api.post("/import", { body: file });
   return { flow: flow as FlowJson, notes };
 }
 

@@ -1,18 +1,21 @@
 import { useReactFlow } from "@xyflow/react";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo } from "react";
 import { useSearchParams } from "react-router";
 import { cardsOf } from "../diagram/cards";
 import { useGraph } from "../diagram/graph";
 import { CATCH_KINDS, STEP_KINDS } from "../diagram/kinds";
-import { automaticLayout, below, boxesOf, freePlace } from "../diagram/layout";
+import { automaticLayout, below, boxesOf, freePlace, withRoomFor } from "../diagram/layout";
+import { pasteSteps } from "../model/clipboard";
 import { addCatch, addStep, addTrigger, connect, disconnect, move, removeSteps } from "../model/commands";
-import { causesAllowedOn, positionOf, START, stepOf, typeOf } from "../model/flow";
+import { causesAllowedOn, ownerOf, positionOf, START, stepOf, typeOf } from "../model/flow";
 import type { CatchCause, FlowJson, Point, StepType, TriggerKind } from "../model/flow";
-import { pathOf } from "../model/json";
+import { pathOf, type Path } from "../model/json";
+import { addressOf, flowOf, followed } from "../model/parts";
 import { useStore } from "../ui/store";
 import { toast } from "../ui/Toasts";
-import type { DraftSession } from "./DraftSession";
 import { problemMarkings } from "./problems";
+import type { DraftSession } from "./session/DraftSession";
+import { useSelection } from "./useSelection";
 
 /** Something from the palette. */
 export type Part = { step: StepType } | { catch: CatchCause } | { trigger: TriggerKind };
@@ -20,24 +23,29 @@ export type Part = { step: StepType } | { catch: CatchCause } | { trigger: Trigg
 export type Editor = ReturnType<typeof useEditor>;
 
 /** The draft as a graph, what is selected in it, and what can be done to both. */
-export function useEditor(session: DraftSession) {
+export function useEditor(session: DraftSession, showForm: () => void) {
   const state = useStore(session.state);
-  const { flow } = state;
+  const { saved, parts } = state;
+  const flow = flowOf(parts);
   const view = useReactFlow();
+  // The server found them in the saved draft, where their parts may have other names and places.
   const problems = useMemo(
-    () => state.saved.problems.map(({ path, message }) => ({ path: pathOf(path), message })),
-    [state.saved.problems],
+    () =>
+      saved.draft.problems.flatMap(({ path: pointer, message }) => {
+        const path = followed(saved.parts, pathOf(pointer), parts);
+        return path ? { path, message } : [];
+      }),
+    [saved, parts],
   );
   const graph = useGraph(
     flow,
     useMemo(() => problemMarkings(problems), [problems]),
   );
   const [params] = useSearchParams();
-  /** The ids of nodes and of edges. */
-  const [selection, setSelection] = useState<ReadonlySet<string>>(() => new Set(params.getAll("step")));
-  const selected = graph.cards.filter(({ id }) => selection.has(id)).map(({ id }) => id);
+  const { steps: selected, links, select, pick } = useSelection(session, parts, graph, params.getAll("step"));
   const only = selected.length === 1 ? selected[0] : undefined;
-  const select = (ids: string[]) => setSelection(new Set(ids));
+  const openKey = only === undefined || only === START ? undefined : addressOf(parts, ["steps", only]).key;
+  useEffect(() => session.lookAt(openKey === undefined ? [] : [openKey]), [session, openKey]);
 
   /** Once its author arranges a flow by hand, the steps stay where they are shown. */
   const arrange = (command: (flow: FlowJson) => FlowJson, group?: string) =>
@@ -48,6 +56,9 @@ export function useEditor(session: DraftSession) {
 
   const reveal = (ids: string[]) =>
     void view.fitView({ nodes: ids.map((id) => ({ id })), maxZoom: view.getZoom(), duration: 200 });
+
+  /** Once the canvas has the new steps. */
+  const fitAll = () => requestAnimationFrame(() => void view.fitView({ maxZoom: 1, duration: 200 }));
 
   /** Without a place it goes below the selected step, and takes that step's first free way out. */
   function placeStep(type: StepType, centre?: Point) {
@@ -88,15 +99,40 @@ export function useEditor(session: DraftSession) {
   return {
     session,
     state,
+    key: saved.draft.key,
+    flow,
     problems,
     graph,
-    selection,
-    setSelection,
     selected,
+    selectedLinks: links,
     only,
+    openKey,
     select,
-    reveal,
+    pick,
     arrange,
+
+    /** Opens the form that has the field. */
+    show: (path: Path) => {
+      const ids = [ownerOf(path) ?? []].flat();
+      select(ids);
+      showForm();
+      if (ids.length > 0) reveal(ids);
+    },
+
+    /** Takes the place of the whole draft. */
+    replace(imported: FlowJson) {
+      session.change(({ key }) => ({ ...imported, key }));
+      fitAll();
+    },
+
+    paste(text: string) {
+      const pasted = pasteSteps(flow, text);
+      if (!pasted) return;
+      const boxes = boxesOf(graph.cards, graph.positions);
+      arrange((before) => withRoomFor(pasteSteps(before, text)?.flow ?? before, pasted.ids, boxes));
+      select(pasted.ids);
+      reveal(pasted.ids);
+    },
 
     add(part: Part, drop?: { point: Point; step: string | undefined }) {
       if ("step" in part) return placeStep(part.step, drop?.point);
@@ -106,11 +142,12 @@ export function useEditor(session: DraftSession) {
     },
 
     removeSelection() {
-      const links = graph.edges.flatMap(({ id, data }) => (selection.has(id) && data ? data : []));
       if (links.length + selected.length === 0) return;
       arrange((before) =>
         removeSteps(
-          links.reduce((rest, { source, outlet, target }) => disconnect(rest, source, outlet, target), before),
+          links
+            .flatMap(({ data }) => data ?? [])
+            .reduce((rest, { source, outlet, target }) => disconnect(rest, source, outlet, target), before),
           selected,
         ),
       );
@@ -119,12 +156,12 @@ export function useEditor(session: DraftSession) {
 
     tidy() {
       session.change((before) => move(before, automaticLayout(graph.cards)));
-      void view.fitView({ maxZoom: 1, duration: 200 });
+      fitAll();
     },
 
     takeBack(direction: "undo" | "redo") {
       if (!session[direction]())
-        toast("That edit was passed over: someone else has changed the same fields since.", "warn");
+        toast("That edit was passed over: someone else has changed the same fields since, or built on them.", "warn");
     },
   };
 }

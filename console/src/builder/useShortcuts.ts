@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { copySteps, pasteSteps } from "../model/clipboard";
+import { copySteps } from "../model/clipboard";
 import { START } from "../model/flow";
 import type { Editor } from "./useEditor";
 
@@ -26,16 +26,12 @@ export function useShortcuts(editor: Editor): void {
     const steps = editor.selected.filter((id) => id !== START);
     if (!isForCanvas(event) || steps.length === 0 || getSelection()?.toString()) return;
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", copySteps(editor.state.flow, steps, editor.graph.positions));
+    event.clipboardData?.setData("text/plain", copySteps(editor.flow, steps, editor.graph.positions));
     if (event.type === "cut") editor.removeSelection();
   });
 
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
-    const text = isForCanvas(event) ? (event.clipboardData?.getData("text/plain") ?? "") : "";
-    const ids = pasteSteps(editor.state.flow, text)?.ids;
-    if (!ids) return;
-    editor.arrange((flow) => pasteSteps(flow, text)?.flow ?? flow);
-    editor.select(ids);
+    if (isForCanvas(event)) editor.paste(event.clipboardData?.getData("text/plain") ?? "");
   });
 
   useEffect(() => {

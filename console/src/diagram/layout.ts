@@ -1,6 +1,7 @@
 import dagre from "@dagrejs/dagre";
+import { move } from "../model/commands";
 import { positionOf, START, type FlowJson, type Point } from "../model/flow";
-import type { Card } from "./cards";
+import { cardsOf, type Card } from "./cards";
 
 const GAP = { x: 32, y: 48 };
 
@@ -45,6 +46,17 @@ export function below(box: Box, size: Size): Point {
 export function freePlace(wanted: Box, others: Box[]): Point {
   const hidden = others.find((other) => overlap(wanted, other));
   return hidden ? freePlace({ ...wanted, x: hidden.x + hidden.width + GAP.x }, others) : { x: wanted.x, y: wanted.y };
+}
+
+/** Moves those steps to the right together, as far as it takes for them to hide none of the others. */
+export function withRoomFor(flow: FlowJson, ids: string[], others: Box[]): FlowJson {
+  const cards = cardsOf(flow);
+  let boxes = boxesOf(cards, positionsOf(flow, cards)).filter(({ id }) => ids.includes(id));
+  for (;;) {
+    const shift = Math.max(0, ...boxes.map((box) => freePlace(box, others).x - box.x));
+    if (shift === 0) return move(flow, new Map(boxes.map((box) => [box.id, box])));
+    boxes = boxes.map((box) => ({ ...box, x: box.x + shift }));
+  }
 }
 
 export function boxesOf(cards: Card[], positions: ReadonlyMap<string, Point>): (Card & Point)[] {

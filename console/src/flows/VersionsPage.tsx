@@ -1,18 +1,19 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
-import { useMemo } from "react";
-import { api } from "../api/client";
+import { useMemo, useState } from "react";
 import { versionQuery } from "../api/queries";
-import type { Change, Flow, FlowVersion } from "../api/types";
+import type { Flow, FlowVersion } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import type { Marking, Markings } from "../diagram/graph";
-import { START, stepIds, stepOf, type FlowJson } from "../model/flow";
-import { fieldsOf, pathOf, withValue } from "../model/json";
+import { differencesBetween, type Difference } from "../model/differences";
+import { retarget } from "../model/commands";
+import { ownerOf, stepIds, type FlowJson } from "../model/flow";
+import { fieldsOf, withValue } from "../model/json";
 import { Changes } from "../publish/Changes";
 import { PublishDialog } from "../publish/PublishDialog";
 import { versionSource } from "../publish/sources";
+import { useMay } from "../shell/session";
 import { Badge } from "../ui/Badge";
-import { DialogButton } from "../ui/DialogButton";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Time } from "../ui/Time";
@@ -25,12 +26,14 @@ const MARKS = {
   added: { look: "added", tags: [{ tone: "good", text: "Added", meaning: "added" }] },
   removed: { look: "removed", tags: [{ tone: "bad", text: "Removed", meaning: "removed" }] },
   changed: { look: "changed", tags: [{ tone: "warn", text: "Changed", meaning: "changed" }] },
-} satisfies Record<string, Marking>;
+  renamed: { look: "changed", tags: [{ tone: "info", text: "Renamed", meaning: "renamed" }] },
+  reordered: {},
+} satisfies Record<Difference["kind"], Marking>;
 
 interface Comparison {
   before: FlowJson;
   after: FlowJson;
-  changes: Change[];
+  changes: Difference[];
 }
 
 export function VersionsPage() {
@@ -45,11 +48,11 @@ function Versions({ flow }: { flow: Flow }) {
   const from = Number(filters.get("from") ?? Math.max(1, to - 1));
   const comparison = useQuery({
     queryKey: ["comparison", key, from, to],
-    queryFn: async ({ client }): Promise<Comparison> => ({
-      before: (await client.query(versionQuery(key, from))).flow as FlowJson,
-      after: (await client.query(versionQuery(key, to))).flow as FlowJson,
-      ...(await api.get("/flows/{key}/difference", { path: { key }, query: { from, to } })),
-    }),
+    queryFn: async ({ client }): Promise<Comparison> => {
+      const before = (await client.query(versionQuery(key, from))).flow as FlowJson;
+      const after = (await client.query(versionQuery(key, to))).flow as FlowJson;
+      return { before, after, changes: differencesBetween(before, after) };
+    },
     placeholderData: keepPreviousData,
   });
   const picker = (name: "from" | "to", value: number) => (
@@ -86,22 +89,20 @@ function Versions({ flow }: { flow: Flow }) {
 
 /** The later version, together with the steps that it no longer has. */
 function ComparedDiagram({ before, after, changes }: Comparison) {
-  const flow = useMemo(() => {
-    const removed = fieldsOf(before.steps).filter(([id]) => stepOf(after, id) === undefined);
+  const { flow, markings } = useMemo(() => {
+    const ofSteps = changes.filter(({ path }) => path[0] === "steps" && path.length === 2);
+    const kinds = new Map(ofSteps.map(({ path, kind }) => [ownerOf(path), kind]));
+    const newIds = new Map(ofSteps.map((change) => [change.before, ownerOf(change.path)]));
+    const changed = new Set(changes.map(({ path }) => ownerOf(path)));
+    const earlier = retarget(before, (target) => newIds.get(target) ?? target);
+    const removed = fieldsOf(earlier.steps).filter(([id]) => kinds.get(id) === "removed");
     const both = { ...after, steps: Object.fromEntries([...fieldsOf(after.steps), ...removed]) };
-    return removed.length > 0 ? withValue(both, ["layout"], undefined) : both;
-  }, [before, after]);
-  const markings = useMemo((): Markings => {
-    const changed = new Set(
-      changes
-        .map(({ path }) => pathOf(path))
-        .map(([first, id]) => (first === "steps" ? id : first === "start" || first === "triggers" ? START : "")),
-    );
-    const [earlier, later] = [new Set([START, ...stepIds(before)]), new Set([START, ...stepIds(after)])];
     return {
-      step: (id) =>
-        !earlier.has(id) ? MARKS.added : !later.has(id) ? MARKS.removed : changed.has(id) ? MARKS.changed : {},
-      edge: ({ source }) => (later.has(source) ? undefined : "unvisited"),
+      flow: removed.length > 0 ? withValue(both, ["layout"], undefined) : both,
+      markings: {
+        step: (id) => (changed.has(id) ? MARKS[kinds.get(id) ?? "changed"] : {}),
+        edge: ({ source }) => (kinds.get(source) === "removed" ? "unvisited" : undefined),
+      } satisfies Markings,
     };
   }, [before, after, changes]);
   return <Diagram key={stepIds(flow).join()} flow={flow} markings={markings} />;
@@ -116,6 +117,9 @@ function VersionList({
   shown: number;
   onShow: (version: number) => void;
 }) {
+  // Kept here, since a version's row may go, or lose its button, while its dialog is open.
+  const [rollingBack, setRollingBack] = useState<number>();
+  const mayEdit = useMay("editor");
   const versions = useInfiniteQuery({
     queryKey: ["versions", key, current],
     initialPageParam: current,
@@ -144,14 +148,15 @@ function VersionList({
                 {version === current ? (
                   <Badge tone="good">Current</Badge>
                 ) : (
-                  <DialogButton
-                    needs="editor"
-                    className="small"
-                    label={`Roll back to version ${version}`}
-                    dialog={(close) => <PublishDialog source={versionSource(key, version)} onClose={close} />}
-                  >
-                    <History /> Roll back
-                  </DialogButton>
+                  mayEdit && (
+                    <button
+                      className="small"
+                      aria-label={`Roll back to version ${version}`}
+                      onClick={() => setRollingBack(version)}
+                    >
+                      <History /> Roll back
+                    </button>
+                  )
                 )}
               </li>
             ))}
@@ -159,6 +164,9 @@ function VersionList({
         )}
       </Loaded>
       {versions.hasNextPage && <button onClick={() => void versions.fetchNextPage()}>Show earlier ones</button>}
+      {rollingBack !== undefined && (
+        <PublishDialog source={versionSource(key, rollingBack)} onClose={() => setRollingBack(undefined)} />
+      )}
     </Panel>
   );
 }

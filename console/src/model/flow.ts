@@ -41,6 +41,11 @@ export interface Outlet {
   detail?: Json;
 }
 
+/** The step, or the start, on whose card something at this path is marked. */
+export function ownerOf([first, second]: Path): string | undefined {
+  return first === "steps" ? second : first === "triggers" || first === "start" ? START : undefined;
+}
+
 export function isValidId(text: string): boolean {
   return /^[\p{L}\p{Nd}_-][\p{L}\p{M}\p{Nd}_-]*$/u.test(text);
 }
@@ -135,4 +140,12 @@ export function freeId(wanted: string, taken: string[]): string {
   let id = wanted;
   for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
   return id;
+}
+
+/** The same for a variable, in whose name a dash would read as a minus. */
+export function freeName(wanted: string, taken: string[]): string {
+  const stem = wanted.replace(/\d+$/, "");
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${stem}${number}`;
+  return name;
 }

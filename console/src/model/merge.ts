@@ -1,96 +1,111 @@
-import type { FlowJson } from "./flow";
-import { at, equal, fieldsOf, isObject, namesOf, pointerOf, type Json, type Path } from "./json";
+import { agree, applied, contentsOf, factOf, isAddition, isRemoval, isRepeat, unitsOf, type Change } from "./changes";
+import { freeId, freeName } from "./flow";
+import { equal } from "./json";
+import { isInFlow, lineage, linksIn, liveMembers, partOf, ROOT, targetOf } from "./parts";
+import type { Key, Parts } from "./parts";
 
-type Value = Json | undefined;
-
-/** One change, as the parts of the flow that it touched, before and after. */
-export interface Edit {
-  before: FlowJson;
-  after: FlowJson;
+export interface Merged {
+  parts: Parts;
+  /** The changes that were made. */
+  made: Change[];
+  /** Those that would have undone another's work, or been lost in it. */
+  clashing: Change[][];
 }
 
-export interface Conflict {
-  path: Path;
-  yours: Value;
-  theirs: Value;
-}
-
-export interface Patch {
-  set: Record<string, Json>;
-  unset: string[];
-}
-
-const COLLECTIONS = ["steps", "triggers", "layout"];
-const STEP_COLLECTIONS = ["catch", "retry", "headers", "set"];
-
-/** Undefined if nothing differs. Steps and triggers are kept whole, so that one can be put back if another removes it. */
-export function editBetween(before: FlowJson, after: FlowJson): Edit | undefined {
-  const differing = (of: Value, other: Value) => fieldsOf(of).filter(([name, value]) => !equal(value, at(other, name)));
-  const touched = (flow: FlowJson, other: FlowJson): FlowJson =>
-    Object.fromEntries(
-      differing(flow, other).map(([name, value]) => [
-        name,
-        COLLECTIONS.includes(name) && isObject(value) ? Object.fromEntries(differing(value, at(other, name))) : value,
-      ]),
-    );
-  return equal(before, after) ? undefined : { before: touched(before, after), after: touched(after, before) };
-}
-
-export function reversed({ before, after }: Edit): Edit {
-  return { before: after, after: before };
-}
-
-/** Applies the edit to a flow that others may have changed since. Where they conflict, the edit wins. */
-export function applyEdit(flow: FlowJson, edit: Edit): { flow: FlowJson; conflicts: Conflict[] } {
-  const conflicts: Conflict[] = [];
-
-  function merge(path: Path, base: Value, yours: Value, theirs: Value): Value {
-    if (equal(base, yours)) return theirs;
-    if (path.length === 2 && path[0] === "layout") return yours;
-    const [b, y, t] = [base, yours, theirs].map((value) => (value === undefined && isCollection(path) ? {} : value));
-    if (isObject(b) && isObject(y) && isObject(t)) {
-      const merged = Object.fromEntries(
-        namesOf(t, y).map((name) => [name, merge([...path, name], at(b, name), at(y, name), at(t, name))]),
-      );
-      const fields = fieldsOf(merged);
-      return fields.length === 0 && isCollection(path) ? undefined : Object.fromEntries(fields);
+/** Makes as much of an edit as it can, in a flow that others may have changed since. */
+export function merge(known: Parts, changes: Change[]): Merged {
+  const units = unitsOf(known, changes)
+    .map((unit) => unit.filter((change) => isStillToDo(known, change, unit)))
+    .filter((unit) => unit.length > 0);
+  let free = units.filter((unit) => !unit.some((change) => isOvertaken(known, change)));
+  for (;;) {
+    const parts = applied(known, free.flat());
+    const sound = free.filter((unit) => !unit.some((change) => breaks(known, parts, change)));
+    if (sound.length === free.length) {
+      const made = changes.filter((change) => sound.some((unit) => unit.includes(change)));
+      return { parts: withFreeNames(parts, made), made, clashing: units.filter((unit) => !sound.includes(unit)) };
     }
-    if (Array.isArray(b) && Array.isArray(y) && Array.isArray(t) && b.length === y.length && y.length === t.length) {
-      return y.map((item, i) => merge([...path, String(i)], b[i], item, t[i]) ?? null);
-    }
-    if (!equal(base, theirs) && !equal(yours, theirs)) conflicts.push({ path, yours, theirs });
-    return yours;
+    free = sound;
   }
-
-  return { flow: merge([], edit.before, edit.after, flow) as FlowJson, conflicts };
 }
 
-/** As small as it can be, so that the server finds it independent of as much as possible. */
-export function patchBetween(before: FlowJson, after: FlowJson): Patch {
-  const patch: Patch = { set: {}, unset: [] };
+/** Makes the changes over whatever they clash with, and puts back what they need. */
+export function insist(known: Parts, changes: Change[]): Parts {
+  const life = (key: Key, after: boolean): Change => ({ key, about: "life", field: "", after });
+  const changed = applied(known, changes);
+  const needed = changes
+    .filter((change) => !isRemoval(change))
+    .flatMap((change) => [...lineage(changed, change.key), ...targetsOf(changed, change)]);
+  const revived = [...new Set(needed)].filter((key) => !partOf(changed, key).isLive).map((key) => life(key, true));
+  const whole = applied(changed, revived);
+  const rivals = [...changes, ...revived].flatMap((change) => rivalOf(whole, change) ?? []);
+  const loose = linksIn(whole, ROOT).filter(({ target }) => !partOf(whole, target).isLive);
+  const tidied = applied(whole, [
+    ...rivals.map((key) => life(key, false)),
+    ...loose.map(({ key, field }): Change => (field === "" ? life(key, false) : { key, about: "field", field })),
+  ]);
+  return withFreeNames(tidied, [...changes, ...revived]);
+}
 
-  function compare(path: Path, from: Value, to: Value) {
-    if (equal(from, to)) return;
-    if (to === undefined) {
-      patch.unset.push(pointerOf(path));
-    } else if (
-      isObject(to) &&
-      (isObject(from) || (from === undefined && isCollection(path) && namesOf(to).length > 0))
-    ) {
-      for (const name of namesOf(from, to)) compare([...path, name], at(from, name), at(to, name));
-    } else {
-      patch.set[pointerOf(path)] = to;
+export function isOvertaken(parts: Parts, change: Change): boolean {
+  const { key, about, before } = change;
+  if (about === "position") return false;
+  if (about === "life") return isRemoval(change) && !equal(contentsOf(parts, key), change.contents);
+  return !agree(change, factOf(parts, change), before) && !(about === "name" && partOf(parts, key).wanted === before);
+}
+
+function isStillToDo(parts: Parts, change: Change, unit: Change[]): boolean {
+  if (change.about === "field" && change.after === undefined && unit.length > 1) {
+    // A way to a step that is to go may lead elsewhere by now.
+    return !isOvertaken(parts, change);
+  }
+  // Two who add the same branch want it once.
+  if (isAddition(change) && !change.isRepeat && isRepeat(parts, change.key)) return false;
+  return !agree(change, factOf(parts, change), change.after);
+}
+
+/** Whether the change has nothing to hold on to, or leaves something else without. */
+function breaks(before: Parts, after: Parts, change: Change): boolean {
+  const { key, about } = change;
+  if (isRemoval(change))
+    return partOf(after, key).kind === "step" && linksIn(after, ROOT).some(({ target }) => target === key);
+  if (!isInFlow(after, key)) return about !== "position" && change.after !== undefined && !isInFlow(before, key);
+  return (
+    targetsOf(after, change).some((target) => !partOf(after, target).isLive) || rivalOf(after, change) !== undefined
+  );
+}
+
+function targetsOf(parts: Parts, change: Change): Key[] {
+  if (isAddition(change)) return linksIn(parts, change.key).map(({ target }) => target);
+  const target = change.about === "field" ? targetOf(partOf(parts, change.key), change.field, change.after) : undefined;
+  return target === undefined ? [] : [target];
+}
+
+/** The name of a variable or a header is what it means, so one that is taken cannot give way, unless it is still blank. */
+function rivalOf(parts: Parts, change: Change): Key | undefined {
+  const { kind, name, fields } = partOf(parts, change.key);
+  return kind === "entry" && fields[""] !== ""
+    ? neighboursOf(parts, change).find((key) => partOf(parts, key).name === name)
+    : undefined;
+}
+
+function withFreeNames(known: Parts, changes: Change[]): Parts {
+  const parts = { ...known };
+  for (const change of changes) {
+    const part = partOf(parts, change.key);
+    const taken = neighboursOf(parts, change).flatMap((key) => partOf(parts, key).name ?? []);
+    if (part.name !== undefined && taken.includes(part.name)) {
+      const name = (part.kind === "entry" ? freeName : freeId)(part.name, taken);
+      parts[change.key] = { ...part, name, wanted: part.wanted ?? part.name };
     }
   }
-
-  compare([], before, after);
-  return patch;
+  return parts;
 }
 
-/** A map that means the same empty as absent, so that two authors can each add its first entry. */
-function isCollection(path: Path): boolean {
-  const name = path.at(-1) ?? "";
-  return path.length === 1
-    ? COLLECTIONS.includes(name)
-    : path.length === 3 && path[0] === "steps" && STEP_COLLECTIONS.includes(name);
+/** The parts among whose names the change puts one. */
+function neighboursOf(parts: Parts, change: Change): Key[] {
+  const { owner } = partOf(parts, change.key);
+  return owner && (change.about === "name" || isAddition(change))
+    ? liveMembers(parts, owner.key, owner.slot).filter((key) => key !== change.key)
+    : [];
 }

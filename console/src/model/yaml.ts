@@ -1,5 +1,5 @@
-import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit, type ScalarTag } from "yaml";
-import { Digits, numberOf, type Json, type Path } from "./json";
+import { CST, Document, Lexer, isMap, isNode, isScalar, isSeq, parseDocument, visit, type ScalarTag } from "yaml";
+import { Digits, numberOf, pointerOf, type Json, type Path } from "./json";
 
 const DECIMAL = /^([-+]?)(?=\.?\d)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$/;
 const LONGEST_ONE_LINE = 70;
@@ -56,10 +56,21 @@ export function parseYaml(text: string): ParsedYaml {
   }
 }
 
+export function hasComment(text: string): boolean {
+  return (
+    text.includes("#") &&
+    [...new Lexer().lex(text)].some((token, i, all) => token.startsWith("#") && all[i - 1] !== CST.SCALAR)
+  );
+}
+
 /** In blocks, with what is small on one line. */
 export function writeYaml(value: Json): string {
-  const document = new Document(value, OPTIONS);
+  // With merging on, a field named << would be written as a merge.
+  const document = new Document(value, { ...OPTIONS, merge: false });
   visit(document, {
+    Scalar(_key, node) {
+      if (node.value === "<<") node.type = "QUOTE_DOUBLE";
+    },
     Collection(_key, node, ancestors) {
       const inner: unknown[] = isMap(node) ? node.items.map((field) => field.value) : node.items;
       node.flow =
@@ -85,4 +96,35 @@ export function markPaths(text: string, problems: { path: Path; message: string 
     }
     return { from, to, message };
   });
+}
+
+/** The offset in `later` of the same column in the same field's line, provided that this line is as it was. */
+export function samePlace(
+  earlier: string,
+  offset: number,
+  later: string,
+  follow: (path: Path) => Path | undefined,
+): number | undefined {
+  const lineStart = (text: string, at: number) => text.slice(0, at).lastIndexOf("\n") + 1;
+  const lineEnd = (earlier + "\n").indexOf("\n", offset);
+  const field = startsIn(parseDocument(earlier, OPTIONS).contents).findLast(({ start }) => start <= lineEnd);
+  const path = field && follow(field.path);
+  const moved = startsIn(parseDocument(later, OPTIONS).contents).find(
+    (each) => path && pointerOf(each.path) === pointerOf(path),
+  );
+  if (!field || !moved) return undefined;
+  const [from, to] = [lineStart(earlier, field.start), lineStart(later, moved.start)];
+  return (later + "\n").startsWith(earlier.slice(from, lineEnd) + "\n", to) ? to + offset - from : undefined;
+}
+
+/** The fields and items that begin a line, in the order of the text. */
+function startsIn(node: unknown, path: Path = []): { path: Path; start: number }[] {
+  if (!(isMap(node) || isSeq(node)) || node.flow) return [];
+  const members = isMap(node)
+    ? node.items.map(({ key, value }) => ({ name: String(key), first: key, value }))
+    : node.items.map((item, i) => ({ name: String(i), first: item, value: item }));
+  return members.flatMap(({ name, first, value }) => [
+    { path: [...path, name], start: (isNode(first) ? first.range?.[0] : undefined) ?? 0 },
+    ...startsIn(value, [...path, name]),
+  ]);
 }

@@ -1,100 +1,127 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { outage } from "../api/client";
 import { hasCode } from "../api/errors";
-import { flowQuery } from "../api/queries";
-import type { InFlight, Published } from "../api/types";
+import type { InFlight } from "../api/types";
+import { pathOf, type Path } from "../model/json";
 import { Dialog } from "../ui/Dialog";
 import { count, list } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Failure, Loading } from "../ui/States";
-import { Changes } from "./Changes";
-import { CHOICES, describeImpact } from "./impact";
-import { RolloutProgress } from "./RolloutProgress";
+import { useStore } from "../ui/store";
+import { Differences, Effects } from "./Findings";
+import { CHOICES, firesMoreThan } from "./impact";
+import { Outcome } from "./Outcome";
+import { ProblemList } from "./ProblemList";
 import type { Review, Source } from "./sources";
+
+/** This author's work that is not in the draft. */
+export interface Unsaved {
+  /** Some is on its way. */
+  isSaving: boolean;
+  /** What is not, in words. */
+  leftOut: string[];
+}
 
 interface Props {
   source: Source;
-  /** Edits of this author have yet to be saved. */
-  isWaiting?: boolean;
+  unsaved?: Unsaved;
+  /** Leads to a field of the content. */
+  onShow?: (path: Path) => void;
   onClose: () => void;
 }
 
-export function PublishDialog({ source, isWaiting = false, onClose }: Props) {
+class MoreTimersDue extends Error {}
+
+export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: [] }, onShow, onClose }: Props) {
+  const { isSaving, leftOut } = unsaved;
   const [inFlight, setInFlight] = useState<InFlight>("keep");
   const [round, setRound] = useState(0);
   /** The review whose timers its reader has agreed to fire. */
   const [confirmed, setConfirmed] = useState<Review>();
-  const hasVersion = Boolean(useQuery(flowQuery(source.key)).data);
+  const [goesWithout, setGoesWithout] = useState(false);
   // It must not change under its reader's eyes: what is published is what was reviewed.
   const preview = useQuery({
     queryKey: ["review", source.key, source.title, inFlight, round],
     queryFn: ({ signal }) => source.review(inFlight, signal),
-    enabled: !isWaiting,
+    enabled: !isSaving,
     placeholderData: keepPreviousData,
+    structuralSharing: false,
     staleTime: "static",
     gcTime: 0,
   });
-  const publishing = useMutation({ mutationFn: (review: Review) => review.publish(), meta: { showsFailure: true } });
+  const isUnderWay = useRef(false);
+  const publishing = useMutation({
+    mutationFn: publish,
+    onError: () => (isUnderWay.current = false),
+    meta: { showsFailure: true },
+  });
   const review = preview.isPlaceholderData ? undefined : preview.data;
-  const hasMovedOn = hasCode(publishing.error, "draft-conflict");
-  const error = preview.error ?? (hasMovedOn ? null : publishing.error);
+  const error = preview.error ?? publishing.error;
+  const outdated = whyOutdated(error);
+  const isReady =
+    review &&
+    (review.impact.dueNow === 0 || confirmed === review) &&
+    (leftOut.length === 0 || goesWithout) &&
+    !isSaving;
+
+  function begin() {
+    // The button is disabled only by the next render, which a second click may not wait for.
+    if (!review || isUnderWay.current) return;
+    isUnderWay.current = true;
+    publishing.mutate(review);
+  }
 
   function reviewAgain() {
     publishing.reset();
     setRound(round + 1);
   }
 
-  if (publishing.data)
-    return <Outcome published={publishing.data} hasRollout={inFlight !== "keep"} onClose={onClose} />;
+  function show(path: Path) {
+    onClose();
+    onShow?.(path);
+  }
+
+  if (publishing.data) return <Outcome published={publishing.data} inFlight={inFlight} onClose={onClose} />;
   return (
     <Dialog title={source.title} wide onClose={onClose}>
       <div className="dialog-body">
-        {preview.data && <Differences review={preview.data} isFirst={!hasVersion} />}
-        {preview.data && hasVersion && (
-          <fieldset className="choices" disabled={publishing.isPending || hasMovedOn}>
-            <legend>Instances in flight</legend>
-            {(Object.keys(CHOICES) as InFlight[]).map((choice) => (
-              <label key={choice}>
-                <input
-                  type="radio"
-                  name="inFlight"
-                  checked={choice === inFlight}
-                  onChange={() => setInFlight(choice)}
-                />
-                <strong>{CHOICES[choice].title}</strong>
-                <span className="muted">{CHOICES[choice].meaning}</span>
-              </label>
-            ))}
-          </fieldset>
+        {leftOut.length > 0 && (
+          <Notice tone="warn">
+            <p>Not everything is saved. This would be left out: {list(leftOut)}.</p>
+            <Confirmation isGiven={goesWithout} onChange={setGoesWithout} text="Publish without it" />
+          </Notice>
         )}
-        {!review && !error && <Loading>{isWaiting ? "Saving your edits…" : "Working out what this would do…"}</Loading>}
-        {review && hasVersion && !hasMovedOn && <Effects review={review} inFlight={inFlight} />}
-        {review && review.impact.dueNow > 0 && (
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={confirmed === review}
-              onChange={({ target }) => setConfirmed(target.checked ? review : undefined)}
-            />
-            Yes, fire {count(review.impact.dueNow, "timer")} now. This cannot be undone.
-          </label>
+        {preview.data && <Differences review={preview.data} hasUnsaved={leftOut.length > 0} />}
+        {preview.data?.current && (
+          <Choices value={inFlight} disabled={publishing.isPending || outdated !== undefined} onChange={setInFlight} />
         )}
-        {hasMovedOn && (
-          <Notice tone="warn">Someone has edited the draft since you began this review. Nothing was published.</Notice>
+        {!review && !error && <Waiting isSaving={isSaving} />}
+        {review?.current && !outdated && <Effects review={review} />}
+        {review && !outdated && review.impact.dueNow > 0 && (
+          <Confirmation
+            isGiven={confirmed === review}
+            onChange={(isGiven) => setConfirmed(isGiven ? review : undefined)}
+            text={`Yes, fire ${count(review.impact.dueNow, "timer")} now. This cannot be undone.`}
+          />
         )}
-        {error && <Failure error={error} />}
+        {outdated ? (
+          <Notice tone="warn">{outdated} Nothing was published.</Notice>
+        ) : (
+          error && <Refusal error={error} onShow={onShow && show} />
+        )}
       </div>
       <div className="dialog-foot">
         <button onClick={onClose}>Back</button>
-        {hasMovedOn || preview.error ? (
-          <button className="primary" onClick={reviewAgain}>
+        {outdated || preview.error ? (
+          <button className="primary" onClick={({ detail }) => detail < 2 && reviewAgain()}>
             Review again
           </button>
         ) : (
           <button
             className="primary"
-            disabled={!review || publishing.isPending || (review.impact.dueNow > 0 && confirmed !== review)}
-            onClick={() => review && publishing.mutate(review)}
+            disabled={!isReady || publishing.isPending}
+            onClick={({ detail }) => detail < 2 && begin()}
           >
             {source.action}
           </button>
@@ -104,70 +131,78 @@ export function PublishDialog({ source, isWaiting = false, onClose }: Props) {
   );
 }
 
-function Differences({ review: { changes, authors, edits, isStale }, isFirst }: { review: Review; isFirst: boolean }) {
-  const by = authors.length > 0 ? ` by ${list(authors)}` : "";
-  if (isFirst) return <p>This will be version 1{by && `,${by}`}. Its triggers take effect at once.</p>;
-  if (changes.length === 0)
-    return <p>Nothing differs from the current version, but instances of earlier ones can be brought up to it.</p>;
-  return (
-    <div>
-      {isStale && (
-        <Notice tone="warn">
-          A version was published from elsewhere after this draft began. Some of this may undo it.
-        </Notice>
-      )}
-      <h3>
-        {count(changes.length, "change")}
-        {by}
-      </h3>
-      <Changes changes={changes} edits={edits} />
-    </div>
-  );
+/** Time alone can outdate a review, so the timers are counted once more. */
+async function publish(review: Review) {
+  if (review.inFlight !== "keep") {
+    const { impact } = await review.previewAgain();
+    if (firesMoreThan(review.impact, impact))
+      throw new MoreTimersDue(`By now ${count(impact.dueNow, "timer")} would fire at once.`);
+  }
+  return review.publish();
 }
 
-function Effects({ review: { impact, details }, inFlight }: { review: Review; inFlight: InFlight }) {
-  return (
-    <Notice tone={impact.dueNow + impact.blocked > 0 ? "warn" : "info"}>
-      <strong>{describeImpact(inFlight, impact)}</strong>
-      {details.length > 0 && (
-        <ul>
-          {details.map(({ reason, instances }) => (
-            <li key={reason}>
-              {count(instances, "instance is", "instances are")} blocked: {reason}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Notice>
-  );
+function whyOutdated(error: Error | null): string | undefined {
+  if (error instanceof MoreTimersDue) return error.message;
+  if (hasCode(error, "stale")) return "Another version has been published since you began this review.";
+  return hasCode(error, "draft-conflict")
+    ? "Someone has edited the draft since you began this review, or published a version."
+    : undefined;
 }
 
-function Outcome({
-  published,
-  hasRollout,
-  onClose,
+function Choices({
+  value,
+  disabled,
+  onChange,
 }: {
-  published: Published;
-  hasRollout: boolean;
-  onClose: () => void;
+  value: InFlight;
+  disabled: boolean;
+  onChange: (to: InFlight) => void;
 }) {
-  const { key, version, added } = published;
-  const rollout = useQuery(flowQuery(key)).data?.rollout;
   return (
-    <Dialog title={added ? `Version ${version} is published` : `Version ${version} stays`} onClose={onClose}>
-      <div className="dialog-body">
-        <p>
-          New instances use it.{" "}
-          {hasRollout && rollout?.state !== "done" && "You can close this: the rollout goes on by itself."}
-        </p>
-        {hasRollout &&
-          (rollout?.version === version ? <RolloutProgress flowKey={key} rollout={rollout} /> : <Loading />)}
-      </div>
-      <div className="dialog-foot">
-        <button className="primary" onClick={onClose}>
-          Done
-        </button>
-      </div>
-    </Dialog>
+    <fieldset className="choices" disabled={disabled}>
+      <legend>Instances in flight</legend>
+      {(Object.keys(CHOICES) as InFlight[]).map((choice) => (
+        <label key={choice}>
+          <input type="radio" name="inFlight" checked={choice === value} onChange={() => onChange(choice)} />
+          <strong>{CHOICES[choice].title}</strong>
+          <span className="muted">{CHOICES[choice].meaning}</span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function Confirmation({
+  text,
+  isGiven,
+  onChange,
+}: {
+  text: string;
+  isGiven: boolean;
+  onChange: (to: boolean) => void;
+}) {
+  return (
+    <label className="check">
+      <input type="checkbox" checked={isGiven} onChange={({ target }) => onChange(target.checked)} />
+      {text}
+    </label>
+  );
+}
+
+function Waiting({ isSaving }: { isSaving: boolean }) {
+  const isAway = useStore(outage) !== undefined;
+  if (isSaving && isAway)
+    return <Notice tone="warn">Your edits are not saved yet, as the server cannot be reached.</Notice>;
+  return <Loading>{isSaving ? "Saving your edits…" : "Working out what this would do…"}</Loading>;
+}
+
+function Refusal({ error, onShow }: { error: Error; onShow?: (path: Path) => void }) {
+  const problems = hasCode(error, "invalid-flow") ? error.problem.problems : undefined;
+  if (!problems) return <Failure error={error} />;
+  return (
+    <div role="alert" className="fields">
+      <h3>{count(problems.length, "problem keeps", "problems keep")} this from being published</h3>
+      <ProblemList problems={problems.map(({ path, message }) => ({ path: pathOf(path), message }))} onShow={onShow} />
+    </div>
   );
 }

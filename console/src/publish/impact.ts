@@ -1,4 +1,7 @@
-import type { Impact, InFlight } from "../api/types";
+import type { Impact, InFlight, Rollout } from "../api/types";
+import type { Difference } from "../model/differences";
+import { causeOf, type FlowJson } from "../model/flow";
+import { at, itemsOf, show } from "../model/json";
 import { count, number } from "../ui/format";
 
 export const CHOICES: Record<InFlight, { title: string; meaning: string }> = {
@@ -32,6 +35,35 @@ export function describeImpact(inFlight: InFlight, { instances, later, earlier, 
   const reached =
     inFlight === "migrate"
       ? `${count(instances - blocked, "instance moves", "instances move")} to this version.`
-      : `${count(instances, "instance gets", "instances get")} the new times.`;
+      : `${count(instances - blocked, "instance gets", "instances get")} the new times.`;
   return `${reached} ${moves.join(", ") || "No waiting timer moves"}.`;
+}
+
+/** Timers and instances are matched between versions by id, so a new id can be why nothing moves. */
+export function describeRenames(inFlight: InFlight, changes: Difference[], flow: FlowJson): string[] {
+  return changes.flatMap(({ kind, path, before, after }) => {
+    if (kind !== "renamed" || path[0] !== "steps") return [];
+    const [from, to, part] = [show(before), show(after), at(flow, ...path)];
+    if (path.length === 2) {
+      return itemsOf(at(part, "formerly")).includes(from)
+        ? []
+        : `The step ${to} does not have ${from} among its earlier ids, so instances at ${from} stay as they are.`;
+    }
+    if (path[2] !== "catch" || causeOf(part) !== "time") return [];
+    return inFlight === "migrate"
+      ? `The catch ${from} is now ${to}, and so counts as another: its timers are replaced, also those that have fired or were moved.`
+      : `The catch ${from} is now ${to}, and timers go by that id, so those of ${from} do not move.`;
+  });
+}
+
+/** Where timers fall due all the time, an exact count could never be confirmed, so a tenth more passes. */
+export function firesMoreThan(reviewed: Impact, now: Impact): boolean {
+  return now.dueNow > reviewed.dueNow * 1.1;
+}
+
+/** For example "Ended: 3 up to date, 2 blocked". */
+export function describeProgress({ state, total, done, blocked }: Rollout): string {
+  if (state !== "done") return `${number(done)} of about ${number(total)}`;
+  if (blocked === 0) return `Done: ${count(done, "instance")}`;
+  return `Ended: ${number(done - blocked)} up to date, ${number(blocked)} blocked`;
 }

@@ -9,13 +9,13 @@ export const ROOT = join(import.meta.dirname, "../../..");
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-/** The packaged server, on a store of its own. */
+/** The packaged server, on a store of its own unless the options name one. */
 export async function startServer(...options: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "sluice-"));
-  const store = `sqlite:${join(folder, "sluice.db")}`;
+  const store = options.includes("--store") ? [] : ["--store", `sqlite:${join(folder, "sluice.db")}`];
   const child = spawn(
     join(ROOT, "server/target/sluice/bin/sluice"),
-    ["serve", "--store", store, "--port", "0", "--log-level", "error", ...options],
+    ["serve", ...store, "--port", "0", "--log-level", "error", ...options],
     {
       env: { SLUICE_JAVA_OPTS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", ...process.env },
       stdio: ["ignore", "pipe", "inherit"],

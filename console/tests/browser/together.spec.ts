@@ -30,6 +30,9 @@ test("two browsers see each other's edits, undo only their own, and lose neither
   b.once("dialog", (warning) => warning.accept());
   await b.reload();
   await button(clash, "Use mine").click();
+  await expect(abandoned(a)).toContainText("The draft now has 48h");
+  await expect(textbox(abandoned(a), "After")).toHaveValue("72");
+  await textbox(abandoned(a), "After").blur();
   await expect(textbox(abandoned(a), "After")).toHaveValue("48");
 
   await button(a, "Undo").click();

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { cardsOf } from "../../src/diagram/cards";
+import { boxesOf, overlap, positionsOf, withRoomFor } from "../../src/diagram/layout";
 import { pasteSteps, copySteps } from "../../src/model/clipboard";
 import { removeSteps, renameStep } from "../../src/model/commands";
-import { Digits, equal, parseJson, pathOf, pointerOf, withValue } from "../../src/model/json";
-import { applyEdit, editBetween, patchBetween, reversed } from "../../src/model/merge";
-import { markPaths, parseYaml, writeYaml } from "../../src/model/yaml";
-import { describeImpact } from "../../src/publish/impact";
-import { flows } from "./flows";
+import { freeName } from "../../src/model/flow";
+import { Digits, equal, parseJson, pathOf, pointerOf } from "../../src/model/json";
+import { hasComment, markPaths, parseYaml, writeYaml } from "../../src/model/yaml";
 
 const SEEDED = { seed: 1, numRuns: 300 };
 
@@ -18,50 +18,6 @@ const forked = {
     join: { type: "join", next: "fork" },
   },
 };
-
-test("an edit turns the one flow into the other, and its reverse turns that back", () => {
-  fc.assert(
-    fc.property(flows, flows, (before, after) => {
-      const edit = editBetween(before, after);
-      fc.pre(edit !== undefined);
-      expect(applyEdit(before, edit)).toEqual({ flow: after, conflicts: [] });
-      expect(applyEdit(after, reversed(edit))).toEqual({ flow: before, conflicts: [] });
-      expect(applyEdit(after, edit)).toEqual({ flow: after, conflicts: [] });
-    }),
-    SEEDED,
-  );
-});
-
-test("a patch turns the one flow into the other", () => {
-  fc.assert(
-    fc.property(flows, flows, (before, after) => {
-      const { set, unset } = patchBetween(before, after);
-      const writes = [...Object.entries(set), ...unset.map((path) => [path, undefined])];
-      expect(writes.reduce((flow, [path, value]) => withValue(flow, pathOf(path), value), before)).toEqual(after);
-    }),
-    SEEDED,
-  );
-});
-
-test("two edits clash in either order or in neither, and otherwise give one result", () => {
-  fc.assert(
-    fc.property(flows, flows, flows, (base, mine, theirs) => {
-      const [myEdit, theirEdit] = [editBetween(base, mine), editBetween(base, theirs)];
-      fc.pre(myEdit !== undefined && theirEdit !== undefined);
-      const [one, other] = [applyEdit(theirs, myEdit), applyEdit(mine, theirEdit)];
-      expect(one.conflicts.length === 0).toBe(other.conflicts.length === 0);
-      if (one.conflicts.length === 0) expect(one.flow).toEqual(other.flow);
-    }),
-    { ...SEEDED, numRuns: 2_000 },
-  );
-});
-
-test("an edit of a step that another has removed clashes with the whole step, which it can put back", () => {
-  const mine = withValue(forked, ["steps", "a", "name"], "A");
-  const { flow, conflicts } = applyEdit(withValue(forked, ["steps", "a"], undefined), editBetween(forked, mine));
-  expect(conflicts).toEqual([{ path: ["steps", "a"], yours: mine.steps.a, theirs: undefined }]);
-  expect(flow).toEqual(mine);
-});
 
 test("renaming and removing a step reach every kind of reference", () => {
   expect(renameStep(forked, "join", "j", true).steps).toEqual({
@@ -120,11 +76,32 @@ test("a problem is marked on its value or, if that is missing, on its step", () 
   expect(marks.map(({ from, to }) => text.slice(from, to))).toEqual(["soon", "a"]);
 });
 
-test("a preview is put into words", () => {
-  expect(describeImpact("retime", { instances: 1300, later: 1204, earlier: 17, dueNow: 17, blocked: 0 })).toBe(
-    "1,300 instances get the new times. 1,204 timers move later, 17 fire at once.",
-  );
-  expect(describeImpact("migrate", { instances: 3, later: 0, earlier: 0, dueNow: 0, blocked: 2 })).toBe(
-    "1 instance moves to this version. No waiting timer moves.",
-  );
+test("a field named << is written so that it is no merge", () => {
+  const value = { set: { "<<": "<<", inner: { "<<": { a: 1 } } } };
+  expect(writeYaml(value)).toContain('"<<": "<<"');
+  expect(parseYaml(writeYaml(value)).value).toEqual(value);
+});
+
+test("a comment is told from a # that is text", () => {
+  expect(["a: order #5", "# a\nb: 1", "a: 'order #5'", "a: x#y", "a: |\n  # b"].map(hasComment)).toEqual([
+    true,
+    true,
+    false,
+    false,
+    false,
+  ]);
+});
+
+test("pasted steps hide no others, and keep their distances", () => {
+  const boxesIn = (flow) => boxesOf(cardsOf(flow), positionsOf(flow, cardsOf(flow)));
+  const placed = { ...forked, layout: { fork: { x: 0, y: 0 }, a: { x: 0, y: 100 }, join: { x: 300, y: 100 } } };
+  const { flow, ids } = pasteSteps(placed, copySteps(placed, ["fork", "a"], positionsOf(placed, cardsOf(placed))));
+  const roomy = withRoomFor(flow, ids, boxesIn(placed));
+  const boxes = boxesIn(roomy);
+  expect(boxes.filter((box) => boxes.some((other) => other !== box && overlap(box, other)))).toEqual([]);
+  expect(roomy.layout["a-2"]).toEqual({ x: roomy.layout["fork-2"].x, y: 100 });
+});
+
+test("added variables are numbered in a row", () => {
+  expect(freeName("variable", ["variable", "variable2"])).toBe("variable3");
 });

@@ -1,89 +1,165 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { ApiError } from "../../src/api/errors";
-import { DraftSession } from "../../src/builder/DraftSession";
-import { pathOf, withValue } from "../../src/model/json";
+import { DraftSession } from "../../src/builder/session/DraftSession";
+import { takeOver } from "../../src/builder/session/earlier";
+import { addStep, removeSteps } from "../../src/model/commands";
+import { parseJson } from "../../src/model/json";
+import { routed } from "./flows";
+import { failure, rig } from "./rig";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-const failure = (status: number, code: string) => new ApiError({ title: "", status, code, detail: code });
-
-/** Stricter than the real one: any edit of an older revision clashes. */
-function rig() {
-  const server = {
-    draft: { key: "k", revision: 1, flow: { name: "old" }, problems: [] },
-    /** What the next edits meet, and whether each is applied first. */
-    faults: [],
-    apply(set) {
-      const flow = Object.entries(set).reduce(
-        (sum, [path, value]) => withValue(sum, pathOf(path), value),
-        server.draft.flow,
-      );
-      server.draft = { ...server.draft, revision: server.draft.revision + 1, flow };
-    },
-    read: async () => server.draft,
-    async edit(baseRevision, { set, unset }) {
-      if (baseRevision !== server.draft.revision) throw failure(409, "draft-conflict");
-      const { error, isApplied = true } = server.faults.shift() ?? {};
-      if (isApplied) server.apply({ ...set, ...Object.fromEntries(unset.map((path) => [path, undefined])) });
-      if (error) throw error;
-      return server.draft;
-    },
-  };
-  const session = new DraftSession(server, server.draft);
-  const type = (field: string, value: string) => session.change((flow) => ({ ...flow, [field]: value }), field);
-  return { server, session, type };
-}
-
 test("keystrokes in one field are saved and undone as one", async () => {
-  const { server, session, type } = rig();
-  for (const text of ["n", "ne", "new"]) type("name", text);
-  await vi.runAllTimersAsync();
+  const { server, a, sync } = rig();
+  ["n", "ne", "new"].forEach(a.focus("/name"));
+  await sync();
   expect(server.draft).toMatchObject({ revision: 2, flow: { name: "new" } });
-  session.undo();
-  await vi.runAllTimersAsync();
-  expect(server.draft.flow).toEqual({ name: "old" });
+  a.session.undo();
+  await sync();
+  expect(server.draft.flow).toEqual(routed);
 });
 
-test.each([true, false])("an edit whose answer is lost is saved once (it had arrived: %s)", async (isApplied) => {
-  const { server, session, type } = rig();
+test.each([true, false])("a step whose answer is lost is added once (it had arrived: %s)", async (isApplied) => {
+  const { server, a, sync } = rig();
   server.faults.push({ error: failure(0, "unavailable"), isApplied });
-  type("name", "first");
+  a.session.change((flow) => addStep(flow, "end", { x: 0, y: 0 }).flow);
   await vi.advanceTimersByTimeAsync(300);
-  type("name", "second");
-  await vi.runAllTimersAsync();
-  expect(server.draft).toMatchObject({ revision: 3, flow: { name: "second" } });
-  expect(session.state.get()).toMatchObject({ queue: [], setAside: [] });
+  a.set("/steps/end/name", "Over");
+  await sync();
+  expect(server.draft.flow.steps).toEqual({ ...routed.steps, end: { type: "end", name: "Over" } });
+  expect(a.session.unsaved).toBeUndefined();
 });
 
-test("a clash holds up no other edit, and either value can be kept", async () => {
-  for (const [keep, name] of [
-    ["yours", "mine"],
-    ["theirs", "theirs"],
-  ]) {
-    const { server, session, type } = rig();
-    server.apply({ "/name": "theirs" });
-    type("name", "mine");
-    type("description", "text");
-    await vi.runAllTimersAsync();
-    const [clash] = session.state.get().setAside;
-    expect(clash.conflicts).toEqual([{ path: ["name"], yours: "mine", theirs: "theirs" }]);
-    session.settle(clash, keep);
-    await vi.runAllTimersAsync();
-    expect(server.draft.flow).toEqual({ name, description: "text" });
+test.each([
+  ["yours", "mine"],
+  ["theirs", "theirs"],
+])("a clash holds up no other edit, and %s can be kept", async (keep, name) => {
+  const { server, a, b, sync } = rig();
+  a.set("/name", "theirs");
+  b.set("/name", "mine");
+  b.set("/description", "text");
+  await sync();
+  expect(b.cards()).toEqual([["mine", "theirs"]]);
+  b.session.settle(b.state().setAside[0], keep);
+  await sync();
+  expect(server.draft.flow).toMatchObject({ name, description: "text" });
+});
+
+test("two who type in one field end with both whole values", async () => {
+  const { a, b, sync } = rig();
+  const [typeA, typeB] = [a, b].map((editor) => editor.focus("/name"));
+  for (let length = 1; length <= 5; length++) {
+    typeA("alpha".slice(0, length));
+    typeB("bravo".slice(0, length));
+    await sync();
   }
+  expect([a.cards(), b.cards()]).toEqual([[], [["bravo", "alpha"]]]);
 });
 
-test("a refused edit is kept with its reason until the field is edited again", async () => {
-  const { server, session, type } = rig();
+test("a refused edit is kept with its reason until more is typed in its field", async () => {
+  const { server, a, sync } = rig();
   server.faults.push({ error: failure(413, "too-large"), isApplied: false });
-  type("name", "huge");
-  await vi.runAllTimersAsync();
-  expect(session.state.get()).toMatchObject({
-    flow: { name: "old" },
-    setAside: [{ refusal: "too-large", edit: { after: { name: "huge" } } }],
+  const type = a.focus("/name");
+  type("huge");
+  await sync();
+  expect(a.state().setAside).toMatchObject([{ refusal: "too-large", changes: [{ after: "huge" }] }]);
+  type("small");
+  await sync();
+  expect([server.draft.flow.name, a.cards()]).toEqual(["small", []]);
+});
+
+test("of typed YAML only what clashes is set aside, and each clash has a card of its own", async () => {
+  const { server, a, b, sync } = rig();
+  b.isOffline = true;
+  b.editYaml((text) => text.replace("reviews", "mine").replace("1h", "2h") + "  extra:\n    type: end\n");
+  a.set("/steps/review/topic", "theirs");
+  await sync();
+  b.isOffline = false;
+  await sync();
+  b.editYaml((text) => text + "name: mine\n");
+  a.set("/name", "theirs");
+  await sync();
+  expect(b.cards()).toEqual([
+    ["mine", "theirs"],
+    ["mine", "theirs"],
+  ]);
+  for (const card of b.state().setAside) b.session.settle(card, "theirs");
+  await sync();
+  expect(server.draft.flow.steps).toMatchObject({
+    review: { topic: "theirs", catch: { late: { after: "2h" } } },
+    extra: {},
   });
-  type("name", "small");
-  await vi.runAllTimersAsync();
-  expect(session.state.get()).toMatchObject({ saved: { flow: { name: "small" } }, setAside: [] });
+});
+
+test("the YAML view follows others around its cursor, and stands still if they change the cursor's line", async () => {
+  const { a, b, sync } = rig();
+  const { yaml } = b.session;
+  yaml.follow();
+  const offset = yaml.state.get().text.indexOf("reviews") + 3;
+  yaml.select({ from: offset, to: offset });
+  a.set("/steps/size/description", "Above\nthe cursor");
+  a.set("/steps/done/name", "Below");
+  await sync();
+  yaml.follow();
+  const { text, cursor } = yaml.state.get();
+  expect(text).toContain("Below");
+  expect(cursor).toBe(text.indexOf("reviews") + 3);
+
+  a.set("/steps/review/topic", "other");
+  await sync();
+  yaml.follow();
+  expect(yaml.state.get().text).toBe(text);
+  yaml.select(undefined);
+  expect(yaml.state.get().text).toContain("topic: other");
+});
+
+test("what is unsaved survives a reload, and still follows its step", async () => {
+  const { server, a, b, sync } = rig();
+  b.isOffline = true;
+  b.set("/steps/size/cases/0/name", "Big");
+  a.set("/steps/size/cases", routed.steps.size.cases.toReversed());
+  await sync();
+  const kept = JSON.stringify(b.session.unsaved);
+  b.session.close();
+  b.isOffline = false;
+  b.session = new DraftSession(b.connection, parseJson(kept));
+  await sync();
+  expect(server.draft.flow.steps.size.cases[1]).toMatchObject({ name: "Big", when: "= big" });
+});
+
+test("what the console of 0.1.0 left unsaved in the tab is saved or set aside", async () => {
+  const { server, b, sync } = rig();
+  const { review } = routed.steps;
+  const edit = (before, after) => ({ before: { steps: { review: before } }, after: { steps: { review: after } } });
+  takeOver(b.session, {
+    queue: [edit(review, { ...review, name: "Review" })],
+    setAside: [{ edit: edit({ ...review, topic: "old" }, { ...review, topic: "mine" }) }],
+  });
+  await sync();
+  expect(server.draft.flow.steps.review).toEqual({ ...review, name: "Review" });
+  expect(b.cards()).toEqual([["mine", "reviews"]]);
+});
+
+test("an editor is told that a new flow was discarded, and can put it back with what was unsaved", async () => {
+  const { server, b, sync } = rig();
+  server.discard();
+  b.set("/steps/review/topic", "mine");
+  await sync();
+  expect(b.state().isGone).toBe(true);
+  await b.session.restore();
+  await sync();
+  expect(server.draft.flow.steps).toEqual({ ...routed.steps, review: { ...routed.steps.review, topic: "mine" } });
+  expect(b.state()).toMatchObject({ isGone: false, setAside: [] });
+});
+
+test("an editor is told when the step that is open is removed, and can put it back with the ways to it", async () => {
+  const { server, a, b, sync } = rig();
+  b.session.lookAt(Object.keys(b.session.parts).filter((key) => b.session.parts[key].name === "review"));
+  a.session.change((flow) => removeSteps(flow, ["review"]));
+  await sync();
+  const [news] = b.state().news;
+  expect(news.text).toBe("a has removed review.");
+  b.session.answer(news, true);
+  await sync();
+  expect(server.draft.flow).toEqual(routed);
 });

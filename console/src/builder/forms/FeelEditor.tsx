@@ -1,9 +1,8 @@
 import { feel } from "@bpmn-io/lang-feel";
 import { completeFromList, snippetCompletion, type CompletionSource } from "@codemirror/autocomplete";
-import { use } from "react";
 import { variableNames } from "../../model/flow";
 import { CodeEditor } from "../../ui/CodeEditor";
-import { FormContext } from "./scope";
+import { useForm } from "./scope";
 
 const KEYWORDS = "if then else and or for in return some every satisfies between null true false".split(" ");
 const FUNCTIONS =
@@ -38,7 +37,7 @@ interface Props {
 }
 
 export function FeelEditor({ label, source, placeholder, onChange }: Props) {
-  const { flow } = use(FormContext);
+  const { flow } = useForm();
   return (
     <CodeEditor
       className="feel"

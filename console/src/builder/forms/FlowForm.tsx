@@ -1,12 +1,10 @@
-import { use } from "react";
+import type { Path } from "../../model/json";
+import { ProblemList } from "../../publish/ProblemList";
 import { FormHead } from "./FormHead";
 import { TextField, ToggleField } from "./plainFields";
-import { FormContext, type PlacedProblem } from "./scope";
-import { ownerOf } from "../problems";
-import { START } from "../../model/flow";
+import { useForm } from "./scope";
 
 const ZONES = Intl.supportedValuesOf("timeZone");
-const MOST_PROBLEMS = 50;
 
 const SHORTCUTS = [
   ["Shift + drag", "Select several steps"],
@@ -18,13 +16,13 @@ const SHORTCUTS = [
 ];
 
 /** What is shown while no step is selected. */
-export function FlowForm({ onSelect }: { onSelect: (id: string) => void }) {
-  const { problems } = use(FormContext);
+export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
+  const { problems } = useForm();
   return (
     <>
       <FormHead title="Flow" />
       <div className="fields">
-        {problems.length > 0 && <ProblemList problems={problems} onSelect={onSelect} />}
+        {problems.length > 0 && <ProblemList problems={problems} onShow={onShow} />}
         <TextField name="name" label="Name" />
         <TextField name="description" label="Description" lines={3} />
         <TextField
@@ -48,26 +46,5 @@ export function FlowForm({ onSelect }: { onSelect: (id: string) => void }) {
         </fieldset>
       </div>
     </>
-  );
-}
-
-function ProblemList({ problems, onSelect }: { problems: PlacedProblem[]; onSelect: (id: string) => void }) {
-  return (
-    <ul className="problems" aria-label="Problems">
-      {problems.slice(0, MOST_PROBLEMS).map((problem, i) => {
-        const owner = ownerOf(problem);
-        return (
-          <li key={i}>
-            {owner !== undefined && (
-              <button className="link" onClick={() => onSelect(owner)}>
-                {owner === START ? "Start" : owner}
-              </button>
-            )}{" "}
-            {problem.message}
-          </li>
-        );
-      })}
-      {problems.length > MOST_PROBLEMS && <li>And {problems.length - MOST_PROBLEMS} more</li>}
-    </ul>
   );
 }

@@ -30,7 +30,7 @@ export function StartForm() {
           ids
           item={(name) => TRIGGER_KINDS[triggerKindOf(at(value, name))].label}
           adders={(["event", "cron"] as const).map((kind) => (
-            <AddButton key={kind} onClick={() => form.change((flow) => addTrigger(flow, kind))}>
+            <AddButton key={kind} onClick={() => form.session.change((flow) => addTrigger(flow, kind))}>
               {TRIGGER_KINDS[kind].label}
             </AddButton>
           ))}

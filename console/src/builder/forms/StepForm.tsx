@@ -1,20 +1,21 @@
 import { Trash2 } from "lucide-react";
 import { CATCH_KINDS, STEP_KINDS } from "../../diagram/kinds";
-import { addCatch, removeSteps } from "../../model/commands";
-import { causeOf, causesAllowedOn, STEP_TYPES, stepIds, typeOf, type StepType } from "../../model/flow";
+import { addCatch, removeSteps, renameStep } from "../../model/commands";
+import { causeOf, causesAllowedOn, STEP_TYPES, typeOf, type StepType } from "../../model/flow";
 import { at } from "../../model/json";
 import { IconButton } from "../../ui/IconButton";
-import { AddButton, checkId, ListField, MapField } from "./collections";
+import { AddButton, ListField, MapField } from "./collections";
 import { More, Problems } from "./Field";
 import { FormHead } from "./FormHead";
-import { ChoiceField, NameField, NumberField, StepField, TextField, ToggleField } from "./plainFields";
+import { NameField } from "./NameField";
+import { ChoiceField, NumberField, StepField, TextField, ToggleField } from "./plainFields";
 import { Scope, useField } from "./scope";
 import { SINCE, STEP_FIELDS, TimeFields } from "./stepFields";
 import { DURATION, KEY_VALUE, ValueField } from "./ValueField";
 
 const TYPE_OPTIONS = { "": "None", ...Object.fromEntries(STEP_TYPES.map((type) => [type, STEP_KINDS[type].label])) };
 
-export function StepForm({ id, onRename }: { id: string; onRename: (to: string) => void }) {
+export function StepForm({ id, wasPublished }: { id: string; wasPublished: (id: string) => boolean }) {
   const { form, value, ownProblems } = useField("steps", id);
   const type = typeOf(value);
   return (
@@ -23,13 +24,13 @@ export function StepForm({ id, onRename }: { id: string; onRename: (to: string) 
         <IconButton
           icon={Trash2}
           label="Remove this step"
-          onClick={() => form.change((flow) => removeSteps(flow, [id]))}
+          onClick={() => form.session.change((flow) => removeSteps(flow, [id]))}
         />
       </FormHead>
       <div className="fields">
         <Problems messages={ownProblems} />
         <div className="row top">
-          <NameField label="Step id" current={id} check={(to) => checkId(to, stepIds(form.flow))} onRename={onRename} />
+          <NameField label="Step id" isId rename={(flow, from, to) => renameStep(flow, from, to, wasPublished(from))} />
           <TextField name="name" label="Title" placeholder={id} />
         </div>
         {type ? STEP_FIELDS[type] : <ChoiceField name="type" label="Type" options={TYPE_OPTIONS} />}
@@ -54,7 +55,7 @@ function Catches({ step, type }: { step: string; type: StepType | undefined }) {
       ids
       item={(name) => CATCH_KINDS[causeOf(at(value, name))].label}
       adders={causesAllowedOn(type).map((cause) => (
-        <AddButton key={cause} onClick={() => form.change((flow) => addCatch(flow, step, cause))}>
+        <AddButton key={cause} onClick={() => form.session.change((flow) => addCatch(flow, step, cause))}>
           {CATCH_KINDS[cause].label}
         </AddButton>
       ))}

@@ -1,22 +1,22 @@
 import { yaml } from "@codemirror/lang-yaml";
-import { useState } from "react";
 import type { Json } from "../../model/json";
 import { CodeEditor } from "../../ui/CodeEditor";
 import { Segments } from "../../ui/Segments";
 import { FeelEditor } from "./FeelEditor";
 import { Field, type FieldProps } from "./Field";
-import { useField, useTyped } from "./scope";
+import { useTyping } from "./useTyping";
 import {
   converted,
+  DEFAULT_UNIT,
   entryOf,
+  hasUnits,
   MODE_LABELS,
+  read,
   splitDuration,
+  tidied,
   UNITS,
-  valueOf,
-  type Entry,
-  type Mode,
-  type Unit,
 } from "./valueModes";
+import type { Entry, Mode, Unit } from "./valueModes";
 
 export const ANY_VALUE = ["expression", "text", "data"] as const;
 export const TEXT_VALUE = ["text", "expression"] as const;
@@ -32,18 +32,17 @@ interface Props extends FieldProps {
 
 /** A literal or an expression, entered in whichever of the modes suits it. */
 export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }: Props) {
-  const { value, set, problems } = useField(name);
-  const [entry, setEntry] = useTyped(value, (stored) => entryOf(stored === whenEmpty ? undefined : stored, modes));
+  const byDefault = splitDuration(placeholder ?? "");
+  const { entry, enter, frame } = useTyping<Entry>(name, label, {
+    entryOf: (stored) => ({ unit: byDefault?.unit, ...entryOf(stored === whenEmpty ? undefined : stored, modes) }),
+    read(typed) {
+      const reading = read(typed);
+      return reading.error === undefined && reading.value === undefined ? { value: whenEmpty } : reading;
+    },
+    tidied,
+  });
   const { mode, text } = entry;
-  const { error } = valueOf(entry);
-
-  const enter = (next: Entry) => {
-    const read = valueOf(next);
-    const meant = read.error !== undefined ? value : read.value === undefined ? whenEmpty : read.value;
-    setEntry(next, meant);
-    set(meant);
-  };
-  const onChange = (typed: string) => enter({ mode, text: typed });
+  const onChange = (typed: string) => enter({ ...entry, text: typed });
 
   const switcher = modes.length > 1 && (
     <Segments
@@ -56,7 +55,7 @@ export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }:
   );
   const example = mode === modes[0] ? placeholder : undefined;
   return (
-    <Field label={label} hint={hint} problems={error === undefined ? problems : [error]} tools={switcher}>
+    <Field {...frame} hint={hint} tools={switcher}>
       {(control) => {
         switch (mode) {
           case "expression":
@@ -74,13 +73,7 @@ export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }:
             );
           case "duration":
             return (
-              <DurationInput
-                control={control}
-                label={label}
-                text={text}
-                placeholder={placeholder}
-                onChange={onChange}
-              />
+              <DurationInput control={control} label={label} entry={entry} byDefault={byDefault} onChange={enter} />
             );
           default:
             return (
@@ -101,38 +94,36 @@ export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }:
 interface DurationProps {
   control: object;
   label: string;
-  text: string;
-  /** A duration, which applies while this is empty. */
-  placeholder?: string;
-  onChange: (text: string) => void;
+  entry: Entry;
+  /** What applies while this is empty. */
+  byDefault?: Entry;
+  onChange: (entry: Entry) => void;
 }
 
-function DurationInput({ control, label, text, placeholder = "", onChange }: DurationProps) {
-  const byDefault = splitDuration(placeholder);
-  const [lastUnit, setLastUnit] = useState<Unit>(splitDuration(text)?.unit ?? byDefault?.unit ?? "hours");
-  const { amount, unit } = splitDuration(text) ?? { amount: "", unit: lastUnit };
-  const write = (newAmount: string, newUnit: Unit) => {
-    setLastUnit(newUnit);
-    onChange(newAmount === "" ? "" : newAmount + UNITS[newUnit][0]);
-  };
+/** An amount and its unit, or a duration typed in full. */
+function DurationInput({ control, label, entry, byDefault, onChange }: DurationProps) {
+  const split = tidied(entry);
+  const unit = hasUnits(split.text) ? undefined : (split.unit ?? DEFAULT_UNIT);
   return (
     <div className="row">
       <input
         {...control}
-        inputMode="decimal"
         autoComplete="off"
-        placeholder={byDefault?.unit === unit ? byDefault.amount : undefined}
-        value={amount}
-        onChange={({ target }) => write(target.value.replace(",", ".").replace(/[^\d.]/g, ""), unit)}
+        placeholder={byDefault?.unit === unit ? byDefault?.text : undefined}
+        value={entry.text}
+        onChange={({ target }) => onChange({ ...entry, text: target.value })}
       />
       <select
         aria-label={`Unit of ${label}`}
-        value={unit}
-        onChange={({ target }) => write(amount, target.value as Unit)}
+        value={unit ?? ""}
+        disabled={!unit}
+        onChange={({ target }) => onChange({ ...split, unit: target.value as Unit })}
       >
-        {Object.keys(UNITS).map((option) => (
-          <option key={option}>{option}</option>
-        ))}
+        {unit ? (
+          Object.keys(UNITS).map((option) => <option key={option}>{option}</option>)
+        ) : (
+          <option value="">as typed</option>
+        )}
       </select>
     </div>
   );

@@ -1,16 +1,17 @@
 import { ArrowUp, Plus, Trash2 } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { renameField } from "../../model/commands";
-import { freeId, isValidId } from "../../model/flow";
+import type { ReactNode } from "react";
+import { freeName } from "../../model/flow";
 import { itemsOf, namesOf, withValue, type Json } from "../../model/json";
+import { addressOf, idOf } from "../../model/parts";
 import { IconButton } from "../../ui/IconButton";
 import { Problems } from "./Field";
-import { NameField } from "./plainFields";
+import { NameField } from "./NameField";
 import { Scope, useField } from "./scope";
 
-export function checkId(id: string, taken: string[]): string | undefined {
-  if (!isValidId(id)) return "An id has letters, digits, - and _";
-  return taken.includes(id) ? "This id is in use" : undefined;
+/** An entry keeps its elements when it is moved or renamed, and so its cursor and what is typed in it. */
+function useMembers(name: string) {
+  const field = useField(name);
+  return { ...field, keyOf: (place: string) => idOf(addressOf(field.form.parts, [...field.path, place])) };
 }
 
 export function AddButton({ onClick, children }: { onClick: () => void; children: ReactNode }) {
@@ -32,16 +33,17 @@ interface ListProps {
 }
 
 export function ListField({ name, title, item, blank, ordered = false, children }: ListProps) {
-  const { form, path, value, ownProblems } = useField(name);
+  const { form, path, value, ownProblems, keyOf } = useMembers(name);
   const items = itemsOf(value);
-  const replace = (list: Json[]) => form.change((flow) => withValue(flow, path, list.length > 0 ? list : undefined));
+  const replace = (list: Json[]) =>
+    form.session.change((flow) => withValue(flow, path, list.length > 0 ? list : undefined));
   return (
     <fieldset>
       <legend>{title}</legend>
       <Problems messages={ownProblems} />
       <Scope path={[name]}>
         {items.map((entry, i) => (
-          <div key={i} className="entry" role="group" aria-label={`${item} ${i + 1}`}>
+          <div key={keyOf(String(i))} className="entry" role="group" aria-label={`${item} ${i + 1}`}>
             <div className="entry-head">
               <span>{`${item} ${i + 1}`}</span>
               {ordered && i > 0 && (
@@ -71,54 +73,32 @@ interface MapProps {
   item: (name: string) => string;
   /** Names are ids, and not any text. */
   ids?: boolean;
-  idHint?: string;
   /** Buttons that add an entry. */
   adders: ReactNode;
   children: (name: string) => ReactNode;
 }
 
-export function MapField({ name, title, item, ids = false, idHint, adders, children }: MapProps) {
-  const { form, path, value, ownProblems } = useField(name);
-  const names = namesOf(value);
-  // A renamed entry keeps its elements, and so the focus that has just moved on within it.
-  const [firstNames, setFirstNames] = useState(new Map<string, string>());
-  const keyOf = (entry: string) => firstNames.get(entry) ?? entry;
-  const keys = names.map(keyOf).map((key, i, all) => (all.indexOf(key) === i ? key : `${key} ${i}`));
-  const check = (wanted: string) =>
-    ids
-      ? checkId(wanted, names)
-      : wanted === ""
-        ? "It needs a name"
-        : names.includes(wanted)
-          ? "This name is in use"
-          : undefined;
-  const rename = (from: string, to: string) => {
-    setFirstNames(new Map([...firstNames, [to, keyOf(from)]]));
-    form.change((flow) => renameField(flow, path, from, to));
-  };
+export function MapField({ name, title, item, ids = false, adders, children }: MapProps) {
+  const { form, path, value, ownProblems, keyOf } = useMembers(name);
   return (
     <fieldset>
       <legend>{title}</legend>
       <Problems messages={ownProblems} />
       <Scope path={[name]}>
-        {names.map((entry, i) => (
-          <div key={keys[i]} className="entry" role="group" aria-label={`${item(entry)}: ${entry}`}>
+        {namesOf(value).map((entry) => (
+          <div key={keyOf(entry)} className="entry" role="group" aria-label={`${item(entry)}: ${entry}`}>
             <div className="entry-head">
               <span>{item(entry)}</span>
               <IconButton
                 icon={Trash2}
                 label="Remove"
-                onClick={() => form.change((flow) => withValue(flow, [...path, entry], undefined))}
+                onClick={() => form.session.change((flow) => withValue(flow, [...path, entry], undefined))}
               />
             </div>
             <div className="fields">
-              <NameField
-                label={ids ? "Id" : "Name"}
-                hint={idHint}
-                current={entry}
-                check={check}
-                onRename={(to) => rename(entry, to)}
-              />
+              <Scope path={[entry]}>
+                <NameField label={ids ? "Id" : "Name"} isId={ids} />
+              </Scope>
               {children(entry)}
             </div>
           </div>
@@ -132,10 +112,6 @@ export function MapField({ name, title, item, ids = false, idHint, adders, child
 /** Adds an entry with an empty value to the map `name`. */
 export function AddEntry({ name, stem, children }: { name: string; stem: string; children: ReactNode }) {
   const { form, path, value } = useField(name);
-  const fresh = freeId(stem, namesOf(value)).replace("-", "");
-  return (
-    <AddButton onClick={() => form.change((flow) => withValue(flow, [...path, freeId(fresh, namesOf(value))], ""))}>
-      {children}
-    </AddButton>
-  );
+  const add = () => form.session.change((flow) => withValue(flow, [...path, freeName(stem, namesOf(value))], ""));
+  return <AddButton onClick={add}>{children}</AddButton>;
 }

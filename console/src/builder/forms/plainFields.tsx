@@ -1,8 +1,11 @@
-import { useState } from "react";
 import { stepIds, stepOf, typeOf, type StepType } from "../../model/flow";
-import { at, numberOf, show } from "../../model/json";
+import { at, show, type Json } from "../../model/json";
 import { Field, Problems, type FieldProps } from "./Field";
-import { useField, useTyped } from "./scope";
+import { useField } from "./scope";
+import { useTyping } from "./useTyping";
+import { readNumber } from "./valueModes";
+
+const asText = (value: Json | undefined) => ({ text: show(value) });
 
 interface TextProps extends FieldProps {
   lines?: number;
@@ -12,14 +15,17 @@ interface TextProps extends FieldProps {
 }
 
 export function TextField({ name, label, hint, placeholder, lines, suggestions, keepsEmpty = false }: TextProps) {
-  const { value, set, problems } = useField(name);
+  const { entry, enter, frame } = useTyping(name, label, {
+    entryOf: asText,
+    read: ({ text }) => ({ value: text || (keepsEmpty ? "" : undefined) }),
+  });
   const text = {
-    value: show(value),
+    value: entry.text,
     placeholder,
-    onChange: ({ target }: { target: { value: string } }) => set(target.value || (keepsEmpty ? "" : undefined)),
+    onChange: ({ target }: { target: { value: string } }) => enter({ text: target.value }),
   };
   return (
-    <Field label={label} hint={hint} problems={problems}>
+    <Field {...frame} hint={hint}>
       {(control) => (
         <>
           {lines ? (
@@ -41,23 +47,16 @@ export function TextField({ name, label, hint, placeholder, lines, suggestions, 
 }
 
 export function NumberField({ name, label, hint, placeholder }: FieldProps) {
-  const { value, set, problems } = useField(name);
-  const [text, setText] = useTyped(value, show);
-  const isNumber = (typed: string) => /^((0|[1-9]\d*)(\.\d+)?)?$/.test(typed);
+  const { entry, enter, frame } = useTyping(name, label, { entryOf: asText, read: ({ text }) => readNumber(text) });
   return (
-    <Field label={label} hint={hint} problems={isNumber(text) ? problems : ["Type a number, such as 3"]}>
+    <Field {...frame} hint={hint}>
       {(control) => (
         <input
           {...control}
           inputMode="decimal"
           placeholder={placeholder}
-          value={text}
-          onChange={({ target }) => {
-            const typed = target.value.trim();
-            const meant = !isNumber(typed) ? value : typed === "" ? undefined : numberOf(typed);
-            setText(typed, meant);
-            set(meant);
-          }}
+          value={entry.text}
+          onChange={({ target }) => enter({ text: target.value })}
         />
       )}
     </Field>
@@ -127,46 +126,6 @@ export function StepField({ name, label, hint, only }: FieldProps & { only?: Ste
             );
           })}
         </select>
-      )}
-    </Field>
-  );
-}
-
-interface NameProps {
-  label: string;
-  hint?: string;
-  current: string;
-  /** Why the name cannot be used, if it cannot. */
-  check: (name: string) => string | undefined;
-  onRename: (name: string) => void;
-}
-
-/** A name that other things go by. It changes when the typing is done, not with each key. */
-export function NameField({ label, hint, current, check, onRename }: NameProps) {
-  const [typed, setTyped] = useState<string>();
-  const name = typed?.trim() ?? current;
-  const problem = name === current ? undefined : check(name);
-  const finish = () => {
-    if (problem) return;
-    setTyped(undefined);
-    if (name !== current) onRename(name);
-  };
-  return (
-    <Field label={label} hint={hint} problems={problem ? [problem] : []}>
-      {(control) => (
-        <input
-          {...control}
-          className="mono"
-          autoComplete="off"
-          spellCheck={false}
-          value={typed ?? current}
-          onChange={({ target }) => setTyped(target.value)}
-          onBlur={finish}
-          onKeyDown={({ key }) => {
-            if (key === "Enter") finish();
-            if (key === "Escape") setTyped(undefined);
-          }}
-        />
       )}
     </Field>
   );

@@ -1,6 +1,9 @@
-import { createContext, use, useState, type ReactNode } from "react";
+import { createContext, use, type ReactNode } from "react";
 import type { FlowJson } from "../../model/flow";
-import { at, equal, isWithin, pointerOf, withValue, type Json, type Path } from "../../model/json";
+import { at, isWithin, pointerOf, withValue, type Json, type Path } from "../../model/json";
+import { addressOf, type Parts } from "../../model/parts";
+import type { DraftSession } from "../session/DraftSession";
+import type { UnreadText } from "../session/state";
 
 export interface PlacedProblem {
   path: Path;
@@ -9,13 +12,21 @@ export interface PlacedProblem {
 
 /** The draft as the forms see it. */
 export interface Form {
+  session: DraftSession;
   flow: FlowJson;
+  parts: Parts;
   problems: PlacedProblem[];
-  change: (command: (flow: FlowJson) => FlowJson, group?: string) => void;
+  unread: UnreadText[];
 }
 
-export const FormContext = createContext<Form>({ flow: {}, problems: [], change: () => undefined });
+export const FormContext = createContext<Form | undefined>(undefined);
 const PathContext = createContext<Path>([]);
+
+export function useForm(): Form {
+  const form = use(FormContext);
+  if (!form) throw new Error("A field must be in a form");
+  return form;
+}
 
 /** The fields inside are those of this part of the flow. */
 export function Scope({ path, children }: { path: Path; children: ReactNode }) {
@@ -23,26 +34,17 @@ export function Scope({ path, children }: { path: Path; children: ReactNode }) {
 }
 
 export function useField(...names: Path) {
-  const form = use(FormContext);
+  const form = useForm();
   const path = [...use(PathContext), ...names];
   const within = form.problems.filter((problem) => isWithin(problem.path, path));
   return {
     form,
     path,
+    address: addressOf(form.parts, path),
     value: at(form.flow, ...path),
-    set: (value: Json | undefined) => form.change((flow) => withValue(flow, path, value), pointerOf(path)),
+    set: (value: Json | undefined) => form.session.change((flow) => withValue(flow, path, value), pointerOf(path)),
     problems: within.map(({ message }) => message),
     /** Those that belong to no field inside it. */
     ownProblems: within.filter((problem) => problem.path.length === path.length).map(({ message }) => message),
   };
-}
-
-/** Keeps text as it was typed, however unfinished, until the value is changed from elsewhere. */
-export function useTyped<T>(value: Json | undefined, ofValue: (value: Json | undefined) => T) {
-  const [typed, setTyped] = useState<{ state: T; value: Json | undefined }>();
-  if (typed && !equal(typed.value, value)) setTyped(undefined);
-  return [
-    typed ? typed.state : ofValue(value),
-    (state: T, meant: Json | undefined) => setTyped({ state, value: meant }),
-  ] as const;
 }

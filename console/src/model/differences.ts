@@ -1,0 +1,57 @@
+import { changesBetween, isAddition, type Change, type Fact } from "./changes";
+import type { FlowJson } from "./flow";
+import { at, equal, isObject, namesOf, type Json, type Path } from "./json";
+import { fieldOf, isInFlow, liveMembers, partOf, pathTo, valueOf, type Parts } from "./parts";
+import { partsOf, trace, withNewParts } from "./trace";
+
+/** For people to read. The path is that in the later flow, unless it is of something removed. */
+export interface Difference {
+  kind: "added" | "removed" | "changed" | "renamed" | "reordered";
+  path: Path;
+  before?: Json;
+  after?: Json;
+}
+
+/** A rename is one difference, and the references that follow it are none. Layout makes none either. */
+export function differencesBetween(earlier: FlowJson, later: FlowJson): Difference[] {
+  const known = partsOf(earlier);
+  const after = trace(known, later, { byIds: true, keepsLayout: true });
+  const before = withNewParts(known, after);
+  const isFormerId = (change: Change) => {
+    const { owner, fields } = partOf(after, change.key);
+    return isAddition(change) && owner?.slot === "/formerly" && partOf(before, owner.key).name === fields[""];
+  };
+  return changesBetween(before, after)
+    .filter((change) => !isFormerId(change))
+    .flatMap((change) => {
+      const path = pathTo(isInFlow(after, change.key) ? after : before, change.key, change.field);
+      const [from, to] = [shownIn(before, change), shownIn(after, change)];
+      if (change.about === "name") return { kind: "renamed", path, before: from, after: to };
+      return change.about === "order" ? { kind: "reordered", path, before: from, after: to } : inDetail(path, from, to);
+    });
+}
+
+/** The fact as a flow file would have it, if the flow has the part. */
+export function shownIn(parts: Parts, fact: Fact): Json | undefined {
+  const { key, about, field } = fact;
+  if (!isInFlow(parts, key)) return undefined;
+  switch (about) {
+    case "field":
+      return fieldOf(parts, fact);
+    case "life":
+      return valueOf(parts, key);
+    case "order":
+      return liveMembers(parts, key, field)
+        .map((member) => valueOf(parts, member))
+        .map((item) => at(item, "name") ?? at(item, "when") ?? item);
+    default:
+      return partOf(parts, key)[about];
+  }
+}
+
+function inDetail(path: Path, before: Json | undefined, after: Json | undefined): Difference[] {
+  if (equal(before, after)) return [];
+  if (isObject(before) && isObject(after))
+    return namesOf(after, before).flatMap((name) => inDetail([...path, name], at(before, name), at(after, name)));
+  return [{ kind: before === undefined ? "added" : after === undefined ? "removed" : "changed", path, before, after }];
+}

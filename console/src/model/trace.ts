@@ -1,0 +1,117 @@
+import { freshId } from "../ui/freshId";
+import { START, type FlowJson } from "./flow";
+import { at, equal, fieldsOf, isObject, itemsOf, namesOf, pointerOf, withValue, type Json } from "./json";
+import { Matching, type Member } from "./matching";
+import { liveMembers, partOf, ROOT, SHAPES, valueOf, woven } from "./parts";
+import type { Key, Kind, Part, Parts } from "./parts";
+
+interface Options {
+  /** What comes back just as it was removed is that part again, and not a new one. */
+  revives?: boolean;
+  /** Steps are known only as the engine knows them: by id and by `formerly`. */
+  byIds?: boolean;
+  /** The flow says nothing about positions. */
+  keepsLayout?: boolean;
+}
+
+const BLANK = { fields: {}, members: {}, sequence: [] };
+
+export function partsOf(flow: FlowJson): Parts {
+  return trace({ [ROOT]: { ...BLANK, kind: "flow", isLive: true } }, flow);
+}
+
+/** The parts of a flow that was made from the known ones. Those that it still has keep their keys. */
+export function trace(known: Parts, flow: FlowJson, options: Options = {}): Parts {
+  const parts = { ...known };
+  const update = (key: Key, changes: Partial<Part>) => {
+    const part = partOf(parts, key);
+    const updated = { ...part, ...changes };
+    if (!equal(part as unknown as Json, updated)) parts[key] = updated;
+  };
+
+  /** Gives each of the values its part, and removes the slot's other parts. */
+  function assign(key: Key, slot: string, kind: Kind, values: Json | undefined): [Key, Json][] {
+    const { isNamed = false } = SHAPES[kind];
+    const entries = isNamed ? fieldsOf(values) : itemsOf(values).map((item, i) => [String(i), item] as const);
+    const later = entries.map(([place, value]): Member => ({ place, value: () => value }));
+    const all = partOf(parts, key).members[slot] ?? [];
+    const asMember = (old: Key, i: number) => {
+      let value: Json | undefined;
+      return { key: old, place: partOf(parts, old).name ?? String(i), value: () => (value ??= valueOf(parts, old)) };
+    };
+    const live = liveMembers(parts, key, slot);
+    const matching = new Matching(live.map(asMember), later);
+    if (isNamed) matching.byName();
+    if (kind === "step") matching.byFormerId();
+    if (kind !== "step" || !options.byIds) matching.byContent(kind);
+    if (options.revives)
+      matching.among(
+        all
+          .filter((old) => partOf(parts, old).isLive === false)
+          .reverse()
+          .map(asMember),
+        isNamed,
+      );
+
+    const assigned = later.map((member): [Key, Json] => {
+      const inner = matching.found.get(member)?.key ?? freshId();
+      const { name } = (parts[inner] ??= { ...BLANK, kind, owner: { key, slot } });
+      update(inner, {
+        isLive: true,
+        ...(isNamed && name !== member.place && { name: member.place, wanted: undefined }),
+      });
+      return [inner, member.value()];
+    });
+    const order = assigned.map(([inner]) => inner);
+    const kept = new Set(order);
+    for (const old of live) if (!kept.has(old)) update(old, { isLive: false });
+    if (all.length + order.length > 0)
+      update(key, { members: { ...partOf(parts, key).members, [slot]: woven(order, all) } });
+    return assigned;
+  }
+
+  // Steps come first, since all else may lead to them.
+  const steps = assign(ROOT, "/steps", "step", flow.steps);
+  const stepsByName = new Map(steps.map(([key]) => [partOf(parts, key).name, key]));
+
+  function read(key: Key, value: Json) {
+    const { isValue, members = {}, links = [], groups = [] } = SHAPES[partOf(parts, key).kind];
+    const fields: Part["fields"] = {};
+    const slots = new Map<string, Json>();
+    const sort = (field: string, inner: Json) => {
+      const target = links.includes(field) && typeof inner === "string" ? stepsByName.get(inner) : undefined;
+      const memberKind = members[field];
+      const isGroup = field === "" ? !isValue && isObject(inner) : groups.includes(field) && namesOf(inner).length > 0;
+      if (isGroup) for (const [name, each] of fieldsOf(inner)) sort(field + pointerOf([name]), each);
+      else if (memberKind && (SHAPES[memberKind].isNamed ? namesOf : itemsOf)(inner).length > 0)
+        slots.set(field, inner);
+      else fields[field] = target === undefined ? inner : { step: target };
+    };
+    sort("", value);
+    update(key, { fields, sequence: namesOf(value) });
+    for (const [slot, kind] of Object.entries(members))
+      for (const [inner, each] of kind === "step" ? steps : assign(key, slot, kind, slots.get(slot))) read(inner, each);
+  }
+
+  read(ROOT, withValue(flow, ["layout"], undefined));
+  if (!options.keepsLayout)
+    for (const key of [ROOT, ...stepsByName.values()])
+      update(key, { position: at(flow, "layout", partOf(parts, key).name ?? START) });
+  return parts;
+}
+
+/** Makes room for the parts that only `made` has. They are not in the flow until a change adds them. */
+export function withNewParts(known: Parts, made: Parts): Parts {
+  const fresh = Object.entries(made).filter(([key]) => !(key in known));
+  if (fresh.length === 0) return known;
+  const parts = { ...known, ...Object.fromEntries(fresh) };
+  for (const [key, part] of fresh) {
+    if (!part.owner || !(part.owner.key in known)) continue;
+    const { key: ownerKey, slot } = part.owner;
+    const owner = partOf(parts, ownerKey);
+    const order = woven(owner.members[slot] ?? [], liveMembers(made, ownerKey, slot));
+    parts[key] = { ...part, isLive: undefined };
+    parts[ownerKey] = { ...owner, members: { ...owner.members, [slot]: order } };
+  }
+  return parts;
+}
