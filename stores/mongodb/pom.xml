@@ -22,5 +22,18 @@
       <artifactId>mongodb-driver-sync</artifactId>
       <version>5.6.4</version>
     </dependency>
+    <!-- The driver needs these for compressors=zstd and snappy, and leaves them to its user. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-4</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.8</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

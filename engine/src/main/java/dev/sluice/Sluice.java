@@ -33,7 +33,7 @@ public interface Sluice extends AutoCloseable {
     /** Has a node from {@link SluiceBuilder#build} begin to work, and start its sources. Does nothing a second time. */
     void start();
 
-    /** Whether the node is running and its store answered when last asked. */
+    /** Whether the node is running and can commit, which it tries every two seconds. */
     boolean isReady();
 
     /** Stops claiming work, waits for running handlers up to the shutdown timeout, and lets go of the store. */

@@ -11,17 +11,24 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** A schema for each test on the PostgreSQL server. */
 public final class PostgresSchemas extends ServerDatabases {
-    static final PostgresSchemas SHARED = new PostgresSchemas();
+    static final PostgresSchemas SHARED = new PostgresSchemas(TestStore.POSTGRESQL);
+    static final PostgresSchemas POOLED = new PostgresSchemas(TestStore.PGBOUNCER);
 
+    private final TestStore store;
     private Connection kept;
 
-    private PostgresSchemas() {
-        super(TestStore.POSTGRESQL);
+    private PostgresSchemas(TestStore store) {
+        super(store);
+        this.store = store;
     }
 
     /** Unpooled connections to the server. */
     public static PGSimpleDataSource dataSource() {
-        URI server = URI.create(TestStore.POSTGRESQL.serverUrl().replaceFirst("^jdbc:", ""));
+        return dataSource(TestStore.POSTGRESQL.serverUrl());
+    }
+
+    public static PGSimpleDataSource dataSource(String url) {
+        URI server = URI.create(url.replaceFirst("^jdbc:", ""));
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setUrl("jdbc:postgresql://" + server.getRawAuthority().replaceFirst(".*@", "") + server.getRawPath()
                 + (server.getRawQuery() == null ? "" : "?" + server.getRawQuery()));
@@ -42,9 +49,18 @@ public final class PostgresSchemas extends ServerDatabases {
         return SHARED.runOnKeptConnection(sql);
     }
 
+    /** As {@link #run(String)}, on another server or database. */
+    public static List<String> runOn(String url, String sql) {
+        try (Connection connection = dataSource(url).getConnection()) {
+            return run(connection, sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     @Override
     String urlOf(String name) {
-        String server = TestStore.POSTGRESQL.serverUrl();
+        String server = store.serverUrl();
         return server + (server.contains("?") ? "&" : "?") + "schema=" + name;
     }
 
@@ -66,18 +82,22 @@ public final class PostgresSchemas extends ServerDatabases {
             if (kept == null || !kept.isValid(5)) {
                 kept = dataSource().getConnection();
             }
-            try (Statement statement = kept.createStatement()) {
-                List<String> found = new ArrayList<>();
-                if (statement.execute(sql)) {
-                    ResultSet rows = statement.getResultSet();
-                    while (rows.next()) {
-                        found.add(rows.getString(1));
-                    }
-                }
-                return found;
-            }
+            return run(kept, sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    public static List<String> run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            List<String> found = new ArrayList<>();
+            if (statement.execute(sql)) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    found.add(rows.getString(1));
+                }
+            }
+            return found;
         }
     }
 }

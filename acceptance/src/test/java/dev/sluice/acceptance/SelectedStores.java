@@ -16,8 +16,16 @@ final class SelectedStores implements ArgumentsProvider {
         List<TestStore> excepted = AnnotationSupport.findAnnotation(context.getElement(), OnEveryStore.class)
                 .map(annotation -> List.of(annotation.except()))
                 .orElse(List.of());
+        // A pooler changes only how the store is reached, so the other tests go through it only if it is asked for by
+        // name.
+        boolean suitsPooler = !excepted.contains(TestStore.POSTGRESQL)
+                && (context.getRequiredTestClass()
+                                .getSimpleName()
+                                .matches(".*ContractTest|GuardRaceTest|LoneCommitTest")
+                        || !TestStore.POSTGRESQL.isSelected());
         return Arrays.stream(TestStore.values())
                 .filter(store -> store.isSelected() && !excepted.contains(store))
+                .filter(store -> store != TestStore.PGBOUNCER || suitsPooler)
                 .map(Arguments::of);
     }
 }

@@ -12,6 +12,8 @@ public enum TestStore {
     MEMORY,
     SQLITE,
     POSTGRESQL,
+    /** PostgreSQL behind a pooler in transaction mode. */
+    PGBOUNCER,
     MONGODB;
 
     private static final Set<TestStore> REPORTED_MISSING = ConcurrentHashMap.newKeySet();
@@ -22,6 +24,7 @@ public enum TestStore {
             case MEMORY -> new TestDatabase(this, "memory:", new MemoryStore(), () -> {});
             case SQLITE -> SqliteFiles.create();
             case POSTGRESQL -> PostgresSchemas.SHARED.lend();
+            case PGBOUNCER -> PostgresSchemas.POOLED.lend();
             case MONGODB -> MongoDatabases.SHARED.lend();
         };
     }
@@ -31,6 +34,7 @@ public enum TestStore {
         return switch (this) {
             case MEMORY, SQLITE -> create();
             case POSTGRESQL -> PostgresSchemas.SHARED.createUnused();
+            case PGBOUNCER -> PostgresSchemas.POOLED.createUnused();
             case MONGODB -> MongoDatabases.SHARED.createUnused();
         };
     }

@@ -96,6 +96,21 @@ final class LocalCommandsIT {
     }
 
     @Test
+    void aTemporaryFolderThatSqliteCannotUseIsNamed() throws Exception {
+        Path unusable = Files.createFile(scratch.resolve("no-folder"));
+        ProcessBuilder serve = new ProcessBuilder(
+                Outcome.LAUNCHER.toString(),
+                "serve",
+                "--port",
+                "0",
+                "--store",
+                "sqlite:" + scratch.resolve("sluice.db"));
+        serve.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dorg.sqlite.tmpdir=" + unusable);
+
+        assertThat(Outcome.of(serve, scratch).failedWith(3)).contains("unpacked into " + unusable, "noexec");
+    }
+
+    @Test
     void everyCommandHasHelpAndIsInTheManual() throws IOException {
         String manual = Files.readString(Path.of("../docs/command-line.md"));
         List<CommandLine> commands = new ArrayList<>(List.of(new CommandLine(new SluiceCommand())));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.acceptance.CuttableProxy;
 import dev.sluice.acceptance.OnEveryStore;
+import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.sluice.acceptance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.acceptance.OnEveryStore;
+import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestStore;
 import java.io.IOException;
 

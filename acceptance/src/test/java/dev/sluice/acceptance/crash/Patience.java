@@ -6,12 +6,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waiting for other processes, whose clocks a test cannot move. */
-final class Patience {
+public final class Patience {
     static final Duration LIMIT = Duration.ofMinutes(2);
 
     private Patience() {}
 
-    static void await(String what, BooleanSupplier condition) {
+    public static void await(String what, BooleanSupplier condition) {
         if (!comesTrue(condition)) {
             throw new AssertionError("Gave up waiting for " + what);
         }

@@ -18,20 +18,29 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.event.CommandListener;
 import com.mongodb.event.CommandStartedEvent;
 import dev.sluice.acceptance.MongoDatabases;
+import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Intercepted;
 import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.mongodb.MongoStore;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MongoStoreTest extends StoreTest {
     @BeforeEach
@@ -65,6 +74,47 @@ class MongoStoreTest extends StoreTest {
                     .as(operation::toJson)
                     .isLessThan(HotWork.FEW_ROWS);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"zstd", "snappy", "zlib"})
+    void aUrlMayAskForAnyOfTheServersCompressors(String compressor) {
+        open(TestStore.MONGODB);
+        LongSupplier received = () -> MongoDatabases.databaseOf(database)
+                .runCommand(BsonDocument.parse("{serverStatus: 1}"))
+                .getEmbedded(List.of("network", "compression", compressor, "decompressor", "bytesIn"), Number.class)
+                .longValue();
+        long before = received.getAsLong();
+        String url = database.url() + (database.url().contains("?") ? "&" : "?") + "compressors=" + compressor;
+
+        try (EngineRepository node = StoreUrls.resolve(url).open()) {
+            Rows.commit(node, creating(instance("i")));
+        }
+
+        assertThat(received.getAsLong()).isGreaterThan(before);
+    }
+
+    @Test
+    void throughMongosAnOrdinaryUserAbortsTheTransactionOfAFrozenNode() throws IOException {
+        // Skips, or under CI fails, where the server's programs cannot be had.
+        TestStore.MONGODB.serverUrl();
+        try (PrivateServer router = new PrivateServer("mongos");
+                EngineRepository frozen = StoreUrls.resolve(router.url()).open();
+                EngineRepository other = StoreUrls.resolve(router.url()).open()) {
+            frozen.ensureIndexes();
+            Rows.commit(frozen, creating(instance("i")));
+
+            try (HeldCommit held = new HeldCommit(
+                    frozen,
+                    Intercepted.Point.WRITTEN,
+                    update("i", Rows.set("frozen", "1")).guard(new Guard.Generation(FLOW, 0)))) {
+                Rows.commit(other, Rows.raiseGeneration(0), update("i", Rows.set("other", "1")));
+
+                assertThat(held.release()).isInstanceOf(CommitResult.Conflict.class);
+            }
+            assertThat(other.findInstance(InstanceTable.LIVE, "i").orElseThrow().variables())
+                    .containsOnlyKeys("other");
+        }
     }
 
     @Test

@@ -45,10 +45,15 @@ final class Loop {
         return failing;
     }
 
-    /** Interrupts the thread, and has {@link #stop} wait for it no longer. */
-    void abandon() {
-        abandoned = true;
-        thread.interrupt();
+    /** Once the patience is spent it interrupts the thread, and waits for it no longer. */
+    void stopWithin(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        stop(() -> {
+            if (System.nanoTime() > deadline) {
+                abandoned = true;
+                thread.interrupt();
+            }
+        });
     }
 
     /** {@code endPause} cuts short the pause that the loop was given, if any. */

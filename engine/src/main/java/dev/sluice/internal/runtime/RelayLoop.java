@@ -34,12 +34,7 @@ final class RelayLoop {
 
     /** A delivery that is cut off is made again later. */
     void stop(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        loop.stop(() -> {
-            if (System.nanoTime() > deadline) {
-                loop.abandon();
-            }
-        });
+        loop.stopWithin(patience);
     }
 
     private void deliver() {

@@ -31,6 +31,7 @@ public final class RunningNode implements AutoCloseable {
     private final VirtualThreads threads = new VirtualThreads();
     private final Loop dispatch;
     private final Loop renewal;
+    private final Pulse pulse;
     private final List<Loop> upkeep;
     private final List<RelayLoop> relays = new ArrayList<>();
     private final AtomicBoolean started = new AtomicBoolean();
@@ -46,6 +47,7 @@ public final class RunningNode implements AutoCloseable {
                 "dispatch", settings.pollInterval, node::poll, () -> node.dueWork.await(clock, settings.pollInterval));
         // Renewal has a thread to itself, as a node that is late with it loses its work to the others.
         renewal = new Loop("renewal", leaseCheck, node::renewLeases, null);
+        pulse = new Pulse(node);
         upkeep = List.of(
                 new Loop(
                         "takeover",
@@ -97,7 +99,7 @@ public final class RunningNode implements AutoCloseable {
     }
 
     public boolean isReady() {
-        return started.get() && !closed.get() && !dispatch.isFailing() && !node.format.isShutOut();
+        return started.get() && !closed.get() && !dispatch.isFailing() && pulse.isSteady() && !node.format.isShutOut();
     }
 
     @Override
@@ -107,6 +109,7 @@ public final class RunningNode implements AutoCloseable {
         }
         node.scheduler.setAccepting(false);
         node.workers.wake();
+        pulse.stop();
         dispatch.stop(node.dueWork::now);
         upkeep.forEach(loop -> loop.stop(() -> {}));
         long deadline = System.nanoTime() + node.settings.shutdownTimeout.toNanos();
@@ -162,6 +165,7 @@ public final class RunningNode implements AutoCloseable {
         node.store.onDueWorkHint(node::onHint);
         dispatch.start();
         renewal.start();
+        pulse.start();
         upkeep.forEach(Loop::start);
         node.relays.forEach((name, relay) -> relays.add(new RelayLoop(name, relay, node.settings.pollInterval)));
         relays.forEach(RelayLoop::start);

@@ -6,4 +6,19 @@ import dev.sluice.Store;
 public interface StoreSource extends Store {
     /** Connects, or throws a {@code SluiceException} whose message says what to do and holds no password. */
     EngineRepository open();
+
+    /** The source, with a {@code toString()} that says which store it is. The name must hold no password. */
+    static StoreSource named(String name, StoreSource source) {
+        return new StoreSource() {
+            @Override
+            public EngineRepository open() {
+                return source.open();
+            }
+
+            @Override
+            public String toString() {
+                return name;
+            }
+        };
+    }
 }

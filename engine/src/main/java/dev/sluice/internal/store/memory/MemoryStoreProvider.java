@@ -18,6 +18,6 @@ public final class MemoryStoreProvider implements StoreProvider {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST, "The store memory: takes nothing after its colon");
         }
-        return Optional.of(new MemoryStore());
+        return Optional.of(StoreSource.named("a store in memory, which ends with the process", new MemoryStore()));
     }
 }

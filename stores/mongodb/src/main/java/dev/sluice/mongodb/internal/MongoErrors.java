@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 final class MongoErrors {
     static final int DUPLICATE_KEY = 11000;
 
-    private static final int UNAUTHORIZED = 13;
+    static final int UNAUTHORIZED = 13;
 
     /** Lock timeout, write conflict, snapshot not yet there, transaction ended by another, duplicate key. */
     private static final Set<Integer> CONTENTION = Set.of(24, 112, 246, 251, DUPLICATE_KEY);

@@ -41,10 +41,11 @@ public final class MongoStoreProvider implements StoreProvider {
                 .applyConnectionString(parsed)
                 .build();
         String database = Objects.requireNonNullElse(parsed.getDatabase(), DEFAULT_DATABASE);
-        return Optional.of(() -> {
-            MongoClient client = MongoClients.create(settings);
-            return new MongoRepository(Connection.open(client, database, client::close));
-        });
+        return Optional.of(StoreSource.named(
+                "the MongoDB store " + String.join(",", parsed.getHosts()) + "/" + database, () -> {
+                    MongoClient client = MongoClients.create(settings);
+                    return new MongoRepository(Connection.open(client, database, client::close));
+                }));
     }
 
     private static ConnectionString parse(String url) {

@@ -1,6 +1,7 @@
 package dev.sluice.mongodb.internal;
 
 import com.mongodb.ClientSessionOptions;
+import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoOperationTimeoutException;
 import com.mongodb.ReadConcern;
@@ -27,6 +28,7 @@ import java.util.function.Consumer;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
+import org.bson.conversions.Bson;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -134,19 +136,7 @@ final class Writers implements AutoCloseable {
             return;
         }
         try {
-            List<BsonValue> stalled = connection
-                    .admin()
-                    .aggregate(
-                            List.of(
-                                    BsonDocument.parse("{$currentOp: {idleSessions: true}}"),
-                                    Aggregates.match(Filters.and(
-                                            Filters.eq("active", false),
-                                            Filters.gt(
-                                                    "transaction.timeInactiveMicros",
-                                                    ABANDONED_AFTER.toNanos() / 1_000)))),
-                            BsonDocument.class)
-                    .<BsonValue>map(operation -> operation.getDocument("lsid").getBinary("id"))
-                    .into(new ArrayList<>());
+            List<BsonValue> stalled = stalledSessions();
             if (!stalled.isEmpty()) {
                 fences.distinct(Fields.ID, Filters.in(Fields.ID, stalled), BsonValue.class)
                         .forEach(this::abortTransactionOf);
@@ -154,6 +144,29 @@ final class Writers implements AutoCloseable {
         } catch (MongoException e) {
             LOG.debug("Could not look for abandoned transactions; the server ends them in time", e);
         }
+    }
+
+    /** Through mongos, only a user with the right inprog may ask the shards. Any user may ask the router itself. */
+    private List<BsonValue> stalledSessions() {
+        try {
+            return stalledSessions("{$currentOp: {idleSessions: true}}");
+        } catch (MongoCommandException e) {
+            if (e.getErrorCode() != MongoErrors.UNAUTHORIZED) {
+                throw e;
+            }
+            return stalledSessions("{$currentOp: {idleSessions: true, localOps: true}}");
+        }
+    }
+
+    private List<BsonValue> stalledSessions(String source) {
+        Bson isStalled = Filters.and(
+                Filters.eq("active", false),
+                Filters.gt("transaction.timeInactiveMicros", ABANDONED_AFTER.toNanos() / 1_000));
+        return connection
+                .admin()
+                .aggregate(List.of(BsonDocument.parse(source), Aggregates.match(isStalled)), BsonDocument.class)
+                .<BsonValue>map(operation -> operation.getDocument("lsid").getBinary("id"))
+                .into(new ArrayList<>());
     }
 
     /** Does nothing to one that has committed. */

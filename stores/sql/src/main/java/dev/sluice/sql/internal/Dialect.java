@@ -13,6 +13,11 @@ interface Dialect {
     /** Puts this database's words for the placeholders of {@link Schema} into a statement. */
     String definition(String template);
 
+    /** Statements after which a table without a key can be updated, where changes are published for replication. */
+    default List<Sql> identifyRowsByContent(String table) {
+        return List.of();
+    }
+
     /** Statements after which no node of an earlier release can write, even one that is running. */
     default List<Sql> shutOutEarlierReleases() {
         return List.of();

@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.sql.internal.PostgresPool.Pooler;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,25 +19,31 @@ final class PostgresConnection implements AutoCloseable {
     private static final int NETWORK_TIMEOUT_MILLIS = 60_000;
 
     private final Connection connection;
+    private final PGConnection driver;
+    private final Runnable onReadOnly;
     private final boolean wasAutoCommit;
     private final int wasTimeout;
+    private final int wasPrepareThreshold;
     private final List<Consumer<Row>> readers = new ArrayList<>();
     private Sql unsent = new Sql();
+    private Pooler pooler = Pooler.SESSION;
 
-    private PostgresConnection(Connection connection, boolean autoCommit) throws SQLException {
+    private PostgresConnection(Connection connection, Runnable onReadOnly) throws SQLException {
         this.connection = connection;
+        this.onReadOnly = onReadOnly;
+        driver = connection.unwrap(PGConnection.class);
+        wasPrepareThreshold = driver.getPrepareThreshold();
         wasAutoCommit = connection.getAutoCommit();
         wasTimeout = connection.getNetworkTimeout();
         if (wasTimeout == 0) {
             connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
         }
-        connection.setAutoCommit(autoCommit);
     }
 
-    static PostgresConnection borrow(DataSource pool, boolean autoCommit) throws SQLException {
+    static PostgresConnection borrow(DataSource pool, Runnable onReadOnly) throws SQLException {
         Connection connection = pool.getConnection();
         try {
-            return new PostgresConnection(connection, autoCommit);
+            return new PostgresConnection(connection, onReadOnly);
         } catch (SQLException | RuntimeException e) {
             connection.close();
             throw e;
@@ -44,6 +52,27 @@ final class PostgresConnection implements AutoCloseable {
 
     Connection jdbc() {
         return connection;
+    }
+
+    PGConnection driver() {
+        return driver;
+    }
+
+    /** In another session, a prepared statement's name would be unknown, or stand for some other statement. */
+    void behind(Pooler found) {
+        pooler = found;
+        if (found == Pooler.TRANSACTION) {
+            driver.setPrepareThreshold(0);
+        }
+    }
+
+    boolean keepsItsSession() {
+        return pooler == Pooler.SESSION;
+    }
+
+    /** Ends it for good. Its pool finds that out when it is given back. */
+    void abort() throws SQLException {
+        connection.abort(Runnable::run);
     }
 
     void add(Sql statement) {
@@ -71,6 +100,11 @@ final class PostgresConnection implements AutoCloseable {
                 }
                 hasRows = statement.getMoreResults();
             }
+        } catch (SQLException e) {
+            if (PostgresErrors.READ_ONLY.equals(e.getSQLState())) {
+                onReadOnly.run();
+            }
+            throw e;
         } finally {
             unsent = new Sql();
             readers.clear();
@@ -85,6 +119,7 @@ final class PostgresConnection implements AutoCloseable {
                 connection.rollback();
             }
             connection.setAutoCommit(wasAutoCommit);
+            driver.setPrepareThreshold(wasPrepareThreshold);
             connection.setNetworkTimeout(Runnable::run, wasTimeout);
         } catch (SQLException e) {
             LOG.debug("A broken connection was given back; the server rolls back its transaction", e);

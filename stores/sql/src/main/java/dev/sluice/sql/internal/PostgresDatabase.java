@@ -42,14 +42,14 @@ final class PostgresDatabase implements Database {
             + ", CASE current_setting('synchronous_commit') WHEN 'off' THEN " + local("synchronous_commit", "on")
             + " END";
 
-    private final DataSource pool;
+    private final PostgresPool pool;
     private final PostgresDialect dialect;
     private final Runnable closePool;
     private final Hints hints;
     /** The pool lets newcomers pass those who wait. This puts reads in line, and leaves connections for writing. */
     private final Semaphore readers = new Semaphore(READERS, true);
 
-    private PostgresDatabase(DataSource pool, PostgresDialect dialect, Runnable closePool) {
+    private PostgresDatabase(PostgresPool pool, PostgresDialect dialect, Runnable closePool) {
         this.pool = pool;
         this.dialect = dialect;
         this.closePool = closePool;
@@ -57,7 +57,8 @@ final class PostgresDatabase implements Database {
     }
 
     static PostgresDatabase borrowing(DataSource pool, PostgresDialect dialect) {
-        return new PostgresDatabase(pool, dialect, () -> {}).checked("the PostgreSQL store");
+        return new PostgresDatabase(new PostgresPool(pool, PostgresPool.Pooler.TRANSACTION), dialect, () -> {})
+                .checked("the PostgreSQL store");
     }
 
     static PostgresDatabase connect(PostgresUrl url, PostgresDialect dialect) {
@@ -77,7 +78,7 @@ final class PostgresDatabase implements Database {
         } catch (RuntimeException e) {
             throw refusal(name, PostgresErrors.reason(e), e);
         }
-        return new PostgresDatabase(pool, dialect, pool::close).checked(name);
+        return new PostgresDatabase(new PostgresPool(pool, url.pooler()), dialect, pool::close).checked(name);
     }
 
     private PostgresDatabase checked(String name) {
@@ -112,7 +113,7 @@ final class PostgresDatabase implements Database {
     @Override
     public <T> List<T> read(Access access, Sql query, Function<Row, T> reader) {
         awaitTurnToRead();
-        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
+        try (PostgresConnection connection = pool.borrow(true)) {
             List<T> found = new ArrayList<>();
             connection.add(Sql.of(
                     switch (access) {
@@ -176,7 +177,7 @@ final class PostgresDatabase implements Database {
 
     private Session beginReadCommitted() {
         try {
-            Session session = new PostgresSession(PostgresConnection.borrow(pool, false), dialect);
+            Session session = new PostgresSession(pool.borrow(false), dialect);
             session.execute(Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED"));
             return session;
         } catch (SQLException e) {

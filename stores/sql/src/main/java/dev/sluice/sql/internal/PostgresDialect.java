@@ -114,6 +114,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public List<Sql> identifyRowsByContent(String table) {
+        return List.of(Sql.of("ALTER TABLE " + table(table) + " REPLICA IDENTITY FULL"));
+    }
+
+    @Override
     public List<Sql> shutOutEarlierReleases() {
         return PostgresFormatFence.statements(this);
     }

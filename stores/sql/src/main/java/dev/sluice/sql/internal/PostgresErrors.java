@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.SluiceException;
 import dev.sluice.internal.store.StoreException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
@@ -10,8 +11,15 @@ import org.postgresql.util.PSQLException;
 
 /** What PostgreSQL's errors mean to the engine. */
 final class PostgresErrors {
-    /** Serialization failure, deadlock, duplicate key, lock not available, a transaction that stood idle too long. */
-    private static final Set<String> CONTENTION = Set.of("40001", "40P01", "23505", "55P03", "25P03");
+    static final String READ_ONLY = "25006";
+
+    /**
+     * Serialization failure, deadlock, duplicate key, lock not available, a transaction that stood idle too long; and a
+     * server that has become read-only, as the next try goes to the new primary.
+     */
+    private static final Set<String> CONTENTION = Set.of("40001", "40P01", "23505", "55P03", "25P03", READ_ONLY);
+
+    private static final String PAST_A_LIMIT = "54000";
     /** The classes that blame the data: cardinality, bad value, constraint, too large. */
     private static final List<String> BAD_DATA = List.of("21", "22", "23", "54");
 
@@ -31,6 +39,13 @@ final class PostgresErrors {
         String state = Objects.requireNonNullElse(e.getSQLState(), "");
         if (CONTENTION.contains(state)) {
             return new StoreException(StoreException.Kind.CONTENTION, reason(e), e);
+        }
+        if (state.equals(PAST_A_LIMIT)) {
+            return new SluiceException(
+                    SluiceException.Code.TOO_LARGE,
+                    "PostgreSQL indexes about 2,700 bytes of keys and ids together, whatever the limit NAME_BYTES is: "
+                            + reason(e),
+                    e);
         }
         return BAD_DATA.stream().anyMatch(state::startsWith)
                 ? new IllegalArgumentException("PostgreSQL refused the data: " + reason(e), e)

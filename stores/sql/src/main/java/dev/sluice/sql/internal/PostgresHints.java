@@ -5,8 +5,6 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
-import javax.sql.DataSource;
-import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
 /** Hints by NOTIFY, on a channel named after the schema. Notifying commits take turns, so none of them carries state. */
@@ -16,18 +14,18 @@ final class PostgresHints implements Hints.Channel {
     /** A connection that only listens would never learn that it was cut. */
     private static final int LISTENS_BETWEEN_CHECKS = 30_000 / LISTEN_MILLIS;
 
-    private final DataSource pool;
+    private final PostgresPool pool;
     private final PostgresDialect dialect;
     private final String sender = UUID.randomUUID().toString();
 
-    PostgresHints(DataSource pool, PostgresDialect dialect) {
+    PostgresHints(PostgresPool pool, PostgresDialect dialect) {
         this.pool = pool;
         this.dialect = dialect;
     }
 
     @Override
     public void send() {
-        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
+        try (PostgresConnection connection = pool.borrow(true)) {
             run(connection, Sql.of("SELECT pg_notify(?, ?)", dialect.schema(), sender));
         } catch (SQLException e) {
             throw PostgresErrors.translate(e);
@@ -36,14 +34,18 @@ final class PostgresHints implements Hints.Channel {
 
     @Override
     public void listen(Runnable onHint, BooleanSupplier isOpen) {
-        try (PostgresConnection connection = PostgresConnection.borrow(pool, true)) {
-            PGConnection driver = connection.jdbc().unwrap(PGConnection.class);
+        int era = pool.era();
+        try (PostgresConnection connection = pool.borrow(true)) {
+            if (!connection.keepsItsSession()) {
+                // The pooler would hand the notifications to whichever client had the session next.
+                return;
+            }
             try {
-                for (long round = 0; isOpen.getAsBoolean(); round++) {
+                for (long round = 0; isOpen.getAsBoolean() && pool.era() == era; round++) {
                     if (round % LISTENS_BETWEEN_CHECKS == 0) {
                         run(connection, Sql.of("LISTEN " + dialect.quotedSchema()));
                     }
-                    PGNotification[] heard = driver.getNotifications(LISTEN_MILLIS);
+                    PGNotification[] heard = connection.driver().getNotifications(LISTEN_MILLIS);
                     if (heard != null && Arrays.stream(heard).anyMatch(hint -> !sender.equals(hint.getParameter()))) {
                         onHint.run();
                     }

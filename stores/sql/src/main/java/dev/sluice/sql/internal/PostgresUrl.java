@@ -4,7 +4,6 @@ import dev.sluice.SluiceException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -18,13 +17,11 @@ final class PostgresUrl {
             + "(?<hosts>" + HOST + "(?:," + HOST + ")*)(?:/(?<database>[^/?@]*))?(?:\\?(?<query>\\w+=.*)?)?");
 
     private final String address;
-    private final String schema;
-    private final Properties properties;
+    private final PostgresParameters parameters;
 
-    private PostgresUrl(String address, String schema, Properties properties) {
+    private PostgresUrl(String address, PostgresParameters parameters) {
         this.address = address;
-        this.schema = schema;
-        this.properties = properties;
+        this.parameters = parameters;
     }
 
     static PostgresUrl parse(String url) {
@@ -32,33 +29,21 @@ final class PostgresUrl {
         if (!parts.matches()) {
             throw malformed("has the form postgresql://user:password@host:5432/database?schema=sluice");
         }
-        Properties properties = new Properties();
-        properties.putAll(Map.of(
-                "ApplicationName", "sluice",
-                "connectTimeout", "5",
-                "loginTimeout", "10",
-                "tcpKeepAlive", "true",
-                "targetServerType", "primary",
-                // The details of an error quote users' data.
-                "logServerErrorDetail", "false"));
+        PostgresParameters parameters = new PostgresParameters();
         for (String name : List.of("user", "password")) {
             if (parts.group(name) != null) {
-                properties.setProperty(name, decode(parts.group(name).replace("+", "%2B")));
+                parameters.put(name, decode(parts.group(name).replace("+", "%2B")));
             }
         }
         for (String option :
                 Objects.requireNonNullElse(parts.group("query"), "").split("&", -1)) {
             String[] nameAndValue = option.split("=", 2);
             if (!option.isEmpty()) {
-                properties.setProperty(nameAndValue[0], nameAndValue.length == 2 ? decode(nameAndValue[1]) : "");
+                parameters.put(nameAndValue[0], nameAndValue.length == 2 ? decode(nameAndValue[1]) : "");
             }
         }
-        String schema = properties.getProperty(
-                "schema", properties.getProperty("currentSchema", SqlStoreProvider.DEFAULT_SCHEMA));
         return new PostgresUrl(
-                parts.group("hosts") + "/" + Objects.requireNonNullElse(parts.group("database"), ""),
-                schema,
-                properties);
+                parts.group("hosts") + "/" + Objects.requireNonNullElse(parts.group("database"), ""), parameters);
     }
 
     /** The hosts and the database, which are safe to show. */
@@ -67,7 +52,11 @@ final class PostgresUrl {
     }
 
     String schema() {
-        return schema;
+        return parameters.schema();
+    }
+
+    PostgresPool.Pooler pooler() {
+        return parameters.pooler();
     }
 
     String jdbcUrl() {
@@ -75,7 +64,7 @@ final class PostgresUrl {
     }
 
     Properties properties() {
-        return properties;
+        return parameters.forDriver();
     }
 
     private static String decode(String part) {

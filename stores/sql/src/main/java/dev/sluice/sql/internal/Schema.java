@@ -90,6 +90,7 @@ final class Schema {
             boolean isNew = !tables.contains("schema_version");
             for (StoreFormat format : (isNew ? SchemaVersion.EMPTY : readVersion(session, dialect)).pending()) {
                 run(session, dialect, migrationTo(format));
+                dialect.identifyRowsByContent("schema_version").forEach(session::execute);
                 session.execute(
                         Sql.of("UPDATE " + dialect.table("schema_version") + " SET applied = ?", format.number()));
             }

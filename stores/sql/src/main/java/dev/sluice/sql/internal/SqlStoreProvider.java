@@ -20,12 +20,15 @@ public final class SqlStoreProvider implements StoreProvider {
         String plain = url.replaceFirst("^jdbc:", "");
         if (plain.startsWith("sqlite:")) {
             Path file = SqliteFile.pathOf(plain.substring("sqlite:".length()));
-            return Optional.of(() -> new SqlRepository(SqliteDatabase.open(file)));
+            return Optional.of(
+                    StoreSource.named("the SQLite store " + file, () -> new SqlRepository(SqliteDatabase.open(file))));
         }
         if (plain.startsWith("postgresql:") || plain.startsWith("postgres:")) {
             PostgresUrl parsed = PostgresUrl.parse(plain);
             PostgresDialect dialect = new PostgresDialect(parsed.schema());
-            return Optional.of(() -> new SqlRepository(PostgresDatabase.connect(parsed, dialect)));
+            return Optional.of(StoreSource.named(
+                    "the PostgreSQL store " + parsed.address() + ", schema " + parsed.schema(),
+                    () -> new SqlRepository(PostgresDatabase.connect(parsed, dialect))));
         }
         return Optional.empty();
     }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteJDBCLoader;
 
 /** A database file that is Sluice's, and this process's sole right to it. */
 final class SqliteFile implements AutoCloseable {
@@ -59,6 +60,7 @@ final class SqliteFile implements AutoCloseable {
 
     /** Creates the file and its folders if they are missing. Leaves a file that is not Sluice's untouched. */
     static SqliteFile claim(Path given) {
+        loadLibrary(given);
         try {
             if (Files.isDirectory(given)) {
                 throw refusal(given, "it is a folder; name a file, such as " + given.resolve("sluice.db"), null);
@@ -98,6 +100,21 @@ final class SqliteFile implements AutoCloseable {
             LOG.warn("The lock on {} stays until this process ends", path, e);
         } finally {
             OPEN_HERE.remove(path);
+        }
+    }
+
+    /** The driver would say only that it could not open a connection. */
+    private static void loadLibrary(Path file) {
+        try {
+            SQLiteJDBCLoader.initialize();
+        } catch (Exception e) {
+            throw refusal(
+                    file,
+                    "SQLite's library could not be unpacked into "
+                            + System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"))
+                            + " and run from there. Name a folder that this user may write, and that is not mounted noexec, with the"
+                            + " Java option -Dorg.sqlite.tmpdir=FOLDER",
+                    e);
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.acceptance.crash;
+package dev.sluice.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,23 +11,28 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A database server that belongs to one test, which may therefore kill it. */
-final class PrivateServer implements AutoCloseable {
+public final class PrivateServer implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("sluice-crash");
     private final Thread stopAtExit = new Thread(() -> services("down"));
     private final String url;
 
     /** {@code name} is one that scripts/services knows. */
-    PrivateServer(String name) throws IOException {
+    public PrivateServer(String name) throws IOException {
         Runtime.getRuntime().addShutdownHook(stopAtExit);
-        url = services("up", name).replaceFirst("^export \\w+='(.*)'$", "$1");
+        url = up(name);
     }
 
-    String url() {
+    /** Starts another server beside it, and gives its URL. */
+    public String up(String name) {
+        return services("up", name).replaceFirst("^export \\w+='(.*)'$", "$1");
+    }
+
+    public String url() {
         return url;
     }
 
     /** Runs scripts/services on this server, and gives what it prints. */
-    String services(String... arguments) {
+    public String services(String... arguments) {
         ProcessBuilder builder =
                 new ProcessBuilder(Stream.concat(Stream.of("../scripts/services"), Stream.of(arguments))
                         .toList());
