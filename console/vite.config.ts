@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [react()],
+  // A proxy may show the server under any path.
+  base: "./",
   build: {
     outDir: "target/classes/META-INF/resources",
     emptyOutDir: true,

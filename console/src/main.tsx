@@ -13,6 +13,7 @@ import { VersionsPage } from "./flows/VersionsPage";
 import { IncidentsPage } from "./incidents/IncidentsPage";
 import { InstancePage } from "./instances/InstancePage";
 import { InstancesPage } from "./instances/InstancesPage";
+import { ROOT_PATH } from "./shell/root";
 import { Crash, Shell } from "./shell/Shell";
 import "./styles/index.css";
 import { TasksPage } from "./tasks/TasksPage";
@@ -44,9 +45,10 @@ const pages = [
   { path: "*", element: notFound },
 ];
 
-const router = createBrowserRouter([
-  { Component: Shell, hydrateFallbackElement: <Loading />, children: [{ ErrorBoundary: Crash, children: pages }] },
-]);
+const router = createBrowserRouter(
+  [{ Component: Shell, hydrateFallbackElement: <Loading />, children: [{ ErrorBoundary: Crash, children: pages }] }],
+  { basename: ROOT_PATH + "/" },
+);
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <QueryClientProvider client={queryClient}>

@@ -1,4 +1,5 @@
 import { parseJson } from "../model/json";
+import { ROOT_PATH } from "../shell/root";
 import { author } from "../ui/preferences";
 import { Store } from "../ui/store";
 import { ApiError } from "./errors";
@@ -42,7 +43,7 @@ export const isSignedOut = new Store(false);
 export function addressOf(route: string, { path = {}, query = {} }: AnyInput): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
   const filled = route.replace(/\{(\w+)}/g, (_, name: string) => encodeURIComponent(String(path[name])));
-  return PREFIX + filled + (given.length > 0 ? "?" + new URLSearchParams(given).toString() : "");
+  return ROOT_PATH + PREFIX + filled + (given.length > 0 ? "?" + new URLSearchParams(given).toString() : "");
 }
 
 async function send(method: Method, route: string, input: AnyInput): Promise<unknown> {

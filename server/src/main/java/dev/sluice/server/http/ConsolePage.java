@@ -1,6 +1,5 @@
 package dev.sluice.server.http;
 
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
@@ -9,6 +8,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** Gives a browser the console's one page, whichever of its views the address names. Quarkus serves its assets. */
@@ -20,10 +20,12 @@ final class ConsolePage {
             + "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
 
     void install(@Observes Router router) throws IOException {
-        byte[] page;
+        String page;
         try (InputStream in = ConsolePage.class.getResourceAsStream("/META-INF/resources/index.html")) {
-            page = Objects.requireNonNull(in, "The console is not in this build")
-                    .readAllBytes();
+            page = new String(
+                    Objects.requireNonNull(in, "The console is not in this build")
+                            .readAllBytes(),
+                    StandardCharsets.UTF_8);
         }
         router.route()
                 .method(HttpMethod.GET)
@@ -36,11 +38,17 @@ final class ConsolePage {
                                 .putHeader(HttpHeaders.CACHE_CONTROL, "no-cache")
                                 .putHeader("Content-Security-Policy", POLICY)
                                 .putHeader("Referrer-Policy", "same-origin")
-                                .end(Buffer.buffer(page));
+                                .end(asSeenFrom(exchange.request().path(), page));
                     } else {
                         exchange.next();
                     }
                 });
+    }
+
+    /** The page's addresses climb to the root, since only the browser knows under which path a proxy has put that. */
+    private static String asSeenFrom(String path, String page) {
+        int depth = (int) path.chars().skip(1).filter(next -> next == '/').count();
+        return page.replace("=\"./", "=\"./" + "../".repeat(depth));
     }
 
     private static boolean isForPage(RoutingContext exchange) {
