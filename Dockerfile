@@ -5,7 +5,8 @@ RUN useradd --system --uid 10001 sluice && install -d -o sluice /data
 USER 10001
 WORKDIR /data
 VOLUME /data
-ENV PATH=/opt/sluice/bin:$PATH SLUICE_HOST=0.0.0.0 SLUICE_STORE=sqlite:/data/sluice.db
+# As defaults, so that a mounted file of settings wins.
+ENV PATH=/opt/sluice/bin:$PATH SLUICE_DEFAULT_HOST=0.0.0.0 SLUICE_DEFAULT_STORE=sqlite:/data/sluice.db
 EXPOSE 8080
 ENTRYPOINT ["sluice"]
 CMD ["serve"]

@@ -18,3 +18,5 @@ spec:
     - { name: autoAck, value: "false" }
     - { name: requeueInFailure, value: "true" }
     - { name: prefetchCount, value: "64" }
+    # By default the sidecar delivers messages side by side, and those of one key overtake each other.
+    - { name: concurrencyMode, value: single }

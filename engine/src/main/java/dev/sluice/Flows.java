@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public interface Flows {
     /**
      * Loads a file, or every .yaml, .yml and .json file under a folder. If one is invalid, none is loaded. Safe at every
-     * start-up: content that any version already has is skipped, so a later publish is never undone.
+     * start-up: content that any version already has is skipped, so a later publish is never undone,
+     * unless {@link SluiceBuilder#flowFilesWin} is set.
      */
     List<Publication> load(Path fileOrFolder);
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param key an emitted event's key, or else the instance's business key
  * @param data plain JSON values
  * @param traceParent the instance's W3C trace context, if it is traced
+ * @param traceState the {@code tracestate} of that context, if it has one
  */
 public record OutgoingEvent(
         String id,
@@ -20,4 +21,20 @@ public record OutgoingEvent(
         @Nullable String step,
         @Nullable String key,
         @Nullable Object data,
-        @Nullable String traceParent) {}
+        @Nullable String traceParent,
+        @Nullable String traceState) {
+
+    /** Without a trace state. */
+    public OutgoingEvent(
+            String id,
+            String type,
+            Instant time,
+            String flow,
+            @Nullable String instanceId,
+            @Nullable String step,
+            @Nullable String key,
+            @Nullable Object data,
+            @Nullable String traceParent) {
+        this(id, type, time, flow, instanceId, step, key, data, traceParent, null);
+    }
+}

@@ -50,6 +50,15 @@ public final class SluiceBuilder {
         return this;
     }
 
+    /**
+     * Has a flow file that is loaded always become the current version, even if an earlier version had its content, as after
+     * a revert in version control. Each start then undoes whatever was published in another way. Off by default.
+     */
+    public SluiceBuilder flowFilesWin(boolean win) {
+        settings.flowFilesWin = win;
+        return this;
+    }
+
     /** Has the node start the source, and close it before it stops. */
     public SluiceBuilder source(String name, Source source) {
         add("source", settings.sources, name, source);

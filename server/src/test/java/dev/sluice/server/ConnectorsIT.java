@@ -98,6 +98,12 @@ final class ConnectorsIT {
         api.post("/instances/" + other + "/events", "", binary).is(202);
         api.completed(other);
 
+        String quoted = api.start("priced", "{'businessKey': 'a b\\\\é'}");
+        binary[7] = "2";
+        binary[9] = "\"a b\\\\%C3%A9\"";
+        api.post("/events", "", binary).is(202);
+        api.completed(quoted);
+
         assertThat(api.post("/events", "{}", "ce-specversion", "1.0", "ce-id", "1", "ce-type", "t")
                         .isProblem(400, "bad-request"))
                 .contains("source");

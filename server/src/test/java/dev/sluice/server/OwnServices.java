@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A RabbitMQ and a PostgreSQL that no other test uses, so that they can be killed. */
 final class OwnServices implements AutoCloseable {
@@ -28,6 +29,10 @@ final class OwnServices implements AutoCloseable {
 
     void restart(String name) throws IOException {
         run("restart", name);
+    }
+
+    String rabbitmqctl(String... arguments) throws IOException {
+        return run(Stream.concat(Stream.of("rabbitmqctl"), Stream.of(arguments)).toArray(String[]::new));
     }
 
     @Override

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 final class TracesIT {
     private static final String TRACE_ID = "0af7651916cd43dd8448eb211c80319c";
     private static final String CALLER_SPAN = "b7ad6b7169203331";
-    private static final String[] FROM_CALLER = {"traceparent", "00-" + TRACE_ID + "-" + CALLER_SPAN + "-01"};
+    private static final String[] FROM_CALLER = {
+        "traceparent", "00-" + TRACE_ID + "-" + CALLER_SPAN + "-01", "tracestate", "acme=7,b=c d"
+    };
 
     @TempDir
     Path scratch;
@@ -103,11 +105,18 @@ final class TracesIT {
             assertThat(export.body()).contains("billing", "start traced");
             assertThat(hook.received.getFirst().headers().getFirst("traceparent"))
                     .contains(TRACE_ID);
+            assertThat(hook.received.getFirst().headers().getFirst("tracestate"))
+                    .isEqualTo("acme=7,b=c d");
+            assertThat(hook.received.getFirst().body()).contains("\"tracestate\":\"acme=7,b=c d\"");
             assertThat(hook.received.getFirst().headers().getFirst("webhook-signature"))
                     .startsWith("v1,");
             await().atMost(Duration.ofMinutes(1))
                     .untilAsserted(() -> assertThat(server.log()).contains("] flow=traced instance=\"two words\" "));
-            assertThat(server.log()).doesNotContain("confidential");
+            assertThat(server.log())
+                    .contains(
+                            "Using the SQLite store " + scratch.resolve("sluice.db") + " (from --store)",
+                            "does not begin with whsec_")
+                    .doesNotContain("confidential");
         }
     }
 

@@ -18,6 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to run an engine.
  * @param store The store's URL, such as sqlite:data/sluice.db. Without it, the application's MongoClient or DataSource is used.
  * @param flows Where flow files are loaded from at start-up.
+ * @param flowFilesWin Whether each flow file becomes the current version, even if that undoes a later publish.
  * @param requireHandlers Whether a flow whose handler is missing fails the start-up. Otherwise it is logged, as another node may have it.
  * @param concurrency How many handlers may run at once.
  * @param lease How long the tasks of a dead node stay with it.
@@ -32,6 +33,7 @@ record SluiceProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String store,
         @DefaultValue("classpath*:flows/**") List<String> flows,
+        @DefaultValue("false") boolean flowFilesWin,
         @DefaultValue("false") boolean requireHandlers,
         @DefaultValue("256") int concurrency,
         @DefaultValue("30s") Duration lease,
@@ -86,6 +88,7 @@ record SluiceProperties(
 
     void applyTo(SluiceBuilder builder) {
         builder.concurrency(concurrency)
+                .flowFilesWin(flowFilesWin)
                 .lease(lease)
                 .pollInterval(pollInterval)
                 .shutdownTimeout(shutdownTimeout)

@@ -7,17 +7,19 @@ import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.DefaultExceptionHandler;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Where a broker is. It keeps the password out of every message. */
 final class Broker {
     private static final int PATIENCE_MILLIS = 10_000;
-    private static final int CLOSE_MILLIS = 2_000;
     /** A broker that has gone silent is given up after two of these. */
     private static final int HEARTBEAT_SECONDS = 10;
     /** The most that a broker can be set to take. Under a lower limit one message would end every connection. */
@@ -71,33 +73,39 @@ final class Broker {
     }
 
     /** {@code purpose} is what the broker's own tools show for the connection. */
-    Connection connect(String purpose) throws IOException {
+    Line connect(String purpose) throws IOException {
+        AtomicReference<@Nullable Socket> socket = new AtomicReference<>();
+        ConnectionFactory own = factory.clone();
+        own.setSocketConfigurator(factory.getSocketConfigurator().andThen(socket::set));
         try {
-            return factory.newConnection(purpose);
+            return new Line(own.newConnection(purpose), Objects.requireNonNull(socket.get()));
         } catch (TimeoutException e) {
             throw new IOException("it did not answer", e);
         }
     }
 
-    static void disconnect(Connection connection) {
-        connection.abort(CLOSE_MILLIS);
+    /** What exists is to be left as it is, since declaring it with other arguments would be refused. */
+    static boolean isMissing(Connection connection, Use<Channel> find) throws IOException {
+        return isRefused(connection, find, AMQP.NOT_FOUND);
     }
 
-    /** What exists is left as it is, since declaring it with other arguments would be refused. */
-    static void declareIfMissing(Connection connection, Use<Channel> find, Use<Channel> declare) throws IOException {
+    /** Whether the broker answers with this code. Any other failure is thrown. */
+    static boolean isRefused(Connection connection, Use<Channel> use, int code) throws IOException {
         try {
-            onOwnChannel(connection, find);
+            onOwnChannel(connection, use);
+            return false;
         } catch (IOException e) {
-            if (!(e.getCause() instanceof ShutdownSignalException signal
+            if (e.getCause() instanceof ShutdownSignalException signal
                     && signal.getReason() instanceof AMQP.Channel.Close close
-                    && close.getReplyCode() == AMQP.NOT_FOUND)) {
-                throw e;
+                    && close.getReplyCode() == code) {
+                return true;
             }
-            onOwnChannel(connection, declare);
+            throw e;
         }
     }
 
-    private static void onOwnChannel(Connection connection, Use<Channel> use) throws IOException {
+    /** A refusal ends the channel on which it came. */
+    static void onOwnChannel(Connection connection, Use<Channel> use) throws IOException {
         Channel channel = connection.createChannel();
         use.accept(channel);
         channel.abort();

@@ -1,7 +1,6 @@
 package dev.sluice.rabbitmq;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
@@ -86,12 +85,9 @@ final class DeadLetters implements AutoCloseable {
     }
 
     private <T> T onChannel(Use<Channel, T> use) throws IOException {
-        Connection connection = broker.connect(purpose);
-        try {
-            queues.declareIfMissing(connection);
-            return use.of(connection.createChannel());
-        } finally {
-            Broker.disconnect(connection);
+        try (Line line = broker.connect(purpose)) {
+            queues.declareIfMissing(line.connection());
+            return use.of(line.connection().createChannel());
         }
     }
 

@@ -4,7 +4,6 @@ import dev.sluice.Event;
 import dev.sluice.Events;
 import dev.sluice.SluiceException;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
-import dev.sluice.cloudevents.internal.TraceParents;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -54,7 +53,7 @@ final class Intake implements AutoCloseable {
 
     /** Gives whether the message is safe, which it is unless {@code end} came first. */
     boolean accept(Message message, Incoming incoming, CountDownLatch end) throws InterruptedException {
-        Runnable send = TraceParents.contextOf(incoming.traceParent()).wrap(() -> {
+        Runnable send = incoming.trace().wrap(() -> {
             events.send(incoming.event());
             accepted.incrementAndGet();
         });

@@ -7,7 +7,8 @@ import dev.sluice.SluiceException;
 import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.cloudevents.internal.IncomingEvents;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
-import dev.sluice.cloudevents.internal.TraceParents;
+import dev.sluice.cloudevents.internal.TraceHeaders;
+import io.opentelemetry.context.Context;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -29,8 +30,9 @@ record MessageReader(String queue, EventMapping mapping) {
                             + mostBytes);
         }
         Incoming incoming = inItsForm(message, IncomingEvents.parse(message.body()));
-        String trace = message.header(TraceParents.HEADER);
-        return trace == null ? incoming : new Incoming(incoming.event(), trace);
+        return message.header(TraceHeaders.PARENT) == null
+                ? incoming
+                : new Incoming(incoming.event(), TraceHeaders.contextOf(message::header));
     }
 
     private Incoming inItsForm(Message message, JsonNode body) {
@@ -46,7 +48,7 @@ record MessageReader(String queue, EventMapping mapping) {
             throw IncomingEvents.unreadable("The body is empty; an event without data is sent as {}");
         }
         Event event = mapping.eventOf(IncomingEvents.plain(body), typeOf(message), message.id(), null);
-        return new Incoming(event.source("rabbitmq:" + queue), null);
+        return new Incoming(event.source("rabbitmq:" + queue), Context.root());
     }
 
     private static Map<String, String> attributesOf(Message message) {

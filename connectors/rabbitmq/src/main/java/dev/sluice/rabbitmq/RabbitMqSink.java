@@ -7,7 +7,7 @@ import dev.sluice.OutgoingEvent;
 import dev.sluice.Sink;
 import dev.sluice.cloudevents.internal.OutgoingEvents;
 import dev.sluice.cloudevents.internal.Progress;
-import dev.sluice.cloudevents.internal.TraceParents;
+import dev.sluice.cloudevents.internal.TraceHeaders;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -28,13 +28,12 @@ public final class RabbitMqSink implements Sink {
     private RabbitMqSink(Broker broker, String exchange) {
         this.broker = broker;
         this.exchange = exchange;
-        publisher = new Publisher(
-                broker,
-                "Sluice sink to " + exchange,
-                connection -> Broker.declareIfMissing(
-                        connection,
-                        channel -> channel.exchangeDeclarePassive(exchange),
-                        channel -> channel.exchangeDeclare(exchange, BuiltinExchangeType.TOPIC, true)));
+        publisher = new Publisher(broker, "Sluice sink to " + exchange, connection -> {
+            if (Broker.isMissing(connection, channel -> channel.exchangeDeclarePassive(exchange))) {
+                Broker.onOwnChannel(
+                        connection, channel -> channel.exchangeDeclare(exchange, BuiltinExchangeType.TOPIC, true));
+            }
+        });
     }
 
     /**
@@ -91,13 +90,12 @@ public final class RabbitMqSink implements Sink {
     }
 
     private static AMQP.BasicProperties propertiesOf(OutgoingEvent event, String type) {
-        String trace = event.traceParent();
         return new AMQP.BasicProperties.Builder()
                 .deliveryMode(Publisher.PERSISTENT)
                 .contentType(OutgoingEvents.CONTENT_TYPE)
                 .messageId(OutgoingEvents.transportId(event))
                 .type(type)
-                .headers(trace == null ? Map.of() : Map.of(TraceParents.HEADER, trace))
+                .headers(Map.copyOf(TraceHeaders.of(event)))
                 .build();
     }
 }

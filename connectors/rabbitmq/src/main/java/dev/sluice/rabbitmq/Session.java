@@ -1,7 +1,6 @@
 package dev.sluice.rabbitmq;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Connection;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
 import java.io.IOException;
 import java.util.Map;
@@ -22,6 +21,7 @@ final class Session {
 
     private final Broker broker;
     private final String queue;
+    private final Line line;
     private final Channel channel;
     private final MessageReader reader;
     private final Intake intake;
@@ -30,25 +30,26 @@ final class Session {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
 
-    private Session(Broker broker, String queue, Channel channel, MessageReader reader, Intake intake) {
+    private Session(Broker broker, String queue, Line line, MessageReader reader, Intake intake) throws IOException {
         this.broker = broker;
         this.queue = queue;
-        this.channel = channel;
+        this.line = line;
+        this.channel = line.connection().createChannel();
         this.reader = reader;
         this.intake = intake;
     }
 
     static Session open(Broker broker, Queues queues, int prefetch, MessageReader reader, Intake intake)
             throws IOException {
-        Connection connection = null;
+        Line line = null;
         try {
-            connection = broker.connect("Sluice source " + intake.name);
-            queues.declareIfMissing(connection);
-            Session session = new Session(broker, queues.main(), connection.createChannel(), reader, intake);
+            line = broker.connect("Sluice source " + intake.name);
+            queues.declareIfMissing(line.connection());
+            Session session = new Session(broker, queues.main(), line, reader, intake);
             session.consume(prefetch);
             return session;
         } catch (IOException | RuntimeException e) {
-            Optional.ofNullable(connection).ifPresent(Broker::disconnect);
+            Optional.ofNullable(line).ifPresent(Line::close);
             throw new IOException(broker.explain(e), e);
         }
     }
@@ -72,7 +73,7 @@ final class Session {
                 threads.shutdownNow();
             }
         } finally {
-            Broker.disconnect(channel.getConnection());
+            line.close();
         }
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Assumptions;
 
 /** A queue name and an exchange name of one test's own, on the broker that the environment names. */
 final class TestBroker implements AutoCloseable {
-    final String url = url();
+    final String url;
     final String queue = "test-" + UUID.randomUUID();
     final String dead = queue + ".dead";
     final String exchange = queue + ".out";
@@ -27,8 +27,13 @@ final class TestBroker implements AutoCloseable {
     private final Connection connection;
 
     TestBroker() {
+        this(url());
+    }
+
+    TestBroker(String url) {
+        this.url = url;
         try {
-            connection = new Broker(url).connect("test");
+            connection = new Broker(url).connect("test").connection();
             channel = connection.createChannel();
             channel.confirmSelect();
         } catch (IOException e) {
@@ -36,7 +41,7 @@ final class TestBroker implements AutoCloseable {
         }
     }
 
-    private static String url() {
+    static String url() {
         String url = System.getenv().getOrDefault("SLUICE_TEST_RABBITMQ_URL", "");
         if (!url.isBlank()) {
             return url;

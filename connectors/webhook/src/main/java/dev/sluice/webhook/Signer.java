@@ -16,7 +16,7 @@ final class Signer {
     Signer(String secret) {
         try {
             key = new SecretKeySpec(
-                    secret.startsWith(BASE64_PREFIX)
+                    isStandard(secret)
                             ? Base64.getDecoder()
                                     .decode(secret.substring(BASE64_PREFIX.length())
                                             .strip())
@@ -25,6 +25,11 @@ final class Signer {
         } catch (IllegalArgumentException mayQuoteTheSecret) {
             throw new IllegalArgumentException("A secret cannot be empty, and after whsec_ it must be Base64");
         }
+    }
+
+    /** Whether the secret can be given as it is to the libraries of Standard Webhooks, which read any as Base64. */
+    static boolean isStandard(String secret) {
+        return secret.startsWith(BASE64_PREFIX);
     }
 
     String sign(String id, long timestamp, byte[] body) {

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +19,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Posts each event as a structured CloudEvent, with the headers of Standard Webhooks. Any answer but 2xx is a failure.
@@ -28,6 +31,8 @@ import java.util.concurrent.Future;
  * }
  */
 public final class WebhookSink implements Sink {
+    private static final Logger LOG = LoggerFactory.getLogger(WebhookSink.class);
+
     private final Endpoint endpoint;
     private final int concurrency;
     private final Progress progress = new Progress();
@@ -110,6 +115,12 @@ public final class WebhookSink implements Sink {
          */
         public Builder secret(String secret) {
             signers.add(new Signer(secret));
+            if (!Signer.isStandard(secret)) {
+                LOG.warn(
+                        "A secret of the webhook to {} does not begin with whsec_, so its text is itself the key. "
+                                + "To verify with a library of Standard Webhooks, give that whsec_ and the Base64 of the text",
+                        request.build().uri().getAuthority());
+            }
             return this;
         }
 
@@ -143,7 +154,11 @@ public final class WebhookSink implements Sink {
         }
 
         public WebhookSink build() {
-            return new WebhookSink(new Endpoint(request.copy(), List.copyOf(signers), timeout), concurrency);
+            return build(InstantSource.system());
+        }
+
+        WebhookSink build(InstantSource clock) {
+            return new WebhookSink(new Endpoint(request.copy(), List.copyOf(signers), timeout, clock), concurrency);
         }
 
         private static IllegalArgumentException badUrl() {

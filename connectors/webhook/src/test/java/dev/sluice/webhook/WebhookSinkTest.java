@@ -25,11 +25,14 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WebhookSinkTest {
     private static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(new byte[] {1, 2, 3, 4, 5, 6});
@@ -87,7 +90,8 @@ class WebhookSinkTest {
 
         Received request = received.getFirst();
         new Webhook(SECRET).verify(request.body(), request.headers());
-        new Webhook("plain words".getBytes(StandardCharsets.UTF_8)).verify(request.body(), request.headers());
+        new Webhook("whsec_" + Base64.getEncoder().encodeToString("plain words".getBytes(StandardCharsets.UTF_8)))
+                .verify(request.body(), request.headers());
         assertThatThrownBy(() -> new Webhook(SECRET).verify(request.body() + " ", request.headers()))
                 .isInstanceOf(WebhookVerificationException.class);
         assertThat(request.id()).isEqualTo("日本\r\n語.1");
@@ -140,6 +144,32 @@ class WebhookSinkTest {
                     .hasMessageContaining("429");
         }
         assertThat(received).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            429 | 120                           | 120
+            503 | Thu, 01 Jan 1970 00:05:00 GMT | 300
+            500 | 99999999999                   | 3600
+            """)
+    void noCallIsMadeBeforeTheTimeThatTheReceiverNamed(int status, String retryAfter, int seconds) throws Exception {
+        AtomicLong now = new AtomicLong();
+        List<OutgoingEvent> batch = List.of(event("a", 1), event("b", 1));
+        receiver = (request, exchange) -> {
+            exchange.getResponseHeaders().add("Retry-After", retryAfter);
+            exchange.sendResponseHeaders(now.get() == 0 ? status : 200, -1);
+        };
+        try (WebhookSink sink = WebhookSink.to(url).concurrency(1).build(() -> Instant.ofEpochSecond(now.get()))) {
+            for (long time : List.of(0, seconds - 1)) {
+                now.set(time);
+                assertThatThrownBy(() -> sink.deliver(batch))
+                        .hasMessageContaining("until " + Instant.ofEpochSecond(seconds));
+            }
+            now.set(seconds);
+            sink.deliver(batch);
+        }
+
+        assertThat(received).map(Received::id).containsExactly("a.1", "a.1", "b.1");
     }
 
     @Test

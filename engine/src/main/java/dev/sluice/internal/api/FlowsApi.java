@@ -65,12 +65,16 @@ final class FlowsApi implements Flows {
     public List<Publication> load(List<FlowFile> files) {
         List<Publication> loaded = new ArrayList<>();
         for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files)) {
+            if (node.settings.flowFilesWin) {
+                loaded.add(publish(definition, InFlight.KEEP, null));
+                continue;
+            }
             Publication publication = caller.decide(facts ->
                     FlowDecisions.load(facts, definition, unit -> DraftDecisions.follow(facts, unit, definition)));
             int current = stateOf(definition.key()).version();
             if (publication.version() != current) {
                 LOG.warn(
-                        "The file of flow {} is its version {}, but version {} was published later and stays current",
+                        "The file of flow {} is its version {}, but version {} was published later and stays current. To have files win, set flowFilesWin",
                         definition.key(),
                         publication.version(),
                         current);

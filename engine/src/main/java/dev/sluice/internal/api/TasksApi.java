@@ -12,6 +12,7 @@ import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.runtime.Workers;
+import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.VariableDelta;
@@ -140,7 +141,8 @@ final class TasksApi implements Tasks {
                 Instant.ofEpochMilli(task.state().dueAt()),
                 work.input() == null ? null : Json.parse(work.input()),
                 Json.parseValues(work.variables()),
-                work.trace());
+                StoredTrace.parentOf(work.trace()),
+                StoredTrace.stateOf(work.trace()));
     }
 
     private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {

@@ -173,7 +173,8 @@ public final class Decider {
                                     start.id(),
                                     start.parent() == null
                                             ? null
-                                            : start.parent().trace())));
+                                            : start.parent().trace(),
+                                    node.format.known())));
                 } else if (!takeFromCache(facts, need)) {
                     supply(facts, need);
                 }

@@ -77,7 +77,7 @@ final class HttpCaller {
                 return new Outcome.Fatal((redirects == 0 ? "The host " : "The redirect to ") + addressOf(target)
                         + " is not on the allow-list for http steps");
             }
-            Optional.ofNullable(Traces.current()).ifPresent(trace -> request.header("traceparent", trace));
+            Traces.currentHeaders().forEach(request::header);
             if (!becameGet) {
                 addMethodAndBody(request, spec);
             }

@@ -23,6 +23,7 @@ public final class NodeSettings {
     public final Map<String, Handler> handlers = new ConcurrentHashMap<>();
 
     public final List<FlowFile> flows = new ArrayList<>();
+    public boolean flowFilesWin;
     public final List<String> allowedHosts = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
     public final Map<String, Source> sources = new TreeMap<>();
@@ -45,6 +46,7 @@ public final class NodeSettings {
         NodeSettings copy = new NodeSettings();
         copy.handlers.putAll(handlers);
         copy.flows.addAll(flows);
+        copy.flowFilesWin = flowFilesWin;
         copy.allowedHosts.addAll(allowedHosts);
         copy.secrets.putAll(secrets);
         copy.sources.putAll(sources);

@@ -5,6 +5,7 @@ import dev.sluice.Sink;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParcelBody;
 import dev.sluice.internal.state.SinkList;
+import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Parcel;
@@ -142,6 +143,7 @@ public final class Relay {
                         item.step(),
                         item.key(),
                         item.data(),
-                        body.trace()));
+                        StoredTrace.parentOf(body.trace()),
+                        StoredTrace.stateOf(body.trace())));
     }
 }

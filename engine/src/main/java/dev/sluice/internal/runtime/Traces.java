@@ -4,7 +4,9 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.StoreFormat;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.StatusCode;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * step's span is made whole, on whichever node, when the step ends. Spans carry ids and times, and no variables.
  */
 final class Traces {
+    private static final String PARENT = "traceparent";
+    private static final String STATE = "tracestate";
     private static final Set<String> STEP_ENDS = Set.of("step.finished", "step.interrupted");
     private static final Set<String> MOMENTS = Set.of(
             "timer.retimed",
@@ -36,15 +40,15 @@ final class Traces {
             "instance.finished");
     private static final List<String> SAFE_FIELDS = List.of("from", "to", "catch", "cause", "state", "incident");
 
-    private static final TextMapGetter<String> ONLY_HEADER = new TextMapGetter<>() {
+    private static final TextMapGetter<String> STORED = new TextMapGetter<>() {
         @Override
-        public Iterable<String> keys(String traceParent) {
-            return List.of("traceparent");
+        public Iterable<String> keys(String trace) {
+            return List.of(PARENT, STATE);
         }
 
         @Override
-        public @Nullable String get(@Nullable String traceParent, String key) {
-            return key.equals("traceparent") ? traceParent : null;
+        public @Nullable String get(@Nullable String trace, String key) {
+            return key.equals(PARENT) ? StoredTrace.parentOf(trace) : StoredTrace.stateOf(trace);
         }
     };
 
@@ -54,18 +58,22 @@ final class Traces {
         this.tracer = tracer;
     }
 
-    /** The current span as a {@code traceparent} header, if there is one. */
-    static @Nullable String current() {
-        return headerOf(Context.current());
+    /** The HTTP headers that continue the current span, if there is one. */
+    static Map<String, String> currentHeaders() {
+        return headersOf(Context.current());
     }
 
     /** Begins an instance's trace, in that of its parent instance or else the caller's. */
     @Nullable
-    String begin(String flow, String instanceId, @Nullable String parent) {
+    String begin(String flow, String instanceId, @Nullable String parent, StoreFormat format) {
         Span span = spanOf("start " + flow, parent == null ? Context.current() : contextOf(parent), flow, instanceId)
                 .startSpan();
         span.end();
-        return headerOf(Context.root().with(span));
+        Map<String, String> headers = headersOf(Context.root().with(span));
+        String traceParent = headers.get(PARENT);
+        return traceParent == null
+                ? null
+                : StoredTrace.of(traceParent, format.allows(StoreFormat.V0_2) ? headers.get(STATE) : null);
     }
 
     /** Runs an attempt with a span of its own as the current one, so that the handler's spans join the trace. */
@@ -120,14 +128,14 @@ final class Traces {
                 .setAttribute("sluice.instance", instanceId);
     }
 
-    private static Context contextOf(String traceParent) {
-        return W3CTraceContextPropagator.getInstance().extract(Context.root(), traceParent, ONLY_HEADER);
+    private static Context contextOf(String trace) {
+        return W3CTraceContextPropagator.getInstance().extract(Context.root(), trace, STORED);
     }
 
-    private static @Nullable String headerOf(Context context) {
+    private static Map<String, String> headersOf(Context context) {
         Map<String, String> headers = new HashMap<>();
         W3CTraceContextPropagator.getInstance()
                 .inject(context, headers, (carrier, key, value) -> headers.put(key, value));
-        return headers.get("traceparent");
+        return headers;
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What is fixed when an instance starts, and the error that it failed with.
  *
  * @param eventsSince events accepted before this do not count for {@code since: instance}
- * @param trace a W3C {@code traceparent}
+ * @param trace as {@link StoredTrace} has it
  */
 public record InstanceBody(
         long eventsSince,

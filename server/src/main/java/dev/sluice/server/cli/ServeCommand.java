@@ -36,9 +36,14 @@ final class ServeCommand implements Runnable {
     @Option(
             names = "--flows",
             paramLabel = "DIR",
-            description = "Load these flow files. A later publish is never undone.")
+            description = "Load these flow files. By default a later publish is never undone.")
     @Nullable
     String flows;
+
+    @Option(
+            names = "--flow-files-win",
+            description = "Make each flow file the current version, even if that undoes a later publish.")
+    boolean flowFilesWin;
 
     @Option(names = "--concurrency", paramLabel = "N", description = "How many steps may run at once (default: 256).")
     @Nullable
@@ -100,6 +105,7 @@ final class ServeCommand implements Runnable {
         settings.putFlag(Setting.HOST, given(host), "--host");
         settings.putFlag(Setting.PORT, given(port), "--port");
         settings.putFlag(Setting.FLOWS, given(flows), "--flows");
+        settings.putFlag(Setting.FLOW_FILES_WIN, flowFilesWin ? List.of("true") : List.of(), "--flow-files-win");
         settings.putFlag(Setting.CONCURRENCY, given(concurrency), "--concurrency");
         settings.putFlag(Setting.LEASE, given(lease), "--lease");
         settings.putFlag(Setting.POLL_INTERVAL, given(pollInterval), "--poll-interval");

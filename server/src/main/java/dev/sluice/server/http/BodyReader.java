@@ -68,7 +68,7 @@ public final class BodyReader implements MessageBodyReader<Object> {
             if (name.startsWith("ce-")) {
                 attributes.put(
                         name.substring("ce-".length()),
-                        Objects.requireNonNull(HeaderText.decode(name, headers.getFirst(header))));
+                        Objects.requireNonNull(HeaderText.decodeAttribute(name, headers.getFirst(header))));
             }
         }
         return attributes;

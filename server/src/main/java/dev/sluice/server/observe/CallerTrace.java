@@ -1,6 +1,6 @@
 package dev.sluice.server.observe;
 
-import dev.sluice.cloudevents.internal.TraceParents;
+import dev.sluice.cloudevents.internal.TraceHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.annotation.Priority;
 import jakarta.interceptor.AroundInvoke;
@@ -22,7 +22,7 @@ class CallerTrace {
     @AroundInvoke
     Object within(InvocationContext route) throws Exception {
         Callable<Object> call = route::proceed;
-        return TraceParents.contextOf(request.getHeader(TraceParents.HEADER))
+        return TraceHeaders.contextOf(name -> String.join(",", request.headers().getAll(name)))
                 .wrap(call)
                 .call();
     }

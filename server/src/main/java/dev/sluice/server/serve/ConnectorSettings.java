@@ -55,13 +55,22 @@ final class ConnectorSettings {
     }
 
     private Source topicSource() {
-        allowOnly("pubsub", "topic", "deadLetterTopic", "rawPayload", "type", "key", "id", "ttl");
+        allowOnly("pubsub", "topic", "deadLetterTopic", "rawPayload", "metadata", "type", "key", "id", "ttl");
+        Map<String, String> metadata = new TreeMap<>();
+        use("metadata", entry -> {
+            String[] parts = entry.split(":", 2);
+            if (parts.length < 2) {
+                throw new IllegalArgumentException("expected entries, each as name: value");
+            }
+            metadata.put(parts[0].strip(), parts[1].strip());
+        });
         return new TopicSource(
                 new TopicSource.Topic(
                         require("pubsub", text -> text),
                         require("topic", text -> text),
                         optional("deadLetterTopic", text -> text),
-                        Boolean.TRUE.equals(optional("rawPayload", Scalars::truth))),
+                        Boolean.TRUE.equals(optional("rawPayload", Scalars::truth)),
+                        metadata),
                 new EventMapping(
                         optional("type", EventMapping::compile),
                         optional("key", EventMapping::compile),

@@ -16,7 +16,7 @@ enum Section {
 
     static final Pattern ENTRY_NAME = Pattern.compile("[\\p{L}\\p{N}_-]{1,100}");
 
-    private static final Set<String> LISTS = Set.of("types", "headers");
+    private static final Set<String> LISTS = Set.of("types", "headers", "metadata");
 
     static Optional<Section> named(String name) {
         return Arrays.stream(values())
@@ -44,7 +44,8 @@ enum Section {
                         "pubsub",
                         "topic",
                         "deadLetterTopic",
-                        "rawPayload");
+                        "rawPayload",
+                        "metadata");
             case SINKS ->
                 List.of(
                         "rabbitmq",

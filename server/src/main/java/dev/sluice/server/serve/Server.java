@@ -8,9 +8,11 @@ import dev.sluice.SluiceBuilder;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.Source;
+import dev.sluice.Store;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.server.access.Tokens;
 import dev.sluice.server.http.Node;
 import dev.sluice.server.observe.Observability;
@@ -26,9 +28,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts a server. All that can be checked is checked before the store is touched. */
 public final class Server {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
     private static final String DEFAULT_STORE = "sqlite:data/sluice.db";
     private static final Duration DEFAULT_SHUTDOWN_TIMEOUT = Duration.ofSeconds(30);
 
@@ -54,7 +59,8 @@ public final class Server {
     /** Serves until the process is told to end. */
     public void run() {
         Limits limits = settings.limits();
-        SluiceBuilder builder = builder(limits);
+        Store store = settings.get(Setting.STORE, StoreUrls::resolve).orElseGet(() -> StoreUrls.resolve(DEFAULT_STORE));
+        SluiceBuilder builder = builder(limits).store(store);
         String host = settings.get(Setting.HOST, text -> text).orElse("127.0.0.1");
         InetAddress address = settings.get(Setting.HOST, Server::resolve).orElseGet(() -> resolve(host));
         int port = settings.get(Setting.PORT, text -> new InetSocketAddress(address, Scalars.integer(text)).getPort())
@@ -88,6 +94,7 @@ public final class Server {
                 requireToken(tokens, host);
                 checkFree(address, port);
             }
+            LOG.info("Using {} (from {})", store, settings.originOf(Setting.STORE));
             sluice.start();
             Node.serve(new Node(
                     sluice,
@@ -108,9 +115,7 @@ public final class Server {
 
     private SluiceBuilder builder(Limits limits) {
         SluiceBuilder builder = Sluice.builder().limits(limits).shutdownTimeout(DEFAULT_SHUTDOWN_TIMEOUT);
-        if (settings.get(Setting.STORE, builder::store).isEmpty()) {
-            builder.store(DEFAULT_STORE);
-        }
+        settings.forEach(Setting.FLOW_FILES_WIN, text -> builder.flowFilesWin(Scalars.truth(text)));
         settings.forEach(Setting.CONCURRENCY, text -> builder.concurrency(Scalars.integer(text)));
         settings.forEach(Setting.LEASE, text -> builder.lease(Scalars.duration(text)));
         settings.forEach(Setting.POLL_INTERVAL, text -> builder.pollInterval(Scalars.duration(text)));

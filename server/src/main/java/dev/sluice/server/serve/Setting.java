@@ -14,6 +14,7 @@ public record Setting(String name, boolean isList) {
     public static final Setting HOST = single("host");
     public static final Setting PORT = single("port");
     public static final Setting FLOWS = single("flows");
+    public static final Setting FLOW_FILES_WIN = single("flowFilesWin");
     public static final Setting CONCURRENCY = single("concurrency");
     public static final Setting LEASE = single("lease");
     public static final Setting POLL_INTERVAL = single("pollInterval");
@@ -48,6 +49,7 @@ public record Setting(String name, boolean isList) {
                             HOST,
                             PORT,
                             FLOWS,
+                            FLOW_FILES_WIN,
                             CONCURRENCY,
                             LEASE,
                             POLL_INTERVAL,
@@ -100,6 +102,11 @@ public record Setting(String name, boolean isList) {
     String variable() {
         return "SLUICE_"
                 + name.replaceAll("([a-z])([A-Z])", "$1_$2").replace('.', '_').toUpperCase(Locale.ROOT);
+    }
+
+    /** For an image to set, since it gives way to a file that the operator mounts. */
+    String defaultVariable() {
+        return variable().replaceFirst("_", "_DEFAULT_");
     }
 
     private static Setting single(String name) {

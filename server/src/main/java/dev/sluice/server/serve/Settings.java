@@ -9,16 +9,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The settings as they were given: flags before variables, and variables before the file. */
+/** The settings as they were given: flags before variables, those before the file, and that before defaults. */
 public final class Settings {
     private static final String SECRET_VARIABLES = "SLUICE_SECRETS_";
+
+    private static final Pattern SERVICE_LINK = Pattern.compile("(tcp|udp|sctp)://\\S+");
 
     /** The texts of one setting, and where a message about them should point. */
     private record Given(List<String> values, String origin) {}
@@ -31,6 +33,10 @@ public final class Settings {
     /** Reads the file, if this argument or {@code SLUICE_CONFIG} names one, and then the variables. */
     public static Settings read(@Nullable Path file, Map<String, String> environment) {
         Settings settings = new Settings();
+        for (Setting setting : Setting.ALL) {
+            settings.putVariable(
+                    setting, setting.defaultVariable(), environment.getOrDefault(setting.defaultVariable(), ""));
+        }
         String named = environment.getOrDefault("SLUICE_CONFIG", "");
         if (file != null || !named.isEmpty()) {
             new SettingsFile(file != null ? file : Path.of(named), environment, settings).read();
@@ -81,12 +87,22 @@ public final class Settings {
     }
 
     private void putVariable(Setting setting, String variable, String value) {
-        if (!value.isBlank()) {
+        if (!value.isBlank() && !isServiceLink(variable, value)) {
             put(
                     setting,
                     setting.isList() ? List.of(value.strip().split("\\s*,\\s*")) : List.of(value.strip()),
                     variable);
         }
+    }
+
+    /** Kubernetes and Docker give a container NAME_PORT for each service beside it, and one may well be named sluice. */
+    private static boolean isServiceLink(String variable, String value) {
+        return variable.endsWith("_PORT") && SERVICE_LINK.matcher(value).matches();
+    }
+
+    /** Where the setting was given, for a message. */
+    String originOf(Setting setting) {
+        return given.getOrDefault(setting, new Given(List.of(), "the default")).origin();
     }
 
     boolean has(Setting setting) {
@@ -104,8 +120,7 @@ public final class Settings {
 
     /** Refuses a setting that was given, and says where. */
     SluiceException refusal(Setting setting, String reason) {
-        return new SluiceException(
-                Code.BAD_REQUEST, Objects.requireNonNull(given.get(setting)).origin() + ": " + reason);
+        return new SluiceException(Code.BAD_REQUEST, originOf(setting) + ": " + reason);
     }
 
     /** Uses each value of a setting that lists HTTP headers. */

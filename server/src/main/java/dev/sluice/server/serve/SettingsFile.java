@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -77,7 +78,8 @@ final class SettingsFile {
         List<Place> values = setting.isList() && place.node().isArray() ? place.items() : List.of(place);
         settings.put(
                 setting,
-                place.name().equals("headers") && place.node().isObject()
+                Set.of("headers", "metadata").contains(place.name())
+                                && place.node().isObject()
                         ? place.fields().stream()
                                 .map(header -> header.name() + ": " + text(header))
                                 .toList()

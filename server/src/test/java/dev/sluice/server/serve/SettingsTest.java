@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,30 @@ final class SettingsTest {
         assertThat(values(settings, Setting.HTTP_ALLOW)).containsExactly("p", "q:1");
         assertThat(settings.limits().get(Limits.Name.FLOW_STEPS)).isEqualTo(7);
         assertThat(settings.limits().get(Limits.Name.CALL_DEPTH)).isEqualTo(4);
+    }
+
+    @Test
+    void aMountedFileWinsOverWhatTheImageSets() throws IOException {
+        Map<String, String> image = Files.readAllLines(Path.of("../Dockerfile")).stream()
+                .filter(line -> line.startsWith("ENV "))
+                .flatMap(line -> Stream.of(line.split(" ", -1)).skip(1))
+                .map(variable -> variable.split("=", 2))
+                .collect(Collectors.toMap(variable -> variable[0], variable -> variable[1]));
+        Settings mounted = read("store: postgresql://db/flows\nhost: 127.0.0.1", image);
+
+        assertThat(values(mounted, Setting.STORE)).containsExactly("postgresql://db/flows");
+        assertThat(values(mounted, Setting.HOST)).containsExactly("127.0.0.1");
+        assertThat(values(Settings.read(null, image), Setting.STORE)).containsExactly("sqlite:/data/sluice.db");
+        assertThat(values(Settings.read(null, image), Setting.HOST)).containsExactly("0.0.0.0");
+    }
+
+    @Test
+    void whatKubernetesSetsForAServiceIsNoSetting() throws IOException {
+        String link = "tcp://127.0.0.1:8080";
+        Settings settings = read("port: 1", Map.of("SLUICE_PORT", link, "SLUICE_DAPR_APP_PORT", link));
+
+        assertThat(values(settings, Setting.PORT)).containsExactly("1");
+        assertThat(settings.has(Setting.DAPR_APP_PORT)).isFalse();
     }
 
     @Test

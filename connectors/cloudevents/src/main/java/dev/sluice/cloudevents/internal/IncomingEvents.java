@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Event;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Span;
@@ -15,9 +16,11 @@ import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.jackson.JsonCloudEventData;
 import io.cloudevents.jackson.JsonFormat;
 import io.cloudevents.rw.CloudEventRWException;
+import io.opentelemetry.context.Context;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CloudEvents. The {@code subject} is the key, and the extension {@code ttl} the time to live. */
@@ -27,6 +30,8 @@ public final class IncomingEvents {
             .copy()
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .registerModule(JsonFormat.getCloudEventJacksonModule());
+
+    private static final Pattern JSON_TYPE = Pattern.compile("(?is)\\s*[^/;]+/([^;]*\\+)?json\\s*(;.*)?");
 
     static {
         MAPPER.getFactory()
@@ -38,7 +43,7 @@ public final class IncomingEvents {
     }
 
     /** An event, and the W3C trace context that came with it. */
-    public record Incoming(Event event, @Nullable String traceParent) {}
+    public record Incoming(Event event, Context trace) {}
 
     private IncomingEvents() {}
 
@@ -52,16 +57,26 @@ public final class IncomingEvents {
     }
 
     public static Incoming structured(JsonNode body) {
-        if (!body.isObject()) {
+        if (!(body instanceof ObjectNode event)) {
             throw unreadable("A CloudEvent in structured mode must be a JSON object");
         }
         try {
-            return toEvent(MAPPER.treeToValue(body, CloudEvent.class));
+            return toEvent(MAPPER.treeToValue(asTheSdkReads(event), CloudEvent.class));
         } catch (JsonProcessingException e) {
             throw malformed(e.getOriginalMessage());
         } catch (CloudEventRWException | IllegalArgumentException | IllegalStateException e) {
             throw malformed(e.getMessage());
         }
+    }
+
+    /** By the JSON format a null is no value, and any {@code +json} type is JSON. The SDK knows only some such types. */
+    private static ObjectNode asTheSdkReads(ObjectNode event) {
+        ObjectNode copy = event.objectNode().<ObjectNode>setAll(event).removeNulls();
+        if (JSON_TYPE.matcher(event.path("datacontenttype").asText()).matches()
+                || event.path("data").isContainerNode()) {
+            copy.remove("datacontenttype");
+        }
+        return copy;
     }
 
     /** {@code attributes} are named in lower case, without the transport's prefix. */
@@ -109,11 +124,11 @@ public final class IncomingEvents {
             event = event.key(cloud.getSubject());
         }
         Object ttl = cloud.getExtension("ttl");
-        // The SDK reads an extension that is null as that word.
-        if (ttl != null && !ttl.equals("null")) {
+        if (ttl != null) {
             event = event.timeToLive(Span.parse(ttl.toString()).toDuration());
         }
-        return new Incoming(event, cloud.getExtension("traceparent") instanceof String trace ? trace : null);
+        return new Incoming(
+                event, TraceHeaders.contextOf(name -> cloud.getExtension(name) instanceof String text ? text : null));
     }
 
     private static @Nullable Object dataOf(@Nullable CloudEventData data) {

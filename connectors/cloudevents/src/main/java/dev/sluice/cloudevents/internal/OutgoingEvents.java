@@ -32,7 +32,7 @@ public final class OutgoingEvents {
                 .withExtension("flow", event.flow());
         Optional.ofNullable(event.instanceId()).ifPresent(id -> cloud.withExtension("instanceid", id));
         Optional.ofNullable(event.step()).ifPresent(step -> cloud.withExtension("step", step));
-        Optional.ofNullable(event.traceParent()).ifPresent(trace -> cloud.withExtension("traceparent", trace));
+        TraceHeaders.of(event).forEach(cloud::withExtension);
         if (event.data() != null) {
             cloud.withData("application/json", MAPPER.writeValueAsBytes(event.data()));
         }

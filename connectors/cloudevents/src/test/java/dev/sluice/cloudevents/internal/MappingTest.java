@@ -9,6 +9,8 @@ import dev.sluice.OutgoingEvent;
 import dev.sluice.SluiceException;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
 import dev.sluice.internal.json.Json;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MappingTest {
     private static final String TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
@@ -35,7 +38,8 @@ class MappingTest {
                 "pay",
                 "k",
                 Json.parse(DIGITS),
-                TRACE));
+                TRACE,
+                "acme=7"));
 
         assertThat(Json.parseObject(new String(body, StandardCharsets.UTF_8)))
                 .containsEntry("specversion", "1.0")
@@ -47,7 +51,9 @@ class MappingTest {
         Incoming read = IncomingEvents.structured(IncomingEvents.parse(body));
         assertThat(read.event()).extracting(Event::id, Event::type, Event::key).containsExactly("é 1", "paid", "k");
         assertThat(Json.write(read.event().data())).isEqualTo(DIGITS);
-        assertThat(read.traceParent()).isEqualTo(TRACE);
+        SpanContext trace = Span.fromContext(read.trace()).getSpanContext();
+        assertThat(TRACE).contains(trace.getTraceId(), trace.getSpanId());
+        assertThat(trace.getTraceState().get("acme")).isEqualTo("7");
     }
 
     @Test
@@ -77,6 +83,25 @@ class MappingTest {
                     assertThat(read.event().timeToLive()).isEqualTo(Duration.ofHours(2));
                 });
         assertThat(IncomingEvents.binary(attributes, json("")).event().data()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "application/vnd.acme.order+json",
+                "application/vnd.acme.v2+json; charset=utf-8",
+                "Application/JSON",
+                "model/gltf+json"
+            })
+    void dataOfAnyJsonTypeIsAValue(String type) {
+        for (String data : List.of(DIGITS, "\"12\"", "true")) {
+            JsonNode body = json("""
+                    {"specversion":"1.0","id":"1","source":"/s","type":"t","datacontenttype":"%s","data":%s,
+                     "time":null,"ttl":null,"data_base64":null}""".formatted(type, data));
+
+            assertThat(Json.write(IncomingEvents.structured(body).event().data()))
+                    .isEqualTo(data);
+        }
     }
 
     @ParameterizedTest

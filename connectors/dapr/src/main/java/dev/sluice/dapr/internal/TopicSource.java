@@ -8,7 +8,6 @@ import dev.sluice.Source;
 import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.cloudevents.internal.IncomingEvents;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
-import dev.sluice.cloudevents.internal.TraceParents;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,9 +23,13 @@ public final class TopicSource implements Source {
     /** What Dapr calls a message whose sender gave no type. */
     private static final String NO_TYPE = "com.dapr.event.sent";
 
-    /** With {@code rawPayload}, the producers do not go through Dapr. */
+    /** With {@code rawPayload}, the producers do not go through Dapr. {@code metadata} is for the component. */
     public record Topic(
-            String pubsub, String name, @Nullable String deadLetterTopic, boolean rawPayload) {}
+            String pubsub,
+            String name,
+            @Nullable String deadLetterTopic,
+            boolean rawPayload,
+            Map<String, String> metadata) {}
 
     enum Verdict {
         SUCCESS,
@@ -70,9 +73,11 @@ public final class TopicSource implements Source {
         if (topic.deadLetterTopic() != null) {
             subscription.put("deadLetterTopic", topic.deadLetterTopic());
         }
+        Map<String, String> metadata = new HashMap<>(topic.metadata());
         if (topic.rawPayload()) {
-            subscription.put("metadata", Map.of("rawPayload", "true"));
+            metadata.put("rawPayload", "true");
         }
+        subscription.put("metadata", metadata);
         return subscription;
     }
 
@@ -84,7 +89,7 @@ public final class TopicSource implements Source {
         }
         try {
             Incoming incoming = read(IncomingEvents.parse(delivery));
-            TraceParents.contextOf(incoming.traceParent())
+            incoming.trace()
                     .wrap(() -> {
                         node.send(incoming.event());
                     })
@@ -103,7 +108,7 @@ public final class TopicSource implements Source {
                 ? new Incoming(
                         mapping.eventOf(event.data(), topic.name(), event.id(), event.key())
                                 .source(sourceName()),
-                        sent.traceParent())
+                        sent.trace())
                 : sent;
     }
 

@@ -48,6 +48,9 @@ public final class WorkflowServer implements AutoCloseable {
         NettyServerBuilder builder = NettyServerBuilder.forAddress(address)
                 .executor(threads)
                 .maxConcurrentCallsPerConnection(MOST_CALLS)
+                // Dapr's clients may ping, also between calls, far more often than gRPC allows by default.
+                .permitKeepAliveTime(1, TimeUnit.SECONDS)
+                .permitKeepAliveWithoutCalls(true)
                 .addService(new WorkflowService(sluice.actingAs(ApiToken.AUTHOR)))
                 .intercept(new Gate(token, new Semaphore(MOST_CALLS)));
         server = (tls == null ? builder : builder.useTransportSecurity(tls.certificate(), tls.key()))

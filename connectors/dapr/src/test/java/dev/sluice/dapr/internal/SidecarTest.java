@@ -40,11 +40,11 @@ class SidecarTest {
     private final Map<String, TopicSource> sources = Map.of(
             "created",
             new TopicSource(
-                    new TopicSource.Topic("bus", "encounter.created", "dead", false),
+                    new TopicSource.Topic("bus", "encounter.created", "dead", false, Map.of()),
                     new EventMapping(null, null, null, null, Limits.defaults())),
             "clinic",
             new TopicSource(
-                    new TopicSource.Topic("bus", "raw", null, true),
+                    new TopicSource.Topic("bus", "raw", null, true, Map.of()),
                     new EventMapping(
                             EventMapping.compile("= kind"),
                             EventMapping.compile("= encounterId"),

@@ -23,13 +23,17 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.MetadataUtils;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -69,6 +73,28 @@ class WorkflowClientTest {
     void disconnect() throws Exception {
         client.close();
         server.close();
+    }
+
+    /** In HTTP/2's own frames, since gRPC's client would leave ten seconds between pings. Three too many end a connection. */
+    @Test
+    void aClientMayKeepItsConnectionAliveWithPings() throws Exception {
+        int pingType = 6;
+        int goAwayType = 7;
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+            socket.getOutputStream().write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+            socket.getOutputStream().write(HexFormat.of().parseHex("000000040000000000"));
+            DataInputStream frames = new DataInputStream(socket.getInputStream());
+            for (int ping = 0; ping < 5; ping++) {
+                socket.getOutputStream().write(HexFormat.of().parseHex("000008060000000000" + "00".repeat(8)));
+                int lengthAndType;
+                do {
+                    lengthAndType = frames.readInt();
+                    frames.skipNBytes(5L + (lengthAndType >>> 8));
+                    assertThat(lengthAndType & 0xFF).isNotEqualTo(goAwayType);
+                } while ((lengthAndType & 0xFF) != pingType);
+                Thread.sleep(1_050);
+            }
+        }
     }
 
     @Test
