@@ -44,6 +44,7 @@ function Frame({ flowKey: key, flow }: { flowKey: string; flow: Flow | null }) {
           </NavLink>
           <NavLink to={links.builder(key)}>Builder</NavLink>
           <NavLink to={links.versions(key)}>Versions</NavLink>
+          <NavLink to={links.events(key)}>Kept events</NavLink>
           <Link to={links.instances({ flow: key })}>Instances</Link>
         </nav>
         {flow && (

@@ -47,9 +47,11 @@ test("every screen is free of serious faults of accessibility, in both themes", 
     await visit(`/instance?id=${task.instanceId}`, "instance-incident", "Retry");
     await visit("/incidents", "incidents", "at decide");
     await page.getByRole("link", { name: "The expression" }).click();
-await page.getByText("1 open incident").waitFor();
-await look(page, "cause");
-await visit("/tasks", "tasks", "Approve the customer");
+    await page.getByText("1 open incident").waitFor();
+    await look(page, "cause");
+    await server.call("POST", "/events", { type: "encounter.replied", key: "encounter-9000", data: { text: "Hello" } });
+    await visit(`/flows/${CONVERSATION}/events`, "kept-events", "encounter-9000");
+    await visit("/tasks", "tasks", "Approve the customer");
     await button(page, "Complete…").first().click();
     await look(page, "complete");
     await visit("/connectors", "connectors", "crm");
