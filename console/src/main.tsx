@@ -6,6 +6,7 @@ import { createRoot } from "react-dom/client";
 import { createBrowserRouter, Link, RouterProvider } from "react-router";
 import { queryClient } from "./api/queries";
 import { ConnectorsPage } from "./connectors/ConnectorsPage";
+import { KeptEventsPage } from "./events/KeptEventsPage";
 import { FlowFrame } from "./flows/FlowFrame";
 import { FlowsPage } from "./flows/FlowsPage";
 import { OverviewPage } from "./flows/OverviewPage";
@@ -35,6 +36,7 @@ const pages = [
       { index: true, Component: OverviewPage },
       { path: "builder", lazy: async () => ({ Component: (await import("./builder/BuilderPage")).BuilderPage }) },
       { path: "versions", Component: VersionsPage },
+      { path: "events", Component: KeptEventsPage },
     ],
   },
   { path: "instances", Component: InstancesPage },

@@ -7,6 +7,9 @@ import { count, number, plainly } from "../ui/format";
 import { Loaded } from "../ui/States";
 import { toast } from "../ui/Toasts";
 
+/** As many as the server gives of each body. */
+const SHOWN_BYTES = 2_000;
+
 interface Props {
   source: string;
   waiting: number;
@@ -54,6 +57,7 @@ function DeadLettersDialog({ source: name, waiting, onClose }: Props & { onClose
                   <p className="problem">{plainly(reason)}</p>
                   <code className="value">{body}</code>
                   <p className="hint">
+                    {bytes > SHOWN_BYTES && "The start of "}
                     {count(bytes, "byte")}
                     {id !== null && `, with the id ${id}`}
                   </p>

@@ -1,5 +1,5 @@
 import { Background, Controls, MiniMap, ReactFlow, type ReactFlowProps } from "@xyflow/react";
-import { useState } from "react";
+import { useState, useSyncExternalStore } from "react";
 import type { FlowJson } from "../model/flow";
 import { BackEdge } from "./BackEdge";
 import { useGraph, type LinkEdge, type Markings, type StepNode } from "./graph";
@@ -53,9 +53,12 @@ interface DiagramProps {
 
 export function Diagram({ flow, markings, focus, onOpen }: DiagramProps) {
   const { nodes, edges } = useGraph(flow, markings);
+  // It is fitted when it is made, so it is made anew when a phone is turned or a window resized.
+  const width = useSyncExternalStore(onResize, () => Math.round(innerWidth / 100));
   return (
     <div className={onOpen ? "diagram shown opens" : "diagram shown"}>
       <Surface
+        key={width}
         aria-label="Diagram"
         nodes={nodes}
         edges={edges}
@@ -69,4 +72,9 @@ export function Diagram({ flow, markings, focus, onOpen }: DiagramProps) {
       />
     </div>
   );
+}
+
+function onResize(listener: () => void) {
+  addEventListener("resize", listener);
+  return () => removeEventListener("resize", listener);
 }

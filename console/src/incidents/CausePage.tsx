@@ -29,7 +29,7 @@ export function CausePage({ cause }: { cause: string }) {
   });
   return (
     <Page
-      title={step === undefined ? "Incidents of one cause" : `Incidents of one cause at ${step}`}
+      title={"Incidents of one cause"}
       actions={<Link to={links.incidents(flow === undefined ? {} : { flow })}>All causes</Link>}
     >
       <div className="panel" aria-busy={incidents.isPlaceholderData}>
@@ -60,6 +60,7 @@ export function CausePage({ cause }: { cause: string }) {
                         </Link>
                       ),
                     },
+                    { title: "Step", cell: (incident) => incident.step },
                     { title: "Opened", cell: ({ openedAt }) => <Time value={openedAt} /> },
                     { title: "Retry", kind: "actions", cell: ({ id }) => <RetryOne id={id} /> },
                   ]}

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { api } from "../api/client";
-import { REFRESH } from "../api/queries";
+import { LARGEST_PAGE, REFRESH } from "../api/queries";
 import type { Instance } from "../api/types";
 import { number } from "../ui/format";
 import { links } from "../ui/links";
@@ -30,14 +30,18 @@ export function Children({ parent: { id, endedAt } }: { parent: Instance }) {
         (await api.post("/search/instances", { body: { ...searchFor(group), limit: SHOWN }, signal })).items;
       const newest = await first({});
       if (newest.length === 0) return null;
-      const some = new Map([...(await first({ hasIncident: "true" })), ...newest].map((child) => [child.id, child]));
+      const troubled = await Promise.all([first({ hasIncident: "true" }), first({ held: "true" })]);
+      const some = new Map([...troubled.flat(), ...newest].map((child) => [child.id, child]));
       const counts = await Promise.all(
         GROUPS.map(([, group]) => api.post("/search/instances/count", { body: searchFor(group), signal })),
       );
       return { some: [...some.values()].slice(0, SHOWN), counts: counts.map((answer) => answer.count) };
     },
-    // The children of one that has ended are cancelled a moment later.
-    refetchInterval: ({ state }) => (endedAt === null || Boolean(state.data?.counts[1])) && REFRESH.lists,
+    refetchInterval({ state }) {
+      const [all = 0, live = 0] = state.data?.counts ?? [];
+      // The children of one that has ended are cancelled a moment later.
+      return (endedAt === null || live > 0) && (all > LARGEST_PAGE ? REFRESH.costly : REFRESH.lists);
+    },
   });
   return (
     data && (
@@ -54,9 +58,7 @@ export function Children({ parent: { id, endedAt } }: { parent: Instance }) {
         </div>
         {data.some.map((child) => (
           <div key={child.id} className="row">
-            <Link className="clip" to={links.instance(child.id)}>
-              {child.businessKey ?? child.id}
-            </Link>
+            <Link to={links.instance(child.id)}>{child.businessKey ?? child.id}</Link>
             <Standing instance={child} />
           </div>
         ))}

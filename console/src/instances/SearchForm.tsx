@@ -90,7 +90,7 @@ export function SearchForm({ applied }: { applied: Filters }) {
         )}
         {applied.variable && typeof typedValue(applied.value) !== "string" && (
           <span className="hint">
-            {applied.value} is searched for as a value, not as text.{" "}
+            The search is for the JSON value {applied.value}, not for text.{" "}
             <button type="button" className="link" onClick={() => search({ value: JSON.stringify(applied.value) })}>
               Search for the text
             </button>

@@ -76,7 +76,7 @@ export function Timeline({ history }: { history: History }) {
 function Entry({ event: { type, step, time, data }, showsTime }: { event: HistoryEvent; showsTime: boolean }) {
   const [title, tone] = TYPES[type] ?? [type, "neutral"];
   return (
-    <li className={data.state === "failed" ? "bad" : tone}>
+    <li className={data.state === "failed" ? "bad" : data.state === "cancelled" ? "neutral" : tone}>
       {showsTime && <time dateTime={time}>{moment(time)}</time>}
       <div className="event">
         <strong>{title}</strong> {step !== null && <span className="place">{step}</span>}

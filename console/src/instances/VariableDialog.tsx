@@ -6,7 +6,7 @@ import { instanceQuery } from "../api/queries";
 import type { Instance } from "../api/types";
 import { at, equal, type Json } from "../model/json";
 import { ActionDialog } from "../ui/Dialog";
-import { list } from "../ui/format";
+import { steps } from "../ui/format";
 import { JsonField, readJson } from "../ui/JsonField";
 import { Notice } from "../ui/Notice";
 import { ShownValue } from "../ui/ShownValue";
@@ -116,7 +116,7 @@ export function VariableDialog({ instance: { id, variables, waits }, existing, o
           <span className="hint">
             {recomputeWaits
               ? "They compute their input, timers and event keys again. A timer whose new time has passed fires at once."
-              : `Otherwise the input, timers and event keys of ${list(computing)} stay as they were computed on entry.`}
+              : `Otherwise the input, timers and event keys stay as they were computed on entering ${steps(computing)}.`}
           </span>
         </div>
       )}

@@ -6,7 +6,7 @@ import { RetryOne } from "../incidents/Retry";
 import { Complete, taskQuery } from "../tasks/CompleteDialog";
 import { DialogButton } from "../ui/DialogButton";
 import { FirstFew } from "../ui/FirstFew";
-import { list, plainly } from "../ui/format";
+import { plainly, steps } from "../ui/format";
 import { links } from "../ui/links";
 import { Panel } from "../ui/Page";
 import { Time } from "../ui/Time";
@@ -18,7 +18,7 @@ export function Waits({ instance: { id, flow, state, waits, heldAt } }: { instan
     <Panel title="Waiting">
       {notEntered.length > 0 && (
         <p>
-          It is held before {list(notEntered)}, since{" "}
+          It is held before {steps(notEntered)}, since{" "}
           {state === "paused" ? "it is paused" : <Link to={links.flow(flow)}>its flow is stopped</Link>}.
         </p>
       )}

@@ -95,7 +95,7 @@ function Summary({ task }: { task: ExternalTask }) {
   return (
     <>
       <Link to={links.instance(task.instanceId)}>{useStepText(task).title}</Link>
-      <div className="muted clip">{about.slice(0, 200)}</div>
+      <div className="muted clip">{about.slice(0, 200) || task.instanceId}</div>
     </>
   );
 }

@@ -5,7 +5,7 @@ const MOMENTS = new Intl.DateTimeFormat(undefined, {
   year: "numeric",
   month: "short",
   day: "numeric",
-  hour: "numeric",
+  hour: "2-digit",
   minute: "2-digit",
   second: "2-digit",
   timeZoneName: "short",
@@ -63,6 +63,10 @@ export function span(millis: number): string {
 
 export function list(items: string[]): string {
   return new Intl.ListFormat("en").format(items);
+}
+
+export function steps(ids: string[]): string {
+  return `the ${ids.length === 1 ? "step" : "steps"} ${list(ids.map((id) => `“${id}”`))}`;
 }
 
 function unitOf(millis: number) {

@@ -49,8 +49,15 @@ final class ConnectorsIT {
             assertThat(run(api, "source", "list").succeeded()).containsPattern("clinic +up +2 +1 ");
             assertThat(run(api, "sink", "list").succeeded()).containsPattern("outcomes +1 +\\d+s .*no queue");
             assertMetrics(api);
+            assertThat(run(api, "source", "dead-letters", "clinic").succeeded()).containsPattern("JSON.* +not JSON");
+            api.eventually(
+                    "/sources", sources -> sources.at("/items/0/deadLetters").asInt() == 1);
 
             assertThat(run(api, "source", "replay", "clinic").succeeded()).contains("replayed: 1.");
+            api.eventually(
+                    "/sources",
+                    sources -> sources.at("/items/0/deadLettered").asInt() == 2
+                            && sources.at("/items/0/deadLetters").asInt() == 1);
             assertThat(run(api, "source", "replay", "other").failedWith(1)).contains("not-found");
             assertThat(run(api, "sink", "remove", "outcomes").failedWith(1)).contains("settings first");
             broker.bind(out, out);
