@@ -1,11 +1,8 @@
 package dev.sluice.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
-import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,7 +116,7 @@ final class ProductionIT {
 
     @Test
     void whatIsPastALimitIsRefusedInASmallHeapAndTheServerGoesOn() throws Exception {
-        try (ServerProcess server = new ServerProcess("--store", "memory:", "--limit", "openRequests=40");
+        try (ServerProcess server = new ServerProcess("--store", "memory:");
                 ExecutorService senders = Executors.newFixedThreadPool(8)) {
             Api api = server.api();
             api.publish("kept", "type: external");
@@ -145,34 +142,8 @@ final class ProductionIT {
                 api.post("/import", file).isProblem(413, "too-large");
             }
             api.post("/import", aliases).isProblem(422, "invalid-flow");
-
-            List<Socket> polls = openLongPolls(api, 40);
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() ->
-                            api.get("/flows").json().path("detail").asText().contains("openRequests"));
-            api.get("/q/health/live").is(200);
-            for (Socket poll : polls) {
-                poll.close();
-            }
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> api.get("/flows").response().statusCode() == 200);
             assertThat(api.get("/instances").is(200).path("items")).isEmpty();
         }
-    }
-
-    /** A few more than that, since one may be refused while the test's own request is open. */
-    private static List<Socket> openLongPolls(Api api, int count) throws IOException {
-        String body = "{\"topics\": [\"none\"], \"worker\": \"w\", \"wait\": \"5m\"}";
-        List<Socket> polls = new ArrayList<>();
-        for (int i = 0; i < count + 5; i++) {
-            polls.add(api.connect());
-            polls.getLast()
-                    .getOutputStream()
-                    .write(("POST /api/v1/tasks/fetch HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length()
-                                    + "\r\n\r\n" + body)
-                            .getBytes(UTF_8));
-        }
-        return polls;
     }
 
     private void writeKeyPair(Path certificate, Path key) throws Exception {

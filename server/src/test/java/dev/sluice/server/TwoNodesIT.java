@@ -1,7 +1,6 @@
 package dev.sluice.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.UUID;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,12 +13,7 @@ final class TwoNodesIT {
     @ParameterizedTest
     @ValueSource(strings = {"POSTGRESQL", "MONGODB"})
     void oneNodeStreamsAndPublishesWhatWasEditedOnAnother(String store) throws Exception {
-        String variable = "SLUICE_TEST_" + store + "_URL";
-        String server = System.getenv().getOrDefault(variable, "");
-        assumeTrue(!server.isEmpty() || System.getenv("CI") != null, variable + " is not set");
-        String url = store.equals("MONGODB")
-                ? server.replaceFirst("(://[^/?]+)[^?]*", "$1/" + DATABASE)
-                : server + (server.contains("?") ? "&" : "?") + "schema=" + DATABASE;
+        String url = TestStores.urlOf(store, DATABASE);
         // The database may be left from an earlier run.
         String key = "flow-" + UUID.randomUUID();
 

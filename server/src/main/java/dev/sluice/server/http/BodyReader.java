@@ -12,16 +12,14 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyReader;
 import jakarta.ws.rs.ext.Provider;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads bodies whatever their declared type, since {@code curl -d} calls everything a form. */
 @Provider
@@ -30,6 +28,7 @@ public final class BodyReader implements MessageBodyReader<Object> {
     private final Node node;
     private final BodyBudget budget;
     private final CurrentVertxRequest current;
+    private final AtomicLong bytesOnDisk = new AtomicLong();
 
     BodyReader(Node node, BodyBudget budget, CurrentVertxRequest current) {
         this.node = node;
@@ -75,19 +74,13 @@ public final class BodyReader implements MessageBodyReader<Object> {
     }
 
     private byte[] read(InputStream in) {
-        try {
-            byte[] head = in.readNBytes(BodyBudget.SMALL_BYTES);
-            if (head.length == BodyBudget.SMALL_BYTES) {
-                budget.reserve(current.getCurrent(), node.maxBodyBytes());
-            }
-            InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), in);
-            byte[] body = whole.readNBytes(node.maxBodyBytes());
-            if (whole.read() >= 0) {
+        try (ArrivingBody body = new ArrivingBody(bytesOnDisk)) {
+            long size = body.receive(in, node.maxBodyBytes());
+            if (size > node.maxBodyBytes()) {
                 throw tooLarge(node);
             }
-            return body;
-        } catch (IOException e) {
-            throw new SluiceException(Code.BAD_REQUEST, "The body did not arrive whole", e);
+            budget.reserve(current.getCurrent(), (int) size);
+            return body.bytes();
         }
     }
 

@@ -27,10 +27,12 @@ final class Gate {
 
     private final Node node;
     private final Shutdown shutdown;
+    private final Rooms rooms;
 
-    Gate(Node node, Shutdown shutdown) {
+    Gate(Node node, Shutdown shutdown, Rooms rooms) {
         this.node = node;
         this.shutdown = shutdown;
+        this.rooms = rooms;
     }
 
     void install(@Observes Router router) {
@@ -46,16 +48,13 @@ final class Gate {
         }
         CompletableFuture<Void> ending = new CompletableFuture<>();
         exchange.put(ENDING, ending).addEndHandler(ended -> ending.complete(null));
-        int open = shutdown.admit(exchange);
+        shutdown.admit(exchange);
         if (shutdown.hasBegun()) {
             refuse(exchange, Problems.of(503, "The server is shutting down"));
-        } else if (open > node.maxOpenRequests() && !exchange.request().path().matches(HEALTH)) {
-            refuse(
-                    exchange,
-                    Problems.of(
-                            503, "This node has " + node.maxOpenRequests() + " requests open, the limit openRequests"));
-        } else {
+        } else if (exchange.request().path().matches(HEALTH)) {
             exchange.next();
+        } else {
+            rooms.enter(exchange).ifPresentOrElse(full -> refuse(exchange, Problems.of(503, full)), exchange::next);
         }
     }
 

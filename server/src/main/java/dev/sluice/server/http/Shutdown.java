@@ -30,11 +30,9 @@ public final class Shutdown {
         return begun.getCount() == 0;
     }
 
-    /** Gives how many requests are under way with this one. */
-    int admit(RoutingContext exchange) {
-        int open = underWay.incrementAndGet();
+    void admit(RoutingContext exchange) {
+        underWay.incrementAndGet();
         exchange.addEndHandler(ended -> leave());
-        return open;
     }
 
     private void leave() {

@@ -9,7 +9,7 @@ import jakarta.inject.Singleton;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs once the routes answer, and prints the one line of standard output. */
+/** Runs once the routes answer: begins the node's work, and prints the one line of standard output. */
 @Singleton
 public final class Listening implements QuarkusApplication {
     private static final Logger LOG = LoggerFactory.getLogger(Listening.class);
@@ -27,6 +27,8 @@ public final class Listening implements QuarkusApplication {
         if (!node.address().isLoopbackAddress() && !node.hasTls()) {
             LOG.warn("The server is beyond loopback without TLS: unless a proxy adds that, tokens travel in the clear");
         }
+        // Only now, since a backlog would take the processors from the server while it boots.
+        node.sluice().start();
         System.out.println("Sluice is listening on " + (node.hasTls() ? "https://" : "http://")
                 + NetUtil.toSocketAddressString(
                         node.hostName(), node.hasTls() ? http.getSecurePort() : http.getPort()));

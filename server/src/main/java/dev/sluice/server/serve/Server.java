@@ -95,7 +95,6 @@ public final class Server {
                 checkFree(address, port);
             }
             LOG.info("Using {} (from {})", store, settings.originOf(Setting.STORE));
-            sluice.start();
             Node.serve(new Node(
                     sluice,
                     address,
