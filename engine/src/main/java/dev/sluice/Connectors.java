@@ -18,12 +18,26 @@ public interface Connectors {
      */
     void removeSink(String name);
 
+    /** The events that the sink refuses, in no particular order. */
+    Page<ParkedEvent> parked(String sink, int limit, @Nullable String cursor);
+
+    /** Has the sink's parked events offered again at once, by any node that has the sink, and gives their number. */
+    long replayParked(String sink);
+
+    /** Drops one parked event, which the sink then never gets. Those behind it go on. */
+    void discardParked(String sink, String id);
+
     /**
      * How far behind a sink is.
      *
-     * @param pending events that it has yet to get
+     * @param pending events that it has yet to get, other than those in {@code parked}
      * @param lag about how long the oldest of them has waited
      * @param failure why this node's last delivery failed, if it did
+     * @param parked events that it refuses, with those that wait behind them
      */
-    record SinkStatus(long pending, Duration lag, @Nullable String failure) {}
+    record SinkStatus(long pending, Duration lag, @Nullable String failure, long parked) {
+        public SinkStatus(long pending, Duration lag, @Nullable String failure) {
+            this(pending, lag, failure, 0);
+        }
+    }
 }

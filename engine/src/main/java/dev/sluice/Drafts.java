@@ -15,6 +15,9 @@ public interface Drafts {
     /** The drafts that have edits which nobody has published, by key. */
     List<Draft> unpublished();
 
+    /** The same, a page at a time. */
+    Page<Draft> unpublished(int limit, @Nullable String cursor);
+
     /**
      * Sets and then unsets fields of the newest draft, by JSON Pointer. Missing parents are created.
      *
@@ -38,7 +41,7 @@ public interface Drafts {
         throw new UnsupportedOperationException("Edits with ids");
     }
 
-    /** Up to {@code limit} of the revisions past one, oldest first. The last 10,000 are kept. */
+    /** Up to {@code limit} of the revisions past one, oldest first, and fewer if they are large. The last 10,000 are kept. */
     List<DraftEdit> history(String key, long afterRevision, int limit);
 
     /** Tells what {@link #publish} would do now, unless more than the layout has been edited since that revision. */

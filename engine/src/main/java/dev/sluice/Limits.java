@@ -27,7 +27,9 @@ public final class Limits {
         /** The work of one expression. Unless it is set, it grows in step with a raised {@link #EXPRESSION_MILLIS}. */
         EXPRESSION_STEPS(25_000_000),
         /** The heap that one expression may take, with the variables that it reads. */
-        EXPRESSION_MEMORY_BYTES(64 << 20);
+        EXPRESSION_MEMORY_BYTES(64 << 20),
+        /** How many variables one instance has. */
+        INSTANCE_VARIABLES(100_000);
 
         private final int byDefault;
 

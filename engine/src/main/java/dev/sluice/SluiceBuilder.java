@@ -93,12 +93,13 @@ public final class SluiceBuilder {
         return this;
     }
 
-    /** Sets how many handlers may run at once; 256 by default. */
+    /** Sets how many handlers may run at once. By default it is 256, and one more for each flow that has none running. */
     public SluiceBuilder concurrency(int handlers) {
         if (handlers < 1) {
             throw new IllegalArgumentException("Concurrency must be at least 1, but is " + handlers);
         }
         settings.concurrency = handlers;
+        settings.isConcurrencyStrict = true;
         return this;
     }
 

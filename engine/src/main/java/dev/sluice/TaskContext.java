@@ -20,6 +20,15 @@ public interface TaskContext {
     /** The same for every attempt of this visit of the step, and for no other visit. */
     String idempotencyKey();
 
+    /**
+     * Whether the step has gone on without this attempt: it was interrupted, its instance was cancelled, or the attempt has
+     * passed its time limit or lost its lease. Ask just before what cannot be taken back. Each call asks the store. What the
+     * handler returns from then on is put into history as {@code attempt.late}, and changes nothing.
+     */
+    default boolean isCancelled() {
+        return false;
+    }
+
     /** The step's {@code input}, as it was when the step was entered. */
     <T> @Nullable T input(Class<T> type);
 

@@ -21,6 +21,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.Wait;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.expression.Span;
+import dev.sluice.internal.runtime.Node;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -243,5 +244,10 @@ public final class Rig implements AutoCloseable {
     public void close() {
         restart();
         database.close();
+    }
+
+    /** The first node's parts. */
+    public Node node() {
+        return ((Engine) sluice()).node();
     }
 }

@@ -35,7 +35,7 @@ record SluiceProperties(
         @DefaultValue("classpath*:flows/**") List<String> flows,
         @DefaultValue("false") boolean flowFilesWin,
         @DefaultValue("false") boolean requireHandlers,
-        @DefaultValue("256") int concurrency,
+        @DefaultValue("" + DEFAULT_CONCURRENCY) int concurrency,
         @DefaultValue("30s") Duration lease,
         @DefaultValue("1s") Duration pollInterval,
         @DefaultValue("25s") Duration shutdownTimeout,
@@ -87,8 +87,11 @@ record SluiceProperties(
     }
 
     void applyTo(SluiceBuilder builder) {
-        builder.concurrency(concurrency)
-                .flowFilesWin(flowFilesWin)
+        // The default leaves each flow a slot, where one that is set is never passed.
+        if (concurrency != DEFAULT_CONCURRENCY) {
+            builder.concurrency(concurrency);
+        }
+        builder.flowFilesWin(flowFilesWin)
                 .lease(lease)
                 .pollInterval(pollInterval)
                 .shutdownTimeout(shutdownTimeout)
@@ -108,4 +111,6 @@ record SluiceProperties(
     public String toString() {
         return "SluiceProperties";
     }
+
+    private static final int DEFAULT_CONCURRENCY = 256;
 }

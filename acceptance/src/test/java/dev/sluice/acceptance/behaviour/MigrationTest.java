@@ -212,4 +212,37 @@ class MigrationTest {
                             .isEqualTo(ManualClock.START.plus(Duration.ofHours(3))));
         }
     }
+
+    @OnEveryStore(except = {TestStore.SQLITE, TestStore.POSTGRESQL, TestStore.MONGODB})
+    void aResultThatWouldLackWhatHasAlreadyComeBlocksTheInstance(TestStore store) {
+        String flow = """
+                key: gather
+                start: each
+                steps:
+                  each: { type: call, flow: child, forEach: "= [1, 2]", next: wait }
+                  wait: { type: receive, event: part, key: "= [1, 2]", next: done }
+                  done: { type: end }
+                """;
+        try (Rig rig = new Rig(store)) {
+            Runnable completeChild = () ->
+                    rig.complete(rig.sluice().tasks().query().list().getFirst().instanceId(), "ask", Map.of());
+            rig.publish("key: child\nstart: ask\nsteps: { ask: { type: external, next: done }, done: { type: end } }");
+            rig.publish(flow);
+            rig.start("gather");
+            completeChild.run();
+            completeChild.run();
+            rig.send(Event.of("part").key("1"));
+            rig.start("gather");
+            completeChild.run();
+            String untouched = rig.start("gather");
+
+            rig.publish(flow.replace(", next:", ", result: all, next:"), InFlight.MIGRATE);
+            rig.settle();
+
+            assertThat(rig.get(untouched).version()).isEqualTo(2);
+            assertThat(rig.sluice().flows().blocked("gather", 10, null).items())
+                    .hasSize(2)
+                    .allMatch(blocked -> blocked.reason().contains("did not collect"));
+        }
+    }
 }

@@ -11,6 +11,7 @@ import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.Shelf;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,6 +92,21 @@ class RetentionTest {
 
             // The rounds write 180 MB in all, and 18 MB of it are live at a time.
             assertThat(sizes.subList(5, 10)).allSatisfy(size -> assertThat(size).isBetween(10_000_000L, 110_000_000L));
+        }
+    }
+
+    @OnEveryStore
+    void aFlowsOwnEventsAreKeptNoLongerThanHistory(TestStore store) {
+        try (Rig rig = rig(store)) {
+            rig.sluice().flows().stop("order");
+            rig.advance("2h");
+            rig.sluice().flows().start("order");
+
+            Rig.await("the cleanup", () -> !rig.node().eraseOldInstances());
+
+            assertThat(rig.node().store.findOutbox(Names.flowStream("order"), 0, 10))
+                    .singleElement()
+                    .matches(row -> row.body().contains("flow.started"));
         }
     }
 }

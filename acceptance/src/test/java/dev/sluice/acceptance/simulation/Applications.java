@@ -6,6 +6,7 @@ import dev.sluice.Event;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +22,13 @@ final class Applications {
     private final Checker checker;
     private final List<String> flows;
     private final List<Consumer<Sluice>> repeatable = new ArrayList<>();
+    /** An id whose instance has been erased would rightly start another. */
+    private final boolean choosesIds;
+
     private int serial;
 
-    Applications(Dice dice, Checker checker, List<String> flows) {
+    Applications(Dice dice, Checker checker, List<String> flows, boolean choosesIds) {
+        this.choosesIds = choosesIds;
         this.dice = dice;
         this.checker = checker;
         this.flows = flows;
@@ -31,9 +36,9 @@ final class Applications {
 
     void start(Sluice api) {
         NewInstance plain = NewInstance.of(dice.chance(0.5) ? flows.getFirst() : dice.pick(flows))
-                .variables(variables());
+                .variables(variables(WorkCheck.NO_CAUSE));
         NewInstance keyed = dice.chance(0.8) ? plain.businessKey(dice.pick(FlowGenerator.KEYS)) : plain;
-        NewInstance request = dice.chance(0.4) ? keyed.id(CHOSEN_ID + serial++) : keyed;
+        NewInstance request = dice.chance(0.4) && choosesIds ? keyed.id(CHOSEN_ID + serial++) : keyed;
         call(api, request.id() != null, node -> {
             String id = node.instances().start(request).instance().id();
             ACKNOWLEDGED.require(checker.starts.hasStarted(id), "the start of %s is not stored", id);
@@ -41,7 +46,7 @@ final class Applications {
     }
 
     void send(Sluice api) {
-        Event event = event(dice.chance(0.15) ? FlowGenerator.opening(dice.pick(flows)) : awaitedType());
+        Event event = event(dice.chance(0.2) ? FlowGenerator.opening(dice.pick(flows)) : awaitedType());
         List<String> waiting = checker.events.flowsThatMustTake(event.type(), event.key());
         call(api, event.id() != null, node -> {
             String id = node.events().send(event).id();
@@ -76,7 +81,14 @@ final class Applications {
         if (hasId) {
             repeatable.add(request);
         }
-        request.accept(api);
+        try {
+            request.accept(api);
+        } catch (StoreException e) {
+            if (!hasId) {
+                throw e;
+            }
+            request.accept(api);
+        }
     }
 
     private String awaitedType() {
@@ -84,13 +96,16 @@ final class Applications {
     }
 
     private Event event(String type) {
-        Event event = Event.of(type).data(variables()).timeToLive(Duration.ofSeconds(dice.oneOf(10, 60, 3_600)));
+        String id = dice.chance(0.5) ? "event-" + serial++ : null;
+        Event event = Event.of(type)
+                .data(variables(id == null ? WorkCheck.NO_CAUSE : id))
+                .timeToLive(Duration.ofSeconds(dice.oneOf(10, 60, 3_600)));
         event = dice.chance(0.9) ? event.key(dice.pick(FlowGenerator.KEYS)) : event;
-        return dice.chance(0.5) ? event.id("event-" + serial++) : event;
+        return id == null ? event : event.id(id);
     }
 
-    private Map<String, Object> variables() {
-        Map<String, Object> variables = new TreeMap<>();
+    private Map<String, Object> variables(String cause) {
+        Map<String, Object> variables = new TreeMap<>(Map.of(WorkCheck.CAUSE, cause));
         if (dice.chance(0.9)) {
             variables.put("urgent", dice.chance(0.6));
         }

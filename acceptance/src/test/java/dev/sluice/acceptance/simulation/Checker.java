@@ -29,6 +29,7 @@ final class Checker {
     final StartCheck starts;
     final CounterCheck counters;
     final SinkCheck sink;
+    final ErasureCheck erasures;
 
     private final World world;
     private final Map<String, PublishedFlow> flows = new TreeMap<>();
@@ -40,12 +41,13 @@ final class Checker {
 
     Checker(World world) {
         this.world = world;
-        work = new WorkCheck(world);
+        work = new WorkCheck(world, this);
         holds = new HoldCheck(this);
         events = new EventCheck(world, this);
         starts = new StartCheck(this);
         counters = new CounterCheck(world);
         sink = new SinkCheck(world);
+        erasures = new ErasureCheck(world, this);
     }
 
     /** Makes the commit. If that throws, nothing has changed. */
@@ -121,7 +123,7 @@ final class Checker {
             ShapeCheck.check(world, after);
             if (after.row() == null) {
                 world.note(node + " erases " + after.id());
-                world.totals.count("instances deleted");
+                erasures.erased(before);
             } else {
                 transitions.add(new Transition(
                         node, flow(after.flow()), before, after, HistoryCheck.entriesOf(changes, before, after)));
@@ -132,6 +134,7 @@ final class Checker {
                 .filter(task -> task.state().status() == TaskStatus.LOCKED)
                 .forEach(holds::leased);
         events.check(changes, transitions);
+        expectLateOutcomes(changes, transitions);
         applyToFlows(changes);
         RolloutCheck.check(world, this, changes);
         counters.check(changes, this);
@@ -139,6 +142,9 @@ final class Checker {
 
     private void judge(Transition transition) {
         starts.check(transition);
+        if (transition.isStart()) {
+            erasures.started(transition.after());
+        }
         holds.check(transition);
         PathCheck.check(transition);
         work.check(transition);
@@ -147,6 +153,24 @@ final class Checker {
         counters.add(transition);
         transition.history().forEach(entry -> sink.expect(transition.flow().key, transition.id(), entry));
         Coverage.count(world.totals, transition);
+    }
+
+    /** Those that are added to the history of an instance that has ended. */
+    private void expectLateOutcomes(Changes changes, List<Transition> transitions) {
+        for (OutboxRow row : changes.rows().outbox()) {
+            if (!row.stream().startsWith(OutboxRow.FLOW_STREAMS)
+                    && transitions.stream()
+                            .noneMatch(transition -> transition.id().equals(row.stream()))) {
+                for (Transition.Entry entry : Transition.Entry.of(row)) {
+                    Promise.HISTORY.require(
+                            entry.is("attempt.late") && !live.containsKey(row.stream()),
+                            "%s belongs to no change of its instance",
+                            row);
+                    sink.expect(row.flow(), row.stream(), entry);
+                    world.totals.count("outcomes recorded after the end");
+                }
+            }
+        }
     }
 
     private void applyToFlows(Changes changes) {

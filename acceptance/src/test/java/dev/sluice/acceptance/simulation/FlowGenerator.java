@@ -73,7 +73,16 @@ final class FlowGenerator {
         flow.put("uniqueBusinessKey", new Dice(seed).chance(0.15));
         addTriggers(flow);
         steps = flow.putObject("steps");
-        flow.put("start", sequence("s", 0, end("z", laterFlows.isEmpty() ? 0.4 : 0.15)));
+        String start = sequence("s", 0, end("z", laterFlows.isEmpty() ? 0.4 : 0.15));
+        if (dice("flow", "opening").chance(0.2)) {
+            // It runs before anything of its instance is stored.
+            step("s0", "task")
+                    .put("handler", ScriptedHandler.INLINE)
+                    .put("inline", true)
+                    .put("next", start);
+            start = name("s0");
+        }
+        flow.put("start", start);
         return flow.toString();
     }
 

@@ -92,6 +92,7 @@ final class Operators {
         dice.pickIfAny(checker.starts.latest())
                 .filter(id -> !id.startsWith(Applications.CHOSEN_ID))
                 .ifPresent(id -> {
+                    checker.erasures.willBeDeleted(id);
                     api.instances().delete(id);
                     ACKNOWLEDGED.require(Snapshot.read(world.store, id).row() == null, "%s outlives its deletion", id);
                 });

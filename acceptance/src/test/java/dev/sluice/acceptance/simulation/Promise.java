@@ -13,6 +13,7 @@ enum Promise {
     EVENTS("an accepted event is neither lost nor used twice"),
     HISTORY("history has exactly what was committed"),
     SINKS("a sink gets every event, in order"),
+    RETENTION("an instance is kept as long as it is needed, and no longer"),
     VARIABLES("no update of a variable is lost"),
     COUNTERS("counters are exact"),
     STARTS("an instance starts once, on the current version"),

@@ -83,19 +83,17 @@ final class PublishedFlow {
         return content(version).path("steps").path(id);
     }
 
-    /** The id that a step of an earlier version has in this one, or null. */
+    /** The id that a step of another version has in this one, or null. A step that is renamed keeps its place's name. */
     String successor(int version, String id) {
-        if (!step(version, id).isMissingNode()) {
-            return id;
-        }
-        for (Map.Entry<String, JsonNode> step : content(version).path("steps").properties()) {
-            for (JsonNode former : step.getValue().path("formerly")) {
-                if (former.asText().equals(id)) {
-                    return step.getKey();
-                }
-            }
-        }
-        return null;
+        return content(version).path("steps").properties().stream()
+                .map(Map.Entry::getKey)
+                .filter(other -> placeOf(other).equals(placeOf(id)))
+                .findAny()
+                .orElse(null);
+    }
+
+    private static String placeOf(String id) {
+        return id.contains("_") ? id.substring(0, id.indexOf('_')) : id;
     }
 
     /** The times in force for a timer: those of the latest rollout that has it, or else the instance's own. */

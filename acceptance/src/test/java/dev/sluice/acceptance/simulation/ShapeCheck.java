@@ -19,12 +19,16 @@ import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskStatus;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** An instance's rows fit together: every visit has a way on, and every row has an owner. */
 final class ShapeCheck {
+    /** Of an instance's task that has outlived several leases. */
+    static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
+
     private ShapeCheck() {}
 
     static void check(World world, Snapshot instance) {
@@ -64,7 +68,7 @@ final class ShapeCheck {
                     task);
         }
         for (Stay stay : instance.stays()) {
-            checkAlarm(instance, stay, world.now());
+            checkAlarm(world, instance, stay);
             checkSubscriptions(instance, stay);
             checkJoin(instance, stay);
         }
@@ -91,7 +95,8 @@ final class ShapeCheck {
         }
     }
 
-    private static void checkAlarm(Snapshot instance, Stay stay, long now) {
+    private static void checkAlarm(World world, Snapshot instance, Stay stay) {
+        long now = world.now();
         long due = Long.MAX_VALUE;
         for (TimerState timer : stay.visit().timers) {
             due = timer.spent() ? due : Math.min(due, timer.dueAt());
@@ -100,8 +105,12 @@ final class ShapeCheck {
         NOT_STRANDED.require(
                 alarms.size() == (due == Long.MAX_VALUE ? 0 : 1), "%s has the alarms %s", stay.task(), alarms);
         for (TaskRow alarm : alarms) {
+            boolean wasPutOff = world.store
+                    .findDocument(Shelf.RECEIPTS.key("deaths/" + alarm.id()))
+                    .isPresent();
             NOT_STRANDED.require(
-                    alarm.state().status() == TaskStatus.LOCKED || alarm.state().dueAt() <= Math.max(due, now),
+                    alarm.state().status() == TaskStatus.LOCKED
+                            || alarm.state().dueAt() <= Math.max(due, now + (wasPutOff ? LONGEST_PAUSE.toMillis() : 0)),
                     "%s is later than its timer, due at %s",
                     alarm,
                     due);

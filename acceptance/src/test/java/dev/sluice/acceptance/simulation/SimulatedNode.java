@@ -27,6 +27,7 @@ final class SimulatedNode {
         TAKE_OVER,
         FOLD,
         CLEAN,
+        RETAIN,
         RELAY
     }
 
@@ -55,6 +56,8 @@ final class SimulatedNode {
         name = ids.node();
         NodeSettings settings = new NodeSettings();
         settings.lease = LEASE;
+        settings.keepHistory = world.keepHistory;
+        settings.isConcurrencyStrict = true;
         settings.concurrency = world.dice.oneOf(1, 3, 256);
         // This limit goes by the machine's clock.
         settings.limits = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, Integer.MAX_VALUE);
@@ -100,6 +103,7 @@ final class SimulatedNode {
                         case RENEW -> node.renewLeases();
                         case TAKE_OVER -> node.takeBackExpiredLeases();
                         case RELAY -> node.relays.values().forEach(Relay::deliverSome);
+                        case RETAIN -> node.eraseOldInstances();
                         case FOLD -> node.foldCounters();
                         case CLEAN -> node.deleteExpiredDocuments();
                     }

@@ -4,8 +4,11 @@ import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Sluice;
 import dev.sluice.acceptance.simulation.SimulatedNode.Upkeep;
+import dev.sluice.internal.decision.Deaths;
 import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.Shelf;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +110,7 @@ final class Simulation {
         Clients clients = new Clients(
                 world,
                 new Applications(
-                        dice, checker, flows.stream().map(flow -> flow.key).toList()),
+                        dice, checker, flows.stream().map(flow -> flow.key).toList(), world.keepHistory == null),
                 new TaskDoers(world, checker),
                 operators);
         double eagerness = dice.oneOf(0.05, 0.1, 0.25);
@@ -124,6 +127,8 @@ final class Simulation {
                 requestsLeft--;
             } else if (roll <= 42 && checker.sink.isInUse) {
                 dice.pick(nodes).begin(Upkeep.RELAY);
+            } else if (roll <= 50 && world.keepHistory != null) {
+                dice.pick(nodes).begin(Upkeep.RETAIN);
             } else if (roll <= 80) {
                 dice.pick(nodes).begin(dice.pick(UPKEEP));
             } else if (roll <= 83) {
@@ -140,6 +145,8 @@ final class Simulation {
         settle();
         // Past the leases of the dead, and those that were taken by claims whose answers were lost.
         world.clock.advance(SimulatedNode.LEASE.plusMillis(1));
+        settle();
+        outwaitSuspects();
         ask(api -> {
             flows.stream()
                     .filter(flow -> checker.flow(flow.key).isStopped())
@@ -150,6 +157,18 @@ final class Simulation {
                     .forEach(instance -> api.instances().resume(instance.id()));
         });
         RestCheck.check(world, checker);
+    }
+
+    /** A task that has outlived several leases is put off for seconds, and a chore at last for minutes. */
+    private void outwaitSuspects() {
+        long deaths = world.store.scanDocuments(Shelf.RECEIPTS, "deaths/", null, 1_000).stream()
+                .mapToLong(Document::revision)
+                .max()
+                .orElse(0);
+        world.totals.add("seeds with a task that outlived several leases", deaths > 1 ? 1 : 0);
+        if (deaths > 1) {
+            world.clock.advance(deaths < Deaths.TOO_MANY ? ShapeCheck.LONGEST_PAUSE : Duration.ofMinutes(5));
+        }
     }
 
     /** Cancelling always works, and leaves nothing behind. */
@@ -166,9 +185,23 @@ final class Simulation {
     /** A fold has the counters checked. */
     private void lookBack() {
         nodes.getFirst().begin(Upkeep.FOLD);
-        nodes.getFirst().begin(Upkeep.RELAY);
-        runDry();
+        if (checker.sink.isInUse) {
+            ask(api -> world.totals.add(
+                    "streams that were parked", api.connectors().replayParked(SinkCheck.NAME)));
+        }
+        long commits;
+        do {
+            commits = checker.commits();
+            nodes.getFirst().begin(Upkeep.RELAY);
+            runDry();
+        } while (checker.commits() != commits);
         checker.sink.requireAllDelivered();
+        if (world.keepHistory != null) {
+            world.clock.advance(world.keepHistory.plusMillis(1));
+            nodes.getFirst().begin(Upkeep.RETAIN);
+            runDry();
+            checker.erasures.requireNoneOverdue();
+        }
     }
 
     private void settle() {

@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.TaskContext;
 import dev.sluice.acceptance.simulation.Snapshot.Stay;
 import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.TaskTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Follows the signatures that handlers, workers and people put on their results into the store. */
 final class WorkCheck {
@@ -20,9 +23,19 @@ final class WorkCheck {
     static final String COMPLETION = "completion";
     static final String NOTE = "note";
 
+    /** The variable that holds the id of the event that started an instance. */
+    static final String CAUSE = "cause";
+
+    static final String NO_CAUSE = "none";
+
+    /** The places that lie in no loop, side path or shared end of branches. */
+    private static final Pattern VISITED_ONCE = Pattern.compile("s\\d+(b\\d+s\\d+|c\\d+)*");
+
     private record Run(String node, boolean mayBeInline, int attempt, String key) {}
 
     private final World world;
+    private final Checker checker;
+    private final Map<String, String> keyByInlineVisit = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
     private final Map<String, Set<String>> visitsByStep = new HashMap<>();
     private final Map<String, String> keyByVisit = new HashMap<>();
@@ -31,7 +44,8 @@ final class WorkCheck {
     private final Set<String> completions = new HashSet<>();
     private final Set<String> notes = new HashSet<>();
 
-    WorkCheck(World world) {
+    WorkCheck(World world, Checker checker) {
+        this.checker = checker;
         this.world = world;
     }
 
@@ -45,7 +59,49 @@ final class WorkCheck {
         if (!mayBeInline && visits.size() == 1) {
             world.check(() -> sawKey(visits.iterator().next(), task.idempotencyKey()));
         }
+        if (mayBeInline
+                && VISITED_ONCE.matcher(task.step()).matches()
+                && checker.flow(task.flow()).version() == 1) {
+            world.check(() -> originOf(task).ifPresent(origin -> sawInlineKey(origin, task)));
+        }
         return runs.size() - 1;
+    }
+
+    /** An inline step's visit is stored nowhere, but on one version the same start and values lead to the same one. */
+    private void sawInlineKey(String origin, TaskContext task) {
+        String visit = origin + " " + task.flow() + " " + task.step() + " " + task.variable("urgent", Object.class)
+                + " " + task.variable(FlowGenerator.COUNT, Object.class);
+        String earlier = keyByInlineVisit.putIfAbsent(visit, task.idempotencyKey());
+        RECORDED_ONCE.require(
+                earlier == null || earlier.equals(task.idempotencyKey()),
+                "the inline visit %s has two idempotency keys",
+                visit);
+        world.totals.add(
+                "inline steps run again" + (origin.equals(task.instanceId()) ? "" : " for a trigger"),
+                earlier == null ? 0 : 1);
+    }
+
+    /** The instance or, before it is stored, the event or tick that is starting it, where that can be told. */
+    private Optional<String> originOf(TaskContext task) {
+        if (checker.starts.hasStarted(task.instanceId()) || task.instanceId().contains("-")) {
+            return Optional.of(task.instanceId());
+        }
+        if (task.variable(CAUSE, String.class) != null || task.variable("urgent", Object.class) != null) {
+            return Optional.ofNullable(task.variable(CAUSE, String.class)).filter(cause -> !cause.equals(NO_CAUSE));
+        }
+        // Only where no tick is passed over is the one that is stored the one that runs, and only for the lease's
+        // holder.
+        return world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 1_000).stream()
+                .filter(chore -> chore.flow().equals(task.flow())
+                        && chore.id().startsWith("tcron-")
+                        && chore.state().owner().equals(runs.getLast().node()))
+                .filter(chore -> checker.flow(task.flow())
+                        .content(1)
+                        .at("/triggers/tick/missed")
+                        .asText()
+                        .equals("all"))
+                .map(chore -> chore.content().body())
+                .findAny();
     }
 
     void sawKey(String visit, String key) {

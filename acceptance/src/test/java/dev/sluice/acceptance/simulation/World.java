@@ -3,6 +3,7 @@ package dev.sluice.acceptance.simulation;
 import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.memory.MemoryStore;
 import dev.sluice.testkit.ManualClock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,10 @@ final class World {
     final Weather weather;
     final Baton baton;
     final Totals totals;
+
+    /** Null in most seeds, where history is kept for ever. */
+    final Duration keepHistory;
+
     final List<String> trace = new ArrayList<>();
 
     World(long seed, Totals totals) {
@@ -25,6 +30,7 @@ final class World {
         this.weather = new Weather(dice);
         this.baton = new Baton(dice, weather);
         this.totals = totals;
+        this.keepHistory = dice.chance(0.25) ? Duration.ofMillis(dice.oneOf(1, 5_000, 30_000)) : null;
     }
 
     long now() {

@@ -7,13 +7,38 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.Request;
+import dev.sluice.internal.runtime.Room;
 import dev.sluice.internal.store.QueryRepository;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A node, and who is asking it. */
-record Caller(Node node, @Nullable String author) {
+/**
+ * A node, and who is asking it.
+ *
+ * @param hold covers what it is answered until that is sent on; null if the answer is the caller's own concern
+ */
+record Caller(Node node, @Nullable String author, Room.@Nullable Hold hold) {
+    Caller(Node node, @Nullable String author) {
+        this(node, author, null);
+    }
+
+    /** Reads something that may be large, and again if it has had to wait for room. */
+    <T> T answer(Supplier<T> read, ToLongFunction<T> bytesOf) {
+        return holding(room -> room.fit("", read, bytesOf));
+    }
+
+    <T> T holding(Function<Room.Hold, T> work) {
+        if (hold != null) {
+            return work.apply(hold);
+        }
+        try (Room.Hold brief = node.rooms.answers.hold()) {
+            return work.apply(brief);
+        }
+    }
+
     <T> T decide(Function<Facts, Decision<T>> decision) {
         return node.decider.decide(Request.by(author), decision);
     }

@@ -6,7 +6,9 @@ import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.InstanceSnapshot;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TimeRange;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +29,11 @@ final class ChildFilters {
 
     /** One filter for each flow that may have children that match. */
     Stream<InstanceFilter> narrow(InstanceFilter wanted, String parentId) {
-        return node.store.findSnapshot(parentId).map(InstanceSnapshot::row).stream()
+        return node
+                .store
+                .findHead(InstanceTable.LIVE, parentId)
+                .or(() -> node.store.findHead(InstanceTable.FINISHED, parentId))
+                .stream()
                 .flatMap(parent -> calledFlows(parent)
                         .filter(flow -> wanted.flow == null || wanted.flow.equals(flow))
                         .map(flow -> childrenIn(flow, parent, wanted)));
@@ -47,7 +53,8 @@ final class ChildFilters {
 
     /** By any version that it may have been on. */
     private Stream<String> calledFlows(InstanceRow parent) {
-        int first = node.store.findOutbox(parent.id(), 0, 1).stream()
+        int first = node.store.skimOutbox(parent.id(), 0, 1, Skim.FEW).stream()
+                .filter(OutboxRow::isWhole)
                 .map(row -> HistoryEntry.listOf(row.body()).getFirst().fields().get("version"))
                 .filter(Integer.class::isInstance)
                 .map(Integer.class::cast)

@@ -1,15 +1,19 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.Connectors;
+import dev.sluice.Page;
+import dev.sluice.ParkedEvent;
 import dev.sluice.Source;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.Parking;
 import dev.sluice.internal.runtime.Relay;
 import dev.sluice.internal.runtime.Request;
 import dev.sluice.internal.runtime.Telemetry;
 import dev.sluice.internal.state.ParcelBody;
+import dev.sluice.internal.state.ParkedStream;
 import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Parcel;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Connectors} on a node. */
 final class ConnectorsApi implements Connectors {
@@ -56,7 +61,10 @@ final class ConnectorsApi implements Connectors {
             statuses.put(
                     name,
                     new SinkStatus(
-                            count, count == 0 ? Duration.ZERO : lagOf(name), relay == null ? null : relay.failure()));
+                            count,
+                            count == 0 ? Duration.ZERO : lagOf(name),
+                            relay == null ? null : relay.failure(),
+                            pending.getOrDefault(ParkedStream.counter(name), 0L)));
         }
         return statuses;
     }
@@ -67,14 +75,36 @@ final class ConnectorsApi implements Connectors {
             throw Rejections.badRequest("This node has the sink " + Rejections.quote(name)
                     + "; take it out of every node's settings first");
         }
-        if (!node.outbox.refresh().typesBySink().containsKey(name)) {
-            throw Rejections.notFound("There is no sink " + Rejections.quote(name));
-        }
+        Parking parking = parkingOf(name);
         node.outbox.register(name, null);
+        parking.clear();
         boolean more = true;
         while (more) {
             more = node.decider.decide(Request.ofEngine(), facts -> dropSome(facts, name));
         }
+    }
+
+    @Override
+    public Page<ParkedEvent> parked(String sink, int limit, @Nullable String cursor) {
+        Parking parking = parkingOf(sink);
+        return LargePages.documents(new Caller(node, null), ParkedStream.all(sink), limit, cursor, parking::show);
+    }
+
+    @Override
+    public long replayParked(String sink) {
+        return parkingOf(sink).replay();
+    }
+
+    @Override
+    public void discardParked(String sink, String id) {
+        parkingOf(sink).discard(id);
+    }
+
+    private Parking parkingOf(String sink) {
+        if (!node.outbox.refresh().typesBySink().containsKey(sink)) {
+            throw Rejections.notFound("There is no sink " + Rejections.quote(sink));
+        }
+        return new Parking(node, sink);
     }
 
     /** Reports the same as metrics, until the result is run. */
@@ -94,6 +124,10 @@ final class ConnectorsApi implements Connectors {
                 .setDescription("Events that a sink has yet to get")
                 .ofLongs()
                 .buildObserver();
+        ObservableLongMeasurement parked = meter.gaugeBuilder("sluice.sink.parked")
+                .setDescription("Events that a sink refuses, with those that wait behind them")
+                .ofLongs()
+                .buildObserver();
         ObservableLongMeasurement lag = meter.gaugeBuilder("sluice.sink.lag")
                 .setDescription("How long the oldest of them has waited")
                 .setUnit("s")
@@ -109,6 +143,7 @@ final class ConnectorsApi implements Connectors {
                     });
                     sinksIfKnown().forEach((name, status) -> {
                         pending.record(status.pending(), Attributes.of(Telemetry.SINK, name));
+                        parked.record(status.parked(), Attributes.of(Telemetry.SINK, name));
                         lag.record(status.lag().toSeconds(), Attributes.of(Telemetry.SINK, name));
                     });
                 },
@@ -116,6 +151,7 @@ final class ConnectorsApi implements Connectors {
                 accepted,
                 dead,
                 pending,
+                parked,
                 lag)::close;
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.Draft;
 import dev.sluice.DraftEdit;
 import dev.sluice.Drafts;
 import dev.sluice.InFlight;
+import dev.sluice.Page;
 import dev.sluice.Publication;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.FlowDecisions;
@@ -20,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Drafts} on a node. */
@@ -36,16 +38,26 @@ final class DraftsApi implements Drafts {
 
     @Override
     public Draft get(String key) {
-        return stored(key).show(reader);
+        return caller.answer(
+                        () -> stored(key), draft -> String.valueOf(draft.flow()).length())
+                .show(reader);
     }
 
     @Override
     public List<Draft> unpublished() {
-        return Scans.all(caller.store(), DraftNames.DRAFTS)
-                .map(StoredDraft::of)
-                .filter(StoredDraft::edited)
-                .map(draft -> draft.show(reader))
-                .toList();
+        return Pages.all(this::unpublished);
+    }
+
+    @Override
+    public Page<Draft> unpublished(int limit, @Nullable String cursor) {
+        return LargePages.documents(
+                caller,
+                DraftNames.DRAFTS,
+                limit,
+                cursor,
+                document -> Optional.of(StoredDraft.of(document))
+                        .filter(StoredDraft::edited)
+                        .map(draft -> draft.show(reader)));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.sluice.Tasks;
 import dev.sluice.Upgrade;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.NodeSettings;
+import dev.sluice.internal.runtime.Room;
 import dev.sluice.internal.runtime.RunningNode;
 import dev.sluice.internal.store.StoreSource;
 import java.util.Objects;
@@ -69,6 +70,11 @@ public final class Engine implements Sluice {
         return caller.node();
     }
 
+    /** The same node, for one request whose answers stay covered until {@code hold} is closed. */
+    public Sluice answeringWithin(Room.Hold hold) {
+        return new Engine(new Caller(caller.node(), caller.author(), hold), life);
+    }
+
     @Override
     public Flows flows() {
         return new FlowsApi(caller);
@@ -106,7 +112,7 @@ public final class Engine implements Sluice {
 
     @Override
     public Sluice actingAs(String author) {
-        return new Engine(new Caller(caller.node(), caller.bounds().name("author", author)), life);
+        return new Engine(new Caller(caller.node(), caller.bounds().name("author", author), caller.hold()), life);
     }
 
     @Override

@@ -8,7 +8,9 @@ import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.EventDecisions;
 import dev.sluice.internal.decision.EventDecisions.Delivery;
 import dev.sluice.internal.decision.KeptEventDecisions;
+import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.runtime.Request;
 import dev.sluice.internal.state.SentEvent;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,7 +28,7 @@ final class EventsApi implements Events {
     @Override
     public Receipt send(Event event) {
         SentEvent sent = checked(event);
-        Map<String, Delivery> byFlow = caller.node().events.send(sent, true, caller.author());
+        Map<String, Delivery> byFlow = caller.node().events.send(sent, true, () -> Request.by(caller.author()));
         List<String> refusers = byFlow.keySet().stream()
                 .filter(flow -> byFlow.get(flow) == Delivery.REFUSED)
                 .toList();
@@ -90,6 +92,7 @@ final class EventsApi implements Events {
                 bounds.name("event's type", event.type()),
                 event.key() == null ? null : bounds.name("event's key", event.key()),
                 bounds.eventData(event.data()),
-                caller.millis("time to live", event.timeToLive(), 0));
+                caller.millis("time to live", event.timeToLive(), 0),
+                caller.author());
     }
 }

@@ -31,7 +31,6 @@ import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Position;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,6 +38,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -140,7 +140,10 @@ final class FlowsApi implements Flows {
 
     @Override
     public FlowVersion version(String key, int version) {
-        return show(key, stored(key, version));
+        return show(
+                key,
+                caller.answer(
+                        () -> stored(key, version), found -> found.content().length()));
     }
 
     @Override
@@ -257,14 +260,7 @@ final class FlowsApi implements Flows {
     }
 
     private <T> Page<T> documents(DocumentKey prefix, int limit, @Nullable String cursor, Function<Document, T> show) {
-        return Pages.<Document, T>read(
-                limit,
-                cursor,
-                (after, most) -> caller.store()
-                        .scanDocuments(
-                                prefix.shelf(), prefix.id(), after == null ? null : prefix.id() + after.id(), most),
-                document -> new Position(0, document.id().substring(prefix.id().length())),
-                documents -> documents.stream().map(show).toList());
+        return LargePages.documents(caller, prefix, limit, cursor, show.andThen(Optional::of));
     }
 
     private Flow show(FlowState flow) {

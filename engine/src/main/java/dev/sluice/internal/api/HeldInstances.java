@@ -3,6 +3,7 @@ package dev.sluice.internal.api;
 import dev.sluice.HeldWork;
 import dev.sluice.internal.decision.VisitRows;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.SmallVisits;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.InstanceFilter;
@@ -11,6 +12,7 @@ import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskRow;
 import java.util.List;
 import java.util.Map;
@@ -90,22 +92,24 @@ final class HeldInstances {
                 .count();
     }
 
+    /** The instances may lack their variables. */
     private Stream<InstanceSnapshot> scan(InstanceFilter filter, @Nullable Position after) {
+        record Match(InstanceRow row, @Nullable List<TaskRow> tasks) {}
         return Pages.scan(
-                after,
-                (from, most) -> withTasks(node.store.searchInstances(InstanceTable.LIVE, filter, from, most)),
-                found -> found.row().position());
-    }
-
-    private List<InstanceSnapshot> withTasks(List<InstanceRow> rows) {
-        Map<String, List<TaskRow>> tasks =
-                node
-                        .store
-                        .findTasksOfInstances(rows.stream().map(InstanceRow::id).toList())
-                        .stream()
-                        .collect(Collectors.groupingBy(task -> Objects.requireNonNull(task.instanceId())));
-        return rows.stream()
-                .map(row -> new InstanceSnapshot(row, tasks.getOrDefault(row.id(), List.of())))
-                .toList();
+                        after,
+                        (from, most) -> {
+                            List<InstanceRow> rows =
+                                    node.store.skimInstances(InstanceTable.LIVE, filter, from, most, Skim.MANY);
+                            Map<String, List<TaskRow>> tasks = SmallVisits.of(node.store, rows);
+                            return rows.stream()
+                                    .map(row -> new Match(row, tasks.get(row.id())))
+                                    .toList();
+                        },
+                        (Match match) -> match.row().position())
+                .map(match -> new InstanceSnapshot(
+                        match.row(),
+                        Objects.requireNonNullElseGet(
+                                match.tasks(),
+                                () -> node.store.findVisits(match.row().id()))));
     }
 }

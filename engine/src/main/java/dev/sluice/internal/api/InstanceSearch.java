@@ -3,14 +3,18 @@ package dev.sluice.internal.api;
 import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import dev.sluice.Page;
+import dev.sluice.internal.api.LargePages.Slice;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.runtime.Catalog;
 import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TimeRange;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link InstanceQuery} over the live and the finished instances together. */
 final class InstanceSearch implements InstanceQuery {
+    private static final int MOST_VISITS = 1_000;
+
     private final Caller caller;
     private final InstanceFilter filter = new InstanceFilter();
     private @Nullable Boolean live;
@@ -111,8 +117,7 @@ final class InstanceSearch implements InstanceQuery {
 
     @Override
     public Page<Instance> page(int limit, @Nullable String cursor) {
-        return Pages.read(
-                limit, cursor, this::rowsAfter, InstanceRow::position, new InstanceViews(caller.node())::show);
+        return LargePages.read(caller, limit, cursor, this::snapshotsAfter, new InstanceViews(caller.node())::show);
     }
 
     @Override
@@ -129,6 +134,28 @@ final class InstanceSearch implements InstanceQuery {
                 .sum();
     }
 
+    /** Reads the matches again together with their tasks, and leaves out any that has been deleted since. */
+    private Slice<InstanceSnapshot> snapshotsAfter(@Nullable Position after, int most) {
+        List<InstanceRow> matches = rowsAfter(after, most);
+        int count = 0;
+        for (long visits = 0; count < matches.size() && visits < MOST_VISITS; count++) {
+            visits += matches.get(count).head().visits();
+        }
+        List<InstanceSnapshot> found = caller.store()
+                .findSnapshots(
+                        matches.subList(0, count).stream().map(InstanceRow::id).toList());
+        if (Batch.mayBeCut(found)) {
+            count = matches.stream()
+                            .map(InstanceRow::id)
+                            .toList()
+                            .indexOf(found.getLast().id())
+                    + 1;
+        }
+        return new Slice<>(
+                found,
+                count < matches.size() || count == most ? matches.get(count - 1).position() : null);
+    }
+
     private List<InstanceRow> rowsAfter(@Nullable Position after, int most) {
         HeldInstances holds = new HeldInstances(caller.node());
         String heldAt = heldAt();
@@ -138,8 +165,8 @@ final class InstanceSearch implements InstanceQuery {
             tables(part)
                     .flatMap(table -> heldAt != null
                             ? holds.at(heldAt, part, after).limit(most)
-                            : caller.store().searchInstances(table, part, after, most).stream())
-                    .forEach(row -> merged.put(row.position(), row));
+                            : caller.store().skimInstances(table, part, after, most, Skim.MANY).stream())
+                    .forEach(row -> merged.put(row.position(), row.skimmed()));
         }
         return merged.descendingMap().values().stream().limit(most).toList();
     }

@@ -2,7 +2,7 @@ package dev.sluice.internal.api;
 
 import dev.sluice.Instance;
 import dev.sluice.Wait;
-import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.store.InstanceChange;
@@ -14,9 +14,7 @@ import dev.sluice.internal.store.UnitOfWork;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** Turns rows into {@link Instance}s for one request. */
 final class InstanceViews {
@@ -34,23 +32,13 @@ final class InstanceViews {
         return show(row, unit.rows().createdTasks(), true);
     }
 
-    Instance show(InstanceSnapshot snapshot) {
-        return show(snapshot.row(), snapshot.tasks(), false);
-    }
-
-    /** Reads the live ones again together with their tasks, and leaves out any that has been deleted since. */
-    List<Instance> show(List<InstanceRow> rows) {
-        List<String> liveIds = rows.stream()
-                .filter(row -> row.endedAt() == null)
-                .map(InstanceRow::id)
-                .toList();
-        Map<String, InstanceSnapshot> live = node.store.findSnapshots(liveIds).stream()
-                .collect(Collectors.toMap(InstanceSnapshot::id, snapshot -> snapshot));
-        return rows.stream()
-                .map(row -> row.endedAt() == null ? live.get(row.id()) : new InstanceSnapshot(row, List.of()))
-                .filter(Objects::nonNull)
-                .map(this::show)
-                .toList();
+    LargePages.Shown<Instance> show(InstanceSnapshot snapshot) {
+        Instance instance = show(snapshot.row(), snapshot.tasks(), false);
+        long keyBytes = instance.waits().stream()
+                .flatMap(wait -> wait.events().stream())
+                .mapToLong(event -> 64 + String.valueOf(event.key()).length())
+                .sum();
+        return new LargePages.Shown<>(snapshot.row().position(), instance, snapshot.bytes() + keyBytes);
     }
 
     private Instance show(InstanceRow row, List<TaskRow> tasks, boolean justStarted) {
@@ -70,7 +58,7 @@ final class InstanceViews {
                 row.endedAt() == null ? null : Instant.ofEpochMilli(row.endedAt()),
                 body.parent() == null ? null : body.parent().instanceId(),
                 body.error(),
-                Collections.unmodifiableMap(Json.parseValues(row.variables())),
+                Unparsed.values(row.variables(), Collections::unmodifiableMap),
                 waiting,
                 waiting.stream().anyMatch(wait -> wait.incidentId() != null),
                 isLive && !tasks.isEmpty() ? waits.heldAt(row, tasks, justStarted) : List.of());

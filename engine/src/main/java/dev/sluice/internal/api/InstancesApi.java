@@ -55,10 +55,13 @@ final class InstancesApi implements Instances {
 
     @Override
     public Instance get(String id) {
-        return caller.store()
-                .findSnapshot(Caller.existing(id, Rejections::noInstance))
-                .map(new InstanceViews(caller.node())::show)
-                .orElseThrow(() -> Rejections.noInstance(id));
+        return caller.answer(
+                        () -> caller.store()
+                                .findSnapshot(Caller.existing(id, Rejections::noInstance))
+                                .map(new InstanceViews(caller.node())::show)
+                                .orElseThrow(() -> Rejections.noInstance(id)),
+                        LargePages.Shown::bytes)
+                .item();
     }
 
     @Override
@@ -73,7 +76,7 @@ final class InstancesApi implements Instances {
 
     @Override
     public Page<HistoryEvent> history(String id, int limit, @Nullable String cursor) {
-        return new HistoryPages(caller.store(), rowOf(id)).read(limit, cursor);
+        return new HistoryPages(caller, rowOf(id)).read(limit, cursor);
     }
 
     @Override
@@ -107,8 +110,7 @@ final class InstancesApi implements Instances {
 
     @Override
     public void delete(String id) {
-        caller.decide(facts -> InstanceDecisions.cancel(facts, Caller.existing(id, Rejections::noInstance)));
-        caller.decide(facts -> InstanceDecisions.erase(facts, id, Long.MAX_VALUE));
+        new Deletion(caller).delete(Caller.existing(id, Rejections::noInstance));
     }
 
     @Override
@@ -146,8 +148,8 @@ final class InstancesApi implements Instances {
     /** Live first, so that one that finishes meanwhile is not missed. */
     private InstanceRow rowOf(String id) {
         return caller.store()
-                .findInstance(InstanceTable.LIVE, Caller.existing(id, Rejections::noInstance))
-                .or(() -> caller.store().findInstance(InstanceTable.FINISHED, id))
+                .findHead(InstanceTable.LIVE, Caller.existing(id, Rejections::noInstance))
+                .or(() -> caller.store().findHead(InstanceTable.FINISHED, id))
                 .orElseThrow(() -> Rejections.noInstance(id));
     }
 

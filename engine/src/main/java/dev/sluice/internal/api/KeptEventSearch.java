@@ -3,20 +3,27 @@ package dev.sluice.internal.api;
 import dev.sluice.Events;
 import dev.sluice.KeptEventQuery;
 import dev.sluice.Page;
-import dev.sluice.internal.json.Json;
+import dev.sluice.internal.api.LargePages.Shown;
+import dev.sluice.internal.api.LargePages.Slice;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.StoredRow;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link KeptEventQuery} on the inboxes. Only an instance, or a flow with a type and a key, has one of its own. */
 final class KeptEventSearch implements KeptEventQuery {
+    private static final int AT_ONCE = 250;
+
     private record Found(Position place, KeptEvent kept) {}
 
     private final Caller caller;
@@ -61,42 +68,51 @@ final class KeptEventSearch implements KeptEventQuery {
     @Override
     public Page<Events.Kept> page(int limit, @Nullable String cursor) {
         FlowStates flows = new FlowStates(caller.node());
-        return Pages.<Found, Events.Kept>read(
+        return LargePages.<Found, Events.Kept>read(
+                caller,
                 limit,
                 cursor,
-                (after, most) -> matches(after, flows).limit(most).toList(),
-                Found::place,
-                page -> page.stream().map(found -> show(found, flows)).toList());
+                (after, most) -> matches(after, flows),
+                found -> new Shown<>(
+                        found.place(),
+                        show(found, flows),
+                        StoredRow.OVERHEAD_BYTES
+                                + (long) found.kept().event().data().length()));
     }
 
     @Override
     public long count() {
-        return matches(null, new FlowStates(caller.node())).count();
+        FlowStates flows = new FlowStates(caller.node());
+        long count = 0;
+        Position after = null;
+        do {
+            Slice<Found> slice = matches(after, flows);
+            count += slice.rows().size();
+            after = slice.next();
+        } while (after != null);
+        return count;
     }
 
-    private Stream<Found> matches(@Nullable Position after, FlowStates flows) {
-        long now = caller.node().now();
-        return Pages.scan(after, this::read, Found::place).filter(found -> {
-            KeptEvent kept = found.kept();
-            return (flow == null || flow.equals(kept.flow()))
-                    && (type == null || type.equals(kept.event().type()))
-                    && (key == null || key.equals(kept.event().key()))
-                    && kept.liveUntil() > flows.of(kept.flow()).runningTime(now);
-        });
-    }
-
-    private List<Found> read(@Nullable Position after, int most) {
+    private Slice<Found> matches(@Nullable Position after, FlowStates flows) {
         String root = KeptEventId.inboxOf(instanceId).id();
         String prefix = instanceId == null && flow != null && type != null && key != null
                 ? Mailbox.of(flow, type, key).inbox().id()
                 : root;
-        return caller
-                .store()
-                .scanDocuments(Shelf.INBOX, prefix, after == null ? null : root + after.id(), most)
-                .stream()
-                .map(document ->
-                        new Found(new Position(0, document.id().substring(root.length())), KeptEvent.of(document)))
-                .toList();
+        Function<Document, Position> placeOf =
+                document -> new Position(0, document.id().substring(root.length()));
+        List<Document> batch =
+                caller.store().scanDocuments(Shelf.INBOX, prefix, after == null ? null : root + after.id(), AT_ONCE);
+        return Slice.of(batch, AT_ONCE, placeOf)
+                .flatMap(document -> Stream.of(new Found(placeOf.apply(document), KeptEvent.of(document)))
+                        .filter(found -> isWanted(found.kept(), flows)));
+    }
+
+    private boolean isWanted(KeptEvent kept, FlowStates flows) {
+        return (flow == null || flow.equals(kept.flow()))
+                && (type == null || type.equals(kept.event().type()))
+                && (key == null || key.equals(kept.event().key()))
+                && kept.liveUntil()
+                        > flows.of(kept.flow()).runningTime(caller.node().now());
     }
 
     private Events.Kept show(Found found, FlowStates flows) {
@@ -110,7 +126,7 @@ final class KeptEventSearch implements KeptEventQuery {
                 instanceId,
                 event.type(),
                 event.key(),
-                Json.parse(event.data()),
+                Unparsed.value(event.data()),
                 Instant.ofEpochMilli(kept.acceptedAt()),
                 instanceId != null || state.stopped()
                         ? null

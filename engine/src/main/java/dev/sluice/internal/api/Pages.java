@@ -66,13 +66,13 @@ final class Pages {
         return items;
     }
 
-    private static String encode(Position place) {
+    static String encode(Position place) {
         return Base64.getUrlEncoder()
                 .withoutPadding()
                 .encodeToString((place.time() + " " + place.id()).getBytes(StandardCharsets.UTF_8));
     }
 
-    private static @Nullable Position decode(@Nullable String cursor) {
+    static @Nullable Position decode(@Nullable String cursor) {
         if (cursor == null) {
             return null;
         }

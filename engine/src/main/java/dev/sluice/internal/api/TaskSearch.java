@@ -3,10 +3,9 @@ package dev.sluice.internal.api;
 import dev.sluice.ExternalTask;
 import dev.sluice.Page;
 import dev.sluice.TaskQuery;
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.api.LargePages.Slice;
 import dev.sluice.internal.store.TaskFilter;
 import dev.sluice.internal.store.TaskKind;
-import dev.sluice.internal.store.TaskRow;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,12 +80,12 @@ final class TaskSearch implements TaskQuery {
 
     @Override
     public Page<ExternalTask> page(int limit, @Nullable String cursor) {
-        return Pages.<TaskRow, ExternalTask>read(
+        return LargePages.read(
+                caller,
                 limit,
                 cursor,
-                (after, most) -> caller.store().searchTasks(filter, after, most),
-                task -> new Position(task.createdAt(), task.id()),
-                tasks -> tasks.stream().map(TasksApi::show).toList());
+                (after, most) -> Slice.of(caller.store().searchTasks(filter, after, most), most, TasksApi::placeOf),
+                task -> TasksApi.show(caller.store(), task));
     }
 
     @Override

@@ -11,9 +11,15 @@ import dev.sluice.internal.decision.ExternalDecisions;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Workers;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.QueryRepository;
+import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.VariableDelta;
 import java.time.Duration;
@@ -47,7 +53,9 @@ final class TasksApi implements Tasks {
         if (request.waitUpTo().isNegative() || request.waitUpTo().compareTo(LONGEST_WAIT) > 0) {
             throw Rejections.badRequest("A fetch can wait for up to 5 minutes, but not for " + request.waitUpTo());
         }
-        return caller.node().workers.fetch(request).stream().map(TasksApi::show).toList();
+        return caller.holding(hold -> caller.node().workers.fetch(request, hold)).stream()
+                .map(TasksApi::show)
+                .toList();
     }
 
     @Override
@@ -103,7 +111,8 @@ final class TasksApi implements Tasks {
 
     @Override
     public ExternalTask get(String id) {
-        return show(rowOf(id));
+        return caller.answer(() -> show(caller.store(), rowOf(id)), LargePages.Shown::bytes)
+                .item();
     }
 
     @Override
@@ -111,9 +120,18 @@ final class TasksApi implements Tasks {
         return new TaskSearch(caller);
     }
 
-    static ExternalTask show(TaskRow task) {
+    static Position placeOf(TaskRow task) {
+        return new Position(task.createdAt(), task.id());
+    }
+
+    static LargePages.Shown<ExternalTask> show(QueryRepository store, TaskRow task) {
         Visit visit = Visit.of(task);
-        return new ExternalTask(
+        String input = visit.inputApart == null
+                ? visit.input
+                : store.findDocument(Names.visitInput(task.id()))
+                        .map(Document::body)
+                        .orElse(null);
+        ExternalTask shown = new ExternalTask(
                 task.id(),
                 Objects.requireNonNull(task.instanceId()),
                 task.flow(),
@@ -122,7 +140,9 @@ final class TasksApi implements Tasks {
                 task.content().assignee(),
                 task.state().owner(),
                 Instant.ofEpochMilli(task.createdAt()),
-                visit.input == null ? null : Json.parse(visit.input));
+                input == null ? null : Unparsed.value(input));
+        return new LargePages.Shown<>(
+                placeOf(task), shown, StoredRow.OVERHEAD_BYTES + (input == null ? 0L : input.length()));
     }
 
     private static FetchedTask show(Workers.Leased leased) {
@@ -139,15 +159,15 @@ final class TasksApi implements Tasks {
                 work.attempt(),
                 work.idempotencyKey(),
                 Instant.ofEpochMilli(task.state().dueAt()),
-                work.input() == null ? null : Json.parse(work.input()),
-                Json.parseValues(work.variables()),
+                work.input() == null ? null : Unparsed.value(work.input()),
+                Unparsed.values(work.variables()),
                 StoredTrace.parentOf(work.trace()),
                 StoredTrace.stateOf(work.trace()));
     }
 
     private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {
         // Sorted, so that a repeat is known whatever the order of its fields.
-        String json = Json.write(Json.parseValues(caller.bounds().variables(variables)));
+        String json = Json.write(Unparsed.values(caller.bounds().variables(variables)));
         caller.decide(facts -> ExternalDecisions.complete(facts, existing(id), token, json));
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.CallProgress;
 import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
@@ -40,7 +41,7 @@ final class WaitViews {
             String step = task.content().step();
             // A join is stored from the moment of its fork, but no path stands there until one has arrived.
             if (step != null && (task.branches() == null || task.branches().anyArrived())) {
-                Visit visit = Visit.of(task);
+                Visit visit = withAllKeys(task);
                 Wait.Children children = visit.call == null ? null : childrenOf(task, visit.call, justStarted);
                 String reason = holdOn(instance, justStarted) + reasonAt(task, visit) + troubleOf(children);
                 waits.add(new Wait(
@@ -123,7 +124,8 @@ final class WaitViews {
                 "Waiting for " + Objects.requireNonNullElse(task.content().assignee(), "a person") + " to complete it.";
             case TIMER -> "Waiting until " + Times.text(visit.timers.getFirst().dueAt()) + ".";
             case RECEIVE ->
-                "Waiting for the event " + visit.subscriptions.getFirst().type() + ".";
+                "Waiting for the event "
+                        + (visit.keys != null ? visit.keys.first() : visit.subscriptions.getFirst()).type() + ".";
             case JOIN ->
                 "Waiting for "
                         + Objects.requireNonNull(task.branches()).pending().size() + " more of its branches.";
@@ -176,5 +178,16 @@ final class WaitViews {
         return visit.subscriptions.stream()
                 .map(subscription -> new Wait.AwaitedEvent(subscription.type(), subscription.key()))
                 .toList();
+    }
+
+    private Visit withAllKeys(TaskRow task) {
+        Visit visit = Visit.of(task);
+        if (visit.keys != null) {
+            node.store
+                    .findDocument(Names.visitKeys(task.id()))
+                    .flatMap(visit.keys::subscriptions)
+                    .ifPresent(own -> visit.subscriptions.addAll(0, own));
+        }
+        return visit;
     }
 }

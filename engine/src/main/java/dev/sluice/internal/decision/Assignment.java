@@ -1,6 +1,7 @@
 package dev.sluice.internal.decision;
 
 import dev.sluice.internal.state.Route;
+import dev.sluice.internal.store.StoredRow;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Assignment(
         String instanceId,
+        long instanceStartedAt,
         String flow,
         String step,
         @Nullable String businessKey,
@@ -33,5 +35,28 @@ public record Assignment(
     /** Equal where the idempotency key is, and cheaper. */
     public String visitName() {
         return instanceId + "/" + route.trail();
+    }
+
+    /** About how much memory it takes. */
+    public long bytes() {
+        return (input == null ? 0 : input.length()) + StoredRow.bytesOf(variables);
+    }
+
+    /** Enough to say which attempt it was. */
+    public Assignment withoutData() {
+        return new Assignment(
+                instanceId,
+                instanceStartedAt,
+                flow,
+                step,
+                businessKey,
+                channel,
+                attempt,
+                route,
+                null,
+                timeLimitMillis,
+                keepsResult,
+                trace,
+                Map.of());
     }
 }

@@ -39,7 +39,7 @@ final class Attempts {
         TaskKind kind = kindOf(action);
         OpenVisit open = edit.walk.beginWait(entry, kind, visit, readyStatus(kind));
         open.assignee = assigned;
-        if (action instanceof Action.Task task && task.inline() && edit.facts.hasHandler(task.handler())) {
+        if (action instanceof Action.Task task && task.inline() && edit.facts.canRunInline(task.handler())) {
             settle(edit, open, edit.walk.runInline(assignment(edit, open)));
         } else {
             edit.inbox.takeKept(open);
@@ -99,19 +99,21 @@ final class Attempts {
                 visit.timeLimitMillis = millisOf(edit, http.timeLimit());
             }
         }
+        visit.inputApart = null;
     }
 
     static Assignment assignment(InstanceEdit edit, OpenVisit open) {
         Visit visit = open.visit;
         return new Assignment(
                 edit.id(),
+                edit.before.startedAt(),
                 edit.flow.key(),
                 visit.step,
                 edit.before.businessKey(),
                 visit.channel,
                 visit.failures + 1,
                 visit.route,
-                visit.input,
+                VisitParts.inputOf(edit.facts, open),
                 visit.timeLimitMillis,
                 ((Action.Attempted) edit.stepOf(open).action()).result() != null,
                 edit.trace(),
@@ -124,9 +126,9 @@ final class Attempts {
             switch (outcome) {
                 case Outcome.Success success -> succeed(edit, open, success);
                 case Outcome.Raised raised -> raise(edit, open, raised);
-                case Outcome.Failure failure -> fail(edit, open, failure.message(), true);
+                case Outcome.Failure failure -> fail(edit, open, failure.message(), null);
                 case Outcome.LeaseExpired expired ->
-                    fail(edit, open, "The lease expired before the attempt had ended", false);
+                    fail(edit, open, "The lease expired before the attempt had ended", expired.pauseMillis());
                 case Outcome.Fatal fatal -> edit.incidents.open(open, fatal.message());
             }
         } catch (ExpressionException | SluiceException e) {
@@ -177,7 +179,7 @@ final class Attempts {
                 .findFirst();
     }
 
-    private static void fail(InstanceEdit edit, OpenVisit open, String message, boolean delayed)
+    private static void fail(InstanceEdit edit, OpenVisit open, String message, @Nullable Long ownDelay)
             throws ExpressionException {
         Retry retry = ((Action.Attempted) edit.stepOf(open).action()).retry();
         Visit visit = open.visit;
@@ -187,7 +189,7 @@ final class Attempts {
         if (visit.failures >= retry.attempts()) {
             edit.incidents.open(open, visit.lastFailure);
         } else {
-            long delay = delayed ? delayMillis(retry, visit.failures, edit.scope()) : 0;
+            long delay = ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scope());
             open.become(readyStatus(open.kind), edit.now + Math.min(delay, edit.bounds.latestDue() - edit.now));
         }
     }

@@ -57,6 +57,7 @@ public record Bounds(Limits limits) {
 
     /** Gives each value as JSON text. */
     public Map<String, String> variables(Map<?, ? extends @Nullable Object> values) {
+        count(values.size());
         Map<String, String> texts = new LinkedHashMap<>();
         long size = 0;
         for (Map.Entry<?, ? extends @Nullable Object> entry : values.entrySet()) {
@@ -78,6 +79,10 @@ public record Bounds(Limits limits) {
 
     void total(long bytes) {
         atMost(Name.INSTANCE_VARIABLES_BYTES, bytes, "bytes in the instance's variables");
+    }
+
+    void count(int variables) {
+        atMost(Name.INSTANCE_VARIABLES, variables, "variables in the instance");
     }
 
     public void atMost(Name limit, long found, String what) {

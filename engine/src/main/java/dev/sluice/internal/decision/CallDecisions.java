@@ -11,10 +11,12 @@ import dev.sluice.internal.state.CallProgress;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.TaskRow;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -49,6 +51,12 @@ public final class CallDecisions {
     /** The children to start, and what will have been done once they are. */
     public record Plan(List<StartRequest> children, Started started) {
         static final Plan NOTHING = new Plan(List.of(), new Started(0, null, null));
+
+        public long bytes() {
+            return children.stream()
+                    .mapToLong(child -> StoredRow.bytesOf(child.variables()))
+                    .sum();
+        }
     }
 
     private CallDecisions() {}
@@ -118,13 +126,13 @@ public final class CallDecisions {
         if (call.failed != null) {
             children.add(child(edit, open, call.failed, chunks));
         }
-        for (int index = call.started; index < call.startableBelow(); index++) {
-            children.add(child(edit, open, index, chunks));
+        int below = call.started;
+        for (long bytes = 0; below < call.startableBelow() && bytes < Batch.MOST_BYTES; below++) {
+            children.add(child(edit, open, below, chunks));
+            bytes += StoredRow.bytesOf(children.getLast().variables());
         }
         return new Plan(
-                children,
-                new Started(
-                        call.startableBelow(), call.failed == null ? null : call.childId(open.id, call.failed), null));
+                children, new Started(below, call.failed == null ? null : call.childId(open.id, call.failed), null));
     }
 
     private static StartRequest child(InstanceEdit edit, OpenVisit open, int index, Map<Integer, List<?>> chunks)

@@ -5,9 +5,11 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.CallProgress;
 import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.Read;
@@ -43,11 +45,15 @@ final class CallResults {
     boolean collect() {
         List<Document> news = edit.facts.get(new Read.Scan(Names.endedChildren(open.id), null, CallProgress.BATCH));
         int doneBefore = call.done;
+        boolean isCut = false;
         try {
-            Map<String, InstanceRow> finished = finishedRows(news);
+            List<InstanceRow> rows = finishedRows(news);
+            Map<String, InstanceRow> finished = rows.stream().collect(Collectors.toMap(InstanceRow::id, row -> row));
+            isCut = Batch.mayBeCut(rows);
             for (Document document : news) {
                 EndedChild child = Json.read(document.body(), EndedChild.class);
-                if (canTake(child) && !take(document, child, finished.get(child.instanceId()))) {
+                boolean isRead = !isCut || finished.containsKey(child.instanceId());
+                if (isRead && canTake(child) && !take(document, child, finished.get(child.instanceId()))) {
                     break;
                 }
             }
@@ -62,7 +68,7 @@ final class CallResults {
                     new Document(Names.within(Names.callResults(open.id), edit.newId()), 1, null, Json.write(outputs)));
         }
         // What this round could not take, another cannot either: of a paused parent, it would go round for ever.
-        return news.size() == CallProgress.BATCH && call.done > doneBefore;
+        return (isCut || Batch.isFull(news, CallProgress.BATCH)) && call.done > doneBefore;
     }
 
     private boolean canTake(EndedChild child) {
@@ -72,15 +78,13 @@ final class CallResults {
                 && call.failed == null;
     }
 
-    private Map<String, InstanceRow> finishedRows(List<Document> news) {
-        if (action.result() == null || news.isEmpty()) {
-            return Map.of();
-        }
+    private List<InstanceRow> finishedRows(List<Document> news) {
         List<String> ids = news.stream()
-                .map(document -> Json.read(document.body(), EndedChild.class).instanceId())
+                .map(document -> Json.read(document.body(), EndedChild.class))
+                .filter(this::canTake)
+                .map(EndedChild::instanceId)
                 .toList();
-        return edit.facts.get(new Read.FinishedInstances(ids)).stream()
-                .collect(Collectors.toMap(InstanceRow::id, row -> row));
+        return action.result() == null || ids.isEmpty() ? List.of() : edit.facts.get(new Read.FinishedInstances(ids));
     }
 
     /** Gives whether the child completed. */
@@ -116,7 +120,7 @@ final class CallResults {
 
     private String outputOf(InstanceRow child) throws ExpressionException {
         if (action.output() == null) {
-            return Json.write(Json.parseValues(child.variables()));
+            return edit.bounds.within(Limits.Name.VARIABLE_BYTES, "call's result", Unparsed.values(child.variables()));
         }
         return Json.write(action.output()
                 .evaluate(new Variables(child.variables(), child.businessKey(), edit.bounds)
@@ -133,10 +137,10 @@ final class CallResults {
                         page.isEmpty() ? null : page.getLast().id(),
                         PAGE));
                 page.forEach(round -> all.putAll(Json.parseObject(round.body())));
-            } while (page.size() == PAGE);
+            } while (Batch.isFull(page, PAGE));
             List<@Nullable Object> inOrder = new ArrayList<>();
             for (int index = 0; index < call.total; index++) {
-                inOrder.add(Json.parse(String.valueOf(all.get(Integer.toString(index)))));
+                inOrder.add(Unparsed.value(String.valueOf(all.get(Integer.toString(index)))));
             }
             String result = edit.bounds.variable(action.result(), call.forEach ? inOrder : inOrder.getFirst());
             edit.changeVariables(open.visit.step, new VariableDelta(Map.of(action.result(), result), Set.of()));

@@ -51,6 +51,7 @@ final class Calls {
                     new CallProgress(call.flow(), items != null, items == null ? 1 : items.size(), call.parallelism());
             for (int chunk = 0; chunk < chunks.size(); chunk++) {
                 edit.unit.put(new Document(Names.callItems(open.id, chunk), 1, null, chunks.get(chunk)));
+                edit.walk.built(chunks.get(chunk).length());
             }
             advanceSoon(edit, open.id);
         }

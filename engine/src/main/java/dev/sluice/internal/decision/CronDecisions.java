@@ -28,8 +28,7 @@ public final class CronDecisions {
     private CronDecisions() {}
 
     /** Gives false if the chore's lease is lost. */
-    public static Decision<Boolean> tick(
-            Facts facts, TaskRow task, Chore.CronTick chore, String instanceId, long nodeStartedAt) {
+    public static Decision<Boolean> tick(Facts facts, TaskRow task, Chore.CronTick chore, long nodeStartedAt) {
         FlowState flow = facts.flow(task.flow());
         Trigger.OnCron trigger =
                 triggersOf(facts.definition(flow.key(), flow.version())).get(chore.trigger());
@@ -46,7 +45,8 @@ public final class CronDecisions {
                 case SKIP -> !overtaken && tick > flow.resumedAt() && tick >= nodeStartedAt - GRACE_MILLIS;
             };
             if (runs) {
-                StartRequest request = new StartRequest(flow.key(), instanceId, false, null, Map.of(), null);
+                StartRequest request = new StartRequest(
+                        flow.key(), Names.instanceOfTick(flow.key(), trigger.id(), tick), false, null, Map.of(), null);
                 InstanceEdit edit = StartDecisions.create(
                         facts, request, new TreeMap<>(Map.of("id", trigger.id(), "tick", Times.text(tick))), null);
                 ChoreDecisions.requeue(edit.unit, task, new Chore.CronTick(trigger.id(), next), next);

@@ -3,6 +3,7 @@ package dev.sluice.internal.decision;
 import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.json.Json;
@@ -14,7 +15,6 @@ import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Subscription;
-import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Fence;
@@ -32,7 +32,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one flow, or one instance, does with an event. */
@@ -117,27 +116,29 @@ public final class EventDecisions {
             }
             return commitOrKeep(
                     edit,
-                    awaited.isPresent() && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
+                    awaited.isPresent()
+                            && !longest.orElseThrow().visit.behind
+                            && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
         });
     }
 
     private Decision<Delivery> endWait(TaskRow wait, DocumentKey receipt) {
         Optional<InstanceRow> row = facts.get(new Read.LiveInstance(Objects.requireNonNull(wait.instanceId())));
-        Optional<TaskRow> task = facts.get(new Read.Task(VisitRows.visitIdOf(wait)));
-        Predicate<Subscription> isForEvent = subscription -> subscription.key() != null && subscription.takes(event);
-        if (row.isEmpty()
-                || task.isEmpty()
-                || Visit.of(task.get()).subscriptions.stream().noneMatch(isForEvent)) {
+        Optional<OpenVisit> open = facts.get(new Read.Task(VisitRows.visitIdOf(wait)))
+                .map(task ->
+                        VisitParts.openFor(facts, task, VisitRows.numberOf(wait), Objects.requireNonNull(event.key())));
+        Optional<Subscription> awaited = open.stream()
+                .flatMap(found -> found.visit.subscriptions.stream())
+                .filter(subscription -> subscription.key() != null && subscription.takes(event))
+                .findFirst();
+        if (row.isEmpty() || awaited.isEmpty()) {
             return new Decision.Answer<>(Delivery.OVERTAKEN);
         }
         return InstanceEdit.change(facts, row.get(), edit -> {
             writeReceipt(edit.unit, receipt);
-            OpenVisit open = edit.visits.take(task.get());
-            Subscription awaited = open.visit.subscriptions.stream()
-                    .filter(isForEvent)
-                    .findFirst()
-                    .orElseThrow();
-            return commitOrKeep(edit, Subscriptions.deliver(edit, open, awaited, event));
+            OpenVisit waiting = edit.visits.take(open.orElseThrow());
+            return commitOrKeep(
+                    edit, !waiting.visit.behind && Subscriptions.deliver(edit, waiting, awaited.get(), event));
         });
     }
 
@@ -161,8 +162,8 @@ public final class EventDecisions {
         if (policy == Trigger.WhenStopped.DROP) {
             return Optional.of(drop(flow, accept));
         }
-        StartRequest request =
-                new StartRequest(flow.key(), instanceId, false, match.businessKey(), match.variables(), null);
+        StartRequest request = new StartRequest(
+                flow.key(), idFor(flow, instanceId), false, match.businessKey(), match.variables(), null);
         InstanceEdit edit = StartDecisions.create(
                 facts,
                 request,
@@ -170,6 +171,24 @@ public final class EventDecisions {
                 match.failure());
         accept.accept(edit.unit);
         return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.TAKEN));
+    }
+
+    /**
+     * An inline step may run before the start is committed, and must get the same idempotency key when the event comes
+     * again. Other flows keep the ids that sort by time, which cost an index less.
+     */
+    private String idFor(FlowState flow, String madeUp) {
+        if (!event.repeatable()
+                || facts.definition(flow.key(), flow.version()).steps().values().stream()
+                        .noneMatch(step -> step.action() instanceof Action.Task task && task.inline())) {
+            return madeUp;
+        }
+        int earlier = 0;
+        while (InstanceDecisions.find(facts, Names.instanceOfEvent(flow.key(), event, earlier))
+                .isPresent()) {
+            earlier++;
+        }
+        return Names.instanceOfEvent(flow.key(), event, earlier);
     }
 
     /** A trigger whose expressions fail matches too: the instance keeps the data, and gets an incident. */
@@ -208,8 +227,8 @@ public final class EventDecisions {
     }
 
     private Decision<Delivery> drop(FlowState flow, Consumer<UnitOfWork.Builder> accept) {
-        HistoryEntry dropped =
-                HistoryEntry.of("event.dropped", null, "id", event.id(), "type", event.type(), "key", event.key());
+        HistoryEntry dropped = HistoryEntry.of(
+                "event.dropped", null, "id", event.id(), "type", event.type(), "key", event.key(), "by", event.by());
         OutboxRow row = new OutboxRow(
                 Names.flowStream(flow.key()) + "/" + facts.uniqueId(),
                 1,

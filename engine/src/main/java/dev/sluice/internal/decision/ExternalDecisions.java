@@ -95,8 +95,10 @@ public final class ExternalDecisions {
             if (open.kind == TaskKind.WORKER) {
                 requireLease(Objects.requireNonNull(open.stored), token, edit.now);
             }
-            record.accept(edit, open);
-            return edit.commit(true);
+            return edit.commit(edit.history.signed(facts.author(), () -> {
+                record.accept(edit, open);
+                return true;
+            }));
         });
     }
 

@@ -3,8 +3,11 @@ package dev.sluice.internal.decision;
 import dev.sluice.Limits;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.StoredRow;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +50,11 @@ public final class Facts {
     private final Map<String, Optional<FlowState>> flows = new HashMap<>();
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
     private final Memory memory;
+    private final List<String> outcomesTaken = new ArrayList<>();
     private @Nullable Predicate<Assignment> inlineRunner;
+    private boolean runsInline = true;
+    private long bytes;
+    private String concerned = "";
 
     /**
      * Creates facts that hold nothing from the store yet.
@@ -64,14 +71,41 @@ public final class Facts {
 
     public <T> void learn(Read<T> read, T answer) {
         reads.put(read, answer);
+        switch (answer) {
+            case Optional<?> found -> found.ifPresent(this::weigh);
+            case List<?> rows -> rows.forEach(this::weigh);
+            default -> {}
+        }
+    }
+
+    /** About how much memory they take. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** The inline steps whose outcomes the decision has taken, by {@link Assignment#visitName}. */
+    public List<String> outcomesTaken() {
+        return outcomesTaken;
+    }
+
+    /** The key of the first flow that they are about, or nothing. */
+    public String concerned() {
+        return concerned;
+    }
+
+    /** Has inline steps wait as other tasks do, so that a handler that ends its node is found out by itself. */
+    public void runNothingInline() {
+        runsInline = false;
     }
 
     public void learnFlow(String key, Optional<FlowState> state) {
         flows.put(key, state);
+        concerned = concerned.isEmpty() ? key : concerned;
     }
 
     public void learnDefinition(int version, FlowDefinition definition) {
         definitions.put(definition.key() + "/" + version, definition);
+        bytes += definition.content().length();
     }
 
     /**
@@ -151,8 +185,8 @@ public final class Facts {
         return definition;
     }
 
-    boolean hasHandler(String name) {
-        return surroundings.hasHandler(name);
+    boolean canRunInline(String handler) {
+        return runsInline && surroundings.hasHandler(handler);
     }
 
     Outcome outcomeOf(Assignment inline) {
@@ -160,6 +194,7 @@ public final class Facts {
         if (!memory.inlineOutcomes.containsKey(key) && (inlineRunner == null || !inlineRunner.test(inline))) {
             throw new Missing(new Missing.InlineRun(inline));
         }
+        outcomesTaken.add(key);
         return Objects.requireNonNull(memory.inlineOutcomes.get(key));
     }
 
@@ -177,5 +212,10 @@ public final class Facts {
 
     String uniqueId() {
         return uniqueId;
+    }
+
+    private void weigh(Object fact) {
+        bytes += fact instanceof StoredRow row ? row.bytes() : 0;
+        concerned = concerned.isEmpty() && fact instanceof InstanceRow row ? row.flow() : concerned;
     }
 }

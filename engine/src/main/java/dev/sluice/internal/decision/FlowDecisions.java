@@ -152,6 +152,7 @@ public final class FlowDecisions {
                 version, definition.checksum(), facts.now(), facts.author(), definition.content(), definition.layout());
         unit.put(new Document(Names.definition(key, version), 1, null, Json.write(stored)))
                 .put(new Document(Names.checksum(key, definition.checksum()), 1, null, Integer.toString(version)));
+        Renames.remember(facts, unit, definition, version);
         Set<String> eventTypes = awaitedBy(definition);
         for (Trigger trigger : definition.triggers()) {
             if (trigger instanceof Trigger.OnEvent onEvent) {

@@ -8,15 +8,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The events that one decision adds to an instance's history. */
 final class History {
     private final List<HistoryEntry> entries = new ArrayList<>();
     private long carriedChars;
+    private @Nullable String signer;
 
     void add(String type, @Nullable String step, @Nullable Object... namesAndValues) {
-        entries.add(HistoryEntry.of(type, step, namesAndValues));
+        add(HistoryEntry.of(type, step, namesAndValues));
+    }
+
+    void add(HistoryEntry entry) {
+        entries.add(signer == null ? entry : entry.by(signer));
+    }
+
+    /** Names the author in the events that the action adds. */
+    <T> T signed(@Nullable String author, Supplier<T> action) {
+        signer = author;
+        try {
+            return action.get();
+        } finally {
+            signer = null;
+        }
     }
 
     /** JSON text, as a value for {@link #add}. */

@@ -6,33 +6,75 @@ import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Fence;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.Skim;
+import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.UnitOfWork;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.stream.Stream;
 
 /** The events that came before their wait: those in the flow's mailboxes, and those sent to the instance. */
 final class Inbox {
-    /** Kept events can be large, and a wait mostly takes the first. */
-    private static final int PAGE = 16;
+    /** A wait mostly takes the first. Each further page is twice as long, as the decision is made again for it. */
+    private static final int FIRST_PAGE = 16;
+
+    private static final int LONGEST_PAGE = 1_024;
+
+    /** Past this many, the visit is {@link Visit#behind} and takes the rest in later commits. */
+    private static final int MOST_SIDE_PATHS = 100;
+
+    /** Leaves out the events that have expired, and large data, which is read only for the one that is taken. */
+    private record Live(long runningTime) implements Read.Sift.Sieve {
+        @Override
+        public Optional<Document> pass(Document document) {
+            KeptEvent kept = KeptEvent.of(document);
+            if (kept.liveUntil() <= runningTime) {
+                return Optional.empty();
+            }
+            return Optional.of(
+                    document.bytes() <= Skim.MANY.mostBytes()
+                            ? document
+                            : new Document(
+                                    document.key(),
+                                    document.revision(),
+                                    document.expiresAt(),
+                                    Json.write(new KeptEvent(
+                                            kept.flow(),
+                                            kept.event().withData(StoredRow.UNREAD),
+                                            kept.acceptedAt(),
+                                            kept.liveUntil()))));
+        }
+    }
 
     private static final GivenEvents NONE_GIVEN = new GivenEvents();
 
     private record Match(
-            Subscription subscription, Document document, String previousId, KeptEvent kept, boolean sentToInstance) {}
+            Subscription subscription,
+            Document document,
+            String previousId,
+            KeptEvent kept,
+            boolean sentToInstance,
+            int turn) {}
 
     private final InstanceEdit edit;
     private final Map<String, Match> taken = new LinkedHashMap<>();
+    private final Map<String, KeptEvent> parsed = new HashMap<>();
+    private int matched;
+    private int sidePaths;
     private GivenEvents givenToOthers = NONE_GIVEN;
 
     Inbox(InstanceEdit edit) {
@@ -77,33 +119,51 @@ final class Inbox {
 
     /** Hands the visit the kept events that it waits for, oldest first, until it ends or there are none. */
     void takeKept(OpenVisit open) {
+        open.visit.behind = false;
         if (open.visit.subscriptions.isEmpty()) {
             return;
         }
         // An event sent to the instance meanwhile would find no wait yet.
         edit.relyOnWholeInstance();
         edit.facts.require(firstReads(open.visit.subscriptions));
-        Map<Subscription, Match> matches = new LinkedHashMap<>();
+        Queue<Match> matches = new PriorityQueue<>(
+                Comparator.<Match>comparingLong(match -> match.kept().acceptedAt())
+                        .thenComparingInt(Match::turn));
         open.visit.subscriptions.forEach(
-                subscription -> oldestFor(open, subscription).ifPresent(match -> matches.put(subscription, match)));
+                subscription -> oldestFor(open, subscription).ifPresent(matches::add));
         while (!open.ended && !matches.isEmpty()) {
-            Match oldest = Collections.min(
-                    matches.values(),
-                    Comparator.comparingLong(match -> match.kept().acceptedAt()));
-            if (!taken.containsKey(oldest.document().id())) {
-                if (!Subscriptions.deliver(
-                        edit, open, oldest.subscription(), oldest.kept().event())) {
-                    return;
-                }
-                taken.put(oldest.document().id(), oldest);
-                edit.unit.consume(oldest.document());
-                edit.keptEventsDelta -= oldest.sentToInstance() ? 1 : 0;
+            if (!taken.isEmpty()
+                    && (sidePaths >= MOST_SIDE_PATHS || !edit.walk.hasRoomForData())
+                    && edit.facts.mayStore(StoreFormat.V0_2)) {
+                open.visit.behind = true;
+                return;
             }
-            matches.remove(oldest.subscription());
+            Match oldest = matches.remove();
+            if (!taken.containsKey(oldest.document().id()) && !take(open, oldest)) {
+                return;
+            }
             if (!open.ended && open.visit.subscriptions.contains(oldest.subscription())) {
-                oldestFor(open, oldest.subscription()).ifPresent(match -> matches.put(match.subscription(), match));
+                oldestFor(open, oldest.subscription()).ifPresent(matches::add);
             }
         }
+    }
+
+    /** Gives false if its data does not fit. */
+    private boolean take(OpenVisit open, Match match) {
+        Optional<SentEvent> event = Optional.of(match.kept().event())
+                .filter(brief -> !brief.data().equals(StoredRow.UNREAD))
+                .or(() -> edit.facts
+                        .get(new Read.One(match.document().key()))
+                        .map(whole -> KeptEvent.of(whole).event()));
+        if (event.isPresent() && !Subscriptions.deliver(edit, open, match.subscription(), event.get())) {
+            return false;
+        }
+        // If another has taken it since the scan, this guard fails.
+        edit.unit.consume(match.document());
+        taken.put(match.document().id(), match);
+        edit.keptEventsDelta -= match.sentToInstance() ? 1 : 0;
+        sidePaths += match.subscription().catchId().equals(TimerState.OWN) ? 0 : 1;
+        return true;
     }
 
     void passOver(GivenEvents given) {
@@ -122,7 +182,7 @@ final class Inbox {
             if (subscription.key() != null) {
                 Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
                 reads.add(new Read.FenceOf(mailbox.stripe()));
-                reads.add(new Read.Scan(mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), PAGE));
+                reads.add(pageOf(mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), FIRST_PAGE));
             }
         }
         return reads;
@@ -147,20 +207,19 @@ final class Inbox {
     private Optional<Match> oldestIn(
             OpenVisit open, DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
         String after = beforeFirst(inbox, subscription);
-        while (true) {
-            List<Document> page = edit.facts.get(new Read.Scan(inbox, after, PAGE));
+        for (int length = FIRST_PAGE; ; length = Math.min(2 * length, LONGEST_PAGE)) {
+            List<Document> page = edit.facts.get(pageOf(inbox, after, length));
             for (Document document : page) {
                 boolean isGone = taken.containsKey(document.id()) || givenToOthers.contains(document.id());
-                KeptEvent kept = isGone ? null : KeptEvent.of(document);
+                KeptEvent kept = isGone ? null : parsed.computeIfAbsent(document.id(), id -> KeptEvent.of(document));
                 if (kept != null
-                        && kept.liveUntil() > edit.flow.runningTime(edit.now)
                         && subscription.takes(kept.event())
                         && !Subscriptions.needsKey(edit, open, subscription, kept.event())) {
-                    return Optional.of(new Match(subscription, document, after, kept, sentToInstance));
+                    return Optional.of(new Match(subscription, document, after, kept, sentToInstance, matched++));
                 }
                 after = document.id();
             }
-            if (page.size() < PAGE) {
+            if (page.size() < length) {
                 return Optional.empty();
             }
             after = givenToOthers.endOfRun(after);
@@ -169,5 +228,9 @@ final class Inbox {
 
     private static String beforeFirst(DocumentKey inbox, Subscription subscription) {
         return inbox.id() + Names.ordered(subscription.notBefore());
+    }
+
+    private Read.Sift pageOf(DocumentKey inbox, String after, int length) {
+        return new Read.Sift(inbox, after, length, new Live(edit.flow.runningTime(edit.now)));
     }
 }

@@ -103,9 +103,8 @@ public final class InstanceDecisions {
 
     /** Erases an instance that finished before that time. */
     public static Decision<Boolean> erase(Facts facts, String id, long endedBefore) {
-        Optional<InstanceRow> row = facts.get(new Read.FinishedInstances(List.of(id))).stream()
-                .filter(finished -> Objects.requireNonNull(finished.endedAt()) < endedBefore)
-                .findFirst();
+        Optional<InstanceRow> row = facts.get(new Read.FinishedHead(id))
+                .filter(finished -> Objects.requireNonNull(finished.endedAt()) < endedBefore);
         if (row.isEmpty()) {
             return new Decision.Answer<>(false);
         }

@@ -54,7 +54,7 @@ final class Migration {
 
     private Optional<String> obstacleAt(OpenVisit open) {
         String id = open.visit.step;
-        Step successor = to.successorOf(id).orElse(null);
+        Step successor = successorOf(id).orElse(null);
         if (successor == null) {
             return Optional.of("Step " + id + " is not in version " + toVersion);
         }
@@ -73,6 +73,9 @@ final class Migration {
                 && open.visit.call.forEach != (call.forEach() != null)) {
             return Optional.of("Step " + id + " has changed between one child and forEach");
         }
+        if (missesEarlierResults(open.visit, old, successor.action())) {
+            return Optional.of("Step " + id + " has a result that did not collect what has already come in");
+        }
         if (open.visit.fork != null && !keepsBranches(open.visit.fork, successor.id())) {
             return Optional.of(
                     "The open fork " + open.visit.fork + " has other branches or another join in version " + toVersion);
@@ -82,10 +85,24 @@ final class Migration {
                 : Optional.of("Step " + id + " leads to a join whose fork this instance has not passed");
     }
 
+    /** A result is gathered child by child or key by key, and what came before it was asked for is not to be had. */
+    private static boolean missesEarlierResults(Visit visit, Action old, Action next) {
+        if (old instanceof Action.Call before && next instanceof Action.Call after) {
+            return visit.call != null && visit.call.done > 0 && before.result() == null && after.result() != null;
+        }
+        return old instanceof Action.Receive before
+                && next instanceof Action.Receive after
+                && visit.received > 0
+                && !after.any()
+                && after.event().result() != null
+                && !after.event().result().equals(before.event().result())
+                && Subscriptions.sourceOf(before.event()).equals(Subscriptions.sourceOf(after.event()));
+    }
+
     private boolean keepsBranches(String forkId, String newJoin) {
         List<String> before = ((Action.Fork) from.step(forkId).action())
                 .branches().stream().map(this::renamed).sorted().toList();
-        return to.successorOf(forkId).map(Step::action).orElse(null) instanceof Action.Fork fork
+        return successorOf(forkId).map(Step::action).orElse(null) instanceof Action.Fork fork
                 && fork.join().equals(newJoin)
                 && fork.branches().stream().sorted().toList().equals(before);
     }
@@ -100,7 +117,7 @@ final class Migration {
 
     private Visit moved(OpenVisit open) throws ExpressionException {
         Visit visit = open.visit.copy();
-        Step step = to.successorOf(visit.step).orElseThrow();
+        Step step = successorOf(visit.step).orElseThrow();
         Action old = from.step(visit.step).action();
         visit.step = step.id();
         visit.fork = visit.fork == null ? null : renamed(visit.fork);
@@ -117,6 +134,10 @@ final class Migration {
     }
 
     private String renamed(String stepId) {
-        return to.successorOf(stepId).map(Step::id).orElse(stepId);
+        return successorOf(stepId).map(Step::id).orElse(stepId);
+    }
+
+    private Optional<Step> successorOf(String stepId) {
+        return Renames.successor(edit.facts, from, stepId, toVersion);
     }
 }

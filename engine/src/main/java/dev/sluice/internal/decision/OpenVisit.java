@@ -8,6 +8,7 @@ import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskState;
 import dev.sluice.internal.store.TaskStatus;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ final class OpenVisit {
 
     final @Nullable Long storedAlarm;
     final List<Subscription> storedSubscriptions;
+    /** The places in its {@link KeyList} of keys that it waits for besides its subscriptions. */
+    final BitSet keysNotRead;
+
+    final boolean hadInputApart;
 
     Visit visit;
     /** Null leaves the stored state alone, and with it any lease. */
@@ -45,12 +50,16 @@ final class OpenVisit {
         this.stored = null;
         this.storedAlarm = null;
         this.storedSubscriptions = List.of();
+        this.keysNotRead = new BitSet(0);
+        this.hadInputApart = false;
     }
 
-    OpenVisit(TaskRow row) {
+    OpenVisit(TaskRow row, Visit visit, BitSet keysNotRead) {
+        this.keysNotRead = keysNotRead;
+        this.hadInputApart = visit.inputApart != null;
         this.id = row.id();
         this.kind = row.kind();
-        this.visit = Visit.of(row);
+        this.visit = visit;
         this.stored = row;
         this.storedAlarm = alarm();
         this.storedSubscriptions = List.copyOf(visit.subscriptions);
@@ -74,6 +83,8 @@ final class OpenVisit {
 
     @Nullable
     Long alarm() {
-        return visit.nextTimer().map(TimerState::dueAt).orElse(null);
+        return visit.behind
+                ? Long.valueOf(visit.enteredAt)
+                : visit.nextTimer().map(TimerState::dueAt).orElse(null);
     }
 }

@@ -16,6 +16,6 @@ public sealed interface Outcome {
     /** Another attempt would fail alike. */
     record Fatal(String message) implements Outcome {}
 
-    /** A failure that has already served its delay. */
-    record LeaseExpired() implements Outcome {}
+    /** A failure that has already served the step's delay, and has one of its own. */
+    record LeaseExpired(long pauseMillis) implements Outcome {}
 }

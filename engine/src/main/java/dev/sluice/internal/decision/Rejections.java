@@ -42,4 +42,9 @@ public final class Rejections {
     public static String quote(String text) {
         return Json.quote(text.length() > 80 ? text.substring(0, 80) + "…" : text);
     }
+
+    /** A message cut to a length that can always be stored. */
+    public static String brief(String message) {
+        return IncidentLog.brief(message);
+    }
 }

@@ -87,6 +87,10 @@ final class Subscriptions {
 
     /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
     static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
+        return edit.history.signed(event.by(), () -> hand(edit, open, subscription, event));
+    }
+
+    private static boolean hand(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
         Step step = edit.stepOf(open);
         boolean own = subscription.catchId().equals(TimerState.OWN);
         boolean needsAll = own && !((Action.Receive) step.action()).any();
@@ -121,8 +125,9 @@ final class Subscriptions {
         open.visit.received++;
         open.visit.subscriptions.remove(subscription);
         if (!needsAll
-                || open.visit.subscriptions.stream()
-                        .noneMatch(other -> other.catchId().equals(TimerState.OWN))) {
+                || (open.keysNotRead.isEmpty()
+                        && open.visit.subscriptions.stream()
+                                .noneMatch(other -> other.catchId().equals(TimerState.OWN)))) {
             edit.walk.finish(open);
         }
         return true;
@@ -149,7 +154,7 @@ final class Subscriptions {
         return byKey;
     }
 
-    private static String sourceOf(EventWait wait) {
+    static String sourceOf(EventWait wait) {
         return wait.since() + "|" + wait.type() + "|"
                 + (wait.key() == null ? "" : wait.key().text());
     }

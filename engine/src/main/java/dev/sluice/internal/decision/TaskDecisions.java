@@ -40,7 +40,12 @@ public final class TaskDecisions {
                 case JOIN -> Joins.release(edit, open.get());
                 default -> {
                     open.get().alarmClaimed = true;
-                    Timers.fireDue(edit, open.get());
+                    if (open.get().visit.behind) {
+                        edit.inbox.takeKept(open.get());
+                    }
+                    if (!open.get().visit.behind) {
+                        Timers.fireDue(edit, open.get());
+                    }
                 }
             }
             return edit.commit(Optional.empty());
@@ -56,7 +61,7 @@ public final class TaskDecisions {
     }
 
     /** Counts an expired lease as a failed attempt, unless it has been renewed past {@code expiredBy} meanwhile. */
-    public static Decision<Boolean> expire(Facts facts, TaskRow expired, long expiredBy) {
+    public static Decision<Boolean> expire(Facts facts, TaskRow expired, long expiredBy, long pauseMillis) {
         return whileLeased(facts, expired, false, (edit, task) -> {
             if (task.state().dueAt() > expiredBy) {
                 return new Decision.Answer<>(false);
@@ -66,7 +71,7 @@ public final class TaskDecisions {
                     task.content().revision(),
                     task.state().token(),
                     task.state().dueAt()));
-            Attempts.settle(edit, edit.visits.take(task), new Outcome.LeaseExpired());
+            Attempts.settle(edit, edit.visits.take(task), new Outcome.LeaseExpired(pauseMillis));
             return edit.commit(true);
         });
     }
@@ -111,7 +116,7 @@ public final class TaskDecisions {
             return Optional.of(edit.visits.take(task));
         }
         edit.unit.guard(Guard.Task.of(task));
-        return edit.facts.get(new Read.Task(VisitRows.visitIdOf(task))).map(edit.visits::take);
+        return edit.facts.get(new Read.Task(VisitRows.visitIdOf(task))).map(row -> edit.visits.take(row));
     }
 
     private static <T> Decision<Optional<T>> giveBack(InstanceEdit edit, TaskRow task, TaskStatus status) {

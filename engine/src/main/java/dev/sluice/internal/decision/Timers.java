@@ -133,7 +133,9 @@ final class Timers {
                 i--) {
             FlowDefinition later =
                     edit.facts.definition(edit.flow.key(), orders.get(i).version());
-            Optional<Timing> timing = later.successorOf(stepId).flatMap(step -> timingOf(step, catchId));
+            Optional<Timing> timing = Renames.successor(
+                            edit.facts, edit.definition(), stepId, orders.get(i).version())
+                    .flatMap(step -> timingOf(step, catchId));
             if (timing.isPresent()) {
                 return new Source(timing.get(), later.zone());
             }

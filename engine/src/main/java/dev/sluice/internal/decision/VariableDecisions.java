@@ -60,7 +60,7 @@ public final class VariableDecisions {
     private static void recompute(InstanceEdit edit, OpenVisit open) {
         Visit visit = open.visit;
         Step step = edit.stepOf(open);
-        String inputBefore = visit.input;
+        String inputBefore = VisitParts.inputOf(edit.facts, open);
         List<TimerState> timersBefore = List.copyOf(visit.timers);
         try {
             if (step.action() instanceof Action.Attempted action) {

@@ -59,6 +59,9 @@ final class Variables {
             if (total > Bounds.size(current)) {
                 bounds.total(total);
             }
+            if (changed.size() > current.size()) {
+                bounds.count(changed.size());
+            }
             reliedOn |= Bounds.size(delta.set()) > SMALL_WRITE_BYTES
                     || total > bounds.limits().get(Limits.Name.INSTANCE_VARIABLES_BYTES) / 2;
         }

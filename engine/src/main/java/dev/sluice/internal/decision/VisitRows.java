@@ -21,6 +21,8 @@ import java.util.Set;
 
 /** Writes the difference between a visit as stored and as decided: its own task, its alarm and its subscriptions. */
 public final class VisitRows {
+    private static final String EVENT = "-event";
+
     private final InstanceEdit edit;
     private final UnitOfWork.Builder unit;
     private final OpenVisit open;
@@ -46,6 +48,7 @@ public final class VisitRows {
         }
         writeAlarm();
         writeSubscriptions();
+        VisitParts.write(edit, open);
         writeTask();
     }
 
@@ -128,25 +131,35 @@ public final class VisitRows {
         if (open.storedSubscriptions.isEmpty() && open.visit.subscriptions.isEmpty()) {
             return;
         }
+        if (open.ended && open.visit.keys != null) {
+            int first = open.visit.keys.first().number();
+            open.keysNotRead.stream().forEach(place -> unit.deleteTask(idOf(first + place)));
+        }
         Set<Subscription> before = new HashSet<>(open.storedSubscriptions);
         Set<Subscription> after = open.ended ? Set.of() : new HashSet<>(open.visit.subscriptions);
         for (Subscription subscription : open.storedSubscriptions) {
             if (subscription.key() != null && !after.contains(subscription)) {
-                unit.deleteTask(idOf(subscription));
+                unit.deleteTask(idOf(subscription.number()));
             }
         }
         for (Subscription subscription : open.visit.subscriptions) {
             if (subscription.key() != null && after.contains(subscription) && !before.contains(subscription)) {
                 Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
                 TaskState waiting = TaskState.of(TaskStatus.WAITING, open.visit.enteredAt);
-                unit.createTask(row(idOf(subscription), TaskKind.SUBSCRIPTION, waiting, pointer(mailbox.queue())));
+                unit.createTask(
+                        row(idOf(subscription.number()), TaskKind.SUBSCRIPTION, waiting, pointer(mailbox.queue())));
                 Inbox.fence(edit.facts, unit, mailbox, Fence.Side.WAITER);
             }
         }
     }
 
-    private String idOf(Subscription subscription) {
-        return TaskTable.EXTERNAL.taskId(open.id.substring(1) + "-event" + subscription.number());
+    /** Of the subscription that the row stands for. */
+    static int numberOf(TaskRow row) {
+        return Integer.parseInt(row.id().substring(row.id().lastIndexOf(EVENT) + EVENT.length()));
+    }
+
+    private String idOf(int subscription) {
+        return TaskTable.EXTERNAL.taskId(open.id.substring(1) + EVENT + subscription);
     }
 
     private TaskContent pointer(String queue) {

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
@@ -27,6 +28,14 @@ final class Visits {
     OpenVisit take(TaskRow row) {
         edit.unit.guard(Guard.Task.of(row));
         return load(row);
+    }
+
+    /** The same for a visit that is opened already. */
+    OpenVisit take(OpenVisit opened) {
+        edit.unit.guard(Guard.Task.of(Objects.requireNonNull(opened.stored)));
+        loaded++;
+        byId.put(opened.id, opened);
+        return opened;
     }
 
     OpenVisit add(TaskKind kind, Visit visit, TaskStatus status) {
@@ -92,7 +101,7 @@ final class Visits {
     private OpenVisit load(TaskRow row) {
         return byId.computeIfAbsent(row.id(), id -> {
             loaded++;
-            return new OpenVisit(row);
+            return VisitParts.open(edit.facts, row);
         });
     }
 }

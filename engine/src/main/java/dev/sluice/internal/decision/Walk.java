@@ -14,6 +14,7 @@ import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.VariableDelta;
@@ -37,12 +38,13 @@ final class Walk {
     /** The decision is made again after each slow inline handler, so their cost can grow with the square of this. */
     private static final int MOST_INLINE_TASKS = 32;
 
-    private static final int MOST_HISTORY_CHARS = 1 << 20;
+    private static final int MOST_CHARS = 1 << 20;
 
     private final InstanceEdit edit;
     private final Deque<OpenVisit> entries = new ArrayDeque<>();
     private int steps;
     private int inlineTasks;
+    private long builtChars;
 
     Walk(InstanceEdit edit) {
         this.edit = edit;
@@ -98,10 +100,17 @@ final class Walk {
         }
     }
 
+    /** Counts data that the unit will write besides its history. */
+    void built(long chars) {
+        builtChars += chars;
+    }
+
+    boolean hasRoomForData() {
+        return builtChars + edit.history.carriedChars() < MOST_CHARS;
+    }
+
     private boolean hasRoom() {
-        return steps < MOST_STEPS
-                && inlineTasks < MOST_INLINE_TASKS
-                && edit.history.carriedChars() < MOST_HISTORY_CHARS;
+        return steps < MOST_STEPS && inlineTasks < MOST_INLINE_TASKS && hasRoomForData();
     }
 
     /** Every step computes what can fail before it changes anything, so a failure leaves the path at its entry. */
@@ -140,6 +149,8 @@ final class Walk {
 
     OpenVisit beginWait(OpenVisit entry, TaskKind kind, Visit visit, TaskStatus status) {
         edit.visits.end(entry);
+        built((visit.input == null ? 0 : visit.input.length())
+                + (long) StoredRow.OVERHEAD_BYTES * visit.subscriptions.size());
         return edit.visits.add(kind, visit, status);
     }
 
@@ -196,7 +207,8 @@ final class Walk {
                 emit.event(),
                 key,
                 data,
-                Event.of(emit.event()).timeToLive().toMillis()));
+                Event.of(emit.event()).timeToLive().toMillis(),
+                null));
         edit.history.add(
                 "event.emitted",
                 entry.visit.step,

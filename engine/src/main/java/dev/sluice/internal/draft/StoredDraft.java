@@ -5,6 +5,7 @@ import dev.sluice.Draft;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.store.Document;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +48,7 @@ public record StoredDraft(
         return new Draft(
                 key,
                 revision,
-                Json.parseObject(Objects.requireNonNull(flow)),
+                Unparsed.object(Objects.requireNonNull(flow)),
                 reader.problems(tree()),
                 baseVersion,
                 stale,

@@ -1,5 +1,7 @@
 package dev.sluice.internal.runtime;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sluice.Limits;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
@@ -24,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** A node's cache of flows. Versions never change, and a stale state is caught by the generation guard. */
 public final class Catalog implements Facts.Surroundings {
     /** Old versions fall out of use but are never told so; past this many, the cache starts again. */
-    private static final int MOST_DEFINITIONS = 5_000;
+    private static final long MOST_DEFINITION_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+    /** What a definition with its parsed expressions takes, for each character of its text. */
+    private static final int BYTES_PER_CHAR = 12;
 
     private record Version(String flow, int number) {}
 
@@ -33,9 +38,17 @@ public final class Catalog implements Facts.Surroundings {
     private final FormatGate format;
     private final FlowReader reader;
     private final Map<String, FlowState> states = new ConcurrentHashMap<>();
-    private final Map<Version, FlowDefinition> definitions = new ConcurrentHashMap<>();
+    private final Cache<Version, FlowDefinition> definitions = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(MOST_DEFINITION_BYTES)
+            // However large one is, it is not parsed again for each step.
+            .<Version, FlowDefinition>weigher((version, definition) -> (int) Math.min(
+                    4_096L + (long) BYTES_PER_CHAR * definition.content().length(), MOST_DEFINITION_BYTES / 2))
+            .build();
+    private final Lanes loading;
 
-    Catalog(QueryRepository store, NodeSettings settings, FormatGate format) {
+    Catalog(QueryRepository store, NodeSettings settings, FormatGate format, Threads threads) {
+        this.loading = new Lanes(threads::newLock);
         this.format = format;
         this.store = store;
         this.settings = settings;
@@ -88,23 +101,27 @@ public final class Catalog implements Facts.Surroundings {
 
     public FlowDefinition definition(String flow, int version) {
         FlowDefinition definition = definitionAtHand(flow, version);
-        if (definition == null) {
-            Document document = store.findDocument(Names.definition(flow, version))
-                    .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
-            // Its steps may store what only the format that it was published at allows.
-            format.refreshIfBehind();
-            definition = reader.readStored(StoredVersion.of(document).content());
-            if (definitions.size() >= MOST_DEFINITIONS) {
-                definitions.clear();
-            }
-            definitions.put(new Version(flow, version), definition);
-        }
+        return definition != null
+                ? definition
+                : loading.inside(
+                        flow + "/" + version,
+                        () -> Objects.requireNonNullElseGet(
+                                definitionAtHand(flow, version), () -> load(flow, version)));
+    }
+
+    private FlowDefinition load(String flow, int version) {
+        Document document = store.findDocument(Names.definition(flow, version))
+                .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
+        // Its steps may store what only the format that it was published at allows.
+        format.refreshIfBehind();
+        FlowDefinition definition = reader.readStored(StoredVersion.of(document).content());
+        definitions.put(new Version(flow, version), definition);
         return definition;
     }
 
     @Override
     public @Nullable FlowDefinition definitionAtHand(String flow, int version) {
-        return definitions.get(new Version(flow, version));
+        return definitions.getIfPresent(new Version(flow, version));
     }
 
     @Override

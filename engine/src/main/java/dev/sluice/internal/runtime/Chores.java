@@ -4,6 +4,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.CallDecisions;
 import dev.sluice.internal.decision.ChoreDecisions;
 import dev.sluice.internal.decision.CronDecisions;
+import dev.sluice.internal.decision.Deaths;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.InstanceDecisions;
 import dev.sluice.internal.decision.StartDecisions;
@@ -13,6 +14,7 @@ import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskRow;
 import java.util.List;
 import java.util.Optional;
@@ -29,10 +31,28 @@ final class Chores {
     }
 
     /** Gives false if the lease was lost. */
-    boolean run(TaskRow task) {
+    boolean run(TaskRow leased) {
+        try (Room.Hold hold = node.rooms.batches.hold()) {
+            Optional<TaskRow> task = leased.isWhole()
+                    ? Optional.of(leased)
+                    : hold.fit(
+                            leased.flow(),
+                            () -> node.store.findTask(leased.id()),
+                            found -> found.map(TaskRow::bytes).orElse(0L));
+            return task.filter(
+                            whole -> leased.lease().token().equals(whole.state().token()))
+                    .map(whole -> run(whole, hold))
+                    .orElse(false);
+        }
+    }
+
+    private boolean run(TaskRow task, Room.Hold hold) {
         return switch (Chore.of(task)) {
             case Chore.Deliver deliver -> {
-                deliver.events().forEach(event -> node.events.send(event, false, null));
+                boolean inline = mayRunInline(task);
+                deliver.events()
+                        .forEach(event -> node.events.send(
+                                event, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
                 yield finish(task);
             }
             case Chore.FinishCancelling cancelling -> {
@@ -41,44 +61,55 @@ final class Chores {
                         facts -> InstanceDecisions.catchUp(facts, cancelling.instanceId()));
                 yield finish(task);
             }
-            case Chore.AdvanceCall call -> advance(task, call);
+            case Chore.AdvanceCall call -> advance(task, call, hold);
             case Chore.CancelChildren children -> cancelChildren(task, children);
             case Chore.RollOut rollout -> node.rollouts.advance(task, rollout);
-            case Chore.CronTick tick -> {
-                String instanceId = node.ids.next();
-                yield node.decider.decide(
-                        Request.about(task, null),
-                        facts -> CronDecisions.tick(facts, task, tick, instanceId, node.startedAt));
-            }
+            case Chore.CronTick tick ->
+                node.decider.decide(
+                        Request.about(task, null).inlineOnlyIf(mayRunInline(task)),
+                        facts -> CronDecisions.tick(facts, task, tick, node.startedAt));
         };
+    }
+
+    /** One that is younger than both this node and a lease has outlived no node, and is spared the read. */
+    private boolean mayRunInline(TaskRow task) {
+        return task.createdAt() > Math.max(node.startedAt, node.now() - node.settings.lease.toMillis())
+                || !node.decider.decide(Request.ofEngine(), facts -> Deaths.isSuspect(facts, task));
     }
 
     private boolean finish(TaskRow task) {
         return node.decider.decide(Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> {}));
     }
 
-    private boolean advance(TaskRow task, Chore.AdvanceCall chore) {
+    private boolean advance(TaskRow task, Chore.AdvanceCall chore, Room.Hold hold) {
         // Every child's end makes a chore, but one round collects many children and leaves their chores nothing to do.
         Optional<Boolean> advanced = callLanes.inside(chore.callId(), () -> {
             boolean collected = chore.news() != null
                     && node.store.findDocument(Shelf.CALLS.key(chore.news())).isEmpty();
-            return collected ? Optional.empty() : Optional.of(runRound(task, chore));
+            return collected ? Optional.empty() : Optional.of(runRound(task, chore, hold));
         });
         return advanced.orElseGet(() -> finish(task));
     }
 
-    private boolean runRound(TaskRow task, Chore.AdvanceCall chore) {
-        CallDecisions.Plan plan = node.decider.decide(Request.ofEngine(), facts -> CallDecisions.plan(facts, chore));
-        CallDecisions.Started started = startChildren(plan);
+    private boolean runRound(TaskRow task, Chore.AdvanceCall chore, Room.Hold hold) {
+        boolean inline = mayRunInline(task);
+        CallDecisions.Started started = startChildren(
+                hold.fit(
+                        task.flow(),
+                        () -> node.decider.decide(Request.ofEngine(), facts -> CallDecisions.plan(facts, chore)),
+                        CallDecisions.Plan::bytes),
+                inline);
         return node.decider.decide(
-                Request.about(task, null), facts -> CallDecisions.advance(facts, task, chore, started));
+                Request.about(task, null).inlineOnlyIf(inline),
+                facts -> CallDecisions.advance(facts, task, chore, started));
     }
 
-    private CallDecisions.Started startChildren(CallDecisions.Plan plan) {
+    private CallDecisions.Started startChildren(CallDecisions.Plan plan, boolean inline) {
         try {
             node.threads.forEach(
                     plan.children(),
-                    child -> node.decider.decide(Request.ofEngine(), facts -> StartDecisions.start(facts, child)));
+                    child -> node.decider.decide(
+                            Request.ofEngine().inlineOnlyIf(inline), facts -> StartDecisions.start(facts, child)));
             return plan.started();
         } catch (SluiceException e) {
             if (e.code() == SluiceException.Code.UNAVAILABLE) {
@@ -103,13 +134,14 @@ final class Chores {
         List<String> ids = indexes.stream()
                 .map(index -> call.childId(chore.callId(), index))
                 .toList();
-        List<InstanceRow> live = node.store.findInstances(InstanceTable.LIVE, ids);
+        List<InstanceRow> live = node.store.skimInstances(InstanceTable.LIVE, ids, Skim.MANY);
         if (!live.isEmpty()) {
             String reason = node.decider.decide(
                     Request.ofEngine(),
                     facts -> new Decision.Answer<>(CallDecisions.whyUnwanted(facts, live.getFirst())));
             node.threads.forEach(live, child -> cancel(child.id(), reason));
         }
+        followErasure(ids);
         if (to == call.startableBelow()) {
             return finish(task);
         }
@@ -125,5 +157,16 @@ final class Chores {
                 facts -> facts.get(new Read.LiveInstance(instanceId)).isEmpty()
                         ? new Decision.Answer<>(false)
                         : InstanceDecisions.cancel(facts, instanceId, reason));
+    }
+
+    /** Whoever deleted their parent has missed a child that was starting at that moment. */
+    private void followErasure(List<String> childIds) {
+        List<InstanceRow> children = node.store.skimInstances(InstanceTable.FINISHED, childIds, Skim.MANY);
+        if (!children.isEmpty() && !new Families(node.store).hasParent(children.getFirst())) {
+            node.threads.forEach(
+                    children,
+                    child -> node.decider.decide(
+                            Request.ofEngine(), facts -> InstanceDecisions.erase(facts, child.id(), Long.MAX_VALUE)));
+        }
     }
 }

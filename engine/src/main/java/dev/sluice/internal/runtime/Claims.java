@@ -7,6 +7,7 @@ import dev.sluice.internal.store.Claim;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.QueryRepository;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoreException;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskState;
@@ -59,14 +60,15 @@ final class Claims {
                         node, fresh, new Claim(table, flow.key(), fresh.generation(), queue.text(), now, limit, lock));
     }
 
-    /** The tasks' instances in one read. If that fails each task reads its own, since the leases are already held. */
+    /** The tasks' instances in one read, skimmed. If that fails each task reads its own, since the leases are already held. */
     static Map<@Nullable String, InstanceRow> instancesOf(QueryRepository store, List<TaskRow> tasks) {
         Set<String> ids = new LinkedHashSet<>();
         tasks.forEach(task -> Optional.ofNullable(task.instanceId()).ifPresent(ids::add));
         Map<@Nullable String, InstanceRow> byId = new HashMap<>();
         try {
             if (!ids.isEmpty()) {
-                store.findInstances(InstanceTable.LIVE, ids).forEach(row -> byId.put(row.id(), row));
+                store.skimInstances(InstanceTable.LIVE, ids, Skim.of(ids.size()))
+                        .forEach(row -> byId.put(row.id(), row));
             }
         } catch (StoreException | NotUnderstood e) {
             LOG.debug("The instances of {} claimed tasks could not be read at once", tasks.size(), e);

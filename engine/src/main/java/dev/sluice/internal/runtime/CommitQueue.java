@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
@@ -21,7 +22,11 @@ final class CommitQueue {
     private static final int LARGEST_GROUP = 512;
     private static final int MOST_WAITING = 8 * LARGEST_GROUP;
 
-    record Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {
+    record Waiting(UnitOfWork unit, long bytes, CompletableFuture<CommitResult> result) {
+        Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {
+            this(unit, unit.bytes(), result);
+        }
+
         @Nullable
         String instanceId() {
             return unit.instance() == null ? null : unit.instance().id();
@@ -107,8 +112,13 @@ final class CommitQueue {
         List<Waiting> group = new ArrayList<>();
         List<Waiting> left = new ArrayList<>();
         Set<@Nullable String> instances = new HashSet<>();
+        long bytes = 0;
         for (Waiting waiting : queued) {
-            if (group.size() < LARGEST_GROUP && !isBeingWritten(waiting.instanceId())) {
+            // Small units go along with large ones that are ahead of them.
+            boolean fits =
+                    group.size() < LARGEST_GROUP && (bytes < Batch.MOST_BYTES || waiting.bytes() <= Room.FREE_BYTES);
+            if (fits && !isBeingWritten(waiting.instanceId())) {
+                bytes += waiting.bytes();
                 group.add(waiting);
                 instances.add(waiting.instanceId());
             } else {
@@ -120,7 +130,7 @@ final class CommitQueue {
             queued = left;
             hasRoom.signalAll();
         }
-        if (group.size() == LARGEST_GROUP) {
+        if (group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {
             wakeOneWriter();
         }
         return group;

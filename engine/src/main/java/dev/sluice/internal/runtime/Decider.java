@@ -12,12 +12,15 @@ import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceHead;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.UnitOfWork;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -52,6 +55,8 @@ public final class Decider {
             return run.toEnd();
         } finally {
             run.leaveLane();
+            run.hold.close();
+            run.recordOutcomesNotTaken();
         }
     }
 
@@ -62,15 +67,9 @@ public final class Decider {
 
     /** Computes something from facts that {@code given} may have made up, writing nothing and running no handler. */
     <T> T evaluate(Consumer<Facts> given, Function<Facts, T> computation) {
-        Facts facts = newFacts(null, new Facts.Memory());
-        given.accept(facts);
-        while (true) {
-            try {
-                return computation.apply(facts);
-            } catch (Missing missing) {
-                supply(facts, missing.need());
-            }
-        }
+        Request request = Request.by(null).trustingAnswer();
+        request.assumed = given;
+        return decide(request, facts -> new Decision.Answer<>(computation.apply(facts)));
     }
 
     long commits() {
@@ -83,7 +82,6 @@ public final class Decider {
 
     private void supply(Facts facts, Missing.Need need) {
         switch (need) {
-            case Missing.Reads reads -> reads.reads().forEach(read -> read(facts, read));
             case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), node.catalog.refresh(flow.key()));
             case Missing.Definition version ->
                 facts.learnDefinition(version.version(), node.catalog.definition(version.flow(), version.version()));
@@ -104,7 +102,15 @@ public final class Decider {
         /** The flow states that this round took from the cache, and has not seen confirmed. */
         private final List<FlowState> unconfirmed = new ArrayList<>(1);
 
+        /** The inline steps that have run, and whose outcomes no commit may have had. */
+        private final Map<String, Assignment> notTaken = new LinkedHashMap<>();
+
+        private final Room.Hold hold = node.rooms.decisions.hold();
         private Lanes.@Nullable Held lane;
+        /** The room that the last round could not have, and for whom. */
+        private long lackingBytes;
+
+        private String owner = "";
         private boolean usesCache = true;
         private int faults;
 
@@ -115,30 +121,58 @@ public final class Decider {
 
         T toEnd() {
             for (int round = 0; round < MOST_ROUNDS; round++) {
-                Facts facts = newFacts(request.author, memory);
-                boolean beganWithKnown = round == 0 && request.known != null;
-                if (beganWithKnown) {
-                    Objects.requireNonNull(request.known).accept(facts);
+                Decision.Answer<T> answer = tryOnce(round);
+                if (answer != null) {
+                    return answer.answer();
                 }
-                unconfirmed.clear();
-                switch (decideWith(facts, beganWithKnown)) {
-                    case Decision.Commit<T> commit -> {
-                        if (commit(commit.unit(), facts, round)) {
-                            return commit.answer();
-                        }
-                    }
-                    case Decision.First<T> first -> commit(first.unit(), facts, round);
-                    case Decision.Answer<T> answer -> {
-                        if (request.trustsAnswer || (!beganWithKnown && confirmFlows())) {
-                            return answer.answer();
-                        }
-                    }
-                    case null -> {}
+                if (lackingBytes > 0) {
+                    leaveLane();
+                    // A decision mostly needs more before it is done.
+                    hold.await(owner, 2 * lackingBytes);
+                    lackingBytes = 0;
                 }
             }
             throw new SluiceException(
                     SluiceException.Code.UNAVAILABLE,
                     "The change was decided " + MOST_ROUNDS + " times, and another came first each time");
+        }
+
+        /** Null if there is to be another round. Nothing that this one has read outlives it. */
+        private Decision.@Nullable Answer<T> tryOnce(int round) {
+            Facts facts = newFacts(request.author, memory);
+            if (request.assumed != null) {
+                request.assumed.accept(facts);
+            }
+            if (!request.runsInline) {
+                facts.runNothingInline();
+            }
+            boolean beganWithKnown = round == 0 && request.known != null;
+            if (beganWithKnown) {
+                Objects.requireNonNull(request.known).accept(facts);
+            }
+            unconfirmed.clear();
+            return switch (decideWith(facts, beganWithKnown)) {
+                case Decision.Commit<T> commit ->
+                    commit(commit.unit(), facts, round) ? new Decision.Answer<>(commit.answer()) : null;
+                case Decision.First<T> first -> {
+                    commit(first.unit(), facts, round);
+                    yield null;
+                }
+                case Decision.Answer<T> answer ->
+                    request.trustsAnswer || (!beganWithKnown && confirmFlows()) ? answer : null;
+                case null -> null;
+            };
+        }
+
+        /** Gives whether there is room for the facts and so much more. */
+        private boolean covers(Facts facts, long moreBytes) {
+            long bytes = facts.bytes() + moreBytes;
+            if (bytes > Room.FREE_BYTES) {
+                // A caller, who may be cancelling, does not queue behind the flow's own backlog.
+                owner = request.isCallers ? "/" + facts.concerned() : facts.concerned();
+                lackingBytes = hold.tryCover(owner, bytes) ? 0 : bytes;
+            }
+            return lackingBytes == 0;
         }
 
         /** Null if it is to be tried again with fresh facts. */
@@ -175,16 +209,34 @@ public final class Decider {
                                             ? null
                                             : start.parent().trace(),
                                     node.format.known())));
+                } else if (need instanceof Missing.Reads(List<Read<?>> reads)) {
+                    for (Read<?> read : reads) {
+                        read(facts, read);
+                        if (!covers(facts, 0)) {
+                            return null;
+                        }
+                    }
                 } else if (!takeFromCache(facts, need)) {
                     supply(facts, need);
+                    if (!covers(facts, 0)) {
+                        return null;
+                    }
                 }
             }
         }
 
         /** Gives the time at which it had ended. */
         private long runInline(Assignment assignment) {
-            memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> node.handlers.run(assignment));
+            memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
+                notTaken.put(key, assignment.withoutData());
+                return node.handlers.run(assignment, null);
+            });
             return node.now();
+        }
+
+        void recordOutcomesNotTaken() {
+            notTaken.forEach((key, attempt) -> Optional.ofNullable(memory.inlineOutcomes.get(key))
+                    .ifPresent(outcome -> node.cancellations.recordLate(attempt, outcome)));
         }
 
         private boolean takeFromCache(Facts facts, Missing.Need need) {
@@ -206,6 +258,9 @@ public final class Decider {
         }
 
         private boolean commit(UnitOfWork decided, Facts facts, int round) {
+            if (!covers(facts, decided.bytes())) {
+                return false;
+            }
             if (enterLane(decided) && decided.guards().stream().anyMatch(Guard.Revision.class::isInstance)) {
                 return false;
             }
@@ -214,10 +269,16 @@ public final class Decider {
                 leaveLane();
             }
             InstanceRow instance = instanceOf(decided, facts);
-            Scheduler.Reservation reservation =
-                    node.scheduler.reserve(node.outbox.pack(decided, instance), request.turn);
+            UnitOfWork packed = node.outbox.pack(decided, instance);
+            if (!packed.parcels().isEmpty() && !covers(facts, packed.bytes())) {
+                return false;
+            }
+            Scheduler.Reservation reservation = node.scheduler.reserve(packed, request.turn);
             long began = System.nanoTime();
             CommitResult result = node.committer.apply(reservation.unit());
+            if (!(result instanceof CommitResult.Conflict)) {
+                facts.outcomesTaken().forEach(notTaken::remove);
+            }
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
                 reservation.committed(instanceAfter(decided, instance, committed.head()));
@@ -277,7 +338,12 @@ public final class Decider {
             case InstanceChange.Finish finish -> finish.row();
             case InstanceChange.Update update ->
                 facts.get(new Read.LiveInstance(update.id())).orElseThrow();
-            case null, default -> null;
+            case null, default ->
+                unit.rows().outbox().stream()
+                        .filter(row -> !row.stream().startsWith(OutboxRow.FLOW_STREAMS))
+                        .findAny()
+                        .flatMap(row -> facts.get(new Read.FinishedHead(row.stream())))
+                        .orElse(null);
         };
     }
 

@@ -15,16 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Claims the due tasks that this node can run, taking turns between flows. */
 final class Dispatcher {
+    /** Up to this many queues, a look at each costs less than one at the earliest tasks. */
+    private static final int FEW_QUEUES = 32;
+
     private final Node node;
     private final Lock polling;
     private final Turns turns = new Turns();
+    private int queuesLastSeen;
 
     Dispatcher(Node node) {
         this.node = node;
         this.polling = node.threads.newLock();
     }
 
-    /** Looks once at every queue, and gives whether any had work due for this node. */
+    /** Looks once for due tasks, and gives whether any had work due for this node. */
     boolean poll() {
         polling.lock();
         try {
@@ -47,7 +51,7 @@ final class Dispatcher {
 
     private List<QueueName> dueQueues(long now) {
         List<QueueName> due = new ArrayList<>();
-        for (QueueHead head : node.store.findQueueHeads(TaskTable.EXECUTABLE)) {
+        for (QueueHead head : heads(now)) {
             QueueName queue = QueueName.parse(head.queue());
             if (node.scheduler.slotsFor(queue) == null) {
                 continue;
@@ -59,6 +63,23 @@ final class Dispatcher {
             }
         }
         return turns.order(Claims.unlessStopped(node.catalog, due));
+    }
+
+    /** Of all queues that have work due, and of the next to have some. Only under a backlog does it visit the idle ones. */
+    private List<QueueHead> heads(long now) {
+        if (queuesLastSeen > FEW_QUEUES) {
+            List<QueueHead> earliest = node.store.findEarliestTasks(FEW_QUEUES);
+            if (earliest.size() < FEW_QUEUES || earliest.getLast().dueAt() > now) {
+                Set<String> seen = new HashSet<>();
+                // The last one bounds the wait, should all the others be for other nodes.
+                earliest.stream().skip(FEW_QUEUES - 1L).forEach(last -> node.dueWork.at(last.dueAt()));
+                queuesLastSeen = earliest.size() < FEW_QUEUES ? earliest.size() : queuesLastSeen;
+                return earliest.stream().filter(task -> seen.add(task.queue())).toList();
+            }
+        }
+        List<QueueHead> heads = node.store.findQueueHeads(TaskTable.EXECUTABLE);
+        queuesLastSeen = heads.size();
+        return heads;
     }
 
     private void serve(Slots slots, List<QueueName> queues, long now) {

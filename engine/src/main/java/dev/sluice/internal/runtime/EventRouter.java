@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Takes an event to each flow that cares for its type. Each flow's part is a unit of its own. */
 public final class EventRouter {
@@ -27,13 +26,13 @@ public final class EventRouter {
     }
 
     /** Gives what became of it, by flow. {@code refusable} says that there is a sender to tell of a refusal. */
-    public Map<String, Delivery> send(SentEvent event, boolean refusable, @Nullable String author) {
+    public Map<String, Delivery> send(SentEvent event, boolean refusable, Supplier<Request> request) {
         List<String> flows = Scans.all(node.store, Names.routes(event.type()))
                 .map(Document::body)
                 .toList();
         Map<String, Delivery> deliveries = new ConcurrentSkipListMap<>();
         node.threads.forEach(flows, flow -> {
-            Supplier<Delivery> offer = () -> offer(flow, event, refusable, author);
+            Supplier<Delivery> offer = () -> offer(flow, event, refusable, request);
             // Senders of one key would all pick the same wait, and all but one decide again.
             deliveries.put(
                     flow,
@@ -45,11 +44,11 @@ public final class EventRouter {
         return deliveries;
     }
 
-    private Delivery offer(String flow, SentEvent event, boolean refusable, @Nullable String author) {
+    private Delivery offer(String flow, SentEvent event, boolean refusable, Supplier<Request> request) {
         String instanceId = node.ids.next();
         for (int offers = 0; offers < MOST_OFFERS; offers++) {
             Delivery delivery = node.decider.decide(
-                    Request.by(author), facts -> new EventDecisions(facts, event).offerTo(flow, instanceId, refusable));
+                    request.get(), facts -> new EventDecisions(facts, event).offerTo(flow, instanceId, refusable));
             if (delivery != Delivery.OVERTAKEN) {
                 return delivery;
             }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Shelf;
@@ -64,7 +65,7 @@ public final class FlowCounters {
                             Collectors.toList()));
             node.threads.forEach(List.copyOf(byFlow.entrySet()), flow -> fold(flow.getKey(), flow.getValue()));
             found += deltas.size();
-            if (deltas.size() < BATCH) {
+            if (!Batch.isFull(deltas, BATCH)) {
                 break;
             }
             after = deltas.getLast().id();

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,12 @@ final class HandlerContext implements TaskContext {
 
     private final Assignment assignment;
     private final Bounds bounds;
+    private final BooleanSupplier isCancelled;
     private final Map<String, String> set = new HashMap<>();
     private final Set<String> unset = new HashSet<>();
 
-    HandlerContext(Assignment assignment, Bounds bounds) {
+    HandlerContext(Assignment assignment, Bounds bounds, BooleanSupplier isCancelled) {
+        this.isCancelled = isCancelled;
         this.assignment = assignment;
         this.bounds = bounds;
     }
@@ -62,6 +65,11 @@ final class HandlerContext implements TaskContext {
     @Override
     public String idempotencyKey() {
         return assignment.idempotencyKey();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return isCancelled.getAsBoolean();
     }
 
     @Override

@@ -6,10 +6,11 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Lease;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.FutureTask;
-import java.util.function.LongSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,11 +38,14 @@ final class Handlers {
         this.http = new HttpCaller(node.settings.allowedHosts, node.settings.secrets, node.settings.limits);
     }
 
-    Outcome run(Assignment assignment) {
+    /** {@code lease} is null for an inline step. */
+    Outcome run(Assignment assignment, @Nullable Lease lease) {
+        BooleanSupplier isCancelled = () -> node.cancellations.isCancelled(assignment.instanceId(), lease);
         Long limit = assignment.timeLimitMillis() == null && assignment.channel() == null
                 ? Long.valueOf(HTTP_TIME_LIMIT_MILLIS)
                 : assignment.timeLimitMillis();
-        Outcome outcome = limit == null ? attempt(assignment) : attemptWithin(limit, assignment);
+        Outcome outcome =
+                limit == null ? attempt(assignment, isCancelled) : attemptWithin(limit, assignment, isCancelled);
         // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
         Thread.interrupted();
         return outcome;
@@ -51,38 +55,43 @@ final class Handlers {
         http.close();
     }
 
-    private Outcome attemptWithin(long limitMillis, Assignment assignment) {
-        LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
-        long deadline = clock.getAsLong() + limitMillis;
-        FutureTask<Outcome> attempt = new FutureTask<>(() -> attempt(assignment));
-        Thread thread = Thread.ofVirtual().name("sluice-handler").start(attempt);
-        try {
-            for (long left = limitMillis; left > 0; left = deadline - clock.getAsLong()) {
-                if (thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
-                    return attempt.resultNow();
-                }
+    private Outcome attemptWithin(long limitMillis, Assignment assignment, BooleanSupplier isCancelled) {
+        long deadline = node.now() + limitMillis;
+        CompletableFuture<Outcome> first = new CompletableFuture<>();
+        Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
+            Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean());
+            // A failure is most likely the interrupt's doing, and history has one already.
+            if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
+                node.threads.spawn(() -> node.cancellations.recordLate(assignment, outcome));
             }
-            return new Outcome.Failure("The attempt passed its time limit of " + limitMillis + " ms");
+        });
+        try {
+            long left = limitMillis;
+            while (left > 0 && !thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
+                left = deadline - node.now();
+            }
+            first.complete(new Outcome.Failure("The attempt passed its time limit of " + limitMillis + " ms"));
         } catch (InterruptedException e) {
-            return new Outcome.Failure("The attempt was interrupted");
+            first.complete(new Outcome.Failure("The attempt was interrupted"));
         } finally {
             thread.interrupt();
         }
+        return first.resultNow();
     }
 
-    private Outcome attempt(Assignment assignment) {
+    private Outcome attempt(Assignment assignment, BooleanSupplier isCancelled) {
         MDC.put("flow", assignment.flow());
         MDC.put("instance", assignment.instanceId());
         try {
-            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment));
+            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled));
         } finally {
             MDC.remove("flow");
             MDC.remove("instance");
         }
     }
 
-    private Outcome outcomeOf(Assignment assignment) {
-        HandlerContext context = new HandlerContext(assignment, bounds);
+    private Outcome outcomeOf(Assignment assignment, BooleanSupplier isCancelled) {
+        HandlerContext context = new HandlerContext(assignment, bounds, isCancelled);
         try {
             if (assignment.channel() == null) {
                 return http.call(assignment);

@@ -3,6 +3,7 @@ package dev.sluice.internal.runtime;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.KeptEvent;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.UnitOfWork;
@@ -95,7 +96,7 @@ public final class Janitor {
                 unit.consume(document);
             }
         }
-        return !expired.isEmpty() && node.commitOnce(unit.build()) && expired.size() == BATCH;
+        return !expired.isEmpty() && node.commitOnce(unit.build()) && Batch.isFull(expired, BATCH);
     }
 
     /** Time spent stopped does not count against an event. */

@@ -1,9 +1,11 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.internal.decision.Deaths;
 import dev.sluice.internal.decision.TaskDecisions;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.Lease;
 import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskTable;
 import java.util.List;
@@ -86,14 +88,7 @@ final class Leases {
         AtomicBoolean allWell = new AtomicBoolean(true);
         node.threads.forEach(expired, task -> {
             try {
-                if (task.kind().isLeasedForAttempts()) {
-                    node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy));
-                } else {
-                    node.store.releaseLeases(
-                            List.of(task.lease()),
-                            Math.min(node.now(), task.state().dueAt()));
-                    node.dueWork.now();
-                }
+                takeBack(task, expiredBy);
             } catch (StoreException e) {
                 throw e;
             } catch (NotUnderstood e) {
@@ -105,5 +100,34 @@ final class Leases {
             }
         });
         return allWell.get();
+    }
+
+    private void takeBack(TaskRow task, long expiredBy) {
+        long deaths = task.kind() == TaskKind.WORKER
+                ? 0
+                : node.decider.decide(Request.ofEngine(), facts -> Deaths.count(facts, task));
+        long pause = Deaths.pauseMillis(task, deaths);
+        boolean isTooOften = deaths > 0 && deaths % Deaths.TOO_MANY == 0;
+        if (isTooOften) {
+            LOG.warn(
+                    "Task {} in flow {} was under way on {} nodes that died, and is set aside",
+                    task.id(),
+                    task.flow(),
+                    deaths);
+        }
+        if (isTooOften && task.instanceId() != null) {
+            String message = "This step was under way " + Deaths.TOO_MANY
+                    + " times when its node died or froze. It may be the cause, so it is set aside";
+            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.breakDown(facts, task, message));
+        } else if (task.kind().isLeasedForAttempts()) {
+            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy, pause));
+        } else {
+            node.store.releaseLeases(
+                    List.of(task.lease()),
+                    pause > 0
+                            ? node.now() + pause
+                            : Math.min(node.now(), task.state().dueAt()));
+            node.dueWork.now();
+        }
     }
 }

@@ -24,6 +24,7 @@ public final class Node {
     public final Ids ids;
     public final Threads threads;
     public final FormatGate format;
+    public final Rooms rooms = new Rooms(Runtime.getRuntime().maxMemory());
     public final Catalog catalog;
     public final Decider decider;
     public final EventRouter events;
@@ -43,10 +44,12 @@ public final class Node {
     final Scheduler scheduler;
     final Handlers handlers;
     final Leases leases;
+    final Cancellations cancellations = new Cancellations(this);
     final TaskRunner runner;
 
     private final LongSupplier clock;
     private final Dispatcher dispatcher;
+    private final Retention retention;
 
     public Node(NodeSettings settings, World world) {
         this.settings = settings;
@@ -59,7 +62,7 @@ public final class Node {
         this.telemetry = new Telemetry(settings.openTelemetry);
         this.outbox = new Outbox(this);
         this.format = new FormatGate(store);
-        this.catalog = new Catalog(store, settings, format);
+        this.catalog = new Catalog(store, settings, format, threads);
         this.decider = new Decider(this);
         this.scheduler = new Scheduler(this);
         this.handlers = new Handlers(this);
@@ -72,6 +75,7 @@ public final class Node {
         this.counters = new FlowCounters(this);
         this.activity = new ActivityLog(store);
         this.janitor = new Janitor(this);
+        this.retention = new Retention(this);
         settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, name, sink)));
     }
 
@@ -84,7 +88,7 @@ public final class Node {
 
     /** Erases a batch of the instances whose history is no longer kept, and gives whether there may be more. */
     public boolean eraseOldInstances() {
-        return new Retention(this).eraseSome();
+        return retention.eraseSome();
     }
 
     public long now() {

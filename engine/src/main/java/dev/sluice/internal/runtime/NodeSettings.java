@@ -33,6 +33,10 @@ public final class NodeSettings {
     public @Nullable Duration keepHistory;
     public @Nullable OpenTelemetry openTelemetry;
     public int concurrency = 256;
+
+    /** It was set, and so may be all that something outside can take. */
+    public boolean isConcurrencyStrict;
+
     public Duration lease = Duration.ofSeconds(30);
     public Duration pollInterval = Duration.ofSeconds(1);
     public Duration shutdownTimeout = Duration.ofSeconds(30);
@@ -56,6 +60,7 @@ public final class NodeSettings {
         copy.keepHistory = keepHistory;
         copy.openTelemetry = openTelemetry;
         copy.concurrency = concurrency;
+        copy.isConcurrencyStrict = isConcurrencyStrict;
         copy.lease = lease;
         copy.pollInterval = pollInterval;
         copy.shutdownTimeout = shutdownTimeout;

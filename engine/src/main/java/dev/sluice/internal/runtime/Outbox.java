@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.HistoryLevel;
 import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.LateOutcomes;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.InstanceBody;
@@ -19,12 +20,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds each sink's parcel to a unit, and cuts its history down to the level that is kept. */
 public final class Outbox {
     private static final Set<String> OUTCOME_TYPES =
-            Set.of("instance.started", "instance.finished", "incident.opened", "incident.resolved");
+            Set.of("instance.started", "instance.finished", "incident.opened", "incident.resolved", LateOutcomes.TYPE);
 
     private final Node node;
     private volatile SinkList sinks = SinkList.of(Optional.empty());
@@ -67,52 +69,87 @@ public final class Outbox {
                 && instance != null
                 && (!list.typesBySink().isEmpty() || node.settings.historyLevel != HistoryLevel.FULL)) {
             List<HistoryEntry> entries = HistoryEntry.listOf(history);
+            Predicate<HistoryEntry> isKept =
+                    entry -> node.settings.historyLevel == HistoryLevel.FULL || OUTCOME_TYPES.contains(entry.type());
             ParcelBody all = new ParcelBody(
                     Names.eventStem(instance),
                     unit.flow(),
                     instance.id(),
                     unit.time(),
                     InstanceBody.of(instance).trace(),
-                    itemsOf(entries, instance.businessKey()));
-            addParcels(parcels, list, instance.id(), instance.startedAt(), all);
+                    itemsOf(entries, isKept, instance.businessKey()));
+            addParcels(parcels, list, instance.id(), Names.ordered(instance.startedAt()), all);
             history = node.settings.historyLevel == HistoryLevel.FULL ? history : outcomeOf(entries);
         }
         for (OutboxRow row : unit.rows().outbox()) {
+            if (instance != null && row.stream().equals(instance.id())) {
+                addParcels(
+                        parcels,
+                        list,
+                        instance.id(),
+                        Names.ordered(instance.startedAt()) + Names.ordered(row.position()),
+                        afterEnd(instance, row));
+                continue;
+            }
             String stem = row.stream().substring(1) + "." + row.position();
             addParcels(
                     parcels,
                     list,
                     row.stream(),
-                    row.position(),
+                    Names.ordered(row.position()),
                     new ParcelBody(
-                            stem, row.flow(), null, row.time(), null, itemsOf(HistoryEntry.listOf(row.body()), null)));
+                            stem,
+                            row.flow(),
+                            null,
+                            row.time(),
+                            null,
+                            itemsOf(HistoryEntry.listOf(row.body()), entry -> true, null)));
         }
         return unit.withParcels(new Guard.Generation(Parcel.SINKS, list.generation()), parcels, history);
     }
 
-    private static void addParcels(List<Parcel> parcels, SinkList list, String stream, long order, ParcelBody all) {
+    /** Of the one event in a row that is added to a finished instance. No revision will give it its id. */
+    private static ParcelBody afterEnd(InstanceRow instance, OutboxRow row) {
+        HistoryEntry entry = HistoryEntry.listOf(row.body()).getFirst();
+        String stem = Names.eventStem(instance);
+        ParcelBody.Item item = new ParcelBody.Item(
+                Names.eventId(stem, row.position(), 0),
+                0,
+                entry.type(),
+                entry.step(),
+                instance.businessKey(),
+                entry.fields());
+        return new ParcelBody(
+                stem,
+                row.flow(),
+                instance.id(),
+                row.time(),
+                InstanceBody.of(instance).trace(),
+                List.of(item));
+    }
+
+    private static void addParcels(List<Parcel> parcels, SinkList list, String stream, String order, ParcelBody all) {
         list.typesBySink().forEach((sink, types) -> {
             List<ParcelBody.Item> items = all.items().stream()
                     .filter(item -> SinkList.takes(types, item.type()))
                     .toList();
             if (!items.isEmpty()) {
-                // The separator sorts before anything that an id can hold, which keeps a stream's parcels together.
-                String idStem = SinkList.parcels(sink, Math.floorMod(stream.hashCode(), SinkList.SHARES))
-                                .id() + stream + "\u0002" + Names.ordered(order);
-                parcels.add(new Parcel(
-                        sink,
-                        idStem,
-                        Json.write(new ParcelBody(
-                                all.stem(), all.flow(), all.instanceId(), all.time(), all.trace(), items)),
-                        items.size()));
+
+                String idStem =
+                        SinkList.parcels(sink, SinkList.shareOf(stream)).id() + stream + Parcels.SEPARATOR + order;
+                parcels.add(new Parcel(sink, idStem, Json.write(all.with(items)), items.size()));
             }
         });
     }
 
-    private static List<ParcelBody.Item> itemsOf(List<HistoryEntry> entries, @Nullable String businessKey) {
+    /** An event's id holds its place in the stored row, so those that are not stored are numbered after those that are. */
+    private static List<ParcelBody.Item> itemsOf(
+            List<HistoryEntry> entries, Predicate<HistoryEntry> isKept, @Nullable String businessKey) {
         List<ParcelBody.Item> items = new ArrayList<>();
-        for (int index = 0; index < entries.size(); index++) {
-            HistoryEntry entry = entries.get(index);
+        int kept = 0;
+        int notKept = (int) entries.stream().filter(isKept).count();
+        for (HistoryEntry entry : entries) {
+            int index = isKept.test(entry) ? kept++ : notKept++;
             // An emitted event goes out as itself, under its own type.
             items.add(
                     entry.type().equals("event.emitted")

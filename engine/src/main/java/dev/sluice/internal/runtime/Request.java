@@ -16,14 +16,21 @@ public final class Request {
     @Nullable
     Consumer<Facts> known;
 
+    /** As {@code known}, but for every round. */
+    @Nullable
+    Consumer<Facts> assumed;
+
     Slots.@Nullable Turn turn;
     boolean trustsAnswer;
+    boolean runsInline = true;
+    boolean isCallers;
 
     private Request() {}
 
     public static Request by(@Nullable String author) {
         Request request = new Request();
         request.author = author;
+        request.isCallers = true;
         return request;
     }
 
@@ -34,8 +41,10 @@ public final class Request {
     /** Begins with a task and its instance as they were just read or written, which spares the hot path any read. */
     static Request about(TaskRow task, @Nullable InstanceRow instance) {
         return new Request().knowing(facts -> {
-            facts.learn(new Read.Task(task.id()), Optional.of(task));
-            if (instance != null) {
+            if (task.isWhole()) {
+                facts.learn(new Read.Task(task.id()), Optional.of(task));
+            }
+            if (instance != null && instance.isWhole()) {
                 facts.learn(new Read.LiveInstance(instance.id()), Optional.of(instance));
             }
         });
@@ -56,6 +65,12 @@ public final class Request {
     /** An answer that writes nothing may rest on cached facts. */
     Request trustingAnswer() {
         trustsAnswer = true;
+        return this;
+    }
+
+    /** See {@link Facts#runNothingInline}. */
+    Request inlineOnlyIf(boolean allowed) {
+        runsInline = allowed;
         return this;
     }
 }

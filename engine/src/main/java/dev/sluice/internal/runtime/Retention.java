@@ -7,23 +7,34 @@ import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TimeRange;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
 
-/** Erases the instances that finished longer ago than history is kept. Sinks have copies of their own. */
+/** Erases what is older than history is kept. Sinks have copies of their own. */
 final class Retention {
     private static final int BATCH = 500;
+    private static final long FLOW_EVENTS_EVERY_MILLIS = Duration.ofMinutes(10).toMillis();
 
     private final Node node;
+    private final Lock erasing;
+    /** Where a pass has got to. It leaves behind the children that are still needed. */
+    private @Nullable Position passed;
+
+    private long nextLookAtFlowEvents = Long.MIN_VALUE;
 
     Retention(Node node) {
         this.node = node;
+        this.erasing = node.threads.newLock();
     }
 
     /** Erases one batch, and gives whether there may be more. */
@@ -32,29 +43,52 @@ final class Retention {
         if (keep == null) {
             return false;
         }
+        erasing.lock();
+        try {
+            long before = node.now() - keep.toMillis();
+            return eraseInstances(before) || eraseFlowEvents(before, keep);
+        } finally {
+            erasing.unlock();
+        }
+    }
+
+    private boolean eraseInstances(long before) {
         InstanceFilter filter = new InstanceFilter();
-        filter.ended = new TimeRange(Long.MIN_VALUE, node.now() - keep.toMillis());
+        filter.ended = new TimeRange(Long.MIN_VALUE, before);
         // This follows from the other, and is what the store has an index for.
         filter.started = filter.ended;
-        List<InstanceRow> old = node.store.searchInstances(InstanceTable.FINISHED, filter, null, BATCH);
+        List<InstanceRow> found = node.store.skimInstances(InstanceTable.FINISHED, filter, passed, BATCH, Skim.MANY);
+        Families families = new Families(node.store);
+        List<InstanceRow> old =
+                found.stream().filter(row -> !families.hasLiveAncestor(row)).toList();
         Map<String, Document> claims = new HashMap<>();
-        if (!old.isEmpty()) {
-            node.store
-                    .findDocuments(
-                            Shelf.UNIQUE_KEYS,
-                            old.stream()
-                                    .map(row -> Names.instanceId(row.id()).id())
-                                    .toList())
-                    .forEach(claim -> claims.put(claim.id(), claim));
-        }
+        node.store
+                .skimDocuments(
+                        Shelf.UNIQUE_KEYS,
+                        old.stream().map(row -> Names.instanceId(row.id()).id()).toList(),
+                        Skim.WHOLE)
+                .forEach(claim -> claims.put(claim.id(), claim));
         node.threads.forEach(old, row -> {
             DocumentKey claim = Names.instanceId(row.id());
             Request request = Request.ofEngine().knowing(facts -> {
-                facts.learn(new Read.FinishedInstances(List.of(row.id())), List.of(row));
+                facts.learn(new Read.FinishedHead(row.id()), Optional.of(row));
                 facts.learn(new Read.One(claim), Optional.ofNullable(claims.get(claim.id())));
             });
-            node.decider.decide(request, facts -> InstanceDecisions.erase(facts, row.id(), filter.ended.before()));
+            node.decider.decide(request, facts -> InstanceDecisions.erase(facts, row.id(), before));
         });
-        return old.size() == BATCH;
+        passed = found.size() == BATCH ? found.getLast().position() : null;
+        return passed != null;
+    }
+
+    /** No index has them by age, so a look costs as much as there are. */
+    private boolean eraseFlowEvents(long before, Duration keep) {
+        if (node.now() < nextLookAtFlowEvents) {
+            return false;
+        }
+        boolean more = node.store.eraseFlowEvents(before, BATCH) == BATCH;
+        if (!more) {
+            nextLookAtFlowEvents = node.now() + Math.min(keep.toMillis(), FLOW_EVENTS_EVERY_MILLIS);
+        }
+        return more;
     }
 }

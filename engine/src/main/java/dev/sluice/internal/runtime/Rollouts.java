@@ -20,6 +20,7 @@ import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
@@ -29,13 +30,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +44,7 @@ import org.slf4j.LoggerFactory;
 public final class Rollouts {
     private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
     private static final int BATCH = 256;
+
     private static final int BATCHES_AT_ONCE = 3;
     private static final int BATCHES_PER_SWEEP = 24;
     private static final int MOST_REASONS = 50;
@@ -200,26 +200,28 @@ public final class Rollouts {
         InstanceFilter filter = new InstanceFilter();
         filter.flow = flow;
         filter.rolloutBelow = rollout;
-        return node.store.searchInstances(InstanceTable.LIVE, filter, after, BATCH);
+        return node.store.skimInstances(InstanceTable.LIVE, filter, after, BATCH, Skim.MANY);
     }
 
-    /** Reads the tasks of all the instances at once, and gives the facts of each. */
+    /** Reads the tasks of the small instances at once, and gives the facts of each. The decision reads a large one. */
     private Function<InstanceRow, Consumer<Facts>> withTasks(List<InstanceRow> rows) {
-        List<TaskRow> all = rows.isEmpty()
-                ? List.of()
-                : node.store.findTasksOfInstances(
-                        rows.stream().map(InstanceRow::id).toList());
-        Map<String, List<TaskRow>> tasks =
-                all.stream().collect(Collectors.groupingBy(task -> Objects.requireNonNull(task.instanceId())));
+        Map<String, List<TaskRow>> tasks = SmallVisits.of(
+                node.store, rows.stream().filter(InstanceRow::isWhole).toList());
         return row -> facts -> {
-            facts.learn(new Read.LiveInstance(row.id()), Optional.of(row));
-            facts.learn(new Read.TasksOf(row.id()), tasks.getOrDefault(row.id(), List.of()));
+            List<TaskRow> own = tasks.get(row.id());
+            if (own != null) {
+                facts.learn(new Read.LiveInstance(row.id()), Optional.of(row));
+                facts.learn(new Read.TasksOf(row.id()), own);
+            }
         };
     }
 
     private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> known, GivenEvents given) {
         try {
-            return Optional.of(node.decider.evaluate(known, facts -> CatchUp.preview(facts, row, given)));
+            return node.decider.evaluate(
+                    known,
+                    facts -> facts.get(new Read.LiveInstance(row.id()))
+                            .map(whole -> CatchUp.preview(facts, whole, given)));
         } catch (RuntimeException e) {
             // An instance that moved between the two reads is left out; a preview of a live flow is a moment's picture.
             if (node.store

@@ -37,6 +37,7 @@ public final class RunningNode implements AutoCloseable {
     private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
     private int lastFolded;
+    private long nextErasureNanos = System.nanoTime();
 
     private RunningNode(EngineRepository store, NodeSettings settings) {
         LongSupplier clock = settings.clock == null ? new StoreClock(store) : settings.clock::millis;
@@ -132,11 +133,18 @@ public final class RunningNode implements AutoCloseable {
         LockSupport.parkNanos(FOLD_INTERVAL.toNanos() / (lastFolded >= MANY_ADDITIONS ? 8 : 1));
     }
 
+    /** A pass goes over all the children that are still kept, so it rests for as long as that took, nine times over. */
     private void eraseOldInstances() {
-        boolean more = true;
+        long began = System.nanoTime();
+        boolean more = began - nextErasureNanos >= 0;
+        if (!more) {
+            return;
+        }
         while (more && !closed.get()) {
             more = node.eraseOldInstances();
         }
+        long ended = System.nanoTime();
+        nextErasureNanos = ended + Math.min(9 * (ended - began), CLEAN_INTERVAL.toNanos());
     }
 
     private void prepare() {

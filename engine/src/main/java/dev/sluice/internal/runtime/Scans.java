@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.QueryRepository;
@@ -16,7 +17,7 @@ public final class Scans {
         return Stream.iterate(
                         store.scanDocuments(prefix.shelf(), prefix.id(), null, PAGE),
                         page -> !page.isEmpty(),
-                        page -> page.size() < PAGE
+                        page -> !Batch.isFull(page, PAGE)
                                 ? List.of()
                                 : store.scanDocuments(
                                         prefix.shelf(),

@@ -33,8 +33,8 @@ final class Scheduler {
 
     Scheduler(Node node) {
         this.node = node;
-        this.handlerSlots = new Slots(node.settings.concurrency, node.dueWork::now);
-        this.engineSlots = new Slots(ENGINE_SLOTS, node.dueWork::now);
+        this.handlerSlots = new Slots(node.settings.concurrency, node.settings.isConcurrencyStrict, node.dueWork::now);
+        this.engineSlots = new Slots(ENGINE_SLOTS, false, node.dueWork::now);
     }
 
     /** The slots that the queue's tasks run in, or null if this node does not take them. */

@@ -42,8 +42,10 @@ final class Slots {
     }
 
     private final int capacity;
-    /** One flow cannot have these, so slow handlers of one leave room for the rest. */
+    /** These are rationed, so that flows whose handlers hang leave room for the rest. */
     private final int spare;
+
+    private final boolean isStrict;
 
     private final Runnable onRoom;
     private final Map<String, Integer> usedByFlow = new HashMap<>();
@@ -54,9 +56,15 @@ final class Slots {
 
     private Set<String> backlogged = Set.of();
 
-    /** {@code onRoom} is called when a slot comes free that a queued task could have. */
-    Slots(int capacity, Runnable onRoom) {
+    /**
+     * Creates slots that are all free.
+     *
+     * @param isStrict the capacity holds even for a flow that has no slot, which otherwise always gets one
+     * @param onRoom called when a slot comes free that a queued task could have
+     */
+    Slots(int capacity, boolean isStrict, Runnable onRoom) {
         this.capacity = capacity;
+        this.isStrict = isStrict;
         this.spare = capacity == 1 ? 0 : Math.max(1, capacity / 8);
         this.onRoom = onRoom;
     }
@@ -84,7 +92,9 @@ final class Slots {
             ending++;
             return new Turn(flow, Math.min(predecessor.streak, LONGEST_STREAK) + 1);
         }
-        if (roomFor(flow) <= 0 || backlogged.contains(flow) || (!backlogged.isEmpty() && free() <= spare)) {
+        if (roomFor(flow) <= 0
+                || backlogged.contains(flow)
+                || (!backlogged.isEmpty() && free() <= spare && usedByFlow.containsKey(flow))) {
             return null;
         }
         count(flow, 1);
@@ -123,8 +133,10 @@ final class Slots {
         return !backlogged.isEmpty() && backlogged.stream().anyMatch(flow -> roomFor(flow) > 0);
     }
 
+    /** Any flow may have what is not spare. Of the spare slots that are left, it may go up to an eighth. */
     private int roomFor(String flow) {
-        return Math.min(free(), capacity - spare - usedByFlow.getOrDefault(flow, 0));
+        int ration = Math.max(isStrict ? 0 : 1, Math.ceilDiv(Math.min(free(), spare), 8));
+        return Math.max(free() - spare, ration - usedByFlow.getOrDefault(flow, 0));
     }
 
     private void count(String flow, int delta) {

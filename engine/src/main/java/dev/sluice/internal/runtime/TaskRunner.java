@@ -2,17 +2,18 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Assignment;
-import dev.sluice.internal.decision.ChoreDecisions;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.TaskDecisions;
 import dev.sluice.internal.json.NotUnderstood;
-import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.StoreException;
 import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskRow;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,10 +40,44 @@ final class TaskRunner {
 
     void start(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
         node.leases.hold(task);
+        Job job = new Job(task, instance, turn);
         try {
-            node.threads.spawn(() -> run(task, instance, turn));
+            node.threads.spawn(() -> run(job));
         } catch (RejectedExecutionException closing) {
+            job.hold.close();
             turn.end();
+        }
+    }
+
+    /** A leased task, with as much of what was read or written with it as there is room to keep. */
+    private final class Job {
+        final Room.Hold hold = node.rooms.attempts.hold();
+        final Slots.Turn turn;
+        TaskRow task;
+
+        @Nullable
+        InstanceRow instance;
+        /** A commit of its outcome went unanswered. */
+        boolean isInDoubt;
+
+        Job(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
+            this.task = task;
+            this.instance = instance;
+            this.turn = turn;
+            if (!hold.tryCover(task.flow(), task.bytes() + (instance == null ? 0 : instance.bytes()))) {
+                letGo();
+            }
+        }
+
+        void letGo() {
+            task = task.skimmed();
+            instance = null;
+        }
+
+        Request request(boolean isFirstTry) {
+            return (isFirstTry ? Request.about(task, instance) : Request.ofEngine())
+                    .during(turn)
+                    .trustingAnswer();
         }
     }
 
@@ -51,45 +86,66 @@ final class TaskRunner {
         abandoned = true;
     }
 
-    private void run(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
+    private void run(Job job) {
         try {
-            if (task.kind() == TaskKind.CHORE) {
-                persistently(first -> chores.run(task));
+            if (job.task.kind() == TaskKind.CHORE) {
+                persistently(job, first -> chores.run(job.task));
             } else {
-                attempt(task, instance, turn);
+                attempt(job);
             }
         } catch (NotUnderstood e) {
-            node.leases.leaveToAnother(task, e);
+            node.leases.leaveToAnother(job.task, e);
         } catch (RuntimeException | StackOverflowError e) {
-            recordFault(task, e);
+            recordFault(job.task, e);
         } finally {
-            node.leases.drop(task);
-            turn.end();
+            node.leases.drop(job.task);
+            job.hold.close();
+            job.turn.end();
         }
     }
 
-    private void attempt(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
-        Function<Boolean, Request> request = first -> (first ? Request.about(task, instance) : Request.ofEngine())
-                .during(turn)
-                .trustingAnswer();
-        Optional<Assignment> assignment = persistently(
-                first -> node.decider.decide(request.apply(first), facts -> TaskDecisions.begin(facts, task)));
-        if (assignment.isEmpty()) {
+    private void attempt(Job job) {
+        Assignment assignment = persistently(job, first -> begin(job, first)).orElse(null);
+        if (assignment == null) {
             return;
         }
-        Outcome outcome = node.handlers.run(assignment.get());
-        boolean recorded = persistently(first ->
-                node.decider.decide(request.apply(first), facts -> TaskDecisions.settle(facts, task, outcome)));
-        if (!recorded) {
-            LOG.debug(
-                    "The outcome of task {} in flow {} is dropped: its step has ended, or its lease was lost",
-                    task.id(),
-                    task.flow());
+        job.isInDoubt = false;
+        Outcome outcome = node.handlers.run(assignment, job.task.lease());
+        boolean recorded = persistently(
+                job,
+                first -> node.decider.decide(
+                        job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
+        if (!recorded && !job.isInDoubt) {
+            node.cancellations.recordLate(assignment, outcome);
         }
+    }
+
+    /** Gives what a handler needs, once there is room to hold it. */
+    private Optional<Assignment> begin(Job job, boolean isFirstTry) {
+        AtomicBoolean isFirst = new AtomicBoolean(isFirstTry);
+        return job.hold.fit(
+                job.task.flow(),
+                () -> {
+                    boolean first = isFirst.getAndSet(false);
+                    if (!first && !mayStillBegin(job.task)) {
+                        node.store.releaseLeases(List.of(job.task.lease()), node.now());
+                        node.dueWork.now();
+                        return Optional.empty();
+                    }
+                    return node.decider.decide(job.request(first), facts -> TaskDecisions.begin(facts, job.task));
+                },
+                assignment -> assignment.map(Assignment::bytes).orElse(0L),
+                job::letGo);
+    }
+
+    /** A lease that was taken before a stop does not outlast a wait. */
+    private boolean mayStillBegin(TaskRow task) {
+        return node.scheduler.isAccepting()
+                && !node.catalog.refresh(task.flow()).orElseThrow().stopped();
     }
 
     /** Tries until the store is back. The work is told whether this is its first try. */
-    private <T> T persistently(Function<Boolean, T> work) {
+    private <T> T persistently(Job job, Function<Boolean, T> work) {
         for (int tries = 1; ; tries++) {
             if (abandoned) {
                 throw new SluiceException(SluiceException.Code.UNAVAILABLE, "The node has been closed");
@@ -100,6 +156,8 @@ final class TaskRunner {
                 if (e.code() != SluiceException.Code.UNAVAILABLE || e instanceof NotUnderstood || tries == MOST_TRIES) {
                     throw e;
                 }
+                job.isInDoubt |=
+                        e instanceof StoreException failure && failure.kind() == StoreException.Kind.OUTCOME_UNKNOWN;
                 node.threads.rest(
                         TimeUnit.MILLISECONDS.toNanos(Math.min(10L << Math.min(tries, 16), LONGEST_PAUSE_MILLIS)));
             }
@@ -113,12 +171,13 @@ final class TaskRunner {
         }
         LOG.error("The engine failed on task {} in flow {}", task.id(), task.flow(), fault);
         try {
-            node.decider.decide(
-                    Request.ofEngine(),
-                    facts -> task.kind() == TaskKind.CHORE
-                            ? ChoreDecisions.continueLater(
-                                    facts, task, Chore.of(task), facts.now() + CHORE_RETRY_MILLIS)
-                            : TaskDecisions.breakDown(facts, task, "The engine failed: " + fault));
+            if (task.kind() == TaskKind.CHORE) {
+                node.store.releaseLeases(List.of(task.lease()), node.now() + CHORE_RETRY_MILLIS);
+            } else {
+                node.decider.decide(
+                        Request.ofEngine(),
+                        facts -> TaskDecisions.breakDown(facts, task, "The engine failed: " + fault));
+            }
         } catch (RuntimeException e) {
             LOG.error("That could not be recorded either; task {} runs again when its lease expires", task.id(), e);
         }

@@ -1,7 +1,9 @@
 package dev.sluice.internal.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** One event of history. An outbox row's body is a list of these. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record HistoryEntry(
-        String type, @Nullable String step, @Nullable Map<String, @Nullable Object> data) {
+        String type,
+        @Nullable String step,
+
+        @JsonDeserialize(using = Unparsed.Reader.class) @Nullable
+        Map<String, @Nullable Object> data) {
     /** Makes one from names and values in turn, leaving out those that are null. */
     public static HistoryEntry of(String type, @Nullable String step, @Nullable Object... namesAndValues) {
         Map<String, @Nullable Object> data = new LinkedHashMap<>();
@@ -24,6 +30,12 @@ public record HistoryEntry(
 
     public static List<HistoryEntry> listOf(String body) {
         return List.of(Json.read(body, HistoryEntry[].class));
+    }
+
+    public HistoryEntry by(String author) {
+        Map<String, @Nullable Object> signed = new LinkedHashMap<>(fields());
+        signed.put("by", author);
+        return new HistoryEntry(type, step, signed);
     }
 
     /** Text that is in each row of history in which the step has finished. */

@@ -2,6 +2,7 @@ package dev.sluice.internal.state;
 
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Shelf;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -10,6 +11,11 @@ import java.util.HexFormat;
 
 /** The ids of documents and streams. Users' text is hashed where it could be mistaken for a separator. */
 public final class Names {
+    /** An id begins with its time in milliseconds, followed by this many bits that count. */
+    public static final int COUNTER_BITS = 15;
+
+    private static final String DIGITS = "0123456789abcdefghjkmnpqrstvwxyz";
+
     private Names() {}
 
     public static DocumentKey flow(String key) {
@@ -36,6 +42,10 @@ public final class Names {
     /** Exists once the rollout has reached every instance. */
     public static DocumentKey rolloutDone(String flow, int rollout) {
         return Shelf.ROLLOUTS.key(flow + "/done/" + ordered(rollout));
+    }
+
+    public static DocumentKey renames(String flow) {
+        return Shelf.ROLLOUTS.key(flow + "/renames");
     }
 
     public static DocumentKey blocked(String flow) {
@@ -75,6 +85,14 @@ public final class Names {
         return Shelf.CALLS.key(callId + "/");
     }
 
+    public static DocumentKey visitInput(String taskId) {
+        return Shelf.VISIT_PARTS.key(taskId + "/input");
+    }
+
+    public static DocumentKey visitKeys(String taskId) {
+        return Shelf.VISIT_PARTS.key(taskId + "/keys");
+    }
+
     public static DocumentKey callItems(String callId, int chunk) {
         return within(call(callId), "items/" + chunk);
     }
@@ -87,9 +105,9 @@ public final class Names {
         return within(call(callId), "results/");
     }
 
-    /** The outbox stream of a flow's own events. No instance id has a control character. */
+    /** The outbox stream of a flow's own events. */
     public static String flowStream(String flow) {
-        return "\u0001" + flow;
+        return OutboxRow.FLOW_STREAMS + flow;
     }
 
     /** Begins the ids of an instance's events. It tells the instance from a deleted one that had its id. */
@@ -120,5 +138,25 @@ public final class Names {
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("Every JDK has SHA-256", e);
         }
+    }
+
+    /** An id that is the same each time that the tick is tried, as the idempotency keys of inline steps must be. */
+    public static String instanceOfTick(String flow, String trigger, long tick) {
+        return digits(tick << COUNTER_BITS, 12) + digest(flow, trigger).substring(0, 16);
+    }
+
+    /** The same for an event that its sender may repeat. {@code earlier} counts those that the event's id has started before. */
+    public static String instanceOfEvent(String flow, SentEvent event, int earlier) {
+        return digest(flow, event.source(), event.id(), Integer.toString(earlier))
+                .substring(0, 28);
+    }
+
+    /** The lowest bits as text that sorts as they do. */
+    public static String digits(long bits, int length) {
+        char[] text = new char[length];
+        for (int i = 0; i < length; i++) {
+            text[length - 1 - i] = DIGITS.charAt((int) (bits >>> (5 * i)) & 31);
+        }
+        return new String(text);
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.store.Document;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,13 @@ public record ParcelBody(
             String type,
             @Nullable String step,
             @Nullable String key,
-            @Nullable Object data) {}
+
+            @JsonDeserialize(using = Unparsed.Reader.class) @Nullable
+            Object data) {}
+
+    public ParcelBody with(List<Item> newItems) {
+        return new ParcelBody(stem, flow, instanceId, time, trace, newItems);
+    }
 
     public static ParcelBody of(Document parcel) {
         return Json.read(parcel.body(), ParcelBody.class);

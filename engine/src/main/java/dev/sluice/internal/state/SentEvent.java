@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param data JSON text
  * @param repeatable its sender chose the id, and so may send it again
+ * @param by its sender, if known
  */
 public record SentEvent(
         String id,
@@ -15,4 +16,9 @@ public record SentEvent(
         String type,
         @Nullable String key,
         String data,
-        long timeToLiveMillis) {}
+        long timeToLiveMillis,
+        @Nullable String by) {
+    public SentEvent withData(String newData) {
+        return new SentEvent(id, source, repeatable, type, key, newData, timeToLiveMillis, by);
+    }
+}

@@ -31,6 +31,10 @@ public record SinkList(long generation, Map<String, List<String>> typesBySink) {
         return Names.within(parcels(sink), share + "/");
     }
 
+    public static int shareOf(String stream) {
+        return Math.floorMod(stream.hashCode(), SHARES);
+    }
+
     /** Whether a list of patterns takes the type: an empty list takes all, and a pattern may end in {@code *}. */
     public static boolean takes(List<String> patterns, String type) {
         return patterns.isEmpty()

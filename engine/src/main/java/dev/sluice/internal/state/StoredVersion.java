@@ -1,6 +1,7 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.store.Document;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,10 @@ public record StoredVersion(
 
     /** The flow with its layout, as plain values. */
     public Map<String, @Nullable Object> flow() {
-        Map<String, @Nullable Object> flow = Json.parseObject(content);
-        if (layout != null) {
-            flow.put("layout", Json.parse(layout));
-        }
-        return flow;
+        return Unparsed.object(
+                layout == null
+                        ? content
+                        : content.substring(0, content.lastIndexOf('}')) + ",\"layout\":" + layout + "}");
     }
 
     public StoredVersion withLayout(@Nullable String newLayout) {

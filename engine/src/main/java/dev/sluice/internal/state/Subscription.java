@@ -22,4 +22,8 @@ public record Subscription(
     public boolean takes(SentEvent event) {
         return type.equals(event.type()) && (key == null || event.key() == null || key.equals(event.key()));
     }
+
+    public Subscription numbered(int newNumber, @Nullable String newKey) {
+        return new Subscription(newNumber, catchId, source, type, newKey, notBefore, oneOfList);
+    }
 }

@@ -27,6 +27,9 @@ public final class Visit {
     /** JSON text. */
     public @Nullable String input;
 
+    /** The digest of an input that is stored apart, in place of {@code input}. */
+    public @Nullable String inputApart;
+
     public @Nullable Long timeLimitMillis;
     public int failures;
     public @Nullable String lastFailure;
@@ -38,6 +41,12 @@ public final class Visit {
     public int serial;
     /** How many of a {@code receive} step's keys have come. */
     public int received;
+
+    /** The keys of its own wait, if they are so many that they are stored apart. They are not in {@code subscriptions} as stored. */
+    public @Nullable KeyList keys;
+
+    /** More events are kept for it than one commit takes. Its alarm is due, and new events queue behind those. */
+    public boolean behind;
 
     /** Of a join: the fork that opened it. */
     public @Nullable String fork;

@@ -19,7 +19,7 @@ public interface CommandRepository {
     }
 
     /**
-     * Leases {@code PENDING} tasks of one queue that are due, oldest first, and gives them as they then are. Takes
+     * Leases {@code PENDING} tasks of one queue that are due, oldest first, and gives them {@link Skim skimmed}. Takes
      * nothing unless the flow is at the claim's generation, which it guards as a unit of work would.
      */
     List<TaskRow> findAndLockDueTasks(Claim claim);
@@ -29,6 +29,9 @@ public interface CommandRepository {
 
     /** Makes those tasks that are still {@code LOCKED} under their token {@code PENDING} again, with no owner. */
     void releaseLeases(Collection<Lease> leases, long dueAt);
+
+    /** Deletes up to {@code limit} rows of flows' own outbox streams from before that time, and gives their number. */
+    int eraseFlowEvents(long before, int limit);
 
     /**
      * Returns once no unit or claim can still commit that is guarded by a flow generation already replaced. A commit

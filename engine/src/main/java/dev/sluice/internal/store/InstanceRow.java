@@ -19,9 +19,16 @@ public record InstanceRow(
         String body,
         Map<String, String> variables)
         implements InstanceSnapshot.Part {
+    /** No variable has an empty name. */
+    private static final Map<String, String> NOT_READ = Map.of("", UNREAD);
+
     /** This instance after a commit that gave it {@code newHead}. */
     public InstanceRow after(InstanceHead newHead, VariableDelta delta) {
         return new InstanceRow(id, flow, businessKey, startedAt, endedAt, newHead, body, delta.applyTo(variables));
+    }
+
+    public InstanceRow with(Map<String, String> newVariables) {
+        return new InstanceRow(id, flow, businessKey, startedAt, endedAt, head, body, newVariables);
     }
 
     public InstanceRow endedAt(long time) {
@@ -30,5 +37,19 @@ public record InstanceRow(
 
     public Position position() {
         return new Position(startedAt, id);
+    }
+
+    public InstanceRow skimmed() {
+        return new InstanceRow(id, flow, businessKey, startedAt, endedAt, head, body, NOT_READ);
+    }
+
+    @Override
+    public long bytes() {
+        return OVERHEAD_BYTES + StoredRow.bytesOf(variables);
+    }
+
+    @Override
+    public boolean isWhole() {
+        return !variables.equals(NOT_READ);
     }
 }

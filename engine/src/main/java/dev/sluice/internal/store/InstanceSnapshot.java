@@ -5,10 +5,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** An instance and its tasks as they were at one moment. */
-public record InstanceSnapshot(InstanceRow row, List<TaskRow> tasks) {
+/** An instance and its tasks, subscriptions aside, as they were at one moment. */
+public record InstanceSnapshot(InstanceRow row, List<TaskRow> tasks) implements StoredRow {
     /** A row of a query that reads instances and their tasks together. */
-    public sealed interface Part permits InstanceRow, TaskRow {}
+    public sealed interface Part extends StoredRow permits InstanceRow, TaskRow {}
 
     /** Gives each instance among the parts its tasks. */
     public static List<InstanceSnapshot> assemble(List<Part> parts) {
@@ -25,5 +25,15 @@ public record InstanceSnapshot(InstanceRow row, List<TaskRow> tasks) {
 
     public String id() {
         return row.id();
+    }
+
+    @Override
+    public long bytes() {
+        return row.bytes() + StoredRow.bytesOf(tasks);
+    }
+
+    @Override
+    public boolean isWhole() {
+        return row.isWhole() && tasks.stream().allMatch(TaskRow::isWhole);
     }
 }

@@ -5,13 +5,16 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The read side. Every read sees all that was committed before it began, and no part of a unit without the rest. */
-public interface QueryRepository {
+/**
+ * The read side. Every read sees all that was committed before it began, and no part of a unit without the rest. A list
+ * of {@link StoredRow}s is a {@link Batch}: if they are large it ends early, and each may be of a moment of its own.
+ */
+public interface QueryRepository extends SkimRepository {
     /** Those of the ids that are in the table, in any order. */
     List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids);
 
-    /** Those of the ids that exist, live or finished, in any order. */
-    List<InstanceSnapshot> findSnapshots(Collection<String> ids);
+    /** Those of the ids that exist, live or finished, in the order given. */
+    List<InstanceSnapshot> findSnapshots(List<String> ids);
 
     /** Newest first, by start and then id, from just past {@code after}. */
     List<InstanceRow> searchInstances(InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit);
@@ -21,8 +24,11 @@ public interface QueryRepository {
     /** Those of the ids that exist, from either table, in any order. */
     List<TaskRow> findTasks(Collection<String> ids);
 
-    /** The tasks of these instances, from both tables, in any order. */
+    /** The tasks of these instances, from both tables, in any order. Nothing bounds their number, so this is for checks. */
     List<TaskRow> findTasksOfInstances(Collection<String> instanceIds);
+
+    /** All the tasks of an instance but its subscriptions, in any order and however large. */
+    List<TaskRow> findVisits(String instanceId);
 
     /** The {@code WORKER} and {@code PERSON} tasks that match, oldest first, by creation and then id. */
     List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit);
@@ -32,10 +38,13 @@ public interface QueryRepository {
     /** Each queue that has {@code PENDING} tasks, with the earliest due time. Its cost is by queue, not by task. */
     List<QueueHead> findQueueHeads(TaskTable table);
 
+    /** The {@code PENDING} executable tasks that are due first, whatever their queue, each as if it were its head. */
+    List<QueueHead> findEarliestTasks(int limit);
+
     /** The {@code WAITING} external task of the queue with the least {@code dueAt}, and then id. */
     Optional<TaskRow> findLongestWait(String queue);
 
-    /** {@code LOCKED} tasks with {@code dueAt <= now}. */
+    /** {@code LOCKED} tasks with {@code dueAt <= now}, {@link Skim skimmed}. */
     List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit);
 
     Optional<IncidentRow> findIncident(String id);
@@ -62,19 +71,17 @@ public interface QueryRepository {
 
     SchemaVersion findSchemaVersion();
 
-    default Optional<InstanceRow> findInstance(InstanceTable table, String id) {
-        return findInstances(table, List.of(id)).stream().findFirst();
-    }
+    Optional<InstanceRow> findInstance(InstanceTable table, String id);
 
-    default Optional<InstanceSnapshot> findSnapshot(String id) {
-        return findSnapshots(List.of(id)).stream().findFirst();
-    }
+    /** Live or finished, with its {@link #findVisits visits}. */
+    Optional<InstanceSnapshot> findSnapshot(String id);
 
-    default Optional<TaskRow> findTask(String id) {
-        return findTasks(List.of(id)).stream().findFirst();
-    }
+    Optional<TaskRow> findTask(String id);
 
-    default Optional<Document> findDocument(DocumentKey key) {
-        return findDocuments(key.shelf(), List.of(key.id())).stream().findFirst();
+    Optional<Document> findDocument(DocumentKey key);
+
+    /** The instance, which may lack its variables. */
+    default Optional<InstanceRow> findHead(InstanceTable table, String id) {
+        return skimInstances(table, List.of(id), Skim.MANY).stream().findFirst();
     }
 }

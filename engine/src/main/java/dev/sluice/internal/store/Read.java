@@ -1,5 +1,6 @@
 package dev.sluice.internal.store;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,14 @@ public sealed interface Read<T> {
         }
     }
 
+    /** A finished instance that may lack its variables. */
+    record FinishedHead(String id) implements Read<Optional<InstanceRow>> {
+        @Override
+        public Optional<InstanceRow> from(QueryRepository store) {
+            return store.findHead(InstanceTable.FINISHED, id);
+        }
+    }
+
     record Task(String id) implements Read<Optional<TaskRow>> {
         @Override
         public Optional<TaskRow> from(QueryRepository store) {
@@ -32,7 +41,7 @@ public sealed interface Read<T> {
     record TasksOf(String instanceId) implements Read<List<TaskRow>> {
         @Override
         public List<TaskRow> from(QueryRepository store) {
-            return store.findTasksOfInstances(List.of(instanceId));
+            return store.findVisits(instanceId);
         }
     }
 
@@ -54,6 +63,34 @@ public sealed interface Read<T> {
         @Override
         public List<Document> from(QueryRepository store) {
             return store.scanDocuments(prefix.shelf(), prefix.id(), after, limit);
+        }
+    }
+
+    /** The first documents of a scan that pass, as the sieve leaves them. Fewer than the limit are the last. */
+    record Sift(DocumentKey prefix, String after, int limit, Sieve sieve) implements Read<List<Document>> {
+        private static final int MOST_AT_ONCE = 1_000;
+
+        /** Must be a value, such as a record. */
+        public interface Sieve {
+            Optional<Document> pass(Document document);
+        }
+
+        @Override
+        public List<Document> from(QueryRepository store) {
+            List<Document> passed = new ArrayList<>();
+            String from = after;
+            for (int atOnce = limit; passed.size() < limit; atOnce = Math.min(2 * atOnce, MOST_AT_ONCE)) {
+                List<Document> page = store.scanDocuments(prefix.shelf(), prefix.id(), from, atOnce);
+                page.stream()
+                        .flatMap(document -> sieve.pass(document).stream())
+                        .limit(limit - (long) passed.size())
+                        .forEach(passed::add);
+                if (!Batch.isFull(page, atOnce)) {
+                    break;
+                }
+                from = page.getLast().id();
+            }
+            return passed;
         }
     }
 

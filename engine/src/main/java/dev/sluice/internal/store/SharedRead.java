@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedRead<T> {
 
-    /** Rows can be large, and all of a query's are in memory at once. */
-    private static final int MOST_IDS = 32;
+    private static final int MOST_IDS = Skim.MOST_FEW;
 
     /** A query that takes longer than this holds up no other. */
     private static final long PATIENCE_MILLIS = 5;

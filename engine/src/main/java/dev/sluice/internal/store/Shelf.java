@@ -20,10 +20,14 @@ public enum Shelf {
     RECEIPTS,
     /** Instance ids and business keys in use. */
     UNIQUE_KEYS,
+    /** The large inputs and long lists of keys of visits. */
+    VISIT_PARTS,
     /** The items and results of {@code call} steps under way. */
     CALLS,
     /** The events that sinks have yet to get. */
     DELIVERIES,
+    /** The events that sinks refuse, and those that wait behind them. */
+    PARKED,
     /** Which node is delivering each share of those. */
     SINK_LEASES,
     COUNTER_TOTALS,

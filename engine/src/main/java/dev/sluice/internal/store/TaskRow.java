@@ -29,4 +29,19 @@ public record TaskRow(
     public Lease lease() {
         return new Lease(id, Objects.requireNonNull(state.token(), () -> "Task " + id + " is not leased"));
     }
+
+    public TaskRow skimmed() {
+        return with(new TaskContent(
+                content.revision(), content.queue(), content.step(), content.topic(), content.assignee(), UNREAD));
+    }
+
+    @Override
+    public long bytes() {
+        return OVERHEAD_BYTES + (long) content.body().length();
+    }
+
+    @Override
+    public boolean isWhole() {
+        return !content.body().equals(UNREAD);
+    }
 }

@@ -4,12 +4,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@code commitWork} for every store, so that guards mean the same on all of them: lock the guarded rows, check the
  * guards here, write what passed. A store supplies the transaction.
  */
-public abstract class TransactionalRepository implements EngineRepository {
+public abstract class TransactionalRepository extends BoundedReads implements EngineRepository {
     /** With the pauses below, about ten seconds of trying. */
     private static final int CONTENTION_ATTEMPTS = 200;
 
@@ -31,11 +29,6 @@ public abstract class TransactionalRepository implements EngineRepository {
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
     private final Deque<Committer> idleCommitters = new ConcurrentLinkedDeque<>();
-    private final SharedRead<TaskRow> taskReads = new SharedRead<>(this::findTasks, TaskRow::id);
-    private final SharedRead<InstanceSnapshot> snapshotReads =
-            new SharedRead<>(this::findSnapshots, InstanceSnapshot::id);
-    private final Map<InstanceTable, SharedRead<InstanceRow>> instanceReads = new ConcurrentHashMap<>();
-    private final Map<Shelf, SharedRead<Document>> documentReads = new ConcurrentHashMap<>();
 
     /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
     protected abstract StoreTransaction begin(String committerId);
@@ -74,30 +67,6 @@ public abstract class TransactionalRepository implements EngineRepository {
                 pauseBefore(attempt);
             }
         }
-    }
-
-    @Override
-    public final Optional<TaskRow> findTask(String id) {
-        return taskReads.find(id);
-    }
-
-    @Override
-    public final Optional<InstanceRow> findInstance(InstanceTable table, String id) {
-        return instanceReads
-                .computeIfAbsent(table, same -> new SharedRead<>(ids -> findInstances(table, ids), InstanceRow::id))
-                .find(id);
-    }
-
-    @Override
-    public final Optional<InstanceSnapshot> findSnapshot(String id) {
-        return snapshotReads.find(id);
-    }
-
-    @Override
-    public final Optional<Document> findDocument(DocumentKey key) {
-        return documentReads
-                .computeIfAbsent(key.shelf(), shelf -> new SharedRead<>(ids -> findDocuments(shelf, ids), Document::id))
-                .find(key.id());
     }
 
     @Override

@@ -48,6 +48,29 @@ public record UnitOfWork(
                                 || guard instanceof Guard.Generation);
     }
 
+    /** About how much memory its writes take. */
+    public long bytes() {
+        long bytes = (history == null ? 0 : history.length())
+                + StoredRow.bytesOf(rows.createdTasks())
+                + StoredRow.bytesOf(rows.putDocuments())
+                + StoredRow.bytesOf(rows.outbox())
+                + 64L * (rows.deletedTasks().size() + rows.deletedDocuments().size());
+        for (TaskUpdate update : rows.updatedTasks()) {
+            bytes += update.content().body().length();
+        }
+        for (Parcel parcel : parcels) {
+            bytes += parcel.body().length();
+        }
+        return bytes
+                + switch (instance) {
+                    case InstanceChange.Create create -> create.row().bytes();
+                    case InstanceChange.Finish finish -> finish.row().bytes();
+                    case InstanceChange.Update update ->
+                        StoredRow.bytesOf(update.variables().set());
+                    case null, default -> 0;
+                };
+    }
+
     /** Whether it publishes, stops or starts a flow. */
     boolean raisesGeneration() {
         return rows.putDocuments().stream().anyMatch(document -> document.key().shelf() == Shelf.FLOW_STATES);

@@ -28,7 +28,8 @@ public class Caller {
 
     public Sluice sluice() {
         String author = author();
-        return author == null ? node.sluice() : node.sluice().actingAs(author);
+        return AnswerRoom.within(
+                exchange, author == null ? node.sluice() : node.sluice().actingAs(author));
     }
 
     /** The token's name. Only where no token is needed can a caller say who it is. */

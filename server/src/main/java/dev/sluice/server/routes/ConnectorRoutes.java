@@ -1,6 +1,7 @@
 package dev.sluice.server.routes;
 
 import dev.sluice.Page;
+import dev.sluice.ParkedEvent;
 import dev.sluice.SluiceException;
 import dev.sluice.Source;
 import dev.sluice.internal.json.Json;
@@ -46,7 +47,8 @@ public final class ConnectorRoutes {
             String name,
             long pending,
             long lagMillis,
-            @Nullable String failure) {}
+            @Nullable String failure,
+            long parked) {}
 
     public record Replayed(long replayed) {}
 
@@ -101,7 +103,34 @@ public final class ConnectorRoutes {
                 caller.sluice().connectors().sinks(),
                 limit,
                 cursor,
-                (name, sink) -> new SinkHealth(name, sink.pending(), sink.lag().toMillis(), sink.failure()));
+                (name, sink) ->
+                        new SinkHealth(name, sink.pending(), sink.lag().toMillis(), sink.failure(), sink.parked()));
+    }
+
+    @GET
+    @Path("/sinks/{name}/parked")
+    @Allows(Role.VIEWER)
+    @Operation(summary = "List the events that a sink refuses")
+    public Page<ParkedEvent> listParkedEvents(
+            @RestPath String name, @RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
+        return caller.sluice().connectors().parked(name, Paging.limit(limit), cursor);
+    }
+
+    @POST
+    @Path("/sinks/{name}/replay")
+    @Allows(Role.OPERATOR)
+    @Operation(summary = "Offer a sink its parked events again at once")
+    public Replayed replayParkedEvents(@RestPath String name) {
+        return new Replayed(caller.sluice().connectors().replayParked(name));
+    }
+
+    @DELETE
+    @Path("/sinks/{name}/parked/{id}")
+    @Allows(Role.ADMIN)
+    @Operation(summary = "Drop a parked event, so that those behind it go on")
+    public Done discardParkedEvent(@RestPath String name, @RestPath String id) {
+        caller.sluice().connectors().discardParked(name, id);
+        return new Done(id);
     }
 
     @DELETE

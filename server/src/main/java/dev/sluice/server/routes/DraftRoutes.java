@@ -62,7 +62,7 @@ public final class DraftRoutes {
     @Allows(Role.VIEWER)
     @Operation(summary = "List the drafts that have edits which nobody has published, by key")
     public Page<Draft> listDrafts(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
-        return Paging.of(drafts().unpublished(), Draft::key, limit, cursor);
+        return drafts().unpublished(Paging.limit(limit), cursor);
     }
 
     @GET
@@ -102,7 +102,7 @@ public final class DraftRoutes {
     public Page<DraftEdit> getDraftHistory(
             @RestPath String key, @RestQuery @Nullable Integer limit, @RestQuery @DefaultValue("0") long cursor) {
         List<DraftEdit> edits = drafts().history(key, cursor, Paging.limit(limit));
-        boolean more = edits.size() == Paging.limit(limit)
+        boolean more = !edits.isEmpty()
                 && !drafts().history(key, edits.getLast().revision(), 1).isEmpty();
         return new Page<>(edits, more ? String.valueOf(edits.getLast().revision()) : null);
     }

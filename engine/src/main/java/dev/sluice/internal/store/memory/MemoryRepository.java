@@ -15,8 +15,10 @@ import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskFilter;
+import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskState;
 import dev.sluice.internal.store.TaskStatus;
@@ -110,7 +112,7 @@ public class MemoryRepository extends TransactionalRepository {
                     .map(row -> row.with(claim.lock()))
                     .toList();
             locked.forEach(tasks::put);
-            return locked;
+            return Skims.tasks(locked, Skim.of(claim.limit()));
         });
     }
 
@@ -122,6 +124,11 @@ public class MemoryRepository extends TransactionalRepository {
     @Override
     public void releaseLeases(Collection<Lease> leases, long dueAt) {
         changeLeased(leases, state -> TaskState.of(TaskStatus.PENDING, dueAt));
+    }
+
+    @Override
+    public int eraseFlowEvents(long before, int limit) {
+        return store.write(tables -> tables.eraseFlowEvents(before, limit));
     }
 
     private Set<String> changeLeased(Collection<Lease> leases, UnaryOperator<TaskState> change) {
@@ -137,23 +144,25 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
-        return store.read(tables -> tables.instances(table).findAll(ids));
+    public List<InstanceRow> skimInstances(InstanceTable table, Collection<String> ids, Skim skim) {
+        return Skims.instances(store.read(tables -> tables.instances(table).findAll(ids)), skim);
     }
 
     @Override
-    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
+    public List<InstanceSnapshot> skimSnapshots(Collection<String> ids, Skim skim) {
         return store.read(tables -> Stream.of(InstanceTable.values())
-                .flatMap(table -> tables.instances(table).findAll(ids).stream())
-                .map(row -> new InstanceSnapshot(row, tables.tasksOf(row.id()).toList()))
+                .flatMap(table -> Skims.instances(tables.instances(table).findAll(ids), skim).stream())
+                .map(row -> new InstanceSnapshot(row, skimVisits(List.of(row.id()), skim)))
                 .toList());
     }
 
     @Override
-    public List<InstanceRow> searchInstances(
-            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
-        return store.read(
-                tables -> tables.search(table, filter, after).limit(limit).toList());
+    public List<InstanceRow> skimInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
+        return Skims.instances(
+                store.read(tables ->
+                        tables.search(table, filter, after).limit(limit).toList()),
+                skim);
     }
 
     @Override
@@ -162,11 +171,22 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<TaskRow> findTasks(Collection<String> ids) {
-        return store.read(tables -> ids.stream()
-                .distinct()
-                .flatMap(id -> tables.tableOfTask(id).find(id).stream())
-                .toList());
+    public List<TaskRow> skimTasks(Collection<String> ids, Skim skim) {
+        return Skims.tasks(
+                store.read(tables -> ids.stream()
+                        .distinct()
+                        .flatMap(id -> tables.tableOfTask(id).find(id).stream())
+                        .toList()),
+                skim);
+    }
+
+    @Override
+    public List<TaskRow> skimVisits(Collection<String> instanceIds, Skim skim) {
+        return Skims.tasks(
+                findTasksOfInstances(instanceIds).stream()
+                        .filter(task -> task.kind() != TaskKind.SUBSCRIPTION)
+                        .toList(),
+                skim);
     }
 
     @Override
@@ -176,8 +196,9 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
-        return store.read(tables -> tables.search(filter, after).limit(limit).toList());
+    public List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim) {
+        return Skims.tasks(
+                store.read(tables -> tables.search(filter, after).limit(limit).toList()), skim);
     }
 
     @Override
@@ -191,14 +212,21 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
+    public List<QueueHead> findEarliestTasks(int limit) {
+        return store.read(tables -> tables.tasks(TaskTable.EXECUTABLE).earliest(limit));
+    }
+
+    @Override
     public Optional<TaskRow> findLongestWait(String queue) {
         return store.read(tables -> tables.tasks(TaskTable.EXTERNAL).longestWait(queue));
     }
 
     @Override
     public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
-        return store.read(
-                tables -> tables.tasks(table).expiredLeases(now).limit(limit).toList());
+        return Skims.tasks(
+                store.read(tables ->
+                        tables.tasks(table).expiredLeases(now).limit(limit).toList()),
+                Skim.of(limit));
     }
 
     @Override
@@ -218,27 +246,33 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
-        return store.read(tables -> Index.valuesPast(tables.stream(stream).tailMap(from, true), null)
-                .limit(limit)
-                .toList());
+    public List<OutboxRow> skimOutbox(String stream, long from, int limit, Skim skim) {
+        return Skims.outbox(
+                store.read(tables -> Index.valuesPast(tables.stream(stream).tailMap(from, true), null)
+                        .limit(limit)
+                        .toList()),
+                skim);
     }
 
     @Override
-    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
-        return store.read(tables -> tables.shelf(shelf).findAll(ids));
+    public List<Document> skimDocuments(Shelf shelf, Collection<String> ids, Skim skim) {
+        return Skims.documents(store.read(tables -> tables.shelf(shelf).findAll(ids)), skim);
     }
 
     @Override
-    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
-        return store.read(
-                tables -> tables.shelf(shelf).scan(prefix, after).limit(limit).toList());
+    public List<Document> skimDocuments(Shelf shelf, String prefix, @Nullable String after, int limit, Skim skim) {
+        return Skims.documents(
+                store.read(tables ->
+                        tables.shelf(shelf).scan(prefix, after).limit(limit).toList()),
+                skim);
     }
 
     @Override
-    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
-        return store.read(
-                tables -> tables.shelf(shelf).expired(now).limit(limit).toList());
+    public List<Document> skimExpiredDocuments(Shelf shelf, long now, int limit, Skim skim) {
+        return Skims.documents(
+                store.read(
+                        tables -> tables.shelf(shelf).expired(now).limit(limit).toList()),
+                skim);
     }
 
     @Override

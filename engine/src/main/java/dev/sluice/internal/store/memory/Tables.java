@@ -74,6 +74,20 @@ final class Tables {
         return outbox.getOrDefault(name, Collections.emptyNavigableMap());
     }
 
+    int eraseFlowEvents(long before, int limit) {
+        List<OutboxRow> old = outbox.entrySet().stream()
+                .filter(stream -> stream.getKey().startsWith(OutboxRow.FLOW_STREAMS))
+                .flatMap(stream -> stream.getValue().values().stream())
+                .filter(row -> row.time() < before)
+                .limit(limit)
+                .toList();
+        old.forEach(row -> outbox.computeIfPresent(row.stream(), (name, rows) -> {
+            rows.remove(row.position());
+            return rows.isEmpty() ? null : rows;
+        }));
+        return old.size();
+    }
+
     Fence fence(int stripe) {
         return fences.getOrDefault(stripe, new Fence(stripe, 0, 0));
     }

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class TaskRows extends Table<TaskRow> {
     private final Index<TaskRow> byInstance = index(TaskRow::instanceId, TaskRow::createdAt);
     private final Index<TaskRow> pending = index(row -> queueIf(TaskStatus.PENDING, row), TaskRows::dueAt);
+
+    private final Index<TaskRow> allPending =
+            index(row -> row.state().status() == TaskStatus.PENDING ? ALL : null, TaskRows::dueAt);
+
     private final Index<TaskRow> waiting = index(row -> queueIf(TaskStatus.WAITING, row), TaskRows::dueAt);
     private final Index<TaskRow> locked =
             index(row -> row.state().status() == TaskStatus.LOCKED ? ALL : null, TaskRows::dueAt);
@@ -48,9 +52,11 @@ final class TaskRows extends Table<TaskRow> {
     }
 
     List<QueueHead> queueHeads() {
-        return pending.firstOfEachGroup()
-                .map(row -> new QueueHead(row.content().queue(), dueAt(row)))
-                .toList();
+        return pending.firstOfEachGroup().map(TaskRows::asHead).toList();
+    }
+
+    List<QueueHead> earliest(int limit) {
+        return allPending.ascending(ALL).limit(limit).map(TaskRows::asHead).toList();
     }
 
     /** Oldest first, by all of the filter but what it asks of the instance. */
@@ -99,5 +105,9 @@ final class TaskRows extends Table<TaskRow> {
 
     private static long dueAt(TaskRow row) {
         return row.state().dueAt();
+    }
+
+    private static QueueHead asHead(TaskRow row) {
+        return new QueueHead(row.content().queue(), dueAt(row));
     }
 }

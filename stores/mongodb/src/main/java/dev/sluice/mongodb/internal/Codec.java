@@ -50,11 +50,7 @@ final class Codec {
 
     static InstanceRow instance(Fields stored) {
         Map<String, String> variables = new HashMap<>();
-        stored.part("variables")
-                .bson()
-                .forEach((field, json) -> variables.put(
-                        StoredText.variableOf(field), json.asString().getValue()));
-        return new InstanceRow(
+        InstanceRow row = new InstanceRow(
                 stored.text(ID),
                 stored.text("flow"),
                 stored.textOrNull("businessKey"),
@@ -63,6 +59,14 @@ final class Codec {
                 head(stored.part("head")),
                 stored.text("body"),
                 variables);
+        if (!stored.bson().containsKey("variables")) {
+            return row.skimmed();
+        }
+        stored.part("variables")
+                .bson()
+                .forEach((field, json) -> variables.put(
+                        StoredText.variableOf(field), json.asString().getValue()));
+        return row;
     }
 
     static BsonDocument encode(InstanceHead head) {
@@ -154,7 +158,7 @@ final class Codec {
                 stored.textOrNull("step"),
                 stored.textOrNull("topic"),
                 stored.textOrNull("assignee"),
-                stored.text("body"));
+                Skims.bodyOf(stored));
     }
 
     private static BsonDocument encode(Branches branches) {
@@ -220,7 +224,7 @@ final class Codec {
                 id.number("position"),
                 stored.text("flow"),
                 stored.number("time"),
-                stored.text("body"));
+                Skims.bodyOf(stored));
     }
 
     static BsonDocument encode(Document document) {
@@ -237,7 +241,7 @@ final class Codec {
                 shelf.key(stored.text(ID)),
                 stored.number("revision"),
                 stored.numberOrNull("expiresAt"),
-                stored.text("body"));
+                Skims.bodyOf(stored));
     }
 
     static BsonDocument encode(Fence fence) {

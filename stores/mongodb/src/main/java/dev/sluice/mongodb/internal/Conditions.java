@@ -7,9 +7,11 @@ import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.StoredText;
+import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TimeRange;
 import dev.sluice.internal.store.VariableFilter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -39,6 +41,10 @@ final class Conditions {
     static Bson inStream(String stream, long from) {
         return Filters.and(
                 Filters.gte(ID, Codec.outboxId(stream, from)), Filters.lte(ID, Codec.outboxId(stream, Long.MAX_VALUE)));
+    }
+
+    static Bson visitsOf(Collection<String> instanceIds) {
+        return Filters.and(Filters.in("instanceId", instanceIds), Filters.ne("kind", TaskKind.SUBSCRIPTION.name()));
     }
 
     Conditions add(Bson condition) {

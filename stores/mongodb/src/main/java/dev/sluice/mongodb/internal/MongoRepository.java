@@ -7,6 +7,7 @@ import static dev.sluice.mongodb.internal.Schema.STATUS;
 
 import com.mongodb.client.model.Accumulators;
 import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
@@ -27,6 +28,7 @@ import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskFilter;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskState;
@@ -146,7 +148,7 @@ final class MongoRepository extends TransactionalRepository {
     public Set<String> renewLeases(Collection<Lease> leases, long until) {
         changeLeased(leases, Updates.set(DUE_AT, until));
         Set<Lease> held = Set.copyOf(leases);
-        return findTasks(held.stream().map(Lease::taskId).toList()).stream()
+        return skimTasks(held.stream().map(Lease::taskId).toList(), Skim.MANY).stream()
                 .filter(task -> task.state().status() == TaskStatus.LOCKED && held.contains(task.lease()))
                 .map(TaskRow::id)
                 .collect(Collectors.toSet());
@@ -155,6 +157,27 @@ final class MongoRepository extends TransactionalRepository {
     @Override
     public void releaseLeases(Collection<Lease> leases, long dueAt) {
         changeLeased(leases, Updates.set("state", Codec.encode(TaskState.of(TaskStatus.PENDING, dueAt))));
+    }
+
+    @Override
+    public int eraseFlowEvents(long before, int limit) {
+        Bson old = Filters.and(
+                Filters.gte(ID, Codec.outboxId(OutboxRow.FLOW_STREAMS, 0)),
+                Filters.lt(ID, Codec.outboxId(OutboxRow.PAST_FLOW_STREAMS, 0)),
+                Filters.lt("time", before));
+        List<BsonDocument> ids = reads.first(
+                Schema.OUTBOX,
+                Reads.BY_ID,
+                old,
+                List.of(ID),
+                limit,
+                Skim.MANY,
+                row -> row.part(ID).bson());
+        if (!ids.isEmpty()) {
+            MongoErrors.run(() -> writers.writeOutsideTransactions(
+                    Schema.OUTBOX, List.of(new DeleteManyModel<>(Filters.in(ID, ids)))));
+        }
+        return ids.size();
     }
 
     /** Outside a transaction, where a write waits for a document rather than fail. */
@@ -171,19 +194,19 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
-        return reads.byIds(table.tableName(), ids, Codec::instance);
+    public List<InstanceRow> skimInstances(InstanceTable table, Collection<String> ids, Skim skim) {
+        return reads.byIds(table.tableName(), ids, skim, Codec::instance);
     }
 
     @Override
-    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
-        return ids.isEmpty() ? List.of() : InstanceSnapshot.assemble(reads.instancesAndTasks(ids));
+    public List<InstanceSnapshot> skimSnapshots(Collection<String> ids, Skim skim) {
+        return ids.isEmpty() ? List.of() : InstanceSnapshot.assemble(reads.instancesAndTasks(ids, skim));
     }
 
     @Override
-    public List<InstanceRow> searchInstances(
-            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
-        return reads.page(Search.of(table, filter, after), limit, Codec::instance);
+    public List<InstanceRow> skimInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
+        return reads.page(Search.of(table, filter, after), limit, skim, Codec::instance);
     }
 
     @Override
@@ -192,12 +215,12 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<TaskRow> findTasks(Collection<String> ids) {
+    public List<TaskRow> skimTasks(Collection<String> ids, Skim skim) {
         List<TaskTable> tables = ids.stream().map(TaskTable::of).distinct().toList();
         return switch (tables.size()) {
             case 0 -> List.of();
-            case 1 -> reads.byIds(tables.getFirst().tableName(), ids, Codec::task);
-            default -> reads.tasksOfBothTables(Reads.BY_ID, Filters.in(ID, ids));
+            case 1 -> reads.byIds(tables.getFirst().tableName(), ids, skim, Codec::task);
+            default -> reads.tasksOfBothTables(Reads.BY_ID, Filters.in(ID, ids), skim);
         };
     }
 
@@ -205,12 +228,19 @@ final class MongoRepository extends TransactionalRepository {
     public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
         return instanceIds.isEmpty()
                 ? List.of()
-                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Filters.in("instanceId", instanceIds));
+                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Filters.in("instanceId", instanceIds), Skim.WHOLE);
     }
 
     @Override
-    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
-        return reads.page(Search.of(filter, after), limit, Codec::task);
+    public List<TaskRow> skimVisits(Collection<String> instanceIds, Skim skim) {
+        return instanceIds.isEmpty()
+                ? List.of()
+                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Conditions.visitsOf(instanceIds), skim);
+    }
+
+    @Override
+    public List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim) {
+        return reads.page(Search.of(filter, after), limit, skim, Codec::task);
     }
 
     @Override
@@ -232,10 +262,30 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     @Override
+    public List<QueueHead> findEarliestTasks(int limit) {
+        return reads.first(
+                TaskTable.EXECUTABLE.tableName(),
+                Schema.EARLIEST,
+                Schema.is(TaskStatus.PENDING),
+                List.of(DUE_AT),
+                limit,
+                Skim.MANY,
+                task -> new QueueHead(
+                        task.part("content").text("queue"), task.part("state").number("dueAt")));
+    }
+
+    @Override
     public Optional<TaskRow> findLongestWait(String queue) {
         Bson waiting = Filters.and(Schema.is(TaskStatus.WAITING), Filters.eq(QUEUE, queue));
         return reads
-                .first(TaskTable.EXTERNAL.tableName(), Schema.WAITING, waiting, List.of(DUE_AT, ID), 1, Codec::task)
+                .first(
+                        TaskTable.EXTERNAL.tableName(),
+                        Schema.WAITING,
+                        waiting,
+                        List.of(DUE_AT, ID),
+                        1,
+                        Skim.WHOLE,
+                        Codec::task)
                 .stream()
                 .findFirst();
     }
@@ -243,18 +293,19 @@ final class MongoRepository extends TransactionalRepository {
     @Override
     public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
         Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now), Schema.IS_KNOWN_KIND);
-        return reads.first(table.tableName(), Schema.LOCKED, expired, List.of(DUE_AT), limit, Codec::task);
+        return reads.first(
+                table.tableName(), Schema.LOCKED, expired, List.of(DUE_AT), limit, Skim.of(limit), Codec::task);
     }
 
     @Override
     public Optional<IncidentRow> findIncident(String id) {
-        return reads.byIds(Schema.INCIDENTS, List.of(id), Codec::incident).stream()
+        return reads.byIds(Schema.INCIDENTS, List.of(id), Skim.WHOLE, Codec::incident).stream()
                 .findFirst();
     }
 
     @Override
     public List<IncidentRow> searchIncidents(IncidentFilter filter, @Nullable Position after, int limit) {
-        return reads.page(Search.of(filter, after), limit, Codec::incident);
+        return reads.page(Search.of(filter, after), limit, Skim.WHOLE, Codec::incident);
     }
 
     @Override
@@ -263,39 +314,46 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
+    public List<OutboxRow> skimOutbox(String stream, long from, int limit, Skim skim) {
         return reads.first(
-                Schema.OUTBOX, Reads.BY_ID, Conditions.inStream(stream, from), List.of(ID), limit, Codec::outbox);
+                Schema.OUTBOX, Reads.BY_ID, Conditions.inStream(stream, from), List.of(ID), limit, skim, Codec::outbox);
     }
 
     @Override
-    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
-        return reads.byIds(shelf.tableName(), ids, stored -> Codec.document(shelf, stored));
+    public List<Document> skimDocuments(Shelf shelf, Collection<String> ids, Skim skim) {
+        return reads.byIds(shelf.tableName(), ids, skim, stored -> Codec.document(shelf, stored));
     }
 
     @Override
-    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
+    public List<Document> skimDocuments(Shelf shelf, String prefix, @Nullable String after, int limit, Skim skim) {
         Bson range = Filters.and(
                 prefix.isEmpty() ? Filters.empty() : Conditions.idBeginsWith(prefix),
                 after == null ? Filters.empty() : Filters.gt(ID, after));
         return reads.first(
-                shelf.tableName(), Reads.BY_ID, range, List.of(ID), limit, stored -> Codec.document(shelf, stored));
+                shelf.tableName(),
+                Reads.BY_ID,
+                range,
+                List.of(ID),
+                limit,
+                skim,
+                stored -> Codec.document(shelf, stored));
     }
 
     @Override
-    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
+    public List<Document> skimExpiredDocuments(Shelf shelf, long now, int limit, Skim skim) {
         return reads.first(
                 shelf.tableName(),
                 Schema.BY_EXPIRY,
                 Filters.lte("expiresAt", now),
                 List.of("expiresAt"),
                 limit,
+                skim,
                 stored -> Codec.document(shelf, stored));
     }
 
     @Override
     public Fence findFence(int stripe) {
-        return reads.byIds(Schema.MAILBOX_FENCES, List.of(stripe), Codec::fence).stream()
+        return reads.byIds(Schema.MAILBOX_FENCES, List.of(stripe), Skim.WHOLE, Codec::fence).stream()
                 .findFirst()
                 .orElse(new Fence(stripe, 0, 0));
     }

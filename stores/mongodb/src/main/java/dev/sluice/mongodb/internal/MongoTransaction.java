@@ -1,6 +1,7 @@
 package dev.sluice.mongodb.internal;
 
 import com.mongodb.MongoException;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
@@ -10,6 +11,7 @@ import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.GuardKeys;
 import dev.sluice.internal.store.GuardedRows;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoreException;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskRow;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
+import org.bson.conversions.Bson;
 
 /**
  * Three round trips: read, write, commit. It locks nothing as it reads, but a write to a document that has changed since
@@ -71,18 +74,18 @@ final class MongoTransaction implements StoreTransaction {
             return List.of();
         }
         String collection = claim.table().tableName();
+        List<Bson> due = List.of(
+                Aggregates.match(Filters.and(
+                        Schema.is(TaskStatus.PENDING),
+                        Filters.eq(Schema.QUEUE, claim.queue()),
+                        Filters.lte(Schema.DUE_AT, claim.now()),
+                        Schema.IS_KNOWN_KIND)),
+                Aggregates.sort(Sorts.ascending(Schema.DUE_AT)),
+                Aggregates.limit(claim.limit()));
         List<TaskRow> claimed = watching(() -> connection
                 .collection(collection)
-                .find(
-                        writer.session(),
-                        Filters.and(
-                                Schema.is(TaskStatus.PENDING),
-                                Filters.eq(Schema.QUEUE, claim.queue()),
-                                Filters.lte(Schema.DUE_AT, claim.now()),
-                                Schema.IS_KNOWN_KIND))
+                .aggregate(writer.session(), Skims.after(due, Skim.of(claim.limit())))
                 .hintString(Schema.PENDING)
-                .sort(Sorts.ascending(Schema.DUE_AT))
-                .limit(claim.limit())
                 .batchSize(Reads.BATCH)
                 .map(stored -> Codec.task(new Fields(stored)).with(claim.lock()))
                 .into(new ArrayList<>()));

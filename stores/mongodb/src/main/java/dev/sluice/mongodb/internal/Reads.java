@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.internal.store.InstanceSnapshot;
 import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskTable;
 import java.util.ArrayList;
@@ -29,59 +30,70 @@ final class Reads {
         this.connection = connection;
     }
 
-    <T> List<T> byIds(String collection, Collection<?> ids, Function<Fields, T> decoder) {
+    <T> List<T> byIds(String collection, Collection<?> ids, Skim skim, Function<Fields, T> decoder) {
         return ids.isEmpty()
                 ? List.of()
-                : all(() -> connection.snapshotOf(collection).find(Filters.in(Fields.ID, ids)), decoder);
+                : aggregate(
+                        collection,
+                        BY_ID,
+                        Skims.after(List.of(Aggregates.match(Filters.in(Fields.ID, ids))), skim),
+                        decoder);
     }
 
     /** The first matches along an index, in the order of {@code keys}. */
     <T> List<T> first(
-            String collection, String index, Bson filter, List<String> keys, int limit, Function<Fields, T> decoder) {
-        // To MongoDB a limit of zero is no limit.
-        return limit == 0
-                ? List.of()
-                : all(
-                        () -> connection
-                                .snapshotOf(collection)
-                                .find(filter)
-                                .hintString(index)
-                                .sort(Sorts.ascending(keys))
-                                .limit(limit),
-                        decoder);
+            String collection,
+            String index,
+            Bson filter,
+            List<String> keys,
+            int limit,
+            Skim skim,
+            Function<Fields, T> decoder) {
+        return page(
+                new Search(
+                        collection, index, List.of(Aggregates.match(filter), Aggregates.sort(Sorts.ascending(keys)))),
+                limit,
+                skim,
+                decoder);
     }
 
     <T> List<T> aggregate(String collection, String index, List<Bson> pipeline, Function<Fields, T> decoder) {
         return all(() -> connection.snapshotOf(collection).aggregate(pipeline).hintString(index), decoder);
     }
 
-    List<TaskRow> tasksOfBothTables(String index, Bson filter) {
+    List<TaskRow> tasksOfBothTables(String index, Bson filter, Skim skim) {
         Bson match = Aggregates.match(filter);
         return aggregate(
                 TaskTable.EXECUTABLE.tableName(),
                 index,
-                List.of(match, Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), List.of(match))),
+                Skims.after(List.of(match, Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), List.of(match))), skim),
                 Codec::task);
     }
 
-    List<InstanceSnapshot.Part> instancesAndTasks(Collection<String> ids) {
+    List<InstanceSnapshot.Part> instancesAndTasks(Collection<String> ids, Skim skim) {
         List<Bson> instances = List.of(Aggregates.match(Filters.in(Fields.ID, ids)));
-        List<Bson> tasks = List.of(Aggregates.match(Filters.in("instanceId", ids)));
+        List<Bson> tasks = List.of(Aggregates.match(Conditions.visitsOf(ids)));
         return aggregate(
                 InstanceTable.LIVE.tableName(),
                 BY_ID,
-                List.of(
-                        instances.getFirst(),
-                        Aggregates.unionWith(InstanceTable.FINISHED.tableName(), instances),
-                        Aggregates.unionWith(TaskTable.EXECUTABLE.tableName(), tasks),
-                        Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), tasks)),
+                Skims.after(
+                        List.of(
+                                instances.getFirst(),
+                                Aggregates.unionWith(InstanceTable.FINISHED.tableName(), instances),
+                                Aggregates.unionWith(TaskTable.EXECUTABLE.tableName(), tasks),
+                                Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), tasks)),
+                        skim),
                 stored -> stored.bson().containsKey("head") ? Codec.instance(stored) : Codec.task(stored));
     }
 
-    <T> List<T> page(Search search, int limit, Function<Fields, T> decoder) {
+    <T> List<T> page(Search search, int limit, Skim skim, Function<Fields, T> decoder) {
         return limit == 0
                 ? List.of()
-                : aggregate(search.collection(), search.index(), search.endingWith(Aggregates.limit(limit)), decoder);
+                : aggregate(
+                        search.collection(),
+                        search.index(),
+                        Skims.after(search.endingWith(Aggregates.limit(limit)), skim),
+                        decoder);
     }
 
     long count(Search search) {

@@ -45,6 +45,7 @@ final class Schema {
     static final String BY_ASSIGNEE = "by_assignee";
     static final String BY_EXPIRY = "by_expiry";
     static final String PENDING = "pending";
+    static final String EARLIEST = "earliest";
     static final String LOCKED = "locked";
     static final String WAITING = "waiting";
     static final String OPEN = "open";
@@ -66,7 +67,11 @@ final class Schema {
     private static Consumer<MongoDatabase> migrationTo(StoreFormat format) {
         return switch (format) {
             case V0_1 -> Schema::createCollections;
-            case V0_2 -> database -> {};
+            case V0_2 ->
+                database -> createIndexes(
+                        database,
+                        TaskTable.EXECUTABLE.tableName(),
+                        partial(EARLIEST, is(TaskStatus.PENDING), DUE_AT, STATUS));
         };
     }
 

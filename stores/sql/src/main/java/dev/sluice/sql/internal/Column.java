@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.Skim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -65,6 +66,21 @@ record Column<R>(String name, Type type, Function<R, @Nullable Object> getter) {
 
     static String names(List<? extends Column<?>> columns) {
         return each(columns, "#");
+    }
+
+    /** The names, with a null in place of a {@code body} that is too large. */
+    static String skimmed(List<? extends Column<?>> columns, Skim skim) {
+        return skimmed(columns, skim, "body", "octet_length(body) <= " + skim.mostBytes());
+    }
+
+    /** The names, with a null in place of the column {@code large} unless the condition holds. */
+    static String skimmed(List<? extends Column<?>> columns, Skim skim, String large, String fits) {
+        return columns.stream()
+                .map(Column::name)
+                .map(name -> name.equals(large) && skim != Skim.WHOLE
+                        ? "CASE WHEN " + fits + " THEN " + name + " END"
+                        : name)
+                .collect(Collectors.joining(", "));
     }
 
     /** Lists {@code pattern} once for each column, with the column's name for each #. */

@@ -44,6 +44,9 @@ interface Dialect {
     /** The text in one field of the column {@code variables}. */
     Sql variable(String field);
 
+    /** A condition: the text of the column {@code variables} is no longer than this. */
+    String variablesFit(int bytes);
+
     /** A JSON object with the fields of {@code patch}, less those that are null there. Null if the patch is. */
     String patched(String object, String patch);
 

@@ -7,6 +7,7 @@ import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoredText;
 import java.util.Collection;
 import java.util.List;
@@ -27,13 +28,12 @@ final class DocumentSql {
     private final Dialect dialect;
     private final Shelf shelf;
     private final String table;
-    private final String select;
 
     DocumentSql(Dialect dialect, Shelf shelf) {
         this.dialect = dialect;
         this.shelf = shelf;
         table = dialect.table(shelf.tableName());
-        select = "SELECT " + Column.names(COLUMNS) + " FROM " + table + " WHERE ";
+
         insert = Bulk.insert(table, COLUMNS);
         put = shelf == Shelf.COMMITTERS ? Bulk.insert(table, COLUMNS, onlyForward(shelf)) : Bulk.upsert(table, COLUMNS);
         delete = Bulk.delete(table, List.of(text("id", DocumentKey::id)), dialect.hasKey("t.id", "v.id"));
@@ -49,8 +49,8 @@ final class DocumentSql {
                 + "CASE WHEN " + marks.tableName() + ".revision <= excluded.revision THEN excluded.revision END";
     }
 
-    Sql find(Collection<String> ids) {
-        return Sql.of(select).add(dialect.isAnyOf("id", ids));
+    Sql find(Collection<String> ids, Skim skim) {
+        return Sql.of(select(skim)).add(dialect.isAnyOf("id", ids));
     }
 
     /** Gives the id and the revision. */
@@ -63,19 +63,23 @@ final class DocumentSql {
         return Sql.of("coalesce((SELECT revision FROM " + table + " WHERE id = ?), 0) = ?", id, revision);
     }
 
-    Sql scan(String prefix, @Nullable String after, int limit) {
+    Sql scan(String prefix, @Nullable String after, int limit, Skim skim) {
         Sql query = after != null && Position.compareText(after, prefix) >= 0
-                ? Sql.of(select + "id > ?", after)
-                : Sql.of(select + "id >= ?", prefix);
+                ? Sql.of(select(skim) + "id > ?", after)
+                : Sql.of(select(skim) + "id >= ?", prefix);
         return query.andIfGiven("id < ?", prefix.isEmpty() ? null : StoredText.pastPrefix(prefix))
                 .add(" ORDER BY id LIMIT ?", limit);
     }
 
-    Sql expired(long now, int limit) {
-        return Sql.of(select + "expires_at <= ? ORDER BY expires_at LIMIT ?", now, limit);
+    Sql expired(long now, int limit, Skim skim) {
+        return Sql.of(select(skim) + "expires_at <= ? ORDER BY expires_at LIMIT ?", now, limit);
     }
 
     Document read(Row row) {
-        return new Document(shelf.key(row.text()), row.number(), row.numberOrNull(), row.text());
+        return new Document(shelf.key(row.text()), row.number(), row.numberOrNull(), row.body());
+    }
+
+    private String select(Skim skim) {
+        return "SELECT " + Column.skimmed(COLUMNS, skim) + " FROM " + table + " WHERE ";
     }
 }

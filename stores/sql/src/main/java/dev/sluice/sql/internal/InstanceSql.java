@@ -12,6 +12,7 @@ import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
 import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoredText;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.VariableDelta;
@@ -44,7 +45,7 @@ final class InstanceSql {
                     number("ended_at", InstanceRow::endedAt),
                     text("body", InstanceRow::body),
                     json("variables", row -> fields(row.variables(), Set.of()))));
-    static final String NAMES = Column.names(COLUMNS);
+
     private static final String HEAD_NAMES = Column.names(HEAD);
 
     final Bulk<InstanceRow> insert;
@@ -71,8 +72,8 @@ final class InstanceSql {
                 dialect.hasKey("t.id", "v.id"));
     }
 
-    Sql find(Collection<String> ids) {
-        return find(NAMES, ids);
+    String names(Skim skim) {
+        return Column.skimmed(COLUMNS, skim, "variables", dialect.variablesFit(skim.mostBytes()));
     }
 
     Sql find(String selected, Collection<String> ids) {
@@ -89,8 +90,8 @@ final class InstanceSql {
         return Sql.of(locksWithHead, id).addAsTheyAre(Column.valuesOf(HEAD, head));
     }
 
-    Sql search(InstanceFilter filter, @Nullable Position after, int limit) {
-        Sql query = matching(NAMES, filter);
+    Sql search(InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
+        Sql query = matching(names(skim), filter);
         if (after != null) {
             query.add(" AND (started_at, " + dialect.idInOrder() + ") < (?, ?)", after.time(), after.id());
         }
@@ -185,15 +186,10 @@ final class InstanceSql {
 
     static InstanceRow read(Row row) {
         InstanceHead head = readHead(row);
-        return new InstanceRow(
-                row.text(),
-                row.text(),
-                row.textOrNull(),
-                row.number(),
-                row.numberOrNull(),
-                head,
-                row.text(),
-                variables(row.text()));
+        InstanceRow bare = new InstanceRow(
+                row.text(), row.text(), row.textOrNull(), row.number(), row.numberOrNull(), head, row.text(), Map.of());
+        String variables = row.textOrNull();
+        return variables == null ? bare.skimmed() : bare.with(variables(variables));
     }
 
     private static @Nullable Map<String, @Nullable String> patch(VariableDelta delta) {

@@ -4,6 +4,7 @@ import static dev.sluice.sql.internal.Column.number;
 import static dev.sluice.sql.internal.Column.text;
 
 import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Skim;
 import java.util.List;
 
 /** The statements on the outbox. */
@@ -16,22 +17,36 @@ final class OutboxSql {
             text("body", OutboxRow::body));
 
     final Bulk<OutboxRow> insert;
+    final Bulk<OutboxRow> delete;
     final Bulk<String> deleteStream;
-    private final String find;
+    private final String table;
 
     OutboxSql(Dialect dialect) {
-        String table = dialect.table("outbox_events");
+        table = dialect.table("outbox_events");
         insert = Bulk.insert(table, COLUMNS);
         deleteStream = Bulk.deleteBy(dialect, table, "stream");
-        find = "SELECT " + Column.names(COLUMNS) + " FROM " + table
-                + " WHERE stream = ? AND position >= ? ORDER BY position LIMIT ?";
+        delete = Bulk.delete(
+                table, COLUMNS.subList(0, 2), dialect.hasKey("t.stream", "v.stream") + " AND t.position = v.position");
     }
 
-    Sql find(String stream, long from, int limit) {
-        return Sql.of(find, stream, from, limit);
+    Sql find(String stream, long from, int limit, Skim skim) {
+        return Sql.of(select(skim) + "stream = ? AND position >= ? ORDER BY position LIMIT ?", stream, from, limit);
+    }
+
+    Sql flowEvents(long before, int limit) {
+        return Sql.of(
+                select(Skim.MANY) + "stream >= ? AND stream < ? AND created_at < ? LIMIT ?",
+                OutboxRow.FLOW_STREAMS,
+                OutboxRow.PAST_FLOW_STREAMS,
+                before,
+                limit);
     }
 
     static OutboxRow read(Row row) {
-        return new OutboxRow(row.text(), row.number(), row.text(), row.number(), row.text());
+        return new OutboxRow(row.text(), row.number(), row.text(), row.number(), row.body());
+    }
+
+    private String select(Skim skim) {
+        return "SELECT " + Column.skimmed(COLUMNS, skim) + " FROM " + table + " WHERE ";
     }
 }

@@ -162,6 +162,12 @@ final class PostgresDialect implements Dialect {
         return Sql.of("variables ->> ?::text", field);
     }
 
+    /** The size as stored costs nothing to ask for, but it may be that of compressed data. */
+    @Override
+    public String variablesFit(int bytes) {
+        return "pg_column_size(variables) <= " + bytes + " AND octet_length(variables::text) <= " + bytes;
+    }
+
     @Override
     public String patched(String object, String patch) {
         return "jsonb_strip_nulls(" + object + " || " + patch + ")";

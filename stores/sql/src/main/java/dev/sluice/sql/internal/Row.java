@@ -1,5 +1,6 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.internal.store.StoredRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -44,6 +45,11 @@ final class Row {
 
     String text() {
         return Objects.requireNonNull(textOrNull());
+    }
+
+    /** A body that may have been skimmed. */
+    String body() {
+        return Objects.requireNonNullElse(textOrNull(), StoredRow.UNREAD);
     }
 
     @Nullable

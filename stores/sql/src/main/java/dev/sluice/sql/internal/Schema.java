@@ -58,6 +58,9 @@ final class Schema {
               applied integer NOT NULL, required integer NOT NULL, oldest_release text NOT NULL);
             INSERT INTO {schema}schema_version VALUES (0, 0, '');
             """;
+    private static final String EARLIEST =
+            "CREATE INDEX executable_tasks_earliest ON {schema}executable_tasks ((due_at + 0)) WHERE status = 'PENDING';";
+
     private static final String SHELF = """
             CREATE TABLE {schema}{table} (
               revision bigint NOT NULL, expires_at bigint, id {key} NOT NULL PRIMARY KEY, body text NOT NULL) {churning};
@@ -76,7 +79,7 @@ final class Schema {
                         + TASKS.replace("{table}", "executable_tasks")
                         + TASKS.replace("{table}", "external_tasks")
                         + OTHERS;
-            case V0_2 -> "";
+            case V0_2 -> EARLIEST;
         };
     }
 

@@ -1,25 +1,26 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.store.InstanceSnapshot;
+import dev.sluice.internal.store.Skim;
 import java.util.Collection;
 
 /** Reads instances and their tasks in one statement. A row has the columns of both, and fills those of one. */
 final class SnapshotSql {
-    private static final String TASK = "true, " + TaskSql.NAMES + ", NULL".repeat(InstanceSql.COLUMNS.size());
-    private static final String INSTANCE = "false, " + "NULL, ".repeat(TaskSql.COLUMNS.size()) + InstanceSql.NAMES;
 
     private SnapshotSql() {}
 
     /** PostgreSQL takes the columns' types from the first two queries, so those are one of each kind. */
-    static Sql find(Statements sql, Collection<String> ids) {
+    static Sql find(Statements sql, Collection<String> ids, Skim skim) {
+        String task = "true, " + TaskSql.names(skim) + ", NULL".repeat(InstanceSql.COLUMNS.size());
+        String instance = "false, " + "NULL, ".repeat(TaskSql.COLUMNS.size()) + sql.live.names(skim);
         return sql.live
-                .find(INSTANCE, ids)
+                .find(instance, ids)
                 .add(" UNION ALL ")
-                .add(sql.executable.findBy(TASK, "instance_id", ids))
+                .add(sql.executable.visitsOf(task, ids))
                 .add(" UNION ALL ")
-                .add(sql.external.findBy(TASK, "instance_id", ids))
+                .add(sql.external.visitsOf(task, ids))
                 .add(" UNION ALL ")
-                .add(sql.finished.find(INSTANCE, ids));
+                .add(sql.finished.find(instance, ids));
     }
 
     static InstanceSnapshot.Part read(Row row) {

@@ -16,6 +16,7 @@ import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.QueueHead;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoreTransaction;
 import dev.sluice.internal.store.TaskFilter;
 import dev.sluice.internal.store.TaskRow;
@@ -135,6 +136,20 @@ final class SqlRepository extends TransactionalRepository {
         retryingContention(() -> changeLeased(leases, state -> TaskState.of(TaskStatus.PENDING, dueAt)));
     }
 
+    @Override
+    public int eraseFlowEvents(long before, int limit) {
+        List<OutboxRow> old = find(sql.outbox.flowEvents(before, limit), OutboxSql::read);
+        if (!old.isEmpty()) {
+            retryingContention(() -> {
+                try (Session session = database.begin()) {
+                    session.change(sql.outbox.delete, old);
+                    session.commit();
+                }
+            });
+        }
+        return old.size();
+    }
+
     private Set<String> changeLeased(Collection<Lease> leases, UnaryOperator<TaskState> change) {
         if (leases.isEmpty()) {
             return Set.of();
@@ -161,22 +176,22 @@ final class SqlRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<InstanceRow> findInstances(InstanceTable table, Collection<String> ids) {
-        return ids.isEmpty() ? List.of() : find(sql.on(table).find(ids), InstanceSql::read);
+    public List<InstanceRow> skimInstances(InstanceTable table, Collection<String> ids, Skim skim) {
+        return ids.isEmpty() ? List.of() : find(sql.on(table).find(sql.live.names(skim), ids), InstanceSql::read);
     }
 
     @Override
-    public List<InstanceSnapshot> findSnapshots(Collection<String> ids) {
+    public List<InstanceSnapshot> skimSnapshots(Collection<String> ids, Skim skim) {
         return ids.isEmpty()
                 ? List.of()
-                : InstanceSnapshot.assemble(find(SnapshotSql.find(sql, ids), SnapshotSql::read));
+                : InstanceSnapshot.assemble(find(SnapshotSql.find(sql, ids, skim), SnapshotSql::read));
     }
 
     @Override
-    public List<InstanceRow> searchInstances(
-            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit) {
+    public List<InstanceRow> skimInstances(
+            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
         Access access = filter.step == null && filter.variables.isEmpty() ? Access.PAGED : Access.FREE;
-        return database.read(access, sql.on(table).search(filter, after, limit), InstanceSql::read);
+        return database.read(access, sql.on(table).search(filter, after, limit, skim), InstanceSql::read);
     }
 
     @Override
@@ -185,17 +200,25 @@ final class SqlRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<TaskRow> findTasks(Collection<String> ids) {
+    public List<TaskRow> skimTasks(Collection<String> ids, Skim skim) {
         return findInOneSnapshot(Statements.byTable(ids, TaskTable::of).entrySet().stream()
-                .map(table -> sql.on(table.getKey()).findBy("id", table.getValue())));
+                .map(table -> sql.on(table.getKey()).findBy(TaskSql.names(skim), "id", table.getValue())));
     }
 
     @Override
     public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
         return instanceIds.isEmpty()
                 ? List.of()
-                : findInOneSnapshot(
-                        Stream.of(sql.executable, sql.external).map(table -> table.findBy("instance_id", instanceIds)));
+                : findInOneSnapshot(Stream.of(sql.executable, sql.external)
+                        .map(table -> table.findBy(TaskSql.names(Skim.WHOLE), "instance_id", instanceIds)));
+    }
+
+    @Override
+    public List<TaskRow> skimVisits(Collection<String> instanceIds, Skim skim) {
+        return instanceIds.isEmpty()
+                ? List.of()
+                : findInOneSnapshot(Stream.of(sql.executable, sql.external)
+                        .map(table -> table.visitsOf(TaskSql.names(skim), instanceIds)));
     }
 
     private List<TaskRow> findInOneSnapshot(Stream<Sql> queries) {
@@ -205,9 +228,9 @@ final class SqlRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
+    public List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim) {
         Access access = TaskSql.isByInstance(filter) ? Access.KEYED : Access.FREE;
-        return database.read(access, sql.external.search(filter, sql.live, after, limit), TaskSql::read);
+        return database.read(access, sql.external.search(filter, sql.live, after, limit, skim), TaskSql::read);
     }
 
     @Override
@@ -218,6 +241,11 @@ final class SqlRepository extends TransactionalRepository {
     @Override
     public List<QueueHead> findQueueHeads(TaskTable table) {
         return find(sql.on(table).queueHeads(), row -> new QueueHead(row.text(), row.number()));
+    }
+
+    @Override
+    public List<QueueHead> findEarliestTasks(int limit) {
+        return find(sql.executable.earliest(limit), row -> new QueueHead(row.text(), row.number()));
     }
 
     @Override
@@ -246,23 +274,23 @@ final class SqlRepository extends TransactionalRepository {
     }
 
     @Override
-    public List<OutboxRow> findOutbox(String stream, long from, int limit) {
-        return find(sql.outbox.find(stream, from, limit), OutboxSql::read);
+    public List<OutboxRow> skimOutbox(String stream, long from, int limit, Skim skim) {
+        return find(sql.outbox.find(stream, from, limit, skim), OutboxSql::read);
     }
 
     @Override
-    public List<Document> findDocuments(Shelf shelf, Collection<String> ids) {
-        return ids.isEmpty() ? List.of() : find(sql.on(shelf).find(ids), sql.on(shelf)::read);
+    public List<Document> skimDocuments(Shelf shelf, Collection<String> ids, Skim skim) {
+        return ids.isEmpty() ? List.of() : find(sql.on(shelf).find(ids, skim), sql.on(shelf)::read);
     }
 
     @Override
-    public List<Document> scanDocuments(Shelf shelf, String prefix, @Nullable String after, int limit) {
-        return find(sql.on(shelf).scan(prefix, after, limit), sql.on(shelf)::read);
+    public List<Document> skimDocuments(Shelf shelf, String prefix, @Nullable String after, int limit, Skim skim) {
+        return find(sql.on(shelf).scan(prefix, after, limit, skim), sql.on(shelf)::read);
     }
 
     @Override
-    public List<Document> findExpiredDocuments(Shelf shelf, long now, int limit) {
-        return find(sql.on(shelf).expired(now, limit), sql.on(shelf)::read);
+    public List<Document> skimExpiredDocuments(Shelf shelf, long now, int limit, Skim skim) {
+        return find(sql.on(shelf).expired(now, limit, skim), sql.on(shelf)::read);
     }
 
     @Override

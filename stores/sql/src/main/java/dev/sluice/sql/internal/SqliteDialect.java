@@ -83,6 +83,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public String variablesFit(int bytes) {
+        return "octet_length(variables) <= " + bytes;
+    }
+
+    @Override
     public String patched(String object, String patch) {
         return "CASE WHEN " + patch + " IS NOT NULL THEN json_patch(" + object + ", " + patch + ") END";
     }

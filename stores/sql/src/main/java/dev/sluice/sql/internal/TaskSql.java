@@ -15,6 +15,7 @@ import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.JoinPulls;
 import dev.sluice.internal.store.Position;
 import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.TaskContent;
 import dev.sluice.internal.store.TaskFilter;
 import dev.sluice.internal.store.TaskKind;
@@ -58,7 +59,6 @@ final class TaskSql {
     static final List<Column<TaskRow>> COLUMNS = Column.concat(
             Column.concat(IDENTITY, Column.within(TaskRow::state, STATE)),
             Column.concat(Column.within(TaskRow::content, CONTENT), Column.within(TaskRow::branches, BRANCHES)));
-    static final String NAMES = Column.names(COLUMNS);
 
     /** A kind of task that a later release has added is left to its nodes. */
     private static final String IS_KNOWN = Arrays.stream(TaskKind.values())
@@ -72,12 +72,11 @@ final class TaskSql {
     final Bulk<String> delete;
     private final Dialect dialect;
     private final String table;
-    private final String select;
 
     TaskSql(Dialect dialect, TaskTable which) {
         this.dialect = dialect;
         table = dialect.table(which.tableName());
-        select = "SELECT " + NAMES + " FROM " + table + " WHERE ";
+
         String byId = dialect.hasKey("t.id", "v.id");
         insert = Bulk.insert(table, COLUMNS);
         delete = Bulk.deleteBy(dialect, table, "id");
@@ -118,8 +117,12 @@ final class TaskSql {
                 byId + " AND t.pending_branches <> " + left);
     }
 
-    Sql findBy(String column, Collection<String> values) {
-        return findBy(NAMES, column, values);
+    static String names(Skim skim) {
+        return Column.skimmed(COLUMNS, skim);
+    }
+
+    Sql visitsOf(String selected, Collection<String> instanceIds) {
+        return findBy(selected, "instance_id", instanceIds).add(" AND kind <> 'SUBSCRIPTION'");
     }
 
     Sql findBy(String selected, String column, Collection<String> values) {
@@ -154,7 +157,7 @@ final class TaskSql {
 
     Sql lockDue(Claim claim) {
         return Sql.of(
-                select + "status = 'PENDING' AND queue = ? AND due_at <= ? AND " + IS_KNOWN
+                select(Skim.of(claim.limit())) + "status = 'PENDING' AND queue = ? AND due_at <= ? AND " + IS_KNOWN
                         + " AND coalesce((SELECT revision FROM "
                         + dialect.table(Shelf.FLOW_STATES.tableName())
                         + " WHERE id = ?), 0) = ? ORDER BY due_at LIMIT ?" + dialect.lockingFreeRows(),
@@ -178,19 +181,29 @@ final class TaskSql {
                 """.replace("{pending}", "FROM " + table + " WHERE status = 'PENDING'"));
     }
 
+    /** Its index is on an expression, so that no claim can be planned along it. */
+    Sql earliest(int limit) {
+        return Sql.of(
+                "SELECT queue, due_at FROM " + table + " WHERE status = 'PENDING' ORDER BY due_at + 0 LIMIT ?", limit);
+    }
+
     Sql longestWait(String queue) {
         return Sql.of(
-                select + "status = 'WAITING' AND queue = ? ORDER BY due_at, " + dialect.idInOrder() + " LIMIT 1",
+                select(Skim.WHOLE) + "status = 'WAITING' AND queue = ? ORDER BY due_at, " + dialect.idInOrder()
+                        + " LIMIT 1",
                 queue);
     }
 
     Sql expiredLeases(long now, int limit) {
         return Sql.of(
-                select + "status = 'LOCKED' AND due_at <= ? AND " + IS_KNOWN + " ORDER BY due_at LIMIT ?", now, limit);
+                select(Skim.of(limit)) + "status = 'LOCKED' AND due_at <= ? AND " + IS_KNOWN
+                        + " ORDER BY due_at LIMIT ?",
+                now,
+                limit);
     }
 
-    Sql search(TaskFilter filter, InstanceSql live, @Nullable Position after, int limit) {
-        Sql query = matching(NAMES, filter, live);
+    Sql search(TaskFilter filter, InstanceSql live, @Nullable Position after, int limit, Skim skim) {
+        Sql query = matching(names(skim), filter, live);
         String created = isByInstance(filter) ? "created_at + 0" : "created_at";
         if (after != null) {
             query.add(" AND (" + created + ", " + dialect.idInOrder() + ") > (?, ?)", after.time(), after.id());
@@ -244,7 +257,7 @@ final class TaskSql {
                 row.number(),
                 readState(row),
                 new TaskContent(
-                        row.number(), row.text(), row.textOrNull(), row.textOrNull(), row.textOrNull(), row.text()),
+                        row.number(), row.text(), row.textOrNull(), row.textOrNull(), row.textOrNull(), row.body()),
                 readBranches(row));
     }
 
@@ -263,5 +276,9 @@ final class TaskSql {
     private static @Nullable Branches readBranches(Row row) {
         String pending = row.textOrNull();
         return pending == null ? null : new Branches(List.of(Json.read(pending, Integer[].class)), row.flag());
+    }
+
+    private String select(Skim skim) {
+        return "SELECT " + names(skim) + " FROM " + table + " WHERE ";
     }
 }

@@ -1,0 +1,42 @@
+package dev.sluice.acceptance;
+
+import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.UnitOfWork;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** A store whose calls a test can count or fail. */
+public final class WatchedStore {
+    private WatchedStore() {}
+
+    /** {@code before} is given each method's name and arguments. */
+    public static StoreSource of(TestDatabase database, BiConsumer<String, Object[]> before) {
+        return () -> {
+            EngineRepository real = database.source().open();
+            return (EngineRepository) Proxy.newProxyInstance(
+                    EngineRepository.class.getClassLoader(),
+                    new Class<?>[] {EngineRepository.class},
+                    (proxy, method, arguments) -> {
+                        before.accept(method.getName(), arguments);
+                        try {
+                            return method.invoke(real, arguments);
+                        } catch (InvocationTargetException e) {
+                            throw e.getCause();
+                        }
+                    });
+        };
+    }
+
+    /** {@code before} is given each unit that is about to be committed. */
+    public static StoreSource ofUnits(TestDatabase database, Consumer<UnitOfWork> before) {
+        return of(database, (method, arguments) -> {
+            if (method.equals("commitPromptly")) {
+                ((List<?>) arguments[0]).forEach(unit -> before.accept((UnitOfWork) unit));
+            }
+        });
+    }
+}

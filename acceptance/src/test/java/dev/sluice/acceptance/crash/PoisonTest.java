@@ -1,0 +1,99 @@
+package dev.sluice.acceptance.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.FlowFile;
+import dev.sluice.Handler;
+import dev.sluice.Instance;
+import dev.sluice.NewInstance;
+import dev.sluice.Sluice;
+import dev.sluice.acceptance.Rig;
+import dev.sluice.acceptance.TestDatabase;
+import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.decision.Deaths;
+import dev.sluice.testkit.ManualClock;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** An instance that ends every process that runs it. */
+class PoisonTest {
+    private static final int KILLED = 9;
+
+    @Test
+    void itIsSetAsideAndTheOthersFinish() throws IOException, InterruptedException {
+        try (TestDatabase database = TestStore.SQLITE.create()) {
+            int deaths = 0;
+            while (deaths < 20 && run(database.url()) == KILLED) {
+                deaths++;
+            }
+
+            try (Sluice sluice = Sluice.builder().store(database.url()).build()) {
+                assertThat(deaths).isEqualTo(Deaths.TOO_MANY);
+                assertThat(sluice.incidents().query().list()).singleElement().satisfies(incident -> {
+                    assertThat(incident.instanceId()).isEqualTo("poison");
+                    assertThat(incident.message()).contains("5 times when its node died");
+                });
+                assertThat(sluice.flows().metrics("order").completed()).isEqualTo(10);
+                assertThat(sluice.instances().cancel("poison").state()).isEqualTo(Instance.State.CANCELLED);
+            }
+        }
+    }
+
+    private static int run(String url) throws IOException, InterruptedException {
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        PoisonTest.class.getName(),
+                        url)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        Path.of("target", "poison.log").toFile()))
+                .start()
+                .waitFor();
+    }
+
+    /** One life of a node. */
+    public static void main(String[] arguments) {
+        ManualClock clock = new ManualClock();
+        Handler charge = task -> {
+            if (task.instanceId().equals("poison")) {
+                Runtime.getRuntime().halt(KILLED);
+            }
+            return null;
+        };
+        try (Sluice sluice = Sluice.builder()
+                .store(arguments[0])
+                .clock(clock)
+                .handler("charge", charge)
+                .pollInterval(Duration.ofMillis(10))
+                .build()) {
+            sluice.flows().load(List.of(FlowFile.of("""
+                    key: order
+                    start: wait
+                    steps:
+                      wait: { type: timer, after: 1s, next: charge }
+                      charge: { type: task, handler: charge, inline: true, next: done }
+                      done: { type: end }
+                    """)));
+            IntStream.rangeClosed(0, 10)
+                    .forEach(i ->
+                            sluice.instances().start(NewInstance.of("order").id(i == 0 ? "poison" : "good" + i)));
+            sluice.start();
+            Rig.await("all to end or have an incident", () -> {
+                // Each step of the clock lets go only those whose pause has ended.
+                if (((Engine) sluice).node().isQuiet()) {
+                    clock.advance(Duration.ofMillis(100));
+                }
+                return sluice.instances().query().live(true).hasIncident(false).count() == 0;
+            });
+        }
+    }
+}

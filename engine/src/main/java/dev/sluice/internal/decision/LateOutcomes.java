@@ -1,0 +1,103 @@
+package dev.sluice.internal.decision;
+
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
+import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Guard;
+import dev.sluice.internal.store.InstanceChange;
+import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.UnitOfWork;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts into history the outcome of an attempt that its step no longer took. The work was done all the same. */
+public final class LateOutcomes {
+    public static final String TYPE = "attempt.late";
+
+    private static final long REMEMBERED_MILLIS = Duration.ofDays(1).toMillis();
+
+    private LateOutcomes() {}
+
+    /** Gives whether it has written past the end of a finished instance, which no guard holds against erasure. */
+    public static Decision<Boolean> record(Facts facts, Assignment attempt, Outcome outcome) {
+        HistoryEntry entry = entryOf(attempt, outcome);
+        Optional<InstanceRow> found = facts.get(new Read.LiveInstance(attempt.instanceId()))
+                .or(() -> facts.get(new Read.FinishedHead(attempt.instanceId())))
+                .filter(row -> row.startedAt() == attempt.instanceStartedAt());
+        if (found.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        InstanceRow row = found.get();
+        if (row.endedAt() == null) {
+            return InstanceEdit.change(facts, row, edit -> {
+                edit.history.add(entry);
+                return new Decision.Commit<>(edit.build(), false);
+            });
+        }
+        // A finished instance has no next revision. The time is past all that it had, and the document keeps two apart.
+        DocumentKey last = Shelf.RECEIPTS.key("late/" + Names.digest(row.id()));
+        long seen = facts.get(new Read.One(last)).map(Document::revision).orElse(Document.ABSENT);
+        long position = Math.max(Math.max(row.head().revision(), seen) + 1, facts.now());
+        return new Decision.Commit<>(
+                UnitOfWork.builder(row.flow(), facts.now())
+                        .guard(new Guard.DocumentRevision(last, seen))
+                        .put(new Document(last, position, facts.now() + REMEMBERED_MILLIS, ""))
+                        .outbox(new OutboxRow(row.id(), position, row.flow(), facts.now(), Json.write(List.of(entry))))
+                        .build(),
+                true);
+    }
+
+    /** Takes that back if the instance was erased meanwhile. */
+    public static Decision<Boolean> followErasure(Facts facts, Assignment attempt) {
+        String id = attempt.instanceId();
+        return facts.get(new Read.FinishedHead(id)).isPresent()
+                        || InstanceDecisions.find(facts, id).isPresent()
+                ? new Decision.Answer<>(false)
+                : new Decision.Commit<>(
+                        UnitOfWork.builder(attempt.flow(), facts.now())
+                                .instance(new InstanceChange.Erase(id))
+                                .build(),
+                        true);
+    }
+
+    private static HistoryEntry entryOf(Assignment attempt, Outcome outcome) {
+        Map<String, @Nullable Object> data = new LinkedHashMap<>();
+        data.put("attempt", attempt.attempt());
+        data.put("idempotencyKey", attempt.idempotencyKey());
+        data.put(
+                "outcome",
+                outcome instanceof Outcome.Success
+                        ? "succeeded"
+                        : outcome instanceof Outcome.Raised ? "raised" : "failed");
+        switch (outcome) {
+            case Outcome.Success success -> {
+                data.put("result", Unparsed.value(success.result()));
+                data.put(
+                        "set",
+                        success.variables().set().isEmpty()
+                                ? null
+                                : Unparsed.values(success.variables().set()));
+            }
+            case Outcome.Raised raised -> {
+                data.put("error", IncidentLog.brief(raised.code()));
+                data.put("message", IncidentLog.brief(raised.message()));
+            }
+            case Outcome.Failure failure -> data.put("message", IncidentLog.brief(failure.message()));
+            case Outcome.Fatal fatal -> data.put("message", IncidentLog.brief(fatal.message()));
+            case Outcome.LeaseExpired expired -> {}
+        }
+        data.values().removeIf(Objects::isNull);
+        return new HistoryEntry(TYPE, attempt.step(), data);
+    }
+}
