@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { versionQuery } from "../api/queries";
 import type { Flow, FlowVersion } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
@@ -12,8 +12,8 @@ import { fieldsOf, withValue } from "../model/json";
 import { Changes } from "../publish/Changes";
 import { PublishDialog } from "../publish/PublishDialog";
 import { versionSource } from "../publish/sources";
-import { useMay } from "../shell/session";
 import { Badge } from "../ui/Badge";
+import { DialogButton } from "../ui/DialogButton";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Time } from "../ui/Time";
@@ -117,9 +117,6 @@ function VersionList({
   shown: number;
   onShow: (version: number) => void;
 }) {
-  // Kept here, since a version's row may go, or lose its button, while its dialog is open.
-  const [rollingBack, setRollingBack] = useState<number>();
-  const mayEdit = useMay("editor");
   const versions = useInfiniteQuery({
     queryKey: ["versions", key, current],
     initialPageParam: current,
@@ -148,15 +145,15 @@ function VersionList({
                 {version === current ? (
                   <Badge tone="good">Current</Badge>
                 ) : (
-                  mayEdit && (
-                    <button
-                      className="small"
-                      aria-label={`Roll back to version ${version}`}
-                      onClick={() => setRollingBack(version)}
-                    >
-                      <History /> Roll back
-                    </button>
-                  )
+                  <DialogButton
+                    needs="editor"
+                    className="small"
+                    label={`Roll back to version ${version}`}
+                    detached
+                    dialog={(close) => <PublishDialog source={versionSource(key, version)} onClose={close} />}
+                  >
+                    <History /> Roll back
+                  </DialogButton>
                 )}
               </li>
             ))}
@@ -164,9 +161,6 @@ function VersionList({
         )}
       </Loaded>
       {versions.hasNextPage && <button onClick={() => void versions.fetchNextPage()}>Show earlier ones</button>}
-      {rollingBack !== undefined && (
-        <PublishDialog source={versionSource(key, rollingBack)} onClose={() => setRollingBack(undefined)} />
-      )}
     </Panel>
   );
 }
