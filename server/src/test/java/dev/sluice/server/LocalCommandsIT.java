@@ -96,7 +96,7 @@ final class LocalCommandsIT {
     }
 
     @Test
-    void aTemporaryFolderThatSqliteCannotUseIsNamed() throws Exception {
+    void aTemporaryFolderThatCannotBeUsedIsNamed() throws Exception {
         Path unusable = Files.createFile(scratch.resolve("no-folder"));
         ProcessBuilder serve = new ProcessBuilder(
                 Outcome.LAUNCHER.toString(),
@@ -108,6 +108,11 @@ final class LocalCommandsIT {
         serve.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dorg.sqlite.tmpdir=" + unusable);
 
         assertThat(Outcome.of(serve, scratch).failedWith(3)).contains("unpacked into " + unusable, "noexec");
+
+        serve.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + unusable);
+        assertThat(Outcome.of(serve, scratch).err())
+                .contains("cannot write to " + unusable)
+                .doesNotContain("Exception");
     }
 
     @Test

@@ -141,6 +141,20 @@ final class RealDaprIT {
     }
 
     @Test
+    void jsonIsReadWhateverTypeItWasPublishedWithOrIfItWentAroundDapr() throws Exception {
+        String listener = listenFor("typed");
+        String message = "{\"kind\": \"typed\", \"encounterId\": \"typed\", \"n\": %d}";
+        first.publish("application/vnd.acme.encounter+json", message.formatted(1));
+        first.publish("text/plain", message.formatted(2));
+        broker.use(channel -> {
+            channel.basicPublish("encounters", "", null, message.formatted(3).getBytes(StandardCharsets.UTF_8));
+            return null;
+        });
+
+        assertThat(awaitHeard(listener, 3)).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void whatCannotBeReadGoesToTheDeadLetterTopic() {
         first.publish("text/plain", "not JSON");
 

@@ -23,6 +23,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -78,6 +79,7 @@ public final class Server {
         Map<String, Source> sources = ConnectorSettings.addTo(builder, settings);
         DaprSettings dapr = new DaprSettings(settings, sources);
         Observability observability = new Observability(TracingSettings.read(settings));
+        checkTemporaryFolder();
         if (address.isLoopbackAddress()) {
             checkFree(address, port);
         }
@@ -161,6 +163,17 @@ public final class Server {
                     Code.BAD_REQUEST,
                     "The store has no token, so anyone who reaches " + host + " could do everything. First run: "
                             + "sluice token create NAME --role admin --store URL");
+        }
+    }
+
+    /** The HTTP server unpacks the console there. */
+    private static void checkTemporaryFolder() {
+        Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new SluiceException(
+                    Code.BAD_REQUEST,
+                    "The server needs a folder for temporary files, but cannot write to " + folder
+                            + ". Name another with SLUICE_JAVA_OPTS=-Djava.io.tmpdir=FOLDER");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.dapr.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Event;
 import dev.sluice.Events;
 import dev.sluice.SluiceException;
@@ -8,6 +9,8 @@ import dev.sluice.Source;
 import dev.sluice.cloudevents.internal.EventMapping;
 import dev.sluice.cloudevents.internal.IncomingEvents;
 import dev.sluice.cloudevents.internal.IncomingEvents.Incoming;
+import io.opentelemetry.context.Context;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -102,7 +105,14 @@ public final class TopicSource implements Source {
     }
 
     private Incoming read(JsonNode delivery) {
-        Incoming sent = IncomingEvents.structured(delivery);
+        if (!delivery.has("specversion")) {
+            // What was published around Dapr arrives as it is.
+            return new Incoming(
+                    mapping.eventOf(IncomingEvents.plain(delivery), topic.name(), null, null)
+                            .source(sourceName()),
+                    Context.root());
+        }
+        Incoming sent = IncomingEvents.structured(withDataUnquoted(delivery));
         Event event = sent.event();
         return event.type().equals(NO_TYPE)
                 ? new Incoming(
@@ -110,6 +120,17 @@ public final class TopicSource implements Source {
                                 .source(sourceName()),
                         sent.trace())
                 : sent;
+    }
+
+    /** Dapr wraps a message of any type but {@code application/json} as text, even one whose type ends in {@code +json}. */
+    private static JsonNode withDataUnquoted(JsonNode delivery) {
+        String text = delivery.path("data").asText().stripLeading();
+        if (delivery instanceof ObjectNode event
+                && event.path("datacontenttype").asText().contains("+json")
+                && (text.startsWith("{") || text.startsWith("["))) {
+            event.set("data", IncomingEvents.parse(text.getBytes(StandardCharsets.UTF_8)));
+        }
+        return delivery;
     }
 
     private String sourceName() {

@@ -21,7 +21,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Stands in for Dapr's sidecar, with its reading of an application's answers. */
+/** Stands in for Dapr's sidecar, with the envelopes that Dapr 1.18 sends and its reading of an application's answers. */
 final class Sidecar implements AutoCloseable {
 
     static final String APP_TOKEN = "for-the-app";
@@ -59,42 +59,25 @@ final class Sidecar implements AutoCloseable {
         appPort = port;
     }
 
-    /** Wraps a message as Dapr does one that is not a CloudEvent. A raw one gets a new id each time. */
     Fate deliver(String topic, String id, String message) {
+        return deliver(
+                topic,
+                id,
+                message.contains("specversion") ? "application/cloudevents+json" : "application/json",
+                message);
+    }
+
+    /** Without a content type, the message was published straight to the broker. */
+    Fate deliver(String topic, String id, String contentType, String message) {
         JsonNode subscription = json(call("GET", "/dapr/subscribe", "", APP_TOKEN))
                 .valueStream()
                 .filter(candidate -> candidate.path("topic").asText().equals(topic))
                 .findFirst()
                 .orElseThrow();
-        Map<String, Object> event = new HashMap<>(Map.of(
-                "specversion",
-                "1.0",
-                "source",
-                "producer",
-                "type",
-                "com.dapr.event.sent",
-                "topic",
-                topic,
-                "pubsubname",
-                "bus",
-                "traceid",
-                "",
-                "tracestate",
-                ""));
-        if (subscription.at("/metadata/rawPayload").asText().equals("true")) {
-            event.putAll(Map.of(
-                    "id",
-                    UUID.randomUUID(),
-                    "datacontenttype",
-                    "application/octet-stream",
-                    "data_base64",
-                    Base64.getEncoder().encodeToString(message.getBytes(UTF_8))));
-        } else if (message.contains("specversion")) {
-            event.putAll(Json.parseObject(message));
-        } else {
-            event.putAll(Map.of("id", id, "datacontenttype", "application/json", "data", Json.parse(message)));
-        }
-        HttpResponse<String> answer = call("POST", subscription.path("route").asText(), Json.write(event), APP_TOKEN);
+        String body = subscription.at("/metadata/rawPayload").asText().equals("true")
+                ? wrappedRaw(topic, message)
+                : contentType == null ? message : wrapped(topic, id, contentType, message);
+        HttpResponse<String> answer = call("POST", subscription.path("route").asText(), body, APP_TOKEN);
         String status = answer.statusCode() == 404
                 ? "DROP"
                 : answer.statusCode() / 100 == 2 ? json(answer).path("status").asText("SUCCESS") : "RETRY";
@@ -105,7 +88,7 @@ final class Sidecar implements AutoCloseable {
         };
     }
 
-    /** Only 200 is success. */
+    /** Only 200 is success. The caller gets any other answer as text in an error. */
     JsonNode invoke(String id, String method, String argument) {
         HttpResponse<String> answer = call(
                 "PUT",
@@ -113,7 +96,11 @@ final class Sidecar implements AutoCloseable {
                 argument.replace('\'', '"'),
                 APP_TOKEN);
         if (answer.statusCode() != 200) {
-            throw new IllegalStateException(answer.statusCode() == 404 ? "actor method not found" : answer.body());
+            throw new IllegalStateException("error invoke actor method: "
+                    + (answer.statusCode() == 404
+                            ? "actor method not found: "
+                                    + answer.uri().getPath().substring(1)
+                            : "error from actor service: (" + answer.statusCode() + ") " + answer.body()));
         }
         return json(answer);
     }
@@ -130,6 +117,42 @@ final class Sidecar implements AutoCloseable {
     public void close() {
         api.stop(0);
         http.shutdownNow();
+    }
+
+    private static String wrapped(String topic, String id, String contentType, String message) {
+        Map<String, Object> event = envelope(topic, id, "producer");
+        event.putAll(Map.of("time", "2026-01-02T03:04:05Z", "traceid", "", "traceparent", "", "tracestate", ""));
+        event.putAll(
+                switch (contentType) {
+                    case "application/cloudevents+json" -> Json.parseObject(message);
+                    case "application/json" -> Map.of("datacontenttype", contentType, "data", Json.parse(message));
+                    default -> Map.of("datacontenttype", contentType, "data", message);
+                });
+        return Json.write(event);
+    }
+
+    /** With a new id each time. */
+    private static String wrappedRaw(String topic, String message) {
+        Map<String, Object> event = envelope(topic, UUID.randomUUID().toString(), "Dapr");
+        event.put("datacontenttype", "application/octet-stream");
+        event.put("data_base64", Base64.getEncoder().encodeToString(message.getBytes(UTF_8)));
+        return Json.write(event);
+    }
+
+    private static Map<String, Object> envelope(String topic, String id, String source) {
+        return new HashMap<>(Map.of(
+                "specversion",
+                "1.0",
+                "id",
+                id,
+                "source",
+                source,
+                "type",
+                "com.dapr.event.sent",
+                "topic",
+                topic,
+                "pubsubname",
+                "bus"));
     }
 
     private void publish(HttpExchange exchange) throws IOException {

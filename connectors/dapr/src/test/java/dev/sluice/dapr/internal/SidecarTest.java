@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
+import dev.sluice.Instance;
 import dev.sluice.Limits;
 import dev.sluice.OutgoingEvent;
 import dev.sluice.Sluice;
@@ -19,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -103,6 +105,19 @@ class SidecarTest {
         engine.latest(FLOW).assertCompleted();
         assertThat(engine.sluice().connectors().sources().get("created").healthy())
                 .isTrue();
+    }
+
+    @Test
+    void jsonIsReadWhateverTypeItWasPublishedWithOrIfItWentAroundDapr() {
+        List<String> types = Arrays.asList("application/vnd.acme.encounter+json", "text/plain", null);
+        for (int n = 0; n < types.size(); n++) {
+            assertThat(sidecar.deliver("encounter.created", "m-" + n, types.get(n), "{\"encounterId\": " + n + "}"))
+                    .isEqualTo(Fate.ACKNOWLEDGED);
+        }
+
+        assertThat(engine.sluice().instances().query().list())
+                .map(Instance::businessKey)
+                .containsExactlyInAnyOrder("0", "1", "2");
     }
 
     @Test
@@ -221,7 +236,7 @@ class SidecarTest {
         assertThatThrownBy(() -> sidecar.invoke("new", "publish", "{'revision': 2, 'inflight': 'retime'}"))
                 .hasMessageContaining("Unknown field");
         assertThatThrownBy(() -> sidecar.invoke("none", "stop", "")).hasMessageContaining("not-found");
-        assertThatThrownBy(() -> sidecar.invoke("new", "explode", "")).hasMessage("actor method not found");
+        assertThatThrownBy(() -> sidecar.invoke("new", "explode", "")).hasMessageContaining("actor method not found");
         assertThat(sidecar.call("DELETE", "/actors/FlowDefinitionManager/new", "", Sidecar.APP_TOKEN)
                         .statusCode())
                 .isEqualTo(200);

@@ -9,6 +9,7 @@ import com.mongodb.client.MongoClients;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.store.StoreProvider;
 import dev.sluice.internal.store.StoreSource;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,8 @@ import java.util.concurrent.TimeUnit;
 public final class MongoStoreProvider implements StoreProvider {
     private static final String DEFAULT_DATABASE = "sluice";
     private static final int CONNECT_SECONDS = 5;
+    private static final Map<String, String> NATIVE_COMPRESSORS =
+            Map.of("zstd", "com.github.luben.zstd.Zstd", "snappy", "org.xerial.snappy.Snappy");
 
     public static StoreSource borrowing(MongoClient client, String database) {
         try {
@@ -43,9 +46,26 @@ public final class MongoStoreProvider implements StoreProvider {
         String database = Objects.requireNonNullElse(parsed.getDatabase(), DEFAULT_DATABASE);
         return Optional.of(StoreSource.named(
                 "the MongoDB store " + String.join(",", parsed.getHosts()) + "/" + database, () -> {
+                    parsed.getCompressorList().forEach(compressor -> loadLibraryOf(compressor.getName()));
                     MongoClient client = MongoClients.create(settings);
                     return new MongoRepository(Connection.open(client, database, client::close));
                 }));
+    }
+
+    /** The driver would fail with an Error, in whichever command it first compressed. */
+    private static void loadLibraryOf(String compressor) {
+        try {
+            if (NATIVE_COMPRESSORS.containsKey(compressor)) {
+                Class.forName(NATIVE_COMPRESSORS.get(compressor));
+            }
+        } catch (ClassNotFoundException | Error e) {
+            throw new SluiceException(
+                    SluiceException.Code.UNAVAILABLE,
+                    "Cannot open the MongoDB store: the library for " + compressor
+                            + " is missing, or could not be unpacked into " + System.getProperty("java.io.tmpdir")
+                            + " and run from there. compressors=zlib needs none",
+                    e);
+        }
     }
 
     private static ConnectionString parse(String url) {
