@@ -42,10 +42,11 @@ class PostgresSetUpsTest extends StoreTest {
     @Test
     void theApplicationsOwnPoolMayLeadToAPooler() throws SQLException {
         database = TestStore.PGBOUNCER.create();
-        try (HikariDataSource pool = poolOf(TestStore.PGBOUNCER.serverUrl());
-                EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
-            for (int untilPrepared = 0; untilPrepared < 7; untilPrepared++) {
-                HotWork.run(node);
+        try (HikariDataSource pool = poolOf(TestStore.PGBOUNCER.serverUrl())) {
+            try (EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
+                for (int untilPrepared = 0; untilPrepared < 7; untilPrepared++) {
+                    HotWork.run(node);
+                }
             }
 
             try (Connection connection = pool.getConnection()) {
@@ -58,10 +59,11 @@ class PostgresSetUpsTest extends StoreTest {
     @Test
     void aDirectConnectionKeepsItsStatementsPrepared() throws SQLException {
         database = TestStore.POSTGRESQL.create();
-        try (HikariDataSource pool = poolOf(TestStore.POSTGRESQL.serverUrl());
-                EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
-            for (int n = 0; n < 7; n++) {
-                Rows.commit(node, creating(instance("i" + n)));
+        try (HikariDataSource pool = poolOf(TestStore.POSTGRESQL.serverUrl())) {
+            try (EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
+                for (int n = 0; n < 7; n++) {
+                    Rows.commit(node, creating(instance("i" + n)));
+                }
             }
 
             try (Connection connection = pool.getConnection()) {
@@ -74,15 +76,18 @@ class PostgresSetUpsTest extends StoreTest {
     @Test
     void aConnectionThatHasBecomeReadOnlyIsReplacedWithoutAFailure() throws SQLException {
         database = TestStore.POSTGRESQL.create();
-        try (HikariDataSource pool = poolOf(TestStore.POSTGRESQL.serverUrl());
-                EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
-            try (Connection connection = pool.getConnection()) {
-                PostgresSchemas.run(connection, "SET default_transaction_read_only = on");
+        try (HikariDataSource pool = poolOf(TestStore.POSTGRESQL.serverUrl())) {
+            Connection theOnly;
+            try (Connection lent = pool.getConnection()) {
+                theOnly = (Connection) lent.unwrap(PGConnection.class);
             }
+            try (EngineRepository node = openOn(pool, PostgresSchemas.schemaOf(database))) {
+                PostgresSchemas.run(theOnly, "SET default_transaction_read_only = on");
 
-            Rows.commit(node, creating(instance("i")));
+                Rows.commit(node, creating(instance("i")));
 
-            assertThat(node.findInstance(InstanceTable.LIVE, "i")).isPresent();
+                assertThat(node.findInstance(InstanceTable.LIVE, "i")).isPresent();
+            }
         }
     }
 

@@ -7,7 +7,8 @@ import javax.sql.DataSource;
 
 /**
  * PostgreSQL through a {@code DataSource} that the application owns and closes. Sluice leaves the settings of its
- * connections as it found them. Each node keeps one connection to hear from other nodes, so allow at least four.
+ * connections as it found them. Each node keeps two: one to hear from other nodes, and one so that it
+ * can answer threads that hold all the rest. Allow at least four.
  */
 public final class PostgresStore {
     private PostgresStore() {}

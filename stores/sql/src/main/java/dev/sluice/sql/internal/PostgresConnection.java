@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +17,7 @@ final class PostgresConnection implements AutoCloseable {
     /** Longer than a statement may run, so that it ends only a wait for a server that is gone. */
     private static final int NETWORK_TIMEOUT_MILLIS = 60_000;
 
+    private final ConnectionSource source;
     private final Connection connection;
     private final PGConnection driver;
     private final Runnable onReadOnly;
@@ -26,9 +26,12 @@ final class PostgresConnection implements AutoCloseable {
     private final int wasPrepareThreshold;
     private final List<Consumer<Row>> readers = new ArrayList<>();
     private Sql unsent = new Sql();
+    private boolean closed;
     private Pooler pooler = Pooler.SESSION;
 
-    private PostgresConnection(Connection connection, Runnable onReadOnly) throws SQLException {
+    private PostgresConnection(ConnectionSource source, Connection connection, Runnable onReadOnly)
+            throws SQLException {
+        this.source = source;
         this.connection = connection;
         this.onReadOnly = onReadOnly;
         driver = connection.unwrap(PGConnection.class);
@@ -40,12 +43,12 @@ final class PostgresConnection implements AutoCloseable {
         }
     }
 
-    static PostgresConnection borrow(DataSource pool, Runnable onReadOnly) throws SQLException {
-        Connection connection = pool.getConnection();
+    static PostgresConnection borrow(ConnectionSource source, Runnable onReadOnly) throws SQLException {
+        Connection connection = source.take();
         try {
-            return new PostgresConnection(connection, onReadOnly);
+            return new PostgresConnection(source, connection, onReadOnly);
         } catch (SQLException | RuntimeException e) {
-            connection.close();
+            source.discard(connection);
             throw e;
         }
     }
@@ -114,15 +117,33 @@ final class PostgresConnection implements AutoCloseable {
     /** Rolls back what was not committed. */
     @Override
     public void close() {
-        try (connection) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            if (restore()) {
+                source.giveBack(connection);
+            } else {
+                source.discard(connection);
+            }
+        } catch (SQLException e) {
+            LOG.debug("The pool did not take a connection back", e);
+        }
+    }
+
+    private boolean restore() {
+        try {
             if (!connection.getAutoCommit()) {
                 connection.rollback();
             }
             connection.setAutoCommit(wasAutoCommit);
             driver.setPrepareThreshold(wasPrepareThreshold);
             connection.setNetworkTimeout(Runnable::run, wasTimeout);
-        } catch (SQLException e) {
+            return true;
+        } catch (SQLException | RuntimeException e) {
             LOG.debug("A broken connection was given back; the server rolls back its transaction", e);
+            return false;
         }
     }
 }

@@ -57,8 +57,9 @@ final class PostgresDatabase implements Database {
     }
 
     static PostgresDatabase borrowing(DataSource pool, PostgresDialect dialect) {
-        return new PostgresDatabase(new PostgresPool(pool, PostgresPool.Pooler.TRANSACTION), dialect, () -> {})
-                .checked("the PostgreSQL store");
+        SharedConnections shared = new SharedConnections(pool);
+        return new PostgresDatabase(new PostgresPool(shared, PostgresPool.Pooler.TRANSACTION), dialect, shared::close)
+                .checked("the PostgreSQL store on the application's DataSource");
     }
 
     static PostgresDatabase connect(PostgresUrl url, PostgresDialect dialect) {
@@ -78,7 +79,8 @@ final class PostgresDatabase implements Database {
         } catch (RuntimeException e) {
             throw refusal(name, PostgresErrors.reason(e), e);
         }
-        return new PostgresDatabase(new PostgresPool(pool, url.pooler()), dialect, pool::close).checked(name);
+        return new PostgresDatabase(new PostgresPool(ConnectionSource.of(pool), url.pooler()), dialect, pool::close)
+                .checked(name);
     }
 
     private PostgresDatabase checked(String name) {

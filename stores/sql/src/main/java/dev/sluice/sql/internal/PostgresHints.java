@@ -35,7 +35,7 @@ final class PostgresHints implements Hints.Channel {
     @Override
     public void listen(Runnable onHint, BooleanSupplier isOpen) {
         int era = pool.era();
-        try (PostgresConnection connection = pool.borrow(true)) {
+        try (PostgresConnection connection = pool.borrowForLong()) {
             if (!connection.keepsItsSession()) {
                 // The pooler would hand the notifications to whichever client had the session next.
                 return;

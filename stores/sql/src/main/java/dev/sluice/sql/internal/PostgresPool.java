@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,20 +33,28 @@ final class PostgresPool {
 
     private record Checked(int era, Pooler pooler) {}
 
-    private final DataSource source;
+    private final ConnectionSource source;
     private final Pooler ifPooled;
     private final Map<Object, Checked> checked = Collections.synchronizedMap(new WeakHashMap<>());
     private final AtomicInteger era = new AtomicInteger();
     private final AtomicBoolean hasMetPooler = new AtomicBoolean();
 
-    PostgresPool(DataSource source, Pooler ifPooled) {
+    PostgresPool(ConnectionSource source, Pooler ifPooled) {
         this.source = source;
         this.ifPooled = ifPooled;
     }
 
     PostgresConnection borrow(boolean autoCommit) throws SQLException {
+        return borrow(source, autoCommit);
+    }
+
+    PostgresConnection borrowForLong() throws SQLException {
+        return borrow(source.direct(), true);
+    }
+
+    private PostgresConnection borrow(ConnectionSource from, boolean autoCommit) throws SQLException {
         while (true) {
-            PostgresConnection connection = PostgresConnection.borrow(source, era::incrementAndGet);
+            PostgresConnection connection = PostgresConnection.borrow(from, era::incrementAndGet);
             try {
                 if (isFit(connection)) {
                     connection.jdbc().setAutoCommit(autoCommit);
