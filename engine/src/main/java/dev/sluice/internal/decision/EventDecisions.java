@@ -184,7 +184,9 @@ public final class EventDecisions {
             return madeUp;
         }
         int earlier = 0;
+        // A younger one is this very event's, committed since its receipt was looked for. That guard will fail.
         while (InstanceDecisions.find(facts, Names.instanceOfEvent(flow.key(), event, earlier))
+                .filter(row -> row.startedAt() <= facts.now() - RECEIPT_MILLIS)
                 .isPresent()) {
             earlier++;
         }
