@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param key an emitted event's key, or else the instance's business key
  * @param data plain JSON values
  * @param traceParent the instance's W3C trace context, if it is traced
- * @param traceState the {@code tracestate} of that context, if it has one
+ * @param traceState the state that goes with that context, if it has one
  */
 public record OutgoingEvent(
         String id,
