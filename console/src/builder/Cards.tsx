@@ -6,6 +6,7 @@ import { at } from "../model/json";
 import { insist, merge } from "../model/merge";
 import { flowOf, idOf, isInFlow, partOf, pathTo, type Parts } from "../model/parts";
 import { Place, Value } from "../publish/Changes";
+import { placeOf } from "../publish/places";
 import { download } from "./files";
 import type { News, SetAside, UnreadText } from "./session/state";
 import type { Editor } from "./useEditor";
@@ -122,23 +123,18 @@ function TextCard({ editor, item }: { editor: Editor; item: UnreadText }) {
   return (
     <Card
       label="Unsaved text"
-      title="This text is not saved"
+      title={`The text in ${placeOf(path)} is not saved.`}
       className="unread"
       actions={{
         "Discard it": () => editor.session.keepUnread(item),
         "Show it": isThere ? () => editor.show(path) : undefined,
       }}
     >
-      <div>
-        <Place path={path} />
-        <dl>
-          <dt>{item.label}</dt>
-          <dd>
-            <Value value={item.text} />
-          </dd>
-        </dl>
-      </div>
-      <p className="problem">{isThere ? item.reason : "What it belongs to has been removed."}</p>
+      {!isThere && (
+        <p>
+          That has been removed. The text was <Value value={item.text} />
+        </p>
+      )}
     </Card>
   );
 }

@@ -109,7 +109,7 @@ function SaveState({ isSaving, leftOut, edits }: Unsaved & { edits: number }) {
       ? [TriangleAlert, "Not all saved"]
       : [Check, "Saved"];
   return (
-    <span className="save-state" role="status">
+    <span className={Icon === TriangleAlert ? "save-state warn" : "save-state"} role="status">
       <Icon className={Icon === LoaderCircle ? "spin" : undefined} /> {text}
     </span>
   );

@@ -13,6 +13,7 @@ import { pathOf, type Path } from "../model/json";
 import { addressOf, flowOf, followed } from "../model/parts";
 import { useStore } from "../ui/store";
 import { toast } from "../ui/Toasts";
+import { focusField } from "./forms/Field";
 import { problemMarkings } from "./problems";
 import type { DraftSession } from "./session/DraftSession";
 import { useSelection } from "./useSelection";
@@ -117,6 +118,7 @@ export function useEditor(session: DraftSession, showForm: () => void) {
       select(ids);
       showForm();
       if (ids.length > 0) reveal(ids);
+      if (path.length > 0) requestAnimationFrame(() => focusField(path));
     },
 
     /** Takes the place of the whole draft. */

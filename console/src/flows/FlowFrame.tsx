@@ -25,7 +25,10 @@ export function useFlowPage(): FlowPage {
 /** What is around each of a flow's pages. */
 export function FlowFrame() {
   const { key = "" } = useParams();
-  return <Loaded query={useQuery(flowQuery(key))}>{(flow) => <Frame key={key} flowKey={key} flow={flow} />}</Loaded>;
+  const query = useQuery(flowQuery(key));
+  // If a new flow is discarded, its builder has the last copy, and must stay.
+  const error = query.data === null ? null : query.error;
+  return <Loaded query={{ ...query, error }}>{(flow) => <Frame key={key} flowKey={key} flow={flow} />}</Loaded>;
 }
 
 function Frame({ flowKey: key, flow }: { flowKey: string; flow: Flow | null }) {

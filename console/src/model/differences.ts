@@ -1,7 +1,7 @@
-import { changesBetween, isAddition, type Change, type Fact } from "./changes";
+import { changesBetween, type Change, type Fact } from "./changes";
 import type { FlowJson } from "./flow";
 import { at, equal, isObject, namesOf, type Json, type Path } from "./json";
-import { fieldOf, isInFlow, liveMembers, partOf, pathTo, valueOf, type Parts } from "./parts";
+import { fieldOf, isInFlow, lineage, liveMembers, partOf, pathTo, ROOT, valueOf, type Parts } from "./parts";
 import { partsOf, trace, withNewParts } from "./trace";
 
 /** For people to read. The path is that in the later flow, unless it is of something removed. */
@@ -17,12 +17,17 @@ export function differencesBetween(earlier: FlowJson, later: FlowJson): Differen
   const known = partsOf(earlier);
   const after = trace(known, later, { byIds: true, keepsLayout: true });
   const before = withNewParts(known, after);
-  const isFormerId = (change: Change) => {
-    const { owner, fields } = partOf(after, change.key);
-    return isAddition(change) && owner?.slot === "/formerly" && partOf(before, owner.key).name === fields[""];
+  const isFormerId = ({ key, about }: Change) => {
+    const { owner, fields } = partOf(after, key);
+    if (about !== "life" || owner?.slot !== "/formerly") return false;
+    const ids = [before, after].map((parts) => partOf(parts, owner.key).name);
+    return ids[0] !== ids[1] && ids.some((id) => id === fields[""]);
   };
+  const order = [ROOT, ...Object.values(partOf(after, ROOT).members).flat()];
+  const rank = ({ key }: Change) => order.indexOf(lineage(after, key).at(-2) ?? ROOT);
   return changesBetween(before, after)
     .filter((change) => !isFormerId(change))
+    .sort((one, other) => rank(one) - rank(other))
     .flatMap((change) => {
       const path = pathTo(isInFlow(after, change.key) ? after : before, change.key, change.field);
       const [from, to] = [shownIn(before, change), shownIn(after, change)];

@@ -12,6 +12,8 @@ interface Options {
   byIds?: boolean;
   /** The flow says nothing about positions. */
   keepsLayout?: boolean;
+  /** The flow of the known parts. The steps that this one shares with it need not be read again. */
+  since?: FlowJson;
 }
 
 const BLANK = { fields: {}, members: {}, sequence: [] };
@@ -25,8 +27,8 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
   const parts = { ...known };
   const update = (key: Key, changes: Partial<Part>) => {
     const part = partOf(parts, key);
-    const updated = { ...part, ...changes };
-    if (!equal(part as unknown as Json, updated)) parts[key] = updated;
+    if (Object.entries(changes).some(([name, value]) => !equal(part[name as keyof Part], value)))
+      parts[key] = { ...part, ...changes };
   };
 
   /** Gives each of the values its part, and removes the slot's other parts. */
@@ -73,6 +75,10 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
   // Steps come first, since all else may lead to them.
   const steps = assign(ROOT, "/steps", "step", flow.steps);
   const stepsByName = new Map(steps.map(([key]) => [partOf(parts, key).name, key]));
+  const hasSameSteps = equal(namesOf(options.since?.steps), namesOf(flow.steps));
+  const changedSteps = steps.filter(
+    ([key, step]) => !hasSameSteps || step !== at(options.since, "steps", partOf(parts, key).name ?? ""),
+  );
 
   function read(key: Key, value: Json) {
     const { isValue, members = {}, links = [], groups = [] } = SHAPES[partOf(parts, key).kind];
@@ -90,7 +96,8 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
     sort("", value);
     update(key, { fields, sequence: namesOf(value) });
     for (const [slot, kind] of Object.entries(members))
-      for (const [inner, each] of kind === "step" ? steps : assign(key, slot, kind, slots.get(slot))) read(inner, each);
+      for (const [inner, each] of kind === "step" ? changedSteps : assign(key, slot, kind, slots.get(slot)))
+        read(inner, each);
   }
 
   read(ROOT, withValue(flow, ["layout"], undefined));

@@ -1,9 +1,9 @@
-import type { DraftEdit } from "../api/types";
 import type { Difference } from "../model/differences";
-import { isWithin, pathOf, pointerOf, type Json, type Path } from "../model/json";
+import { pointerOf, type Json, type Path } from "../model/json";
 import { writeYaml } from "../model/yaml";
 import { Badge } from "../ui/Badge";
 import { list } from "../ui/format";
+import { authorsOf, type Touch } from "./authors";
 import { placeOf } from "./places";
 
 const KINDS = {
@@ -27,22 +27,8 @@ export function Value({ value }: { value: unknown }) {
   );
 }
 
-/** `edits` tell who made each change. */
-export function Changes({ changes, edits = [] }: { changes: Difference[]; edits?: DraftEdit[] }) {
-  const touches = edits.map(({ author, set, unset }) => ({
-    author,
-    paths: [...Object.keys(set), ...unset].map(pathOf),
-  }));
-  const authorsOf = ({ path, kind }: Difference) => [
-    ...new Set(
-      touches.flatMap(({ author, paths }) =>
-        author !== null &&
-        paths.some((touched) => isWithin(path, touched) || (kind !== "renamed" && isWithin(touched, path)))
-          ? author
-          : [],
-      ),
-    ),
-  ];
+/** `touches` tell who made each change. */
+export function Changes({ changes, touches = [] }: { changes: Difference[]; touches?: Touch[] }) {
   return (
     <ul className="changes" aria-label="Differences" tabIndex={0}>
       {changes.map((change) => {
@@ -51,7 +37,7 @@ export function Changes({ changes, edits = [] }: { changes: Difference[]; edits?
           <li key={kind + pointerOf(path)}>
             <Badge tone={KINDS[kind][0]}>{KINDS[kind][1]}</Badge>
             <Place path={path} />
-            <span className="muted">{list(authorsOf(change))}</span>
+            <span className="muted">{list(authorsOf(change, touches))}</span>
             <div className="values">
               {kind !== "added" && (
                 <del>

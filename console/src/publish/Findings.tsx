@@ -5,7 +5,7 @@ import { describeImpact, describeRenames } from "./impact";
 import type { Review } from "./sources";
 
 export function Differences({ review, hasUnsaved }: { review: Review; hasUnsaved: boolean }) {
-  const { current, changes, authors, edits, isStale } = review;
+  const { current, changes, authors, touches, isStale } = review;
   const by = authors.length > 0 ? ` by ${list(authors)}` : "";
   if (!current) return <p>This will be version 1{by && `,${by}`}. Its triggers take effect at once.</p>;
   if (changes.length === 0) {
@@ -27,7 +27,7 @@ export function Differences({ review, hasUnsaved }: { review: Review; hasUnsaved
         {count(changes.length, "change")}
         {by} <span className="muted">from version {current.version}</span>
       </h3>
-      <Changes changes={changes} edits={edits} />
+      <Changes changes={changes} touches={touches} />
     </div>
   );
 }

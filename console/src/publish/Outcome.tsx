@@ -1,19 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
-import type { InFlight, Published } from "../api/types";
+import type { Published } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Loading } from "../ui/States";
 import { RolloutProgress } from "./RolloutProgress";
+import type { Review } from "./sources";
 
 const LOOK_MILLIS = 500;
 
 interface Props {
   published: Published;
-  inFlight: InFlight;
+  review: Review;
   onClose: () => void;
 }
 
-export function Outcome({ published: { key, version, added }, inFlight, onClose }: Props) {
+export function Outcome({ published: { key, version }, review: { inFlight, current }, onClose }: Props) {
+  // Someone else may have published the very same a moment earlier.
+  const isNew = version !== current?.version;
   const hasRollout = inFlight !== "keep" && version > 1;
   // Asked afresh, since what was known before the publish may be of an earlier rollout to the same version.
   const { data: rollout } = useQuery({
@@ -24,7 +27,7 @@ export function Outcome({ published: { key, version, added }, inFlight, onClose 
     gcTime: 0,
   });
   return (
-    <Dialog title={added ? `Version ${version} is published` : `Version ${version} stays`} onClose={onClose}>
+    <Dialog title={isNew ? `Version ${version} is published` : `Version ${version} stays`} onClose={onClose}>
       <div className="dialog-body">
         <p>
           New instances use it.{" "}

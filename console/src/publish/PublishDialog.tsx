@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { outage } from "../api/client";
 import { hasCode } from "../api/errors";
 import type { InFlight } from "../api/types";
@@ -58,12 +58,18 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
   });
   const review = preview.isPlaceholderData ? undefined : preview.data;
   const error = preview.error ?? publishing.error;
-  const outdated = whyOutdated(error);
+  const outdated = whyOutdated(error, publishing.error !== null);
   const isReady =
     review &&
     (review.impact.dueNow === 0 || confirmed === review) &&
     (leftOut.length === 0 || goesWithout) &&
     !isSaving;
+
+  // What a choice would do, or why it failed, comes last, where a small window would hide it.
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (error ?? inFlight !== "keep") body.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [review, error, inFlight]);
 
   function begin() {
     // The button is disabled only by the next render, which a second click may not wait for.
@@ -82,10 +88,10 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
     onShow?.(path);
   }
 
-  if (publishing.data) return <Outcome published={publishing.data} inFlight={inFlight} onClose={onClose} />;
+  if (publishing.data) return <Outcome published={publishing.data} review={publishing.variables} onClose={onClose} />;
   return (
     <Dialog title={source.title} wide onClose={onClose}>
-      <div className="dialog-body">
+      <div ref={body} className="dialog-body">
         {leftOut.length > 0 && (
           <Notice tone="warn">
             <p>Not everything is saved. This would be left out: {list(leftOut)}.</p>
@@ -106,7 +112,7 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
           />
         )}
         {outdated ? (
-          <Notice tone="warn">{outdated} Nothing was published.</Notice>
+          <Notice tone="warn">{outdated}</Notice>
         ) : (
           error && <Refusal error={error} onShow={onShow && show} />
         )}
@@ -141,12 +147,16 @@ async function publish(review: Review) {
   return review.publish();
 }
 
-function whyOutdated(error: Error | null): string | undefined {
-  if (error instanceof MoreTimersDue) return error.message;
-  if (hasCode(error, "stale")) return "Another version has been published since you began this review.";
-  return hasCode(error, "draft-conflict")
-    ? "Someone has edited the draft since you began this review, or published a version."
-    : undefined;
+function whyOutdated(error: Error | null, wasSent: boolean): string | undefined {
+  if (wasSent && hasCode(error, "unavailable")) return "No answer came, so this may or may not have been published.";
+  const reason =
+    error instanceof MoreTimersDue
+      ? error.message
+      : hasCode(error, "stale")
+        ? "Another version has been published since you began this review."
+        : hasCode(error, "draft-conflict") &&
+          "Someone has edited the draft since you began this review, or published a version.";
+  return reason ? `${reason} Nothing was published.` : undefined;
 }
 
 function Choices({

@@ -1,7 +1,7 @@
 import type { Impact, InFlight, Rollout } from "../api/types";
 import type { Difference } from "../model/differences";
 import { causeOf, type FlowJson } from "../model/flow";
-import { at, itemsOf, show } from "../model/json";
+import { at, show } from "../model/json";
 import { count, number } from "../ui/format";
 
 export const CHOICES: Record<InFlight, { title: string; meaning: string }> = {
@@ -39,17 +39,11 @@ export function describeImpact(inFlight: InFlight, { instances, later, earlier, 
   return `${reached} ${moves.join(", ") || "No waiting timer moves"}.`;
 }
 
-/** Timers and instances are matched between versions by id, so a new id can be why nothing moves. */
+/** Timers are matched between versions by the id of their catch, so a new id can be why none moves. */
 export function describeRenames(inFlight: InFlight, changes: Difference[], flow: FlowJson): string[] {
   return changes.flatMap(({ kind, path, before, after }) => {
-    if (kind !== "renamed" || path[0] !== "steps") return [];
-    const [from, to, part] = [show(before), show(after), at(flow, ...path)];
-    if (path.length === 2) {
-      return itemsOf(at(part, "formerly")).includes(from)
-        ? []
-        : `The step ${to} does not have ${from} among its earlier ids, so instances at ${from} stay as they are.`;
-    }
-    if (path[2] !== "catch" || causeOf(part) !== "time") return [];
+    if (kind !== "renamed" || path[2] !== "catch" || causeOf(at(flow, ...path)) !== "time") return [];
+    const [from, to] = [show(before), show(after)];
     return inFlight === "migrate"
       ? `The catch ${from} is now ${to}, and so counts as another: its timers are replaced, also those that have fired or were moved.`
       : `The catch ${from} is now ${to}, and timers go by that id, so those of ${from} do not move.`;

@@ -1,9 +1,12 @@
-import { api } from "../api/client";
+import { allPages, api } from "../api/client";
 import { hasCode } from "../api/errors";
 import { LARGEST_PAGE } from "../api/queries";
-import type { DraftEdit, FlowVersion, InFlight, Previewed, Published } from "../api/types";
+import type { FlowVersion, InFlight, Previewed, Published } from "../api/types";
 import { differencesBetween, type Difference } from "../model/differences";
 import type { FlowJson } from "../model/flow";
+import { touchesOf, type Touch } from "./authors";
+
+const MOST_EDITS_TRACED = 2_000;
 
 /** What a publish would do, and the way to do exactly that. */
 export interface Review extends Omit<Previewed, "changes"> {
@@ -15,8 +18,7 @@ export interface Review extends Omit<Previewed, "changes"> {
   changes: Difference[];
   authors: string[];
   isStale: boolean;
-  /** The latest of the draft's edits, oldest first. */
-  edits: DraftEdit[];
+  touches: Touch[];
   /** Each is refused if the content or the current version is no longer the one that was reviewed. */
   previewAgain(): Promise<Previewed>;
   publish(): Promise<Published>;
@@ -39,18 +41,16 @@ export function draftSource(key: string): Source {
     title: "Publish the draft",
     action: "Publish",
     async review(inFlight, signal) {
-      const { revision, flow, authors, stale } = await api.get("/flows/{key}/draft", { path, signal });
+      const { revision, flow, authors, stale, baseVersion } = await api.get("/flows/{key}/draft", { path, signal });
       const current = await currentVersion(key, signal).catch((error: unknown) => {
         if (!hasCode(error, "not-found")) throw error;
         return undefined;
       });
-      const query = { cursor: Math.max(0, revision - LARGEST_PAGE), limit: LARGEST_PAGE };
-      const { items } = await api.get("/flows/{key}/draft/history", { path, query, signal });
-      const upTo = items.filter((edit) => edit.revision <= revision);
-      const edits = upTo.slice(upTo.findLastIndex(({ kind }) => kind === "published" || kind === "discarded") + 1);
       const send: Send = (query, signal) =>
         api.post("/flows/{key}/draft/publish", { path, query, body: { revision }, signal });
-      return { ...(await reviewOf(flow as FlowJson, current, inFlight, send, signal)), authors, isStale: stale, edits };
+      const review = await reviewOf(flow as FlowJson, current, inFlight, send, signal);
+      const touches = baseVersion > 0 ? await touchesSince(key, baseVersion, revision, signal) : [];
+      return { ...review, authors, isStale: stale, touches };
     },
   };
 }
@@ -80,6 +80,22 @@ async function currentVersion(key: string, signal: AbortSignal): Promise<FlowVer
   return api.get("/flows/{key}/versions/{version}", { path: { key, version }, signal });
 }
 
+/** None if the draft has had very many edits since that version. */
+async function touchesSince(key: string, version: number, revision: number, signal: AbortSignal): Promise<Touch[]> {
+  const history = await allPages((cursor = String(Math.max(0, revision - MOST_EDITS_TRACED))) =>
+    api.get("/flows/{key}/draft/history", {
+      path: { key },
+      query: { cursor: Number(cursor), limit: LARGEST_PAGE },
+      signal,
+    }),
+  );
+  const edits = history.filter((edit) => edit.revision <= revision);
+  const reset = edits.findLastIndex(({ kind }) => kind === "published" || kind === "discarded");
+  if (reset < 0) return [];
+  const { flow } = await api.get("/flows/{key}/versions/{version}", { path: { key, version }, signal });
+  return touchesOf(flow as FlowJson, edits.slice(reset + 1));
+}
+
 async function reviewOf(
   flow: FlowJson,
   current: FlowVersion | undefined,
@@ -95,7 +111,7 @@ async function reviewOf(
     changes: current ? differencesBetween(current.flow as FlowJson, flow) : [],
     authors: [],
     isStale: false,
-    edits: [],
+    touches: [],
     previewAgain: () => send({ inFlight, dryRun: true }) as Promise<Previewed>,
     publish: () => send({ inFlight, dryRun: false }) as Promise<Published>,
   };

@@ -45,6 +45,7 @@ test("text is saved whole or shown as unsaved, also after a reload and when publ
 
   await button(page, "Publish…").click();
   await button(dialog(page), "archive › next").click();
+  await expect(form(page).getByLabel("Next step")).toBeFocused();
   await form(page).getByLabel("Next step").selectOption("closed");
   await button(page, "Publish…").click();
   await expect(dialog(page).getByRole("listitem").filter({ hasText: "Renamed" })).toHaveText(

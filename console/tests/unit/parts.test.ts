@@ -8,7 +8,9 @@ import { merge } from "../../src/model/merge";
 import { addressOf, flowOf } from "../../src/model/parts";
 import { patchBetween, patched } from "../../src/model/patch";
 import { partsOf, trace, withNewParts } from "../../src/model/trace";
+import { authorsOf, touchesOf } from "../../src/publish/authors";
 import { describeImpact, describeProgress, describeRenames } from "../../src/publish/impact";
+import { placeOf } from "../../src/publish/places";
 import { flows, routed } from "./flows";
 
 const SEEDED = { seed: 1, numRuns: 500 };
@@ -71,7 +73,30 @@ test("a rename is one difference, and says why it keeps timers from moving", () 
     ["changed", "steps/check/catch/overdue/after", "1h", "5d"],
   ]);
   expect(describeRenames("retime", changes, later)).toEqual([expect.stringContaining("those of late do not move")]);
-  expect(describeRenames("migrate", differencesBetween(later, routed), routed)[0]).toContain("instances at check stay");
+  expect(differencesBetween(later, routed)).toHaveLength(3);
+});
+
+test("a difference keeps its author when another renames or moves what it is in", () => {
+  const edited = withValue(
+    withValue(routed, ["steps", "review", "topic"], "b"),
+    ["steps", "size", "cases", "0", "name"],
+    "B",
+  );
+  const renamed = renameStep(edited, "review", "check", true);
+  const moved = withValue(renamed, ["steps", "size", "cases"], renamed.steps.size.cases.toReversed());
+  const edits = [routed, edited, renamed].map((flow, i) => ({
+    ...patchBetween(flow, [edited, renamed, moved][i]),
+    author: "bac"[i],
+  }));
+  const touches = touchesOf(routed, edits);
+  expect(
+    differencesBetween(routed, moved).map((change) => [placeOf(change.path), ...authorsOf(change, touches)]),
+  ).toEqual([
+    ["size › cases", "c"],
+    ["size › case 2 › name", "b"],
+    ["check", "a"],
+    ["check › topic", "b"],
+  ]);
 });
 
 test("a preview and a rollout are put into words that count the blocked apart", () => {

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useId, useState, type FocusEvent, type ReactNode } from "react";
-import { isWithin, type Json } from "../../model/json";
+import { isWithin, pathOf, pointerOf, type Json, type Path } from "../../model/json";
 import { pathTo } from "../../model/parts";
 import { Value } from "../../publish/Changes";
 import { useField } from "./scope";
@@ -20,6 +20,7 @@ interface Described {
 
 export interface FrameProps {
   label: string;
+  path: Path;
   hint?: string;
   problems: string[];
   /** Why its text is not in the draft, and the way to be rid of that text. */
@@ -35,7 +36,18 @@ export interface FrameProps {
 }
 
 /** A control with its label, its hint and its problems. */
-export function Field({ label, hint, problems, unsaved, isBeingTyped, newer, onCursor, tools, children }: FrameProps) {
+export function Field({
+  label,
+  path,
+  hint,
+  problems,
+  unsaved,
+  isBeingTyped,
+  newer,
+  onCursor,
+  tools,
+  children,
+}: FrameProps) {
   const id = useId();
   const isInvalid = problems.length > 0 || unsaved !== undefined;
   const reportCursor = ({ target, type }: FocusEvent) =>
@@ -43,6 +55,7 @@ export function Field({ label, hint, problems, unsaved, isBeingTyped, newer, onC
   return (
     <div
       className={["field", isInvalid && "invalid", (unsaved ?? isBeingTyped) && "unsaved"].filter(Boolean).join(" ")}
+      data-path={pointerOf(path)}
       onFocus={reportCursor}
       onBlur={reportCursor}
     >
@@ -71,6 +84,15 @@ export function Field({ label, hint, problems, unsaved, isBeingTyped, newer, onC
       </div>
     </div>
   );
+}
+
+/** Puts the cursor into the field that has the path or, for a part, into its first field. */
+export function focusField(path: Path): void {
+  const fields = [...document.querySelectorAll<HTMLElement>(".field[data-path]")];
+  const pathIn = ({ dataset }: HTMLElement) => pathOf(dataset.path ?? "");
+  const field =
+    fields.find((each) => isWithin(pathIn(each), path)) ?? fields.findLast((each) => isWithin(path, pathIn(each)));
+  field?.querySelector<HTMLElement>("input, select, textarea, .cm-content")?.focus();
 }
 
 export function Problems({ messages }: { messages: string[] }) {

@@ -18,6 +18,7 @@ interface Props {
 export function NameField({ label, isId, rename }: Props) {
   const {
     form,
+    path,
     address: { key },
   } = useField();
   const { session, parts } = form;
@@ -58,6 +59,7 @@ export function NameField({ label, isId, rename }: Props) {
   return (
     <Field
       label={label}
+      path={path}
       problems={[]}
       isBeingTyped={typed !== undefined}
       unsaved={problem ? { reason: problem, discard } : undefined}

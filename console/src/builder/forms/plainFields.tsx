@@ -65,11 +65,11 @@ export function NumberField({ name, label, hint, placeholder }: FieldProps) {
 
 /** The first option is the default, which is left out of the flow. */
 export function ChoiceField({ name, label, hint, options }: FieldProps & { options: Record<string, string> }) {
-  const { value, set, problems } = useField(name);
+  const { path, value, set, problems } = useField(name);
   const [byDefault = ""] = Object.keys(options);
   const chosen = show(value ?? byDefault);
   return (
-    <Field label={label} hint={hint} problems={problems}>
+    <Field label={label} path={path} hint={hint} problems={problems}>
       {(control) => (
         <select
           {...control}
@@ -109,11 +109,11 @@ export function ToggleField({ name, label, hint, byDefault = false }: FieldProps
 
 /** Connects without the mouse. */
 export function StepField({ name, label, hint, only }: FieldProps & { only?: StepType }) {
-  const { form, value, set, problems } = useField(name);
+  const { form, path, value, set, problems } = useField(name);
   const ids = stepIds(form.flow).filter((id) => !only || typeOf(stepOf(form.flow, id)) === only);
   const chosen = show(value);
   return (
-    <Field label={label} hint={hint} problems={problems}>
+    <Field label={label} path={path} hint={hint} problems={problems}>
       {(control) => (
         <select {...control} value={chosen} onChange={({ target }) => set(target.value || undefined)}>
           <option value="">Not connected</option>

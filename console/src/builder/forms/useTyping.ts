@@ -30,7 +30,7 @@ export function useTyping<E extends { text: string }>(
   label: string,
   { entryOf, read, tidied }: Notation<E>,
 ) {
-  const { form, address, value, problems } = useField(name);
+  const { form, path, address, value, problems } = useField(name);
   const { session } = form;
   const [held, setHeld] = useState<Held<E>>();
   const [hasCursor, setHasCursor] = useState(false);
@@ -53,8 +53,9 @@ export function useTyping<E extends { text: string }>(
     );
   }
 
-  const frame: Pick<FrameProps, "label" | "problems" | "unsaved" | "newer" | "onCursor"> = {
+  const frame: Pick<FrameProps, "label" | "path" | "problems" | "unsaved" | "newer" | "onCursor"> = {
     label,
+    path,
     problems,
     unsaved: unread && { reason: unread.reason, discard: () => session.keepUnread(address) },
     newer: equal(seen, value) ? undefined : { value },

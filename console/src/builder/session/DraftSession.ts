@@ -57,7 +57,8 @@ export class DraftSession {
 
   /** `base` is what the author was looking at. */
   change(command: (flow: FlowJson) => FlowJson, group?: string, base = this.parts): void {
-    this.merge(base, trace(base, command(flowOf(base))), group);
+    const since = flowOf(base);
+    this.merge(base, trace(base, command(since), { since }), group);
   }
 
   /** Takes in parts that were made from `base`, whatever has happened since. */

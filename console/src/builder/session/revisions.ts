@@ -35,8 +35,9 @@ export function advanced(state: DraftState, draft: Draft, revisions: Revision[],
     const before = parts;
     if (own) parts = merge(parts, own.changes).parts;
     if (isWhole) {
+      const since = own ? undefined : flow;
       flow = revision.revision === draft.revision ? (draft.flow as FlowJson) : patched(flow, revision as Patch);
-      parts = trace(parts, flow, { revives: true });
+      parts = trace(parts, flow, { since, revives: true });
     }
     queue = queue.filter((edit) => edit !== own);
     news = [...news, ...(own ? newsOfNames(parts, own.changes) : newsOf(revision, before, parts, state, open))];
