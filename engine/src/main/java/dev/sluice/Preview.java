@@ -3,7 +3,11 @@ package dev.sluice;
 import java.util.List;
 
 /** What a publish would change in the flow, and do to the instances in flight. */
-public record Preview(List<Change> changes, Impact impact, List<Detail> details) {
+public record Preview(List<Change> changes, Impact impact, List<Detail> details, List<Warning> warnings) {
+    public Preview(List<Change> changes, Impact impact, List<Detail> details) {
+        this(changes, impact, details, List.of());
+    }
+
     /**
      * Counts of instances and of their waiting timers.
      *

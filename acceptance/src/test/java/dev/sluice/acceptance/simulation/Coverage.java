@@ -19,7 +19,7 @@ final class Coverage {
             } else if (entry.is("step.finished") || (entry.is("incident.opened") && type.equals("http"))) {
                 totals.count("step: " + type + variant(step));
             } else if (entry.is("error.caught")) {
-                totals.count("catch: error");
+                totals.count(entry.text("error").equals("failed") ? "catch: failed" : "catch: error");
             } else if ((entry.is("timer.fired") || entry.is("event.received")) && !caught.isMissingNode()) {
                 String cause = caught.has("event") ? "event" : caught.has("every") ? "repeat" : "time";
                 totals.count("catch: " + cause + (caught.path("interrupt").asBoolean(true) ? "" : ", side path"));

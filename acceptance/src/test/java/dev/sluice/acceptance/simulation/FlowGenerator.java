@@ -224,6 +224,9 @@ final class FlowGenerator {
         if (!type.equals("timer") && !type.equals("receive") && dice.chance(0.4)) {
             addCatch(step, "failed", next).put("error", dice.oneOf("declined", "cancelled", "*", "*"));
         }
+        if ((works || type.equals("external")) && dice.chance(0.3)) {
+            addCatch(step, "spent", next).put("failed", true).put("result", "problem");
+        }
     }
 
     private static ObjectNode addCatch(ObjectNode step, String id, String next) {

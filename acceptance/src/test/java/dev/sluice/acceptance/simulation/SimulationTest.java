@@ -34,7 +34,7 @@ class SimulationTest {
             "end terminate",
             "end error");
     private static final List<String> CATCHES =
-            List.of("time", "time, side path", "repeat, side path", "event", "event, side path", "error");
+            List.of("time", "time, side path", "repeat, side path", "event", "event, side path", "error", "failed");
     private static final List<String> GUARDS =
             List.of("Task", "Epoch", "Revision", "Generation", "FenceCount", "DocumentRevision");
     private static final List<String> OTHERS = List.of(

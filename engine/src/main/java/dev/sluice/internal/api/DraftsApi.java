@@ -112,8 +112,8 @@ final class DraftsApi implements Drafts {
     @Override
     public Publication publish(String key, long revision, InFlight inFlight) {
         Map<Integer, Long> active = flows.activeByVersion(checked(key), inFlight);
-        return caller.decide(facts -> DraftDecisions.publish(
-                facts, key, revision, definition -> new FlowDecisions.Publish(definition, inFlight, active)));
+        return flows.withWarnings(caller.decide(facts -> DraftDecisions.publish(
+                facts, key, revision, definition -> new FlowDecisions.Publish(definition, inFlight, active))));
     }
 
     @Override

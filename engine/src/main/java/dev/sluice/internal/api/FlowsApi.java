@@ -16,6 +16,7 @@ import dev.sluice.Page;
 import dev.sluice.Preview;
 import dev.sluice.Publication;
 import dev.sluice.Rollout;
+import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.FlowDecisions;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.draft.DraftDecisions;
@@ -31,6 +32,7 @@ import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.warning.Warnings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,12 +88,12 @@ final class FlowsApi implements Flows {
 
     @Override
     public Publication publish(FlowFile file, InFlight inFlight) {
-        return publish(read(file), inFlight, null);
+        return withWarnings(publish(read(file), inFlight, null));
     }
 
     @Override
     public Publication publish(FlowFile file, InFlight inFlight, int ifVersion) {
-        return publish(read(file), inFlight, ifVersion);
+        return withWarnings(publish(read(file), inFlight, ifVersion));
     }
 
     @Override
@@ -106,12 +108,12 @@ final class FlowsApi implements Flows {
 
     @Override
     public Publication rollBack(String key, int version, InFlight inFlight) {
-        return publish(read(key, version), inFlight, null);
+        return withWarnings(publish(read(key, version), inFlight, null));
     }
 
     @Override
     public Publication rollBack(String key, int version, InFlight inFlight, int ifVersion) {
-        return publish(read(key, version), inFlight, ifVersion);
+        return withWarnings(publish(read(key, version), inFlight, ifVersion));
     }
 
     @Override
@@ -215,10 +217,21 @@ final class FlowsApi implements Flows {
                 : tree(node.catalog.definition(before.key(), before.version()).content());
         List<Change> changes = FlowDiff.between(current, tree(definition.content()));
         FlowState after = FlowDecisions.stateAfter(before, new FlowDecisions.Publish(definition, inFlight, Map.of()));
-        if (after.rollouts().size() == before.rollouts().size()) {
-            return new Preview(changes, new Preview.Impact(0, 0, 0, 0, 0), List.of());
+        Preview preview = after.rollouts().size() == before.rollouts().size()
+                ? new Preview(changes, new Preview.Impact(0, 0, 0, 0, 0), List.of())
+                : node.rollouts.preview(after, definition, changes);
+        return new Preview(changes, preview.impact(), preview.details(), Warnings.of(node, definition));
+    }
+
+    /** The publish is committed, so nothing that goes wrong here may pass for its failure. */
+    Publication withWarnings(Publication done) {
+        try {
+            FlowDefinition flow = node.catalog.definition(done.key(), done.version());
+            return new Publication(done.key(), done.version(), done.added(), Warnings.of(node, flow));
+        } catch (SluiceException e) {
+            LOG.warn("Flow {} is published, but could not be looked over for warnings: {}", done.key(), e.getMessage());
+            return done;
         }
-        return node.rollouts.preview(after, definition, changes);
     }
 
     private Publication publish(FlowDefinition definition, InFlight inFlight, @Nullable Integer ifVersion) {

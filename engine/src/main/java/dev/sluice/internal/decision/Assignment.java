@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One attempt, as a handler or a worker is given it.
  *
  * @param channel the handler or topic; null for an {@code http} step
+ * @param inDoubt an earlier attempt at an {@code http} step may still be running
  * @param input JSON text
  * @param keepsResult the step has a {@code result}
  * @param variables as JSON text
@@ -21,6 +22,7 @@ public record Assignment(
         @Nullable String businessKey,
         @Nullable String channel,
         int attempt,
+        boolean inDoubt,
         Route route,
         @Nullable String input,
         @Nullable Long timeLimitMillis,
@@ -52,6 +54,7 @@ public record Assignment(
                 businessKey,
                 channel,
                 attempt,
+                inDoubt,
                 route,
                 null,
                 timeLimitMillis,

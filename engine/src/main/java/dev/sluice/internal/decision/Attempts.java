@@ -10,20 +10,16 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.state.HttpRequestSpec;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.TaskKind;
 import dev.sluice.internal.store.TaskStatus;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.VariableDelta;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Steps that are tried, by a handler, a worker or a person: their input, their outcomes and their retries. */
@@ -68,18 +64,7 @@ final class Attempts {
                 Json.write(List.of(task.handler(), text.apply(task.input()), text.apply(task.timeLimit())));
             case Action.External external ->
                 Json.write(List.of(String.valueOf(external.topic()), text.apply(external.input())));
-            case Action.Http http ->
-                Json.write(List.of(
-                        http.method().text(),
-                        http.url().text(),
-                        http.headers().entrySet().stream()
-                                .map(header -> header.getKey() + ":"
-                                        + header.getValue().text())
-                                .sorted()
-                                .toList(),
-                        new TreeMap<>(http.secretHeaders()),
-                        text.apply(http.body()),
-                        text.apply(http.timeLimit())));
+            case Action.Http http -> Json.write(HttpRequests.source(http));
         };
     }
 
@@ -95,7 +80,7 @@ final class Attempts {
                 visit.channel = external.topic();
             }
             case Action.Http http -> {
-                visit.input = edit.bounds.value("request", requestOf(http, edit.scope()));
+                visit.input = edit.bounds.value("request", HttpRequests.of(http, edit.scope(), edit.bounds));
                 visit.timeLimitMillis = millisOf(edit, http.timeLimit());
             }
         }
@@ -112,6 +97,7 @@ final class Attempts {
                 edit.before.businessKey(),
                 visit.channel,
                 visit.failures + 1,
+                isInDoubt(edit, visit),
                 visit.route,
                 VisitParts.inputOf(edit.facts, open),
                 visit.timeLimitMillis,
@@ -126,9 +112,13 @@ final class Attempts {
             switch (outcome) {
                 case Outcome.Success success -> succeed(edit, open, success);
                 case Outcome.Raised raised -> raise(edit, open, raised);
-                case Outcome.Failure failure -> fail(edit, open, failure.message(), null);
+                case Outcome.Failure failure -> fail(edit, open, failure, null);
                 case Outcome.LeaseExpired expired ->
-                    fail(edit, open, "The lease expired before the attempt had ended", expired.pauseMillis());
+                    fail(
+                            edit,
+                            open,
+                            new Outcome.Failure("The lease expired before the attempt had ended"),
+                            expired.pauseMillis());
                 case Outcome.Fatal fatal -> edit.incidents.open(open, fatal.message());
             }
         } catch (ExpressionException | SluiceException e) {
@@ -141,11 +131,7 @@ final class Attempts {
         String result = ((Action.Attempted) edit.stepOf(open).action()).result();
         VariableDelta delta = success.variables();
         if (result != null) {
-            Map<String, String> set = new HashMap<>(delta.set());
-            set.put(result, edit.bounds.variable(result, Json.parse(success.result())));
-            delta = new VariableDelta(
-                    set,
-                    delta.unset().stream().filter(name -> !name.equals(result)).collect(Collectors.toSet()));
+            delta = Troubles.withResult(delta, result, edit.bounds.variable(result, Json.parse(success.result())));
         } else if (open.kind.table() == TaskTable.EXTERNAL) {
             delta = new VariableDelta(edit.bounds.variables(Json.parseObject(success.result())), Set.of());
         }
@@ -154,44 +140,49 @@ final class Attempts {
     }
 
     static void raise(InstanceEdit edit, OpenVisit open, Outcome.Raised raised) {
-        Step step = edit.stepOf(open);
-        Optional<Catch> taken = catchOf(step, raised.code()).or(() -> catchOf(step, Catch.ErrorCode.ANY));
-        String code = IncidentLog.brief(raised.code());
-        if (taken.isEmpty()) {
-            edit.incidents.open(
-                    open,
-                    "Nothing catches the error " + code
-                            + (raised.message().equals(code) ? "" : ": " + raised.message()),
-                    code);
+        Optional<Catch> taken = Troubles.catchOfError(edit.stepOf(open), raised.code());
+        if (taken.isPresent()) {
+            Troubles.take(edit, open, taken.get(), raised);
             return;
         }
-        edit.changeVariables(step.id(), raised.variables());
-        edit.history.add("error.caught", step.id(), "error", code, "message", IncidentLog.brief(raised.message()));
-        // An error always ends its step, as there is nothing left of it to go on with.
-        edit.visits.interrupt(open, "catch", taken.get().id());
-        edit.walk.goTo(taken.get().next(), open.visit.route);
+        String code = IncidentLog.brief(raised.code());
+        edit.incidents.open(
+                open,
+                "Nothing catches the error " + code + (raised.message().equals(code) ? "" : ": " + raised.message()),
+                code);
     }
 
-    private static Optional<Catch> catchOf(Step step, String code) {
-        return step.catches().stream()
-                .filter(candidate -> candidate.cause() instanceof Catch.ErrorCode error
-                        && error.code().equals(code))
-                .findFirst();
-    }
-
-    private static void fail(InstanceEdit edit, OpenVisit open, String message, @Nullable Long ownDelay)
+    private static void fail(InstanceEdit edit, OpenVisit open, Outcome.Failure failure, @Nullable Long ownDelay)
             throws ExpressionException {
-        Retry retry = ((Action.Attempted) edit.stepOf(open).action()).retry();
+        Step step = edit.stepOf(open);
+        Retry retry = ((Action.Attempted) step.action()).retry();
         Visit visit = open.visit;
         visit.failures++;
-        visit.lastFailure = IncidentLog.brief(message);
+        visit.lastFailure = IncidentLog.brief(failure.message());
+        visit.inDoubt |=
+                failure.inDoubt() && step.action() instanceof Action.Http && edit.facts.mayStore(StoreFormat.V0_2);
         edit.history.add("attempt.failed", visit.step, "attempt", visit.failures, "message", visit.lastFailure);
-        if (visit.failures >= retry.attempts()) {
-            edit.incidents.open(open, visit.lastFailure);
-        } else {
-            long delay = ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scope());
+        if (visit.failures < retry.attempts()) {
+            long delay = Math.max(
+                    failure.restMillis(),
+                    ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scope()));
             open.become(readyStatus(open.kind), edit.now + Math.min(delay, edit.bounds.latestDue() - edit.now));
+            return;
         }
+        Troubles.catchOfFailure(step)
+                .ifPresentOrElse(
+                        taken -> Troubles.take(
+                                edit,
+                                open,
+                                taken,
+                                new Outcome.Raised(
+                                        failure.code(), failure.message(), VariableDelta.NONE, failure.data())),
+                        () -> edit.incidents.open(open, visit.lastFailure));
+    }
+
+    /** Until the store's upgrade is finished, the doubt cannot be stored, and any failure is taken for one. */
+    private static boolean isInDoubt(InstanceEdit edit, Visit visit) {
+        return visit.inDoubt || (visit.failures > 0 && !edit.facts.mayStore(StoreFormat.V0_2));
     }
 
     private static long delayMillis(Retry retry, int failures, Scope scope) throws ExpressionException {
@@ -214,24 +205,5 @@ final class Attempts {
 
     private static @Nullable String inputOf(InstanceEdit edit, @Nullable Value input) throws ExpressionException {
         return input == null ? null : edit.bounds.value("step's input", input.evaluate(edit.scope()));
-    }
-
-    private static HttpRequestSpec requestOf(Action.Http http, Scope scope) throws ExpressionException {
-        Map<String, String> headers = new TreeMap<>();
-        for (Map.Entry<String, Value> header : http.headers().entrySet()) {
-            Object value = header.getValue().evaluate(scope);
-            if (value == null || value instanceof Map || value instanceof List) {
-                throw new ExpressionException(
-                        header.getValue(), "the header " + header.getKey() + " must be text, a number or a boolean");
-            }
-            headers.put(header.getKey(), value instanceof String text ? text : Json.write(value));
-        }
-        Object body = http.body() == null ? null : http.body().evaluate(scope);
-        return new HttpRequestSpec(
-                Evaluate.text(http.method(), scope),
-                Evaluate.text(http.url(), scope),
-                headers,
-                http.secretHeaders(),
-                body);
     }
 }

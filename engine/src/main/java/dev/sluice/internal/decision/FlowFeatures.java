@@ -2,7 +2,9 @@ package dev.sluice.internal.decision;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.expression.CronSchedule;
+import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.format.FlowReader;
@@ -44,6 +46,12 @@ public final class FlowFeatures {
                         StoreFormat.V0_2, "The expression at " + path + ", which has " + expression.newForm() + ","));
             }
         });
+        for (Step step : flow.steps().values()) {
+            step.catches().stream()
+                    .filter(each -> each.cause() instanceof Catch.ErrorCode error && error.result() != null)
+                    .forEach(each -> uses.add(new Use(
+                            StoreFormat.V0_2, "The field /steps/" + step.id() + "/catch/" + each.id() + "/result")));
+        }
         for (Trigger trigger : flow.triggers()) {
             if (trigger instanceof Trigger.OnCron cron
                     && cron.schedule() instanceof CronSchedule schedule

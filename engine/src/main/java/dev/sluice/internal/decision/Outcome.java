@@ -1,17 +1,39 @@
 package dev.sluice.internal.decision;
 
 import dev.sluice.internal.store.VariableDelta;
+import org.jspecify.annotations.Nullable;
 
 /** How one attempt at a step ended. */
 public sealed interface Outcome {
     /** {@code result} is JSON text. Only for a completion does it stand in for a missing {@code result} field. */
     record Success(String result, VariableDelta variables) implements Outcome {}
 
-    /** A business error. */
-    record Raised(String code, String message, VariableDelta variables) implements Outcome {}
+    /** A business error. {@code data} is JSON text for a catch's {@code result}. */
+    record Raised(
+            String code,
+            String message,
+            VariableDelta variables,
+            @Nullable String data) implements Outcome {
+        public Raised(String code, String message, VariableDelta variables) {
+            this(code, message, variables, null);
+        }
+    }
 
-    /** Worth another attempt. */
-    record Failure(String message) implements Outcome {}
+    /**
+     * Worth another attempt. If there is none, {@code code} and {@code data} go to a catch as those of an error do.
+     *
+     * @param restMillis the least time until the next attempt
+     * @param inDoubt the attempt may still be running at the other end
+     */
+    record Failure(String message, String code, @Nullable String data, long restMillis, boolean inDoubt)
+            implements Outcome {
+        /** Where nothing more exact is known. */
+        public static final String CODE = "failed";
+
+        public Failure(String message) {
+            this(message, CODE, null, 0, true);
+        }
+    }
 
     /** Another attempt would fail alike. */
     record Fatal(String message) implements Outcome {}

@@ -84,8 +84,7 @@ public final class Evaluate {
         });
     }
 
-    private static <T> T as(Value value, Scope scope, Function<@Nullable Object, T> conversion)
-            throws ExpressionException {
+    static <T> T as(Value value, Scope scope, Function<@Nullable Object, T> conversion) throws ExpressionException {
         Object result = value.evaluate(scope);
         try {
             return conversion.apply(result);

@@ -25,7 +25,7 @@ public final class Wording {
     }
 
     /** Cuts the text to a length, and spells out control characters and lone surrogates. */
-    static String shorten(String text, int length) {
+    public static String shorten(String text, int length) {
         StringBuilder shown = new StringBuilder();
         text.codePoints().limit(length).forEach(c -> {
             if (Character.isWhitespace(c)) {

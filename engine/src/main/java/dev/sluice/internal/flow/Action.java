@@ -49,14 +49,27 @@ public sealed interface Action {
     record Http(
             Value method,
             Value url,
+            @Nullable Value path,
+            @Nullable Value query,
             Map<String, Value> headers,
             Map<String, String> secretHeaders,
             @Nullable Value body,
+            @Nullable List<String> answerHeaders,
+            @Nullable OAuth oauth,
             @Nullable String result,
             Retry retry,
             @Nullable Value timeLimit,
             String next)
             implements Attempted {}
+
+    /** {@code clientSecret} is a secret's name, and {@code inBody} is {@code credentialsIn: body}. */
+    record OAuth(
+            Value tokenUrl,
+            Value clientId,
+            String clientSecret,
+            @Nullable Value scope,
+            @Nullable Value parameters,
+            boolean inBody) {}
 
     record Set(Map<String, Value> set, List<String> unset, String next) implements Sequential {}
 

@@ -27,13 +27,17 @@ final class CatchReader {
     List<Catch> read(Place step) {
         String type = step.at("type").textOr("");
         List<Catch> catches = new ArrayList<>();
-        Set<Catch.Cause> codes = new HashSet<>();
+        Set<String> codes = new HashSet<>();
         for (Place place : Fields.inIdOrder(step.at("catch"))) {
             boolean interrupt = place.at("interrupt").node().asBoolean(true);
             Catch.Cause cause = cause(place, type, interrupt);
-            if (cause instanceof Catch.ErrorCode error && !error.code().isEmpty() && !codes.add(cause)) {
+            if (cause instanceof Catch.ErrorCode error && !error.code().isEmpty() && !codes.add(error.code())) {
                 place.at("error")
                         .refuse("Another catch of this step already takes the error " + Wording.quote(error.code()));
+            }
+            if (cause instanceof Catch.Failed
+                    && catches.stream().anyMatch(other -> other.cause() instanceof Catch.Failed)) {
+                place.at("failed").refuse("Another catch of this step already has \"failed\"");
             }
             catches.add(
                     new Catch(fields.id(place, place.name()), cause, interrupt, fields.reference(place.at("next"))));
@@ -43,24 +47,30 @@ final class CatchReader {
 
     private Catch.Cause cause(Place place, String type, boolean interrupt) {
         boolean time = place.has("after") || place.has("at") || place.has("every");
-        long causes = Stream.of(time, place.has("event"), place.has("error"))
+        long causes = Stream.of(time, place.has("event"), place.has("error"), place.has("failed"))
                 .filter(present -> present)
                 .count();
         if (causes != 1) {
             if (place.node().isObject()) {
                 place.refuse(
-                        "A catch needs exactly one cause: a time (\"after\" or \"at\"), an \"event\" or an \"error\"");
+                        "A catch needs exactly one cause: a time (\"after\" or \"at\"), an \"event\", an \"error\" or \"failed\"");
             }
-            return new Catch.ErrorCode("");
+            return new Catch.ErrorCode("", null);
         }
         if (!place.has("event")) {
-            Fields.forbid(place, "belongs to a catch of an event", "key", "since", "result");
+            Fields.forbid(place, "belongs to a catch of an event", "key", "since");
+        }
+        if (time) {
+            Fields.forbid(place, "belongs to a catch of an event, an error or a failure", "result");
         }
         if (!place.has("every")) {
             Fields.forbid(place, "needs \"every\"", "times");
         }
         if (time) {
             return time(place, type, interrupt);
+        }
+        if (place.has("failed")) {
+            return failed(place, type, interrupt);
         }
         return place.has("event") ? event(place, type) : error(place, type, interrupt);
     }
@@ -94,7 +104,21 @@ final class CatchReader {
             place.at("interrupt")
                     .refuse("An error always ends its step, so its catch cannot have \"interrupt: false\"");
         }
-        return new Catch.ErrorCode(fields.requiredName(place.at("error")));
+        return new Catch.ErrorCode(fields.requiredName(place.at("error")), fields.optionalName(place.at("result")));
+    }
+
+    private Catch.Failed failed(Place place, String type, boolean interrupt) {
+        if (INFALLIBLE.contains(type) || type.equals("call")) {
+            place.refuse("A step of type " + type + " makes no attempts that could fail; task, http and external do");
+        }
+        if (!place.at("failed").node().asBoolean(true)) {
+            place.at("failed").refuse("\"failed\" can only be true");
+        }
+        if (!interrupt) {
+            place.at("interrupt")
+                    .refuse("A failure always ends its step, so its catch cannot have \"interrupt: false\"");
+        }
+        return new Catch.Failed(fields.optionalName(place.at("result")));
     }
 
     Timing timer(Place step) {

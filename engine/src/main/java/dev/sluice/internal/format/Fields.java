@@ -117,7 +117,8 @@ final class Fields {
         return checked(place, place.node().isTextual(), check);
     }
 
-    private @Nullable Value checked(Place place, boolean fitsSchema, Check check) {
+    @Nullable
+    Value checked(Place place, boolean fitsSchema, Check check) {
         Value value = value(place);
         if (value != null && value.isLiteral() && fitsSchema) {
             try {

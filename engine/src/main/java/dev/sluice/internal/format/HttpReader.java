@@ -1,9 +1,11 @@
 package dev.sluice.internal.format;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.internal.expression.UrlParts;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.expression.Values;
 import dev.sluice.internal.expression.Wording;
+import dev.sluice.internal.flow.Action;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Collections;
@@ -14,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the request of an {@code http} step. */
 final class HttpReader {
@@ -45,8 +48,7 @@ final class HttpReader {
         return Values.of(TextNode.valueOf(method));
     }
 
-    Value url() {
-        Place place = step.at("url");
+    Value url(Place place) {
         String url = place.text();
         if (url != null && !Values.isExpression(place.node())) {
             try {
@@ -57,10 +59,57 @@ final class HttpReader {
                 }
             } catch (URISyntaxException e) {
                 place.refuse(Wording.quote(url) + " is not a URL: " + e.getReason()
-                        + "; to build one from variables, write an expression");
+                        + "; put values in \"path\" or \"query\", or write an expression");
             }
         }
         return fields.required(place);
+    }
+
+    @Nullable
+    Value path() {
+        Place place = step.at("path");
+        return place.node().isArray()
+                ? fields.checked(place, true, UrlParts::path)
+                : fields.notText(place, "a list of segments");
+    }
+
+    @Nullable
+    Value parameters(Place place) {
+        return place.node().isObject()
+                ? fields.checked(place, true, UrlParts::query)
+                : fields.notText(place, "a map of parameters");
+    }
+
+    @Nullable
+    List<String> answerHeaders() {
+        List<Place> names = step.at("answerHeaders").items();
+        names.stream()
+                .filter(name -> name.text() != null
+                        && !HEADER_NAME.matcher(name.textOr("")).matches())
+                .forEach(name -> name.refuse(Wording.quote(name.textOr("")) + " cannot be the name of a header"));
+        return step.has("answerHeaders")
+                ? names.stream()
+                        .map(name -> name.textOr("").toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .toList()
+                : null;
+    }
+
+    Action.@Nullable OAuth oauth() {
+        Place oauth = step.at("oauth");
+        if (!oauth.exists()) {
+            return null;
+        }
+        step.at("headers").fields().stream()
+                .filter(header -> header.name().equalsIgnoreCase("Authorization"))
+                .forEach(header -> header.refuse("The header " + header.name() + " is set by \"oauth\""));
+        return new Action.OAuth(
+                url(oauth.at("tokenUrl")),
+                fields.required(oauth.at("clientId")),
+                fields.requiredName(oauth.at("clientSecret").at("secret")),
+                fields.value(oauth.at("scope")),
+                parameters(oauth.at("parameters")),
+                oauth.at("credentialsIn").textOr("").equals("body"));
     }
 
     Map<String, Value> headers() {

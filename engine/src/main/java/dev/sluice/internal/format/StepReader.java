@@ -98,10 +98,14 @@ final class StepReader {
         HttpReader http = new HttpReader(fields, step);
         return new Action.Http(
                 http.method(),
-                http.url(),
+                http.url(step.at("url")),
+                http.path(),
+                http.parameters(step.at("query")),
                 http.headers(),
                 http.secretHeaders(),
                 fields.value(step.at("body")),
+                http.answerHeaders(),
+                http.oauth(),
                 result(),
                 retry(),
                 timeLimit(),

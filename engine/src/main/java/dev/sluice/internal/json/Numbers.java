@@ -8,7 +8,7 @@ public final class Numbers {
     /** A little under what the JSON parser accepts, which leaves room for a sign and a point. */
     public static final int MAX_DIGITS = 990;
 
-    static final String TOO_MANY_DIGITS = "A number may have at most " + MAX_DIGITS + " digits when written out";
+    public static final String TOO_MANY_DIGITS = "A number may have at most " + MAX_DIGITS + " digits when written out";
 
     private Numbers() {}
 

@@ -5,6 +5,8 @@ import dev.sluice.TaskContext;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.http.AllowList;
+import dev.sluice.internal.http.HttpCaller;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.Lease;
 import java.time.Duration;
@@ -35,7 +37,12 @@ final class Handlers {
     Handlers(Node node) {
         this.node = node;
         this.bounds = new Bounds(node.settings.limits);
-        this.http = new HttpCaller(node.settings.allowedHosts, node.settings.secrets, node.settings.limits);
+        this.http = new HttpCaller(
+                new AllowList(node.settings.allowedHosts),
+                node.settings.secrets,
+                System.getenv(),
+                node.settings.limits,
+                node::now);
     }
 
     /** {@code lease} is null for an inline step. */
@@ -94,7 +101,7 @@ final class Handlers {
         HandlerContext context = new HandlerContext(assignment, bounds, isCancelled);
         try {
             if (assignment.channel() == null) {
-                return http.call(assignment);
+                return http.call(assignment, Traces.currentHeaders());
             }
             Object result = node.settings
                     .handlers

@@ -33,6 +33,9 @@ public final class Visit {
     public @Nullable Long timeLimitMillis;
     public int failures;
     public @Nullable String lastFailure;
+    /** Of an {@code http} step: an attempt ended without word of what became of its request. */
+    public boolean inDoubt;
+
     public @Nullable IncidentRow incident;
 
     public List<TimerState> timers = new ArrayList<>();

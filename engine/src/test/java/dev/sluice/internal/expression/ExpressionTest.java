@@ -148,8 +148,9 @@ class ExpressionTest {
             1e3                             | true
             a.in                            | true
             5 in (!= 4)                     | true
-            5 in [[1..2], [4..6]]           | true
-            a in [1] and b                  | true
+            [1..2] = [1..2]                 | true
+            5 in [[1..2], [4..6]]           | false
+            a in [1] and b                  | false
             sublist(list: a, start position: 1) | true
             a instance of list<number>      | true
             if iffy then 1 else 2           | true
@@ -171,6 +172,7 @@ class ExpressionTest {
             = a = 'x'          | double quotes
             = duration("5d")   | ISO 8601
             = @"2030-02-30"    | ISO 8601
+            = 1e9999           | 990 digits
             = uuid()           | no function uuid
             = lenght(a)        | no function lenght
             = count(a, b)      | count takes (list)

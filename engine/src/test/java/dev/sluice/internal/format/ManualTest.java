@@ -40,7 +40,8 @@ class ManualTest {
                 .flatMap(part -> part.path("properties").propertyStream())
                 .map(Map.Entry::getKey)
                 .toList();
-        String reference = Files.readString(Path.of("../docs/flows.md"));
+        String reference =
+                Files.readString(Path.of("../docs/flows.md")) + Files.readString(Path.of("../docs/http-step.md"));
         assertThat(fields)
                 .contains("whenStopped")
                 .allMatch(field -> reference.contains("`" + field + "`") || reference.contains(field + ":"));

@@ -40,6 +40,12 @@ final class Publishing {
         JsonNode answer = client.send(
                 call.query("inFlight", inFlight).query("dryRun", dryRun).query("ifVersion", ifVersion));
         client.show(answer, dryRun ? this::printPreview : Publishing::printPublication);
+        if (!client.json) {
+            answer.path("warnings")
+                    .forEach(warning ->
+                            Terminal.complain("Warning: " + warning.path("path").asText() + ": "
+                                    + warning.path("message").asText()));
+        }
         if (!dryRun && !noWait && inFlight != InFlight.KEEP) {
             follow(client, answer.path("key").asText());
         }

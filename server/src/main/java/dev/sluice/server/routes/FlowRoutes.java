@@ -196,7 +196,8 @@ public final class FlowRoutes {
     private RestResponse<PublishAnswer> previewed(FlowFile file, InFlight inFlight, @Nullable Integer ifVersion) {
         Preview preview =
                 ifVersion == null ? flows().preview(file, inFlight) : flows().preview(file, inFlight, ifVersion);
-        return RestResponse.ok(new Previewed(preview.changes(), preview.impact(), preview.details()));
+        return RestResponse.ok(
+                new Previewed(preview.changes(), preview.impact(), preview.details(), preview.warnings()));
     }
 
     private Flows flows() {

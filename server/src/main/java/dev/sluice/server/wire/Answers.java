@@ -5,6 +5,7 @@ import dev.sluice.Draft;
 import dev.sluice.Drafts;
 import dev.sluice.Preview;
 import dev.sluice.Publication;
+import dev.sluice.Warning;
 import java.util.List;
 
 /** The bodies of answers that the Java API has no record for. */
@@ -14,13 +15,15 @@ public final class Answers {
     /** What a publish did or, in a dry run, would do. */
     public sealed interface PublishAnswer {}
 
-    public record Published(String key, int version, boolean added) implements PublishAnswer, DraftPublishAnswer {
+    public record Published(String key, int version, boolean added, List<Warning> warnings)
+            implements PublishAnswer, DraftPublishAnswer {
         public static Published of(Publication publication) {
-            return new Published(publication.key(), publication.version(), publication.added());
+            return new Published(publication.key(), publication.version(), publication.added(), publication.warnings());
         }
     }
 
-    public record Previewed(List<Change> changes, Preview.Impact impact, List<Preview.Detail> details)
+    public record Previewed(
+            List<Change> changes, Preview.Impact impact, List<Preview.Detail> details, List<Warning> warnings)
             implements PublishAnswer {}
 
     /** What the publish of a draft did or, in a dry run, would do. */
@@ -32,7 +35,8 @@ public final class Answers {
             boolean stale,
             List<Change> changes,
             Preview.Impact impact,
-            List<Preview.Detail> details)
+            List<Preview.Detail> details,
+            List<Warning> warnings)
             implements DraftPublishAnswer {
         public static DraftPreviewed of(Drafts.Review review) {
             Draft draft = review.draft();
@@ -43,7 +47,8 @@ public final class Answers {
                     draft.stale(),
                     preview.changes(),
                     preview.impact(),
-                    preview.details());
+                    preview.details(),
+                    preview.warnings());
         }
     }
 

@@ -6,9 +6,9 @@ import dev.sluice.internal.expression.feel.value.JsonValues;
 import dev.sluice.internal.expression.feel.value.TextBuilder;
 import dev.sluice.internal.expression.feel.value.Texts;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.PercentEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -133,22 +133,15 @@ final class TextFunctions {
         }
     }
 
-    /** Leaves only what means the same in every part of a URL. A number counts as its digits. */
+    /** A number counts as its digits. */
     private static String urlEncode(Arguments in) {
         String text = in.single(0) instanceof Number number ? Texts.string(number, in.budget()) : in.text(0);
-        if (text.equals(".") || text.equals("..")) {
+        if (PercentEncoding.isDotSegment(text)) {
             throw new FeelFailure(
                     "url encode() cannot encode \"" + text + "\", which names another path however it is written");
         }
         TextBuilder encoded = new TextBuilder(in.budget());
-        text.codePoints()
-                .forEach(point -> encoded.add(
-                        point < 128 && (Character.isLetterOrDigit(point) || "-._~".indexOf(point) >= 0)
-                                ? Character.toString(point)
-                                : HexFormat.of()
-                                        .withPrefix("%")
-                                        .withUpperCase()
-                                        .formatHex(Character.toString(point).getBytes(StandardCharsets.UTF_8))));
+        text.codePoints().forEach(point -> encoded.add(PercentEncoding.of(point)));
         return encoded.build();
     }
 

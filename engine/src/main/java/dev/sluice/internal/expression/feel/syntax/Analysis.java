@@ -54,6 +54,15 @@ public final class Analysis {
         };
     }
 
+    /** The text that its value is sure to begin with. */
+    public static String constantStart(Expr tree) {
+        return switch (tree) {
+            case Expr.Constant constant when constant.value() instanceof String text -> text;
+            case Expr.Computation sum when sum.operator() == Arithmetic.ADD -> constantStart(sum.left());
+            default -> "";
+        };
+    }
+
     private static boolean isUnencoded(Expr part) {
         return switch (part) {
             case Expr.Name name -> true;

@@ -54,9 +54,8 @@ final class Literals {
         return ESCAPE.matcher(source.quoted()).replaceAll(escape -> Matcher.quoteReplacement(meaning(escape.group())));
     }
 
-    private String meaning(String escape) {
+    private static String meaning(String escape) {
         if (escape.length() > 2) {
-            notes.usesNew("a Unicode escape");
             return Character.toString(Integer.parseInt(escape.substring(2), 16));
         }
         int control = "nrtbf".indexOf(escape.charAt(1));

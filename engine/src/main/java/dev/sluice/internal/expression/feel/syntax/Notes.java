@@ -51,7 +51,7 @@ final class Notes {
         return longest;
     }
 
-    /** Release 0.1.0 would refuse or misread this. */
+    /** Release 0.1.0 would refuse this. */
     void usesNew(String form) {
         newForm = newForm == null ? form : newForm;
     }

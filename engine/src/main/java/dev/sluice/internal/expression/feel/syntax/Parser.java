@@ -156,8 +156,6 @@ final class Parser {
         if (readsInput(test, 0) || (source.isLoose() && !isRange(test))) {
             source.rewind(from);
             test = expression();
-        } else if (!isRange(test) && (source.sees("and") || source.sees("or"))) {
-            notes.usesNew("\"in\" before \"and\" or \"or\" without brackets");
         }
         return new Expr.In(value, List.of(unaryTest(test)));
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expression that has been read and checked.
  *
- * @param newForm the first thing in it that release 0.1.0 would refuse or misread
+ * @param newForm the first thing in it that release 0.1.0 would refuse
  * @param doubts what is allowed, but can hardly be meant
  */
 public record Syntax(Expr tree, @Nullable String newForm, List<String> doubts) {
@@ -60,21 +60,34 @@ public record Syntax(Expr tree, @Nullable String newForm, List<String> doubts) {
         }
     }
 
-    private static void check(Expr expr, boolean takesRange, int depth, Notes notes) {
+    private static void check(Expr expr, boolean isOperand, int depth, Notes notes) {
         checkDepth(depth);
-        if (Parser.isRange(expr) && !takesRange) {
-            notes.usesNew("a range as a value");
+        if (Parser.isRange(expr) && isOperand) {
+            notes.usesNew("a range as an operand");
         }
         if (expr instanceof Expr.Call call && !notes.isDeclared(call.function())) {
             checkCall(call, notes);
         }
         List<Expr> children = expr.children();
         for (int i = 0; i < children.size(); i++) {
-            Expr child = children.get(i);
-            boolean isArgument =
-                    child instanceof Expr.Interval && (expr instanceof Expr.Call || expr instanceof Expr.Invocation);
-            check(child, isArgument || (expr instanceof Expr.In && i > 0), depth + 1, notes);
+            check(children.get(i), isOperand(expr, i, children.size()), depth + 1, notes);
         }
+    }
+
+    private static boolean isOperand(Expr parent, int place, int children) {
+        return switch (parent) {
+            case Expr.In in -> place == 0;
+            case Expr.Filter filter -> place == 0;
+            case Expr.For loop -> place < children - 1;
+            case Expr.Quantified loop -> place < children - 1;
+            case Expr.Compare compare -> true;
+            case Expr.Between between -> true;
+            case Expr.InstanceOf test -> true;
+            case Expr.Path path -> true;
+            case Expr.Computation computation -> true;
+            case Expr.Negation negation -> true;
+            default -> Parser.isRange(parent);
+        };
     }
 
     private static void checkCall(Expr.Call call, Notes notes) {

@@ -33,8 +33,13 @@ public final class Decimals {
 
     /** Holds a result to the digits that can be stored. */
     public static BigDecimal checked(BigDecimal number) {
-        return Numbers.decimal(
-                number.signum() == 0 && Numbers.digits(number) > Numbers.MAX_DIGITS ? BigDecimal.ZERO : number);
+        if (Numbers.digits(number) <= Numbers.MAX_DIGITS) {
+            return number;
+        }
+        if (number.signum() != 0) {
+            throw new FeelFailure(Numbers.TOO_MANY_DIGITS);
+        }
+        return BigDecimal.ZERO;
     }
 
     /** Reading digits takes time in the square of their count. */
@@ -46,7 +51,7 @@ public final class Decimals {
         } catch (NumberFormatException e) {
             throw new FeelFailure("Can't read " + Texts.describe(text) + " as a number");
         }
-        throw new FeelFailure("A number may have at most " + Numbers.MAX_DIGITS + " digits");
+        throw new FeelFailure(Numbers.TOO_MANY_DIGITS);
     }
 
     public static BigDecimal ofDouble(double number) {

@@ -1,0 +1,77 @@
+package dev.sluice.internal.warning;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.expression.Wording;
+import dev.sluice.internal.expression.feel.syntax.Analysis;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.InstanceFilter;
+import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.QueryRepository;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the variables that a flow reads, though nothing in it sets them and no recent instance had them. */
+final class UnsetVariables {
+    /** Of the live ones, and again of those that have finished. */
+    private static final int RECENT_INSTANCES = 25;
+
+    /** These see an event's data or a child's variables. */
+    private static final Pattern SEES_OTHERS = Pattern.compile("/triggers/.*|/steps/[^/]+/output(/.*)?");
+
+    private UnsetVariables() {}
+
+    /** {@code found} gets the path of each one's first use, and a message. */
+    static void find(
+            QueryRepository store,
+            FlowDefinition flow,
+            Map<String, Syntax> expressions,
+            BiConsumer<String, String> found) {
+        Map<String, String> firstUses = new LinkedHashMap<>();
+        expressions.forEach((path, expression) -> {
+            if (!SEES_OTHERS.matcher(path).matches()) {
+                Analysis.variables(expression.tree()).forEach(name -> firstUses.putIfAbsent(name, path));
+            }
+        });
+        flow.steps().values().stream().flatMap(UnsetVariables::setBy).forEach(firstUses::remove);
+        Json.read(flow.content(), JsonNode.class)
+                .at("/metadata/samples")
+                .forEach(sample -> sample.path("variables").forEachEntry((name, value) -> firstUses.remove(name)));
+        InstanceFilter ofFlow = new InstanceFilter();
+        ofFlow.flow = flow.key();
+        for (InstanceTable table : InstanceTable.values()) {
+            if (!firstUses.isEmpty()) {
+                store.searchInstances(table, ofFlow, null, RECENT_INSTANCES)
+                        .forEach(instance -> instance.variables().keySet().forEach(firstUses::remove));
+            }
+        }
+        firstUses.forEach((name, path) -> found.accept(
+                path,
+                "Nothing in the flow sets the variable " + Wording.quote(name) + ", and no recent instance had it"));
+    }
+
+    private static Stream<String> setBy(Step step) {
+        Stream<String> byAction = switch (step.action()) {
+            case Action.Set set -> set.set().keySet().stream();
+            case Action.Attempted attempted -> Stream.ofNullable(attempted.result());
+            case Action.Receive receive -> Stream.ofNullable(receive.event().result());
+            case Action.Call call ->
+                Stream.concat(
+                        Stream.ofNullable(call.result()),
+                        call.forEach() == null
+                                ? Stream.empty()
+                                : Stream.of(call.itemName(), call.itemName() + "Index"));
+            default -> Stream.empty();
+        };
+        return Stream.concat(
+                byAction,
+                step.catches().stream()
+                        .flatMap(each -> Stream.ofNullable(each.cause().result())));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sluice.internal.warning;
+
+import dev.sluice.Warning;
+import dev.sluice.internal.expression.Value;
+import dev.sluice.internal.expression.Wording;
+import dev.sluice.internal.expression.feel.syntax.Analysis;
+import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.format.FlowExpressions;
+import dev.sluice.internal.http.AllowList;
+import dev.sluice.internal.http.Urls;
+import dev.sluice.internal.runtime.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The warnings of a publish or a dry run. */
+public final class Warnings {
+    private static final int MOST = 100;
+
+    /** A URL, or the start of one, that has all of its host. */
+    private static final Pattern WHOLE_HOST = Pattern.compile("(?i)https?://[^/?#]+(?=[/?#])");
+
+    private final Node node;
+    private final FlowDefinition flow;
+    private final Map<String, Syntax> expressions;
+    private final Map<String, Optional<FlowDefinition>> called = new HashMap<>();
+    private final List<Warning> found = new ArrayList<>();
+    private @Nullable Set<String> handlers;
+
+    private Warnings(Node node, FlowDefinition flow) {
+        this.node = node;
+        this.flow = flow;
+        this.expressions = FlowExpressions.of(flow);
+    }
+
+    public static List<Warning> of(Node node, FlowDefinition flow) {
+        Warnings warnings = new Warnings(node, flow);
+        flow.steps().values().forEach(warnings::check);
+        warnings.expressions.forEach(
+                (path, expression) -> expression.doubts().forEach(doubt -> warnings.add(path, doubt)));
+        UnsetVariables.find(node.store, flow, warnings.expressions, warnings::add);
+        return List.copyOf(warnings.found);
+    }
+
+    private void add(String path, String message) {
+        if (found.size() < MOST) {
+            found.add(new Warning(path, message));
+        }
+    }
+
+    private void check(Step step) {
+        String at = "/steps/" + step.id();
+        FlowDefinition child = null;
+        switch (step.action()) {
+            case Action.Task task -> checkHandler(at + "/handler", task.handler());
+            case Action.Http http -> checkRequest(at, http);
+            case Action.Call call -> {
+                child = current(call.flow()).orElse(null);
+                if (child == null) {
+                    add(at + "/flow", "There is no flow " + Wording.quote(call.flow()) + " yet");
+                }
+            }
+            default -> {}
+        }
+        DeadCatches.find(step, child, (id, message) -> add(at + "/catch/" + id, message));
+    }
+
+    private void checkHandler(String path, String handler) {
+        if (handlers == null) {
+            handlers = node.janitor.handlersOfRunningNodes();
+        }
+        if (!handlers.contains(handler)) {
+            add(path, "No running node has the handler " + Wording.quote(handler) + ", so the step will wait for one");
+        }
+    }
+
+    private Optional<FlowDefinition> current(String key) {
+        return key.equals(flow.key())
+                ? Optional.of(flow)
+                : called.computeIfAbsent(
+                        key,
+                        unseen ->
+                                node.catalog.refresh(key).map(state -> node.catalog.definition(key, state.version())));
+    }
+
+    private void checkRequest(String at, Action.Http http) {
+        checkUrl(at + "/url", http.url());
+        http.secretHeaders()
+                .forEach((header, secret) ->
+                        checkSecret(at + "/headers/" + header.replace("~", "~0") + "/secret", secret));
+        if (http.oauth() != null) {
+            checkUrl(at + "/oauth/tokenUrl", http.oauth().tokenUrl());
+            checkSecret(at + "/oauth/clientSecret/secret", http.oauth().clientSecret());
+        }
+    }
+
+    private void checkSecret(String path, String name) {
+        if (!node.settings.secrets.containsKey(name)) {
+            add(path, "This node has no secret named " + Wording.quote(name));
+        }
+    }
+
+    private void checkUrl(String path, Value url) {
+        Syntax expression = expressions.get(path);
+        if (expression != null && Analysis.joinsUnencoded(expression.tree())) {
+            add(
+                    path,
+                    "The URL joins in a variable unencoded, whose value could change what is called; use \"path\", \"query\" or url encode()");
+        }
+        Matcher start =
+                WHOLE_HOST.matcher(expression == null ? url.text() + "/" : Analysis.constantStart(expression.tree()));
+        try {
+            if (start.lookingAt() && !new AllowList(node.settings.allowedHosts).allows(Urls.parse(start.group()))) {
+                add(
+                        path,
+                        "The host " + AllowList.addressOf(Urls.parse(start.group()))
+                                + " is not on this node's allow-list");
+            }
+        } catch (IllegalArgumentException e) {
+            add(path, "The request will not be valid: " + e.getMessage());
+        }
+    }
+}
