@@ -19,6 +19,7 @@ export type InFlight = Schemas["InFlight"];
 export type Instance = Schemas["Instance"];
 export type InstanceSearch = Schemas["InstanceSearch"];
 export type KeptEvent = Schemas["EventsKept"];
+export type ParkedEvent = Schemas["ParkedEvent"];
 export type Previewed = Schemas["Previewed"];
 export type Problem = Schemas["Problem"];
 export type ProblemDocument = Schemas["ProblemDocument"];

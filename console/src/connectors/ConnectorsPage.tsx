@@ -3,11 +3,12 @@ import { ArrowDownToLine, ArrowUpFromLine } from "lucide-react";
 import { api } from "../api/client";
 import { LARGEST_PAGE, REFRESH } from "../api/queries";
 import { Badge } from "../ui/Badge";
-import { number, span } from "../ui/format";
+import { number, plainly, span } from "../ui/format";
 import { Page, Panel } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
 import { DeadLetters } from "./DeadLetters";
+import { ParkedEvents } from "./ParkedEvents";
 
 const ALL = { query: { limit: LARGEST_PAGE } };
 
@@ -50,7 +51,7 @@ function Sources() {
                 title: "Health",
                 cell: ({ healthy }) => <Badge tone={healthy ? "good" : "bad"}>{healthy ? "Healthy" : "Failing"}</Badge>,
               },
-              { title: "Detail", kind: "main", cell: ({ detail }) => detail },
+              { title: "Detail", kind: "main", cell: ({ detail }) => plainly(detail) },
               { title: "Accepted since start-up", kind: "number", cell: ({ accepted }) => number(accepted) },
               {
                 title: "Dead letters",
@@ -93,18 +94,26 @@ function Sinks() {
               { title: "Sink", cell: ({ name }) => <strong>{name}</strong> },
               {
                 title: "Health",
-                cell: ({ failure, lagMillis }) =>
+                cell: ({ failure, lagMillis, parked }) =>
                   failure !== null ? (
                     <Badge tone="bad">Failing</Badge>
+                  ) : parked > 0 ? (
+                    <Badge tone="warn">Refuses some</Badge>
                   ) : lagMillis > BEHIND_MILLIS ? (
                     <Badge tone="warn">Behind</Badge>
                   ) : (
                     <Badge tone="good">Healthy</Badge>
                   ),
               },
-              { title: "Last failure", kind: "main", cell: ({ failure }) => failure },
+              { title: "Last failure", kind: "main", cell: ({ failure }) => failure && plainly(failure) },
               { title: "To deliver", kind: "number", cell: ({ pending }) => number(pending) },
               { title: "Behind by", kind: "number", cell: ({ pending, lagMillis }) => pending > 0 && span(lagMillis) },
+              { title: "Parked", kind: "number", cell: ({ parked }) => number(parked) },
+              {
+                title: "Actions",
+                kind: "actions",
+                cell: ({ name, parked }) => parked > 0 && <ParkedEvents sink={name} />,
+              },
             ]}
           />
         )

@@ -31,7 +31,7 @@ export function InstancesPage() {
 function Found({ search }: { search: InstanceSearch }) {
   const address = useFilters();
   const cursor = address.get("cursor");
-  const refetchInterval = search.variables ? REFRESH.costly : REFRESH.lists;
+  const refetchInterval = (search.variables ?? search.step ?? search.held) ? REFRESH.costly : REFRESH.lists;
   const found = useQuery({
     queryKey: ["instances", search, cursor],
     queryFn: async ({ signal }) => {

@@ -74,7 +74,7 @@ export function SearchForm({ applied }: { applied: Filters }) {
           <label key={name} className="check">
             <input
               type="checkbox"
-              checked={form[name] !== ""}
+              checked={form[name] === "true"}
               onChange={({ target }) => search({ [name]: target.checked ? "true" : "" })}
             />
             {label}

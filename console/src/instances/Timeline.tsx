@@ -29,6 +29,7 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "task.claimed": ["Claimed", "neutral"],
   "task.unclaimed": ["Given back", "neutral"],
   "attempt.failed": ["Attempt failed", "warn"],
+  "attempt.late": ["Attempt answered too late to count", "warn"],
   "error.caught": ["Error caught", "warn"],
   "incident.opened": ["Incident opened", "bad"],
   "incident.resolved": ["Incident resolved", "good"],

@@ -59,8 +59,8 @@ export function searchOf({
     variables: variable ? { [variable]: typedValue(value) } : undefined,
     startedFrom: since ? dayOf(since).toJSON() : undefined,
     parent: parent || undefined,
-    hasIncident: hasIncident ? true : undefined,
-    held: held ? true : undefined,
+    hasIncident: hasIncident === "true" || undefined,
+    held: held === "true" || undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useEffect, useEffectEvent, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
 import { useLocation } from "react-router";
 import { count } from "./format";
 import { Loading } from "./States";
@@ -29,12 +29,17 @@ export function Paged<T>({ page: { items, next }, isOld = false, total, noun, em
     if (isPastTheEnd) leave();
   }, [isPastTheEnd, cursor]);
 
+  const pager = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    pager.current?.closest("main")?.scrollTo(0, 0);
+  }, [cursor]);
+
   const isWhole = cursor === undefined && next === null;
   const all = isWhole && !isOld ? items.length : total;
   if (items.length === 0 && next === null) return isWhole && !isOld ? empty : <Loading />;
   return (
     <>
-      <div className="pager">
+      <div ref={pager} className="pager">
         <span className="muted">{all !== undefined && count(all, noun)}</span>
         {!isWhole && (
           <>

@@ -124,6 +124,7 @@ final class ConnectorsIT {
                 .untilAsserted(() -> assertThat(api.get("/q/metrics").response().body())
                         .containsPattern("sluice_source_healthy\\{.*source=\"clinic\"} 1")
                         .containsPattern("sluice_source_dead_lettered_total\\{.*source=\"clinic\"} 1")
+                        .containsPattern("sluice_events_sent_total\\{.*outcome=\"taken\"} 2")
                         .containsPattern("sluice_sink_pending\\{.*sink=\"outcomes\"} 1")
                         .containsPattern(
                                 "sluice_steps_finished_total\\{flow=\"abandoned-conversation\".*step=\"await-reply\"} 1")

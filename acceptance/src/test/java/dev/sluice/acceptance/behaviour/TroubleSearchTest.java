@@ -2,6 +2,7 @@ package dev.sluice.acceptance.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.sluice.Event;
 import dev.sluice.HeldWork;
 import dev.sluice.Incident;
@@ -15,6 +16,9 @@ import dev.sluice.Wait;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What an operator looks for: held instances, children, incidents and their causes. */
 class TroubleSearchTest {
@@ -144,6 +149,46 @@ class TroubleSearchTest {
             assertThat(open.get().causes())
                     .extracting(IncidentCause::failure)
                     .containsExactlyInAnyOrder("HTTP status 429", "HTTP status 503");
+        }
+    }
+
+    @Test
+    void theFailuresOfRequestsAndHandlersAreToldApart() throws IOException {
+        HttpServer host = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        host.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(
+                    Integer.parseInt(exchange.getRequestURI().getPath().substring(1)), -1);
+            exchange.close();
+        });
+        host.start();
+        String address = "127.0.0.1:" + host.getAddress().getPort();
+        try (Rig rig = new Rig(TestStore.MEMORY)) {
+            rig.configure(builder -> builder.allowHttp(address)).handler("mail", task -> {
+                throw new IllegalStateException("No mailbox for " + task.input(String.class));
+            });
+            rig.publish("""
+                    key: notify
+                    start: ask
+                    steps:
+                      ask: { type: http, url: "= url", retry: { attempts: 1 }, next: mail }
+                      mail: { type: task, handler: mail, input: "= name", retry: { attempts: 1 }, next: done }
+                      done: { type: end }
+                    """);
+            Map.of("Sales", 200, "Support", 200, "a", 429, "b", 500, "c", 500, "d", 404)
+                    .forEach((name, status) ->
+                            rig.start("notify", Map.of("name", name, "url", "http://" + address + "/" + status)));
+            rig.start("notify");
+
+            assertThat(rig.sluice().incidents().query().causes())
+                    .extracting(cause -> cause.incidents() + " " + cause.failure())
+                    .containsExactlyInAnyOrder(
+                            "2 IllegalStateException",
+                            "2 HTTP status 500",
+                            "1 HTTP status 429",
+                            "1 The error http-404",
+                            "1 The expression = url");
+        } finally {
+            host.stop(0);
         }
     }
 

@@ -16,9 +16,13 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** {@link Events} on a node. */
 final class EventsApi implements Events {
+    private static final Logger LOG = LoggerFactory.getLogger(EventsApi.class);
+
     private final Caller caller;
 
     EventsApi(Caller caller) {
@@ -65,11 +69,18 @@ final class EventsApi implements Events {
         }
     }
 
-    private static Receipt receipt(SentEvent sent, Collection<Delivery> deliveries) {
+    private Receipt receipt(SentEvent sent, Collection<Delivery> deliveries) {
         Outcome outcome = deliveries.stream()
                 .map(EventsApi::outcomeOf)
                 .min(Comparator.naturalOrder())
                 .orElse(Outcome.UNWANTED);
+        caller.node().telemetry.eventSent(outcome);
+        if (outcome == Outcome.UNWANTED && LOG.isDebugEnabled()) {
+            LOG.debug(
+                    "Nothing takes the event {} with the key {}",
+                    Rejections.quote(sent.type()),
+                    sent.key() == null ? "none" : Rejections.quote(sent.key()));
+        }
         return new Receipt(sent.id(), outcome == Outcome.DUPLICATE, outcome);
     }
 

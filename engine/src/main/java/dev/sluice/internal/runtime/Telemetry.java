@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.Events;
 import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceRow;
@@ -13,6 +14,7 @@ import io.opentelemetry.api.metrics.Meter;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ public final class Telemetry {
     private static final AttributeKey<String> FLOW = AttributeKey.stringKey("flow");
     private static final AttributeKey<String> STEP = AttributeKey.stringKey("step");
     private static final AttributeKey<String> STATE = AttributeKey.stringKey("state");
+    private static final AttributeKey<String> OUTCOME = AttributeKey.stringKey("outcome");
     private static final List<Double> SECONDS = List.of(0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0, 30.0, 300.0);
 
     public final Meter meter;
@@ -36,6 +39,7 @@ public final class Telemetry {
     private final LongCounter units;
     private final LongCounter conflicts;
     private final LongCounter rolledOut;
+    private final LongCounter sentEvents;
     private final LongCounter sinkEvents;
     private final LongCounter sinkFailures;
     private final DoubleHistogram commitSeconds;
@@ -56,10 +60,17 @@ public final class Telemetry {
         units = counter("sluice.commits", "Units of work committed");
         conflicts = counter("sluice.commit.conflicts", "Units of work whose guard failed, to be decided again");
         rolledOut = counter("sluice.rollout.instances", "Instances that a rollout has reached");
+        sentEvents = counter("sluice.events.sent", "Events that applications and sources have sent");
         sinkEvents = counter("sluice.sink.delivered", "Events that a sink has taken");
         sinkFailures = counter("sluice.sink.failures", "Deliveries to a sink that failed");
         commitSeconds = seconds("sluice.commit.duration", "From handing in a unit of work to its being durable");
         lateness = seconds("sluice.timer.lateness", "From a timer's due time to its firing");
+    }
+
+    public void eventSent(Events.Outcome outcome) {
+        if (enabled) {
+            sentEvents.add(1, Attributes.of(OUTCOME, outcome.name().toLowerCase(Locale.ROOT)));
+        }
     }
 
     boolean isEnabled() {
