@@ -219,7 +219,7 @@ final class Inbox {
                 }
                 after = document.id();
             }
-            if (page.size() < length) {
+            if (page.isEmpty()) {
                 return Optional.empty();
             }
             after = givenToOthers.endOfRun(after);

@@ -66,7 +66,7 @@ public sealed interface Read<T> {
         }
     }
 
-    /** The first documents of a scan that pass, as the sieve leaves them. Fewer than the limit are the last. */
+    /** The first documents of a scan that pass, as the sieve leaves them. Empty only if there are no more. */
     record Sift(DocumentKey prefix, String after, int limit, Sieve sieve) implements Read<List<Document>> {
         private static final int MOST_AT_ONCE = 1_000;
 
@@ -85,7 +85,7 @@ public sealed interface Read<T> {
                         .flatMap(document -> sieve.pass(document).stream())
                         .limit(limit - (long) passed.size())
                         .forEach(passed::add);
-                if (!Batch.isFull(page, atOnce)) {
+                if (!Batch.isFull(page, atOnce) || (Batch.mayBeCut(page) && !passed.isEmpty())) {
                     break;
                 }
                 from = page.getLast().id();
