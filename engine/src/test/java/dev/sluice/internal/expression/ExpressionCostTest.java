@@ -90,6 +90,7 @@ class ExpressionCostTest {
                 "matches(\"\", \"" + "(|)".repeat(60) + "(?!)\")",
                 "matches(\"\", \"" + "^?".repeat(60) + "(?!)\")",
                 "matches(\"\", \"((){2000000000}){2000000000}{2000000000}\")",
+                "matches(\"\", substring(a, 1, 400000))",
                 "contains(a, substring(a, 500000) + \"b\")",
                 "{f: function(n) if n = 0 then 1 else f(n - 1) + f(n - 1), r: f(99)}.r",
                 "{l: for i in 1..60 return [partial, partial], r: l[-1] = l[-1]}.r",

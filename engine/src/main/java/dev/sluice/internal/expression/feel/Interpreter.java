@@ -29,6 +29,8 @@ final class Interpreter implements Host {
     /** Far more than a tree can have, so that only recursion gets here. */
     private static final int MOST_DEPTH = 1_000;
 
+    private static final int LONGEST_RANGE = 4_096;
+
     private final Evaluation evaluation;
     private final Budget budget;
     private @Nullable Expr lastNull;
@@ -320,7 +322,8 @@ final class Interpreter implements Host {
         // Reading is dear: far more so, for each character, than any other work on text.
         budget.steps(64L * text.length());
         budget.hold((long) Heap.OBJECT * text.length());
-        if (Syntax.parse(text).tree() instanceof Expr.Interval interval
+        if (text.length() <= LONGEST_RANGE
+                && Syntax.parse(text).tree() instanceof Expr.Interval interval
                 && interval.start() instanceof Expr.Constant start
                 && interval.end() instanceof Expr.Constant end
                 && Comparison.order(start.value(), end.value(), budget) <= 0) {

@@ -25,7 +25,9 @@ final class PatternFunctions {
     private static Matcher matcher(Arguments in, String flags) {
         String input = in.text(0);
         String pattern = in.text(1);
-        in.budget().steps((long) STEPS_PER_PATTERN_CHARACTER * pattern.length() + flags.length());
+        // Compiling cannot be stopped, and for nested groups takes time in the square of the length.
+        in.budget()
+                .steps((STEPS_PER_PATTERN_CHARACTER + pattern.length() / 1_024L) * pattern.length() + flags.length());
         in.budget().hold((long) BYTES_PER_PATTERN_CHARACTER * pattern.length());
         PatternTranslation translation = new PatternTranslation(pattern, flags);
         return translation

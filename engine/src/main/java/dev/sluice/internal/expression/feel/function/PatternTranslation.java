@@ -19,7 +19,7 @@ final class PatternTranslation {
     private static final Pattern GROUP_OPENING = Pattern.compile("\\((?:\\?(?:[=!>]|<[=!]|<\\w+>|[a-zA-Z-]*[:)]))?");
     private static final Pattern CAPITALS = Pattern.compile("[A-Z]-[A-Z]");
     private static final Pattern ESCAPE =
-            Pattern.compile("\\\\(?:[pPxN]\\{[^}]*+}|b\\{g}|k<\\w+>|c[A-Z]|.)", Pattern.DOTALL);
+            Pattern.compile("\\\\(?:[pPxN]\\{[^}]{0,99}+}|b\\{g}|k<\\w+>|c[A-Z]|.)", Pattern.DOTALL);
     /** The JDK prepares a pattern that is one literal in time that grows with its square. */
     private static final int LONG_LITERAL = 256;
 
@@ -80,7 +80,7 @@ final class PatternTranslation {
                 out.append(opening);
             }
             case '{' -> {
-                int end = Math.max(at, source.indexOf('}', at)) + 1;
+                int end = source.indexOf('}', at) < 0 ? source.length() : source.indexOf('}', at) + 1;
                 // The JDK lets a count repeat nothing at all.
                 out.append(wasAfterAtom ? "" : "(?:" + REPORT + ")").append(source, at, end);
                 at = end;
