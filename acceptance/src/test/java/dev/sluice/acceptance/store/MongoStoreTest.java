@@ -95,25 +95,12 @@ class MongoStoreTest extends StoreTest {
     }
 
     @Test
-    void throughMongosAnOrdinaryUserAbortsTheTransactionOfAFrozenNode() throws IOException {
+    void throughMongosAnyUserAbortsTheTransactionOfAFrozenNode() throws IOException {
         // Skips, or under CI fails, where the server's programs cannot be had.
         TestStore.MONGODB.serverUrl();
-        try (PrivateServer router = new PrivateServer("mongos");
-                EngineRepository frozen = StoreUrls.resolve(router.url()).open();
-                EngineRepository other = StoreUrls.resolve(router.url()).open()) {
-            frozen.ensureIndexes();
-            Rows.commit(frozen, creating(instance("i")));
-
-            try (HeldCommit held = new HeldCommit(
-                    frozen,
-                    Intercepted.Point.WRITTEN,
-                    update("i", Rows.set("frozen", "1")).guard(new Guard.Generation(FLOW, 0)))) {
-                Rows.commit(other, Rows.raiseGeneration(0), update("i", Rows.set("other", "1")));
-
-                assertThat(held.release()).isInstanceOf(CommitResult.Conflict.class);
-            }
-            assertThat(other.findInstance(InstanceTable.LIVE, "i").orElseThrow().variables())
-                    .containsOnlyKeys("other");
+        try (PrivateServer router = new PrivateServer("mongos")) {
+            assertThatAFrozenNodeIsOvertaken(router.url(), 0);
+            assertThatAFrozenNodeIsOvertaken(router.url().replace("//sluice:", "//root:") + "?authSource=admin", 1);
         }
     }
 
@@ -162,6 +149,26 @@ class MongoStoreTest extends StoreTest {
             }
             assertThat(client.getDatabase(url.getDatabase()).listCollectionNames())
                     .contains("process_instances");
+        }
+    }
+
+    private static void assertThatAFrozenNodeIsOvertaken(String url, int generation) {
+        String id = "i" + generation;
+        try (EngineRepository frozen = StoreUrls.resolve(url).open();
+                EngineRepository other = StoreUrls.resolve(url).open()) {
+            frozen.ensureIndexes();
+            Rows.commit(frozen, creating(instance(id)));
+
+            try (HeldCommit held = new HeldCommit(
+                    frozen,
+                    Intercepted.Point.WRITTEN,
+                    update(id, Rows.set("frozen", "1")).guard(new Guard.Generation(FLOW, generation)))) {
+                Rows.commit(other, Rows.raiseGeneration(generation), update(id, Rows.set("other", "1")));
+
+                assertThat(held.release()).isInstanceOf(CommitResult.Conflict.class);
+            }
+            assertThat(other.findInstance(InstanceTable.LIVE, id).orElseThrow().variables())
+                    .containsOnlyKeys("other");
         }
     }
 }

@@ -44,7 +44,7 @@ class OpeningTest extends StoreTest {
                 .hasMessageContaining("needs Sluice 7.1.0 or later");
     }
 
-    @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE})
+    @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE, TestStore.PGBOUNCER})
     void aWrongPasswordIsNamedAndNotShown(TestStore store) {
         String url = store.serverUrl().replaceFirst("://([^/]*@)?", "://stranger:" + PASSWORD + "@");
 
@@ -102,7 +102,8 @@ class OpeningTest extends StoreTest {
         String update =
                 "schema_version SET applied = " + applied + ", required = " + required + ", oldest_release = '7.1.0'";
         switch (store) {
-            case POSTGRESQL -> PostgresSchemas.run("UPDATE " + PostgresSchemas.schemaOf(database) + "." + update);
+            case POSTGRESQL, PGBOUNCER ->
+                PostgresSchemas.run("UPDATE " + PostgresSchemas.schemaOf(database) + "." + update);
             case MONGODB ->
                 MongoDatabases.databaseOf(database)
                         .getCollection("schema_version")

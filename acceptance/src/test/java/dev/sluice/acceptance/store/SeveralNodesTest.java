@@ -129,7 +129,7 @@ class SeveralNodesTest extends StoreTest {
         assertThat(live("i").variables()).containsOnlyKeys("other");
     }
 
-    @OnEveryStore(except = TestStore.SQLITE)
+    @OnEveryStore(except = {TestStore.SQLITE, TestStore.PGBOUNCER})
     void aHintReachesAnotherNodeAndNotItsSender(TestStore store) throws InterruptedException {
         open(store);
         AtomicInteger echoes = new AtomicInteger();

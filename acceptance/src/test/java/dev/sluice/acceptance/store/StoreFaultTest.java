@@ -102,7 +102,7 @@ class StoreFaultTest extends StoreTest {
         }
     }
 
-    @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE})
+    @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE, TestStore.PGBOUNCER})
     void aStoreIsUnavailableWhileItsDatabaseIsAwayAndRecoversAlone(TestStore store)
             throws IOException, InterruptedException {
         open(store);

@@ -63,6 +63,7 @@ final class Writers implements AutoCloseable {
     private final MongoCollection<BsonDocument> fences;
     private final Deque<Writer> idle = new ConcurrentLinkedDeque<>();
     private final AtomicLong nextSweepNanos = new AtomicLong(System.nanoTime());
+    private volatile boolean maySeeAllSessions = true;
 
     Writers(Connection connection) {
         this.connection = connection;
@@ -146,16 +147,19 @@ final class Writers implements AutoCloseable {
         }
     }
 
-    /** Through mongos, only a user with the right inprog may ask the shards. Any user may ask the router itself. */
+    /** Behind mongos, only the right inprog shows the shards' sessions. Any user may ask for its own where it is connected. */
     private List<BsonValue> stalledSessions() {
         try {
-            return stalledSessions("{$currentOp: {idleSessions: true}}");
+            if (maySeeAllSessions) {
+                return stalledSessions("{$currentOp: {idleSessions: true, allUsers: true}}");
+            }
         } catch (MongoCommandException e) {
             if (e.getErrorCode() != MongoErrors.UNAUTHORIZED) {
                 throw e;
             }
-            return stalledSessions("{$currentOp: {idleSessions: true, localOps: true}}");
+            maySeeAllSessions = false;
         }
+        return stalledSessions("{$currentOp: {idleSessions: true, localOps: true}}");
     }
 
     private List<BsonValue> stalledSessions(String source) {
