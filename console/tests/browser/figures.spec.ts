@@ -58,6 +58,12 @@ test("a search applies all that its form shows, and asks again", async ({ page, 
   await page.getByLabel("Business key or id").fill(id);
   await page.getByLabel("State").selectOption("Failed");
   await expect(link(page, "an instance with that id")).toBeVisible();
+
+  await link(page, "Flows").click();
+  await page.getByLabel("Find a flow").fill("no such flow");
+  await page.getByText("No flow has that name").waitFor();
+  await link(page, "Flows").click();
+  await expect(page.getByLabel("Find a flow")).toHaveValue("");
 });
 
 test("pages lead both ways, a page that empties is left, and a task has its own version's name", async ({

@@ -28,7 +28,7 @@ test("every screen is free of serious faults of accessibility, in both themes", 
   try {
     await visit("/instances", "empty", "No instances yet");
     await visit("/", "flows-new", "Start 7 sample instances");
-    await button(page, "Start 7 sample instances").click();
+    await button(page, "Start 7 sample instances").dblclick();
     await expect.poll(async () => (await server.call("GET", "/tasks?forPeople=true")).items.length).toBe(3);
     for (let i = 0; i < 24; i++) {
       await server.start(CONVERSATION, { businessKey: `encounter-${2000 + i}`, variables: { channel: "chat" } });

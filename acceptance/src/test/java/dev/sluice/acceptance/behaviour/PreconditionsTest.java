@@ -4,6 +4,7 @@ import static dev.sluice.acceptance.Rig.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Event;
+import dev.sluice.Events;
 import dev.sluice.Instance;
 import dev.sluice.Instances;
 import dev.sluice.SluiceException.Code;
@@ -16,6 +17,8 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Repairs that say what their author saw. */
 class PreconditionsTest {
@@ -91,6 +94,30 @@ class PreconditionsTest {
             assertThat(rig.waitingAt(id)).containsExactly("check");
             rig.send(Event.of("withdrawn").key("b"));
             assertThat(rig.get(id).state()).isEqualTo(Instance.State.COMPLETED);
+        }
+    }
+
+    @OnEveryStore
+    void aLongListOfKeysIsComputedAgainToo(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(
+                    "{key: all, start: a, steps: {a: {type: receive, event: came, key: '= keys', next: z}, z: {type: end}}}");
+            Function<String, List<String>> keys =
+                    stem -> IntStream.range(0, 300).mapToObj(i -> stem + i).toList();
+            String id = rig.start("all", Map.of("keys", keys.apply("old")));
+            assertRefused(
+                    Code.BAD_REQUEST,
+                    "several keys",
+                    () -> rig.sluice().events().sendTo(id, Event.of("came")));
+
+            rig.sluice()
+                    .instances()
+                    .changeVariables(id, set("keys", keys.apply("new")).recomputeWaits());
+            assertThat(rig.send(Event.of("came").key("old7")).outcome()).isEqualTo(Events.Outcome.KEPT);
+            assertThat(rig.send(Event.of("came").key("new7")).outcome()).isEqualTo(Events.Outcome.TAKEN);
+            assertThat(rig.get(id).waits().getFirst().events())
+                    .hasSize(299)
+                    .allMatch(event -> String.valueOf(event.key()).startsWith("new"));
         }
     }
 
