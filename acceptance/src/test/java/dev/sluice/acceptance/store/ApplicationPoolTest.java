@@ -62,10 +62,6 @@ class ApplicationPoolTest {
             Rig.race(Collections.<Runnable>nCopies(
                     3 * POOL,
                     () -> inTransaction(() -> {
-                        Rig.await(
-                                "the pool to run dry",
-                                () -> pool.getHikariPoolMXBean().getIdleConnections() == 0
-                                        || sluice.instances().query().count() > 0);
                         String id = sluice.instances().start("f", Map.of()).id();
                         Rig.await(
                                 "the instance", () -> sluice.instances().get(id).state() == Instance.State.COMPLETED);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,7 @@ public final class Facts {
     private final Memory memory;
     private final List<String> outcomesTaken = new ArrayList<>();
     private @Nullable Predicate<Assignment> inlineRunner;
+    private Consumer<String> beforeStep = flow -> {};
     private boolean runsInline = true;
     private long bytes;
     private String concerned = "";
@@ -114,6 +116,15 @@ public final class Facts {
      */
     public void runInlineWith(Predicate<Assignment> runner) {
         inlineRunner = runner;
+    }
+
+    /** Has the listener told the flow before each step, where it may let other threads run. */
+    public void beforeEachStep(Consumer<String> listener) {
+        beforeStep = listener;
+    }
+
+    void beginStep(String flow) {
+        beforeStep.accept(flow);
     }
 
     /** Time has passed, as while an inline handler ran. */

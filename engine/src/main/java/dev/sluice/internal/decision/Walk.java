@@ -68,6 +68,7 @@ final class Walk {
             OpenVisit entry = entries.remove();
             if (!entry.ended && entry.visit.incident == null) {
                 steps++;
+                edit.facts.beginStep(edit.flow.key());
                 enterOrOpenIncident(entry);
             }
         }

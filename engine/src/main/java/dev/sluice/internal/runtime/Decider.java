@@ -41,6 +41,7 @@ public final class Decider {
     private final Node node;
     private final Lanes instanceLanes;
     private final Lanes draftLanes;
+    private final LongWalks longWalks = new LongWalks();
     private final LongAdder commits = new LongAdder();
 
     Decider(Node node) {
@@ -106,6 +107,7 @@ public final class Decider {
         private final Map<String, Assignment> notTaken = new LinkedHashMap<>();
 
         private final Room.Hold hold = node.rooms.decisions.hold();
+        private final LongWalks.Pace pace = longWalks.pace();
         private Lanes.@Nullable Held lane;
         /** The room that the last round could not have, and for whom. */
         private long lackingBytes;
@@ -143,6 +145,7 @@ public final class Decider {
             if (request.assumed != null) {
                 request.assumed.accept(facts);
             }
+            facts.beforeEachStep(this::keepPace);
             if (!request.runsInline) {
                 facts.runNothingInline();
             }
@@ -189,6 +192,8 @@ public final class Decider {
                     }
                     usesCache = false;
                     return null;
+                } finally {
+                    pace.rest();
                 }
                 if (need instanceof Missing.InlineRun run) {
                     // No guard can undo a handler, so it must not begin on facts from before a stop or a cancel.
@@ -225,8 +230,15 @@ public final class Decider {
             }
         }
 
+        private void keepPace(String flow) {
+            if (pace.isSliceUsedUp()) {
+                pace.giveWay(request.isCallers ? "/" + flow : flow);
+            }
+        }
+
         /** Gives the time at which it had ended. */
         private long runInline(Assignment assignment) {
+            pace.rest();
             memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
                 notTaken.put(key, assignment.withoutData());
                 return node.handlers.run(assignment, null);
