@@ -78,8 +78,6 @@ public final class Rig implements AutoCloseable {
     public Sluice addNode(Consumer<SluiceBuilder> ownSettings) {
         SluiceBuilder builder =
                 Sluice.builder().store(database.source()).clock(clock).shutdownTimeout(Duration.ofSeconds(5));
-        // This one limit goes by real time, of which a busy machine gives little.
-        builder.limits(Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, 60_000));
         settings.forEach(setting -> setting.accept(builder));
         ownSettings.accept(builder);
         Sluice node = builder.start();

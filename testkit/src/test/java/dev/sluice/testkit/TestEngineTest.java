@@ -52,6 +52,24 @@ class TestEngineTest {
     }
 
     @Test
+    void aStubThatKeepsFailingLeadsToTheFailedCatch() {
+        engine.stub("charge", task -> {
+            throw new IllegalStateException("down");
+        });
+        engine.publish(FlowFile.of("""
+                key: pay
+                start: charge
+                steps:
+                  charge: {type: task, handler: charge, next: paid, catch: {down: {failed: true, result: problem, next: note}}}
+                  note: {type: set, set: {at: = problem.step}, next: paid}
+                  paid: {type: end}
+                """), InFlight.KEEP);
+        TestInstance payment = engine.start("pay", Map.of()).assertWaitingAt("charge");
+        engine.advance("30s");
+        payment.assertCompleted().assertVariable("at", "charge");
+    }
+
+    @Test
     void aStubCanComeLateIsRetriedAndRemembersItsCalls() {
         engine.publish(
                 FlowFile.of(
