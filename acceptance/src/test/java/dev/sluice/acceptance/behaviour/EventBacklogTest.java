@@ -3,8 +3,10 @@ package dev.sluice.acceptance.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Event;
+import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Instance;
+import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.Wait;
 import dev.sluice.acceptance.OnEveryStore;
@@ -62,48 +64,72 @@ class EventBacklogTest {
     }
 
     @OnEveryStore
-    void manyKeptEventsAreTakenInOrderOverSeveralCommits(TestStore store) {
+    void manyKeptEventsAreTakenOverSeveralCommitsAndNothingPassesThem(TestStore store) {
         AtomicInteger mostDeleted = new AtomicInteger();
         try (Rig rig = new Rig(store)) {
-            rig.configure(builder -> builder.store(WatchedStore.ofUnits(
-                    rig.database,
-                    unit -> mostDeleted.accumulateAndGet(
-                            unit.instance() == null
-                                    ? 0
-                                    : unit.rows().deletedDocuments().size(),
-                            Math::max))));
-            rig.publish("""
-                    key: notes
-                    start: first
-                    steps:
-                      first: { type: external, next: listen }
-                      listen: { type: external, next: done, catch: { noted: { event: note, interrupt: false, next: done } } }
-                      done: { type: end }
-                    """);
-            String id = rig.start("notes");
-            List<String> sent =
-                    IntStream.range(0, 251).mapToObj(i -> "note-" + i).toList();
-            sent.subList(0, 250)
-                    .forEach(note ->
-                            rig.sluice().events().sendTo(id, Event.of("note").id(note)));
-            // A node that takes no work leaves the wait with kept events, which a new one must not pass.
-            rig.close(rig.sluice());
+            // A node that takes no work leaves each wait with the kept events that its first commit did not take.
             try (Sluice idle = Sluice.builder()
-                    .store(rig.database.source())
+                    .store(WatchedStore.ofUnits(
+                            rig.database,
+                            unit -> mostDeleted.accumulateAndGet(
+                                    unit.rows().deletedDocuments().size(), Math::max)))
                     .clock(rig.clock)
                     .build()) {
-                idle.tasks().complete(idle.tasks().query().list().getFirst().id(), Map.of());
-                assertThat(idle.events().kept().instance(id).count()).isEqualTo(150);
-                idle.events().sendTo(id, Event.of("note").id(sent.getLast()));
+                idle.flows().publish(FlowFile.of("""
+                        key: notes
+                        start: first
+                        steps:
+                          first: { type: external, next: listen }
+                          listen: { type: external, next: done, catch: { noted: { event: note, interrupt: false, next: done } } }
+                          done: { type: end }
+                        """), InFlight.KEEP);
+                for (String id : List.of("by-alarm", "by-event", "by-answer")) {
+                    idle.instances().start(NewInstance.of("notes").id(id));
+                    keys(210)
+                            .forEach(note ->
+                                    idle.events().sendTo(id, Event.of("note").id(note)));
+                    idle.tasks()
+                            .complete(
+                                    idle.instances().get(id).waits().getFirst().taskId(), Map.of());
+                    assertThat(idle.events().kept().instance(id).count()).isEqualTo(110);
+                }
+                idle.events().sendTo("by-event", Event.of("note").id("key-210"));
+                idle.tasks()
+                        .complete(
+                                idle.instances()
+                                        .get("by-answer")
+                                        .waits()
+                                        .getFirst()
+                                        .taskId(),
+                                Map.of());
             }
             rig.settle();
 
-            assertThat(rig.history(id, "event.received"))
-                    .extracting(event -> event.data().get("id"))
-                    .isEqualTo(sent);
-            assertThat(rig.path(id)).hasSize(252);
+            Map.of("by-alarm", 210, "by-event", 211, "by-answer", 210)
+                    .forEach((id, count) -> assertThat(rig.history(id, "event.received"))
+                            .extracting(event -> event.data().get("id"))
+                            .isEqualTo(keys(count)));
             assertThat(mostDeleted.get()).isEqualTo(100);
-            assertThat(rig.waitingAt(id)).containsExactly("listen");
+            assertThat(rig.waitingAt("by-alarm")).containsExactly("listen");
+        }
+    }
+
+    @OnEveryStore(except = {TestStore.POSTGRESQL, TestStore.MONGODB})
+    void theKeptEventsOfManyKeysAreGatheredInOneChange(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(GATHER.replace("key: = keys", "key: = keys, since: any, result: parts"));
+            sendAll(
+                    300,
+                    i -> rig.sluice()
+                            .events()
+                            .send(Event.of("part").key("key-" + i).data(i)));
+
+            String id = rig.start("gather", Map.of("keys", keys(300)));
+
+            assertThat((Map<?, ?>) rig.get(id).variables().get("parts"))
+                    .hasSize(300)
+                    .matches(parts -> parts.get("key-7").equals(7));
+            assertThat(rig.history(id, "variables.changed")).hasSize(1);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.sluice.internal.runtime.Request;
 import dev.sluice.internal.runtime.Room;
 import dev.sluice.internal.store.QueryRepository;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -27,7 +28,7 @@ record Caller(Node node, @Nullable String author, Room.@Nullable Hold hold) {
 
     /** Reads something that may be large, and again if it has had to wait for room. */
     <T> T answer(Supplier<T> read, ToLongFunction<T> bytesOf) {
-        return holding(room -> room.fit("", read, bytesOf));
+        return holding(room -> room.fit(Objects.requireNonNullElse(author, ""), read, bytesOf));
     }
 
     <T> T holding(Function<Room.Hold, T> work) {

@@ -109,16 +109,16 @@ public final class EventDecisions {
             Optional<Subscription> awaited = longest.flatMap(open -> open.visit.subscriptions.stream()
                     .filter(subscription -> subscription.takes(event))
                     .findFirst());
-            if (awaited.isPresent() && Subscriptions.needsKey(edit, longest.orElseThrow(), awaited.get(), event)) {
+            if (awaited.isPresent()
+                    && event.key() == null
+                    && Subscriptions.needsKeys(edit, longest.orElseThrow(), awaited.get())) {
                 throw Rejections.badRequest("Step " + longest.orElseThrow().visit.step
                         + " waits for several keys, so the event needs one, such as "
                         + Rejections.quote(String.valueOf(awaited.get().key())));
             }
             return commitOrKeep(
                     edit,
-                    awaited.isPresent()
-                            && !longest.orElseThrow().visit.behind
-                            && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
+                    awaited.isPresent() && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
         });
     }
 
@@ -137,8 +137,7 @@ public final class EventDecisions {
         return InstanceEdit.change(facts, row.get(), edit -> {
             writeReceipt(edit.unit, receipt);
             OpenVisit waiting = edit.visits.take(open.orElseThrow());
-            return commitOrKeep(
-                    edit, !waiting.visit.behind && Subscriptions.deliver(edit, waiting, awaited.get(), event));
+            return commitOrKeep(edit, Subscriptions.deliver(edit, waiting, awaited.get(), event));
         });
     }
 

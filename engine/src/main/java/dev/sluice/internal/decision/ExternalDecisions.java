@@ -95,10 +95,8 @@ public final class ExternalDecisions {
             if (open.kind == TaskKind.WORKER) {
                 requireLease(Objects.requireNonNull(open.stored), token, edit.now);
             }
-            return edit.commit(edit.history.signed(facts.author(), () -> {
-                record.accept(edit, open);
-                return true;
-            }));
+            edit.history.signed(facts.author(), () -> record.accept(edit, open));
+            return edit.commit(true);
         });
     }
 

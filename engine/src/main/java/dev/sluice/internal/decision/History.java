@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The events that one decision adds to an instance's history. */
@@ -26,10 +25,10 @@ final class History {
     }
 
     /** Names the author in the events that the action adds. */
-    <T> T signed(@Nullable String author, Supplier<T> action) {
+    void signed(@Nullable String author, Runnable action) {
         signer = author;
         try {
-            return action.get();
+            action.run();
         } finally {
             signer = null;
         }

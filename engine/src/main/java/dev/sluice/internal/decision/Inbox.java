@@ -12,7 +12,6 @@ import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Fence;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Read;
-import dev.sluice.internal.store.Skim;
 import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.UnitOfWork;
@@ -22,9 +21,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The events that came before their wait: those in the flow's mailboxes, and those sent to the instance. */
@@ -37,28 +38,7 @@ final class Inbox {
     /** Past this many, the visit is {@link Visit#behind} and takes the rest in later commits. */
     private static final int MOST_SIDE_PATHS = 100;
 
-    /** Leaves out the events that have expired, and large data, which is read only for the one that is taken. */
-    private record Live(long runningTime) implements Read.Sift.Sieve {
-        @Override
-        public Optional<Document> pass(Document document) {
-            KeptEvent kept = KeptEvent.of(document);
-            if (kept.liveUntil() <= runningTime) {
-                return Optional.empty();
-            }
-            return Optional.of(
-                    document.bytes() <= Skim.MANY.mostBytes()
-                            ? document
-                            : new Document(
-                                    document.key(),
-                                    document.revision(),
-                                    document.expiresAt(),
-                                    Json.write(new KeptEvent(
-                                            kept.flow(),
-                                            kept.event().withData(StoredRow.UNREAD),
-                                            kept.acceptedAt(),
-                                            kept.liveUntil()))));
-        }
-    }
+    private static final int MOST_GATHERED_CHARS = 256 << 10;
 
     private static final GivenEvents NONE_GIVEN = new GivenEvents();
 
@@ -73,6 +53,7 @@ final class Inbox {
     private final InstanceEdit edit;
     private final Map<String, Match> taken = new LinkedHashMap<>();
     private final Map<String, KeptEvent> parsed = new HashMap<>();
+    private final Map<String, UsableEvents> sievesByWait = new HashMap<>();
     private int matched;
     private int sidePaths;
     private GivenEvents givenToOthers = NONE_GIVEN;
@@ -120,6 +101,7 @@ final class Inbox {
     /** Hands the visit the kept events that it waits for, oldest first, until it ends or there are none. */
     void takeKept(OpenVisit open) {
         open.visit.behind = false;
+        open.owesKeptEvents = false;
         if (open.visit.subscriptions.isEmpty()) {
             return;
         }
@@ -139,7 +121,7 @@ final class Inbox {
                 return;
             }
             Match oldest = matches.remove();
-            if (!taken.containsKey(oldest.document().id()) && !take(open, oldest)) {
+            if (!taken.containsKey(oldest.document().id()) && !take(open, withThoseGathered(open, oldest, matches))) {
                 return;
             }
             if (!open.ended && open.visit.subscriptions.contains(oldest.subscription())) {
@@ -148,21 +130,44 @@ final class Inbox {
         }
     }
 
-    /** Gives false if its data does not fit. */
-    private boolean take(OpenVisit open, Match match) {
-        Optional<SentEvent> event = Optional.of(match.kept().event())
-                .filter(brief -> !brief.data().equals(StoredRow.UNREAD))
-                .or(() -> edit.facts
-                        .get(new Read.One(match.document().key()))
-                        .map(whole -> KeptEvent.of(whole).event()));
-        if (event.isPresent() && !Subscriptions.deliver(edit, open, match.subscription(), event.get())) {
+    /** The match, and those next in line whose data goes into the same variable. */
+    private List<Match> withThoseGathered(OpenVisit open, Match first, Queue<Match> line) {
+        List<Match> together = new ArrayList<>(List.of(first));
+        Predicate<Match> isGathered = match -> Subscriptions.gathers(edit, open, match.subscription())
+                && !match.kept().event().data().equals(StoredRow.UNREAD)
+                && !taken.containsKey(match.document().id());
+        long chars = first.kept().event().data().length();
+        while (isGathered.test(first)
+                && !line.isEmpty()
+                && isGathered.test(line.element())
+                && chars < MOST_GATHERED_CHARS) {
+            together.add(line.remove());
+            chars += together.getLast().kept().event().data().length();
+        }
+        return together;
+    }
+
+    /** Gives false if their data does not fit. */
+    private boolean take(OpenVisit open, List<Match> together) {
+        List<Subscriptions.Arrival> arrivals = new ArrayList<>();
+        for (Match match : together) {
+            Optional.of(match.kept().event())
+                    .filter(brief -> !brief.data().equals(StoredRow.UNREAD))
+                    .or(() -> edit.facts
+                            .get(new Read.One(match.document().key()))
+                            .map(whole -> KeptEvent.of(whole).event()))
+                    .ifPresent(event -> arrivals.add(new Subscriptions.Arrival(match.subscription(), event)));
+        }
+        if (!arrivals.isEmpty() && !Subscriptions.deliver(edit, open, arrivals)) {
             return false;
         }
-        // If another has taken it since the scan, this guard fails.
-        edit.unit.consume(match.document());
-        taken.put(match.document().id(), match);
-        edit.keptEventsDelta -= match.sentToInstance() ? 1 : 0;
-        sidePaths += match.subscription().catchId().equals(TimerState.OWN) ? 0 : 1;
+        for (Match match : together) {
+            // If another has taken it since the scan, this guard fails.
+            edit.unit.consume(match.document());
+            taken.put(match.document().id(), match);
+            edit.keptEventsDelta -= match.sentToInstance() ? 1 : 0;
+            sidePaths += match.subscription().catchId().equals(TimerState.OWN) ? 0 : 1;
+        }
         return true;
     }
 
@@ -182,7 +187,8 @@ final class Inbox {
             if (subscription.key() != null) {
                 Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
                 reads.add(new Read.FenceOf(mailbox.stripe()));
-                reads.add(pageOf(mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), FIRST_PAGE));
+                reads.add(new Read.Sift(
+                        mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), FIRST_PAGE, unexpired()));
             }
         }
         return reads;
@@ -208,13 +214,12 @@ final class Inbox {
             OpenVisit open, DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
         String after = beforeFirst(inbox, subscription);
         for (int length = FIRST_PAGE; ; length = Math.min(2 * length, LONGEST_PAGE)) {
-            List<Document> page = edit.facts.get(pageOf(inbox, after, length));
+            List<Document> page = edit.facts.get(
+                    new Read.Sift(inbox, after, length, sentToInstance ? sentFor(open, subscription) : unexpired()));
             for (Document document : page) {
                 boolean isGone = taken.containsKey(document.id()) || givenToOthers.contains(document.id());
                 KeptEvent kept = isGone ? null : parsed.computeIfAbsent(document.id(), id -> KeptEvent.of(document));
-                if (kept != null
-                        && subscription.takes(kept.event())
-                        && !Subscriptions.needsKey(edit, open, subscription, kept.event())) {
+                if (kept != null && subscription.takes(kept.event())) {
                     return Optional.of(new Match(subscription, document, after, kept, sentToInstance, matched++));
                 }
                 after = document.id();
@@ -230,7 +235,20 @@ final class Inbox {
         return inbox.id() + Names.ordered(subscription.notBefore());
     }
 
-    private Read.Sift pageOf(DocumentKey inbox, String after, int length) {
-        return new Read.Sift(inbox, after, length, new Live(edit.flow.runningTime(edit.now)));
+    private UsableEvents unexpired() {
+        return UsableEvents.unexpired(edit.flow.runningTime(edit.now));
+    }
+
+    private UsableEvents sentFor(OpenVisit open, Subscription subscription) {
+        return subscription.key() == null
+                ? unexpired()
+                : sievesByWait.computeIfAbsent(open.id + "/" + subscription.catchId(), wait -> {
+                    List<String> keys = open.visit.subscriptions.stream()
+                            .filter(other -> other.catchId().equals(subscription.catchId()))
+                            .map(Subscription::key)
+                            .filter(Objects::nonNull)
+                            .toList();
+                    return UsableEvents.withKeys(keys, !Subscriptions.needsKeys(edit, open, subscription));
+                });
     }
 }

@@ -16,6 +16,7 @@ import dev.sluice.internal.store.InstanceHead;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.UnitOfWork;
 import dev.sluice.internal.store.VariableDelta;
@@ -69,7 +70,8 @@ final class InstanceEdit {
 
     /**
      * Decides a change to a live instance. One that is being cancelled, or that a rollout has yet to reach, has that done
-     * first: so no timer fires at its old time, however far behind the rollout is.
+     * first: so no timer fires at its old time, however far behind the rollout is. So too with the events that are
+     * still kept for a wait that the change would end or hand a new one.
      */
     static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
         InstanceEdit edit = new InstanceEdit(facts, row);
@@ -81,7 +83,18 @@ final class InstanceEdit {
             new CatchUp(edit).run();
             return new Decision.First<>(edit.build());
         }
-        return change.apply(edit);
+        Decision<T> decision = change.apply(edit);
+        return edit.visits
+                .aheadOfKeptEvents()
+                .<Decision<T>>map(behind -> new Decision.First<>(takeKept(facts, row, behind)))
+                .orElse(decision);
+    }
+
+    private static UnitOfWork takeKept(Facts facts, InstanceRow row, TaskRow behind) {
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        edit.inbox.takeKept(edit.visits.take(behind));
+        edit.walk.run();
+        return edit.build();
     }
 
     /** Walks on as far as the instance can go, and gives the unit. */
@@ -150,7 +163,7 @@ final class InstanceEdit {
     /** Ends the instance, interrupting whatever it still waits for. */
     void end(InstanceStatus outcome, @Nullable String code) {
         String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
-        visits.all().forEach(open -> visits.interrupt(open, cause, null));
+        visits.allToEnd().forEach(open -> visits.interrupt(open, cause, null));
         status = outcome;
         error = code;
         history.add("instance.finished", null, "state", outcome.name().toLowerCase(Locale.ROOT), "error", code);

@@ -75,7 +75,7 @@ final class Joins {
 
     /** The first branch has arrived at a join that waits for any. */
     private static void win(InstanceEdit edit, String joinId) {
-        for (OpenVisit other : edit.visits.all()) {
+        for (OpenVisit other : edit.visits.allToEnd()) {
             if (isWithin(edit, other, joinId)) {
                 edit.visits.interrupt(other, "join", null);
             }

@@ -42,6 +42,11 @@ final class OpenVisit {
 
     boolean ended;
 
+    /** It was stored as {@link Visit#behind}, and this decision has not gone on with its kept events. */
+    boolean owesKeptEvents;
+
+    boolean tookEvent;
+
     OpenVisit(String id, TaskKind kind, Visit visit, TaskState state) {
         this.id = id;
         this.kind = kind;
@@ -56,6 +61,7 @@ final class OpenVisit {
 
     OpenVisit(TaskRow row, Visit visit, BitSet keysNotRead) {
         this.keysNotRead = keysNotRead;
+        this.owesKeptEvents = visit.behind;
         this.hadInputApart = visit.inputApart != null;
         this.id = row.id();
         this.kind = row.kind();

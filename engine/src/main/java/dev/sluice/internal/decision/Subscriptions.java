@@ -9,6 +9,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Subscription;
@@ -73,10 +74,9 @@ final class Subscriptions {
         return waits;
     }
 
-    /** Whether the event has no key, where it matters which of several it would count for. */
-    static boolean needsKey(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
-        return event.key() == null
-                && subscription.catchId().equals(TimerState.OWN)
+    /** Whether an event must have a key, as it matters which of several it would count for. */
+    static boolean needsKeys(InstanceEdit edit, OpenVisit open, Subscription subscription) {
+        return subscription.catchId().equals(TimerState.OWN)
                 && !((Action.Receive) edit.stepOf(open).action()).any()
                 && open.visit.subscriptions.stream()
                                         .filter(other -> other.catchId().equals(TimerState.OWN))
@@ -85,28 +85,51 @@ final class Subscriptions {
                         > 1;
     }
 
+    /** An event, and what it counts for. */
+    record Arrival(Subscription subscription, SentEvent event) {}
+
     /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
     static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
-        return edit.history.signed(event.by(), () -> hand(edit, open, subscription, event));
+        return deliver(edit, open, List.of(new Arrival(subscription, event)));
     }
 
-    private static boolean hand(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
+    /** Whether the data of the subscription's events is gathered by key in one variable. */
+    static boolean gathers(InstanceEdit edit, OpenVisit open, Subscription subscription) {
+        return subscription.oneOfList()
+                && subscription.catchId().equals(TimerState.OWN)
+                && edit.stepOf(open).action() instanceof Action.Receive receive
+                && !receive.any()
+                && receive.event().result() != null;
+    }
+
+    /** Several may come together if they are {@link #gathers gathered}, so that their variable is written once. */
+    static boolean deliver(InstanceEdit edit, OpenVisit open, List<Arrival> arrivals) {
         Step step = edit.stepOf(open);
-        boolean own = subscription.catchId().equals(TimerState.OWN);
-        boolean needsAll = own && !((Action.Receive) step.action()).any();
-        String result = Objects.requireNonNull(waitsOf(step).get(subscription.catchId()))
+        Arrival last = arrivals.getLast();
+        String result = Objects.requireNonNull(
+                        waitsOf(step).get(last.subscription().catchId()))
                 .result();
+        open.tookEvent = true;
         try {
-            Object data = Json.parse(event.data());
-            if (result != null && needsAll && subscription.oneOfList()) {
-                data = withEarlierKeys(edit, open.visit, result, Objects.requireNonNull(subscription.key()), data);
-            }
-            edit.changeVariables(step.id(), new VariableDelta(variablesOf(edit.bounds, result, data), Set.of()));
+            Object data = result != null && gathers(edit, open, last.subscription())
+                    ? withEarlierKeys(edit, open.visit, result, arrivals)
+                    : Json.parse(last.event().data());
+            VariableDelta delta = new VariableDelta(variablesOf(edit.bounds, result, data), Set.of());
+            edit.history.signed(last.event().by(), () -> edit.changeVariables(step.id(), delta));
         } catch (SluiceException e) {
             edit.incidents.open(
-                    open, "The event " + event.id() + " is kept, as its data does not fit. " + e.getMessage());
+                    open, "The event " + last.event().id() + " is kept, as its data does not fit. " + e.getMessage());
             return false;
         }
+        arrivals.forEach(
+                arrival -> edit.history.signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
+        return true;
+    }
+
+    private static void receive(InstanceEdit edit, OpenVisit open, Step step, Arrival arrival) {
+        Subscription subscription = arrival.subscription();
+        SentEvent event = arrival.event();
+        boolean own = subscription.catchId().equals(TimerState.OWN);
         edit.history.add(
                 "event.received",
                 step.id(),
@@ -120,17 +143,16 @@ final class Subscriptions {
                 own ? null : subscription.catchId());
         if (!own) {
             edit.walk.takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
-            return true;
+            return;
         }
         open.visit.received++;
         open.visit.subscriptions.remove(subscription);
-        if (!needsAll
+        if (((Action.Receive) step.action()).any()
                 || (open.keysNotRead.isEmpty()
                         && open.visit.subscriptions.stream()
                                 .noneMatch(other -> other.catchId().equals(TimerState.OWN)))) {
             edit.walk.finish(open);
         }
-        return true;
     }
 
     /** The variables that an event's data becomes. Data that has no fields is kept as {@code data}. */
@@ -144,13 +166,14 @@ final class Subscriptions {
         return data == null ? Map.of() : Map.of("data", bounds.variable("data", data));
     }
 
-    private static Object withEarlierKeys(
-            InstanceEdit edit, Visit visit, String result, String key, @Nullable Object data) {
+    private static Object withEarlierKeys(InstanceEdit edit, Visit visit, String result, List<Arrival> arrivals) {
         Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
         if (visit.received > 0 && edit.variables.value(result) instanceof Map<?, ?> earlier) {
             byKey.putAll(earlier);
         }
-        byKey.put(key, data);
+        arrivals.forEach(arrival -> byKey.put(
+                Objects.requireNonNull(arrival.subscription().key()),
+                Unparsed.value(arrival.event().data())));
         return byKey;
     }
 

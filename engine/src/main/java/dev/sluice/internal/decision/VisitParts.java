@@ -42,6 +42,11 @@ final class VisitParts {
         return new OpenVisit(row, visit, new BitSet());
     }
 
+    static OpenVisit openWithoutKeys(TaskRow row) {
+        Visit visit = Visit.of(row);
+        return new OpenVisit(row, visit, visit.keys == null ? new BitSet() : visit.keys.places());
+    }
+
     /** The visit with the subscription of that number, and without reading the other keys of a list that has it. */
     static OpenVisit openFor(Facts facts, TaskRow row, int number, String key) {
         Visit visit = Visit.of(row);

@@ -12,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
@@ -27,7 +29,7 @@ final class Visits {
     /** Opens the visit of a task that the decision acts on, guarding it. */
     OpenVisit take(TaskRow row) {
         edit.unit.guard(Guard.Task.of(row));
-        return load(row);
+        return load(row, task -> VisitParts.open(edit.facts, task));
     }
 
     /** The same for a visit that is opened already. */
@@ -46,12 +48,31 @@ final class Visits {
 
     /** Every visit that has not ended, by id. */
     List<OpenVisit> all() {
+        return all(row -> VisitParts.open(edit.facts, row));
+    }
+
+    /** The same without their long lists of keys, which ending them does not need. */
+    List<OpenVisit> allToEnd() {
+        return all(VisitParts::openWithoutKeys);
+    }
+
+    /** The task of a visit that has been ended or given an event, though earlier ones are kept for it. */
+    Optional<TaskRow> aheadOfKeptEvents() {
+        for (OpenVisit open : byId.values()) {
+            if (open.owesKeptEvents && (open.ended || open.tookEvent)) {
+                return Optional.ofNullable(open.stored);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<OpenVisit> all(Function<TaskRow, OpenVisit> opener) {
         edit.relyOnWholeInstance();
         if (loaded < edit.before.head().visits()) {
             edit.facts.get(new Read.TasksOf(edit.id())).stream()
                     .filter(VisitRows::standsForVisit)
                     .sorted(Comparator.comparing(TaskRow::id))
-                    .forEach(this::load);
+                    .forEach(row -> load(row, opener));
         }
         return byId.values().stream().filter(open -> !open.ended).toList();
     }
@@ -98,10 +119,10 @@ final class Visits {
         byId.values().forEach(open -> new VisitRows(edit, open).write());
     }
 
-    private OpenVisit load(TaskRow row) {
+    private OpenVisit load(TaskRow row, Function<TaskRow, OpenVisit> opener) {
         return byId.computeIfAbsent(row.id(), id -> {
             loaded++;
-            return VisitParts.open(edit.facts, row);
+            return opener.apply(row);
         });
     }
 }

@@ -43,13 +43,17 @@ public final class HttpCaller {
         this.tokens = new AccessTokens(transport, clock);
     }
 
-    /** To be called on a virtual thread, where an interrupt also ends a wait on the network. */
-    public Outcome call(Assignment assignment, Map<String, String> traceHeaders) throws InterruptedException {
+    /**
+     * To be called on a virtual thread, where an interrupt also ends a wait on the network. {@code awaitRoom} is run
+     * before a large answer is read.
+     */
+    public Outcome call(Assignment assignment, Map<String, String> traceHeaders, Runnable awaitRoom)
+            throws InterruptedException {
         HttpRequestSpec spec = Json.read(Objects.requireNonNull(assignment.input()), HttpRequestSpec.class);
         Secrets secrets = new Secrets(knownSecrets);
         Outcomes outcomes = new Outcomes(spec, assignment, secrets, limits);
         try {
-            Answer answer = new Call(spec, assignment, traceHeaders, secrets).send();
+            Answer answer = new Call(spec, assignment, traceHeaders, secrets, awaitRoom).send();
             return isRedirect(answer)
                     ? new Outcome.Fatal("The request was redirected more than " + MOST_REDIRECTS + " times")
                     : outcomes.of(answer, Instant.ofEpochMilli(clock.getAsLong()));
@@ -77,6 +81,7 @@ public final class HttpCaller {
         private final HttpRequestSpec spec;
         private final Secrets secrets;
         private final boolean keepsResult;
+        private final Runnable awaitRoom;
         private final URI first;
         /** For every host. */
         private final Map<String, String> common;
@@ -85,9 +90,15 @@ public final class HttpCaller {
 
         private final @Nullable HttpEntity body;
 
-        Call(HttpRequestSpec spec, Assignment assignment, Map<String, String> traceHeaders, Secrets secrets)
+        Call(
+                HttpRequestSpec spec,
+                Assignment assignment,
+                Map<String, String> traceHeaders,
+                Secrets secrets,
+                Runnable awaitRoom)
                 throws IOException {
             this.spec = spec;
+            this.awaitRoom = awaitRoom;
             this.secrets = secrets;
             this.keepsResult = assignment.keepsResult();
             this.common = new HashMap<>(traceHeaders);
@@ -140,7 +151,9 @@ public final class HttpCaller {
             headers.putAll(common);
             headers.putAll(isFirstHost(target) ? own : Map.of());
             return transport.exchange(
-                    new Transport.Request(role, method, target, headers, sent), status -> keepsResult || status >= 400);
+                    new Transport.Request(role, method, target, headers, sent),
+                    status -> keepsResult || status >= 400,
+                    awaitRoom);
         }
 
         private boolean isFirstHost(URI target) {

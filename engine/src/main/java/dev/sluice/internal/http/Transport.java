@@ -2,6 +2,7 @@ package dev.sluice.internal.http;
 
 import dev.sluice.internal.expression.Wording;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -36,6 +37,7 @@ final class Transport {
     /** A node's slots bound its requests, so the pool need not. */
     private static final int MOST_CONNECTIONS = 100_000;
 
+    private static final int LITTLE_BYTES = 16 << 10;
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]++");
 
     private final AllowList allowed;
@@ -78,6 +80,11 @@ final class Transport {
 
     /** {@code wantsBody} is asked with the status. */
     Answer exchange(Request request, IntPredicate wantsBody) throws IOException {
+        return exchange(request, wantsBody, () -> {});
+    }
+
+    /** {@code awaitRoom} is run before more than a little of a body is read. */
+    Answer exchange(Request request, IntPredicate wantsBody, Runnable awaitRoom) throws IOException {
         requireAllowed(request.role(), request.target());
         HttpUriRequestBase message = messageOf(request);
         ClassicHttpResponse response = client().executeOpen(null, message, null);
@@ -88,7 +95,7 @@ final class Transport {
             }
             // A short body is read even if it is not wanted, which keeps the connection for the next request.
             boolean isShort = body.getContentLength() >= 0 && body.getContentLength() <= 8 << 10;
-            byte[] bytes = (wantsBody.test(response.getCode()) || isShort) ? read(body.getContent()) : null;
+            byte[] bytes = (wantsBody.test(response.getCode()) || isShort) ? read(body.getContent(), awaitRoom) : null;
             String packedAs = Objects.requireNonNullElse(body.getContentEncoding(), "identity");
             if (bytes == null || bytes.length == 0) {
                 return new Answer(request.target(), response, bytes, null);
@@ -96,7 +103,7 @@ final class Transport {
             InputStream unpacked = unpacking(new ByteArrayInputStream(bytes), packedAs);
             return unpacked == null
                     ? new Answer(request.target(), response, bytes, packedAs)
-                    : new Answer(request.target(), response, read(unpacked), null);
+                    : new Answer(request.target(), response, read(unpacked, awaitRoom), null);
         } finally {
             // A body that was read to its end has given its connection back. Closing any other would read the rest.
             message.cancel();
@@ -115,13 +122,19 @@ final class Transport {
     }
 
     /** Null past the limit. */
-    private byte @Nullable [] read(InputStream content) throws IOException {
-        byte[] bytes = content.readNBytes(mostAnswerBytes);
-        if (content.read() >= 0) {
+    private byte @Nullable [] read(InputStream content, Runnable awaitRoom) throws IOException {
+        byte[] start = content.readNBytes(LITTLE_BYTES);
+        if (start.length == LITTLE_BYTES) {
+            awaitRoom.run();
+        }
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        all.writeBytes(start);
+        all.writeBytes(content.readNBytes(Math.max(0, mostAnswerBytes - start.length)));
+        if (start.length > mostAnswerBytes || content.read() >= 0) {
             return null;
         }
         content.close();
-        return bytes;
+        return all.toByteArray();
     }
 
     private static HttpUriRequestBase messageOf(Request request) {

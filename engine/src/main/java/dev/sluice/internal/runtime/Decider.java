@@ -57,6 +57,7 @@ public final class Decider {
         } finally {
             run.leaveLane();
             run.hold.close();
+            run.outcomes.close();
             run.recordOutcomesNotTaken();
         }
     }
@@ -108,12 +109,14 @@ public final class Decider {
 
         private final Room.Hold hold = node.rooms.decisions.hold();
         private final LongWalks.Pace pace = longWalks.pace();
+        private final Room.Hold outcomes = node.rooms.outcomes.hold();
         private Lanes.@Nullable Held lane;
         /** The room that the last round could not have, and for whom. */
         private long lackingBytes;
 
         private String owner = "";
         private boolean usesCache = true;
+        private boolean runsInline = true;
         private int faults;
 
         Run(Request request, Function<Facts, Decision<T>> decision) {
@@ -146,7 +149,7 @@ public final class Decider {
                 request.assumed.accept(facts);
             }
             facts.beforeEachStep(this::keepPace);
-            if (!request.runsInline) {
+            if (!request.runsInline || !runsInline) {
                 facts.runNothingInline();
             }
             boolean beganWithKnown = round == 0 && request.known != null;
@@ -197,13 +200,16 @@ public final class Decider {
                 }
                 if (need instanceof Missing.InlineRun run) {
                     // No guard can undo a handler, so it must not begin on facts from before a stop or a cancel.
-                    if (beganWithKnown || !confirmFlows()) {
+                    if (!runsInline || beganWithKnown || !confirmFlows()) {
                         return null;
                     }
                     leaveLane();
-                    runInline(run.assignment());
+                    if (!runInline(run.assignment(), facts)) {
+                        return null;
+                    }
                     facts.advanceTo(node.now());
-                    facts.runInlineWith(next -> unconfirmed.isEmpty() && runInline(next) == facts.now());
+                    facts.runInlineWith(
+                            next -> unconfirmed.isEmpty() && runInline(next, facts) && node.now() == facts.now());
                 } else if (need instanceof Missing.Trace(StartRequest start)) {
                     memory.traces.put(
                             start.id(),
@@ -236,14 +242,21 @@ public final class Decider {
             }
         }
 
-        /** Gives the time at which it had ended. */
-        private long runInline(Assignment assignment) {
-            pace.rest();
-            memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
-                notTaken.put(key, assignment.withoutData());
-                return node.handlers.run(assignment, null);
-            });
-            return node.now();
+        /** A handler may hang, so the facts move to the room of attempts. If that has none, it is to wait as a task does. */
+        private boolean runInline(Assignment assignment, Facts facts) {
+            try (Room.Hold attempt = node.rooms.attempts.hold()) {
+                if (!attempt.tryCover(assignment.flow(), facts.bytes())) {
+                    runsInline = false;
+                    return false;
+                }
+                hold.release();
+                pace.rest();
+                memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
+                    notTaken.put(key, assignment.withoutData());
+                    return node.handlers.run(assignment, null, outcomes);
+                });
+                return true;
+            }
         }
 
         void recordOutcomesNotTaken() {

@@ -5,6 +5,7 @@ import dev.sluice.TaskContext;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.StoredRow;
 import dev.sluice.internal.store.VariableDelta;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,10 +29,12 @@ final class HandlerContext implements TaskContext {
     private final Assignment assignment;
     private final Bounds bounds;
     private final BooleanSupplier isCancelled;
+    private final Room.Hold room;
     private final Map<String, String> set = new HashMap<>();
     private final Set<String> unset = new HashSet<>();
 
-    HandlerContext(Assignment assignment, Bounds bounds, BooleanSupplier isCancelled) {
+    HandlerContext(Assignment assignment, Bounds bounds, BooleanSupplier isCancelled, Room.Hold room) {
+        this.room = room;
         this.isCancelled = isCancelled;
         this.assignment = assignment;
         this.bounds = bounds;
@@ -91,9 +94,12 @@ final class HandlerContext implements TaskContext {
     }
 
     @Override
-    public synchronized void set(String name, @Nullable Object value) {
-        set.put(name, storable(() -> bounds.variable(name, value)));
-        unset.remove(name);
+    public void set(String name, @Nullable Object value) {
+        String json = covered(() -> bounds.variable(name, value));
+        synchronized (this) {
+            set.put(name, json);
+            unset.remove(name);
+        }
     }
 
     @Override
@@ -103,7 +109,7 @@ final class HandlerContext implements TaskContext {
     }
 
     String resultText(@Nullable Object result) {
-        return storable(() -> bounds.value("handler's result", result));
+        return covered(() -> bounds.value("handler's result", result));
     }
 
     synchronized VariableDelta changes() {
@@ -116,5 +122,14 @@ final class HandlerContext implements TaskContext {
         } catch (SluiceException e) {
             throw new Unstorable(e);
         }
+    }
+
+    /** Writes a value as text once there is room for it, besides what is set. */
+    private String covered(Supplier<String> write) {
+        return room.fit(assignment.flow(), () -> storable(write), json -> json.length() + bytesSet());
+    }
+
+    private synchronized long bytesSet() {
+        return StoredRow.bytesOf(set);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.BusinessError;
+import dev.sluice.Limits;
 import dev.sluice.TaskContext;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
@@ -45,14 +46,15 @@ final class Handlers {
                 node::now);
     }
 
-    /** {@code lease} is null for an inline step. */
-    Outcome run(Assignment assignment, @Nullable Lease lease) {
+    /** {@code lease} is null for an inline step. {@code room} comes to cover the outcome. */
+    Outcome run(Assignment assignment, @Nullable Lease lease, Room.Hold room) {
         BooleanSupplier isCancelled = () -> node.cancellations.isCancelled(assignment.instanceId(), lease);
         Long limit = assignment.timeLimitMillis() == null && assignment.channel() == null
                 ? Long.valueOf(HTTP_TIME_LIMIT_MILLIS)
                 : assignment.timeLimitMillis();
-        Outcome outcome =
-                limit == null ? attempt(assignment, isCancelled) : attemptWithin(limit, assignment, isCancelled);
+        Outcome outcome = limit == null
+                ? attempt(assignment, isCancelled, room)
+                : attemptWithin(limit, assignment, isCancelled, room);
         // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
         Thread.interrupted();
         return outcome;
@@ -62,11 +64,12 @@ final class Handlers {
         http.close();
     }
 
-    private Outcome attemptWithin(long limitMillis, Assignment assignment, BooleanSupplier isCancelled) {
+    private Outcome attemptWithin(
+            long limitMillis, Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
         long deadline = node.now() + limitMillis;
         CompletableFuture<Outcome> first = new CompletableFuture<>();
         Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
-            Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean());
+            Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
             // A failure is most likely the interrupt's doing, and history has one already.
             if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
                 node.threads.spawn(() -> node.cancellations.recordLate(assignment, outcome));
@@ -86,22 +89,25 @@ final class Handlers {
         return first.resultNow();
     }
 
-    private Outcome attempt(Assignment assignment, BooleanSupplier isCancelled) {
+    private Outcome attempt(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
         MDC.put("flow", assignment.flow());
         MDC.put("instance", assignment.instanceId());
         try {
-            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled));
+            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled, room));
         } finally {
             MDC.remove("flow");
             MDC.remove("instance");
         }
     }
 
-    private Outcome outcomeOf(Assignment assignment, BooleanSupplier isCancelled) {
-        HandlerContext context = new HandlerContext(assignment, bounds, isCancelled);
+    private Outcome outcomeOf(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+        HandlerContext context = new HandlerContext(assignment, bounds, isCancelled, room);
         try {
             if (assignment.channel() == null) {
-                return http.call(assignment, Traces.currentHeaders());
+                return http.call(
+                        assignment,
+                        Traces.currentHeaders(),
+                        () -> room.cover(assignment.flow(), node.settings.limits.get(Limits.Name.HTTP_ANSWER_BYTES)));
             }
             Object result = node.settings
                     .handlers

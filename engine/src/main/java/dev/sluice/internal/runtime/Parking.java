@@ -7,8 +7,10 @@ import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParkedStream;
+import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Parcel;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
@@ -106,7 +108,10 @@ public final class Parking {
         long left = run.events().size() - (long) taken;
         ParkedStream parked = new ParkedStream(sink, run.stream(), failure, node.now(), 0, left);
         move(unit, run, taken, parked);
-        unit.putNext(ParkedStream.key(sink, run.stream()), Document.ABSENT, nextTry(parked), Json.write(parked));
+        DocumentKey key = ParkedStream.key(sink, run.stream());
+        // Its revisions begin at the time, so that none is mistaken for one of an earlier parking.
+        unit.guard(new Guard.DocumentRevision(key, Document.ABSENT))
+                .put(new Document(key, Math.max(1, node.now()), nextTry(parked), Json.write(parked)));
     }
 
     /** Has the runs of parked streams join them, and gives the others. */
@@ -137,10 +142,19 @@ public final class Parking {
 
     /** Some of the streams that are to be offered again now. */
     List<Document> due() {
+        long now = node.now();
         String own = ParkedStream.all(sink).id();
-        return node.store.findExpiredDocuments(Shelf.PARKED, node.now(), 5 * BATCH).stream()
+        List<Document> ofAllSinks = node.store.findExpiredDocuments(Shelf.PARKED, now, BATCH);
+        List<Document> due = ofAllSinks.stream()
                 .filter(document -> document.id().startsWith(own))
                 .toList();
+        // A sink that no node runs may fill every batch.
+        return due.isEmpty() && Batch.isFull(ofAllSinks, BATCH)
+                ? streams()
+                        .filter(stream -> Objects.requireNonNull(stream.expiresAt()) <= now)
+                        .limit(BATCH)
+                        .toList()
+                : due;
     }
 
     Parcels firstParcelsOf(ParkedStream parked) {

@@ -167,6 +167,9 @@ public final class Relay {
             ParkedStream parked = ParkedStream.of(document);
             long takenBefore = refusals.taken();
             any |= leasing(SinkList.shareOf(parked.stream()), () -> {
+                if (!node.store.findDocument(document.key()).equals(Optional.of(document))) {
+                    return false;
+                }
                 Parcels first = parking.firstParcelsOf(parked);
                 Progress progress = offerSingly(first.events());
                 UnitOfWork.Builder unit = UnitOfWork.builder(Parcel.SINKS, node.now());

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * reading it, so work reads first and then asks. If there is no room, it lets go of all it has, waits, and reads again.
  * So nobody waits while holding room, and there can be no deadlock.
  *
- * <p>Owners, mostly flows, take turns. The last quarter is only for those that hold nothing.
+ * <p>Owners, mostly flows, take turns. Beyond three eighths the room is rationed, so that work that hangs on to it leaves
+ * enough for the others, however large.
  */
 public final class Room {
     /** Work with no more than this needs no room, and so never waits behind large work. */
@@ -32,7 +33,7 @@ public final class Room {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final long capacity;
-    /** Anything larger counts as this, and so runs beside nothing but the last quarter. */
+    /** Anything larger counts as this, so no two such are ever held at once. */
     private final long largest;
 
     private final Lock lock = new ReentrantLock();
@@ -46,7 +47,7 @@ public final class Room {
 
     Room(long capacity) {
         this.capacity = capacity;
-        this.largest = capacity - capacity / 4;
+        this.largest = capacity / 8 * 5;
     }
 
     /** Holds nothing yet. */
@@ -105,6 +106,13 @@ public final class Room {
             }
         }
 
+        /** For work that has yet to get its data, and so nothing to let go of. */
+        void cover(String wantedBy, long bytes) {
+            if (!tryCover(wantedBy, bytes)) {
+                await(wantedBy, bytes);
+            }
+        }
+
         /** Gets something that it then covers. {@code get} is called again after each wait. */
         public <T> T fit(String wantedBy, Supplier<T> get, ToLongFunction<T> bytesOf) {
             return fit(wantedBy, get, bytesOf, () -> {});
@@ -150,7 +158,14 @@ public final class Room {
     }
 
     private boolean fits(Hold hold, long bytes) {
-        return used - hold.held + bytes <= (holdsMore(hold) ? largest : capacity);
+        long usedAfter = used - hold.held + bytes;
+        return holdsMore(hold) ? usedAfter <= capacity - largest || isWithinRation(hold, bytes) : usedAfter <= capacity;
+    }
+
+    /** Whether its owner would have no more than a quarter of what is then left. */
+    private boolean isWithinRation(Hold hold, long bytes) {
+        long more = bytes - hold.held;
+        return 4 * (heldByOwner.getOrDefault(hold.owner, 0L) + more) <= capacity - used - more;
     }
 
     private boolean holdsMore(Hold hold) {
@@ -183,13 +198,14 @@ public final class Room {
         }
     }
 
-    /** An owner that holds some does not pass one that holds none, or something very large might never fit. */
+    /** Beyond its ration, an owner does not pass one that holds nothing, or something very large might never fit. */
     private @Nullable Waiter nextThatFits() {
         boolean oneHasNothing = false;
         for (Deque<Waiter> line : waiting.values()) {
             Waiter first = line.getFirst();
             boolean holds = holdsMore(first.hold());
-            if (!(holds && oneHasNothing) && fits(first.hold(), first.bytes())) {
+            if ((!holds || !oneHasNothing || isWithinRation(first.hold(), first.bytes()))
+                    && fits(first.hold(), first.bytes())) {
                 return first;
             }
             oneHasNothing |= !holds;

@@ -11,20 +11,20 @@ public final class Rooms {
     /** What handlers have been given, for as long as they run. */
     final Room attempts;
 
-    /** What hosts have answered to {@code http} steps, until it is committed. */
-    final Room outcomes;
-
     /** What chores go through, such as the children that a round starts. */
     final Room batches;
+
+    /** What handlers and hosts have answered, until it is committed. */
+    final Room outcomes;
 
     /** Facts and units. On its way to the database, text is copied several times over. */
     final Room decisions;
 
     Rooms(long heapBytes) {
         answers = new Room(heapBytes / 16);
-        attempts = new Room(heapBytes / 16);
-        outcomes = new Room(heapBytes / 64);
+        attempts = new Room(heapBytes / 12);
         batches = new Room(heapBytes / 32);
-        decisions = new Room(heapBytes / 48);
+        outcomes = new Room(heapBytes / 32);
+        decisions = new Room(heapBytes / 32);
     }
 }

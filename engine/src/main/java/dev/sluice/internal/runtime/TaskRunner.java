@@ -110,13 +110,15 @@ final class TaskRunner {
             return;
         }
         job.isInDoubt = false;
-        Outcome outcome = node.handlers.run(assignment, job.task.lease());
-        boolean recorded = persistently(
-                job,
-                first -> node.decider.decide(
-                        job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
-        if (!recorded && !job.isInDoubt) {
-            node.cancellations.recordLate(assignment, outcome);
+        try (Room.Hold room = node.rooms.outcomes.hold()) {
+            Outcome outcome = node.handlers.run(assignment, job.task.lease(), room);
+            boolean recorded = persistently(
+                    job,
+                    first -> node.decider.decide(
+                            job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
+            if (!recorded && !job.isInDoubt) {
+                node.cancellations.recordLate(assignment, outcome);
+            }
         }
     }
 

@@ -48,7 +48,7 @@ public final class Visit {
     /** The keys of its own wait, if they are so many that they are stored apart. They are not in {@code subscriptions} as stored. */
     public @Nullable KeyList keys;
 
-    /** More events are kept for it than one commit takes. Its alarm is due, and new events queue behind those. */
+    /** More events are kept for it than one commit takes. Its alarm is due, and nothing else ends it or reaches it first. */
     public boolean behind;
 
     /** Of a join: the fork that opened it. */

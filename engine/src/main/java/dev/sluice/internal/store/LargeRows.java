@@ -31,19 +31,16 @@ final class LargeRows {
     <T extends StoredRow, K> List<T> batch(
             int limit, Function<Skim, List<T>> read, Again<T> again, Function<T, K> keyOf) {
         Skim skim = Skim.of(limit);
-        return ifWhole(read.apply(skim))
-                .orElseGet(() -> inTurn(() -> {
-                    Optional<List<T>> whole;
-                    do {
-                        whole = complete(read.apply(skim), again, keyOf);
-                    } while (whole.isEmpty());
-                    return whole.get();
-                }));
+        Optional<List<T>> whole = Optional.empty();
+        while (whole.isEmpty()) {
+            whole = ifWhole(read.apply(skim)).or(() -> inTurn(() -> complete(read.apply(skim), limit, again, keyOf)));
+        }
+        return whole.get();
     }
 
-    /** Empty if a row has gone meanwhile, since a batch that is short would pass for the last. */
+    /** Empty if rows that have gone meanwhile leave it so short that it would pass for the last. */
     private static <T extends StoredRow, K> Optional<List<T>> complete(
-            List<T> skimmed, Again<T> again, Function<T, K> keyOf) {
+            List<T> skimmed, int limit, Again<T> again, Function<T, K> keyOf) {
         List<T> whole = new ArrayList<>();
         Map<K, T> readAgain = new HashMap<>();
         long bytes = 0;
@@ -61,13 +58,12 @@ final class LargeRows {
                         .findFirst()
                         .orElse(null);
             }
-            if (row == null) {
-                return Optional.empty();
+            if (row != null) {
+                whole.add(row);
+                bytes += row.bytes();
             }
-            whole.add(row);
-            bytes += row.bytes();
         }
-        return Optional.of(whole);
+        return skimmed.size() < limit || Batch.isFull(whole, limit) ? Optional.of(whole) : Optional.empty();
     }
 
     private static <T extends StoredRow> Optional<List<T>> ifWhole(List<T> rows) {

@@ -70,7 +70,7 @@ public sealed interface Read<T> {
     record Sift(DocumentKey prefix, String after, int limit, Sieve sieve) implements Read<List<Document>> {
         private static final int MOST_AT_ONCE = 1_000;
 
-        /** Must be a value, such as a record. */
+        /** Two that pass the same documents are to be equal. */
         public interface Sieve {
             Optional<Document> pass(Document document);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -34,11 +35,26 @@ class RoomTest {
 
         assertThat(room.hold().tryCover("a", MB)).isFalse();
         assertThat(room.hold().tryCover("a", Room.FREE_BYTES)).isTrue();
-        assertThat(room.hold().tryCover("b", 3 * MB)).isFalse();
-        assertThat(room.hold().tryCover("b", 2 * MB)).isTrue();
+        assertThat(room.hold().tryCover("b", 4 * MB)).isFalse();
+        assertThat(room.hold().tryCover("b", 3 * MB)).isTrue();
 
         huge.close();
         assertThat(room.hold().tryCover("c", 100 * MB)).isTrue();
+    }
+
+    private long fill(String owner) {
+        return LongStream.iterate(0, holds -> room.hold().tryCover(owner, MB / 16), holds -> holds + 1)
+                .count();
+    }
+
+    @Test
+    void anOwnerThatHangsOnToAllItCanLeavesRoomForManyOrForTheLargest() {
+        assertThat(fill("hangs")).isEqualTo(48);
+        try (Room.Hold huge = room.hold()) {
+            assertThat(huge.tryCover("b", 100 * MB)).isTrue();
+        }
+        assertThat(fill("b")).isEqualTo(16);
+        assertThat(fill("c")).isEqualTo(12);
     }
 
     @Test
