@@ -12,7 +12,6 @@ import dev.sluice.HistoryEvent;
 import dev.sluice.InFlight;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
-import dev.sluice.Limits;
 import dev.sluice.NewInstance;
 import dev.sluice.Publication;
 import dev.sluice.Sluice;

@@ -3,14 +3,21 @@ package dev.sluice.acceptance.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.BusinessError;
+import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
+import dev.sluice.Sluice;
+import dev.sluice.SluiceException;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.memory.MemoryStore;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class FailedCatchTest {
     private static String flow(String step, String catches) {
@@ -94,6 +101,26 @@ class FailedCatchTest {
 
             assertThat(List.of(problem(rig, stuck), problem(rig, retrying)))
                     .allMatch(problem -> problem.contains("out of order"));
+        }
+    }
+
+    @Test
+    void theNewCatchesWaitForTheUpgradeToBeFinished() {
+        try (Sluice sluice =
+                Sluice.builder().store(MemoryStore.at(StoreFormat.V0_1)).build()) {
+            List<FlowFile> files = Stream.of("c: {failed: true, next: done}", "c: {error: a, result: b, next: done}")
+                    .map(catches -> FlowFile.of(flow("type: external", catches)))
+                    .toList();
+            files.forEach(file -> Rig.assertRefused(
+                    SluiceException.Code.UPGRADE_UNFINISHED,
+                    "/catch/c/",
+                    () -> sluice.flows().publish(file, InFlight.KEEP)));
+
+            sluice.upgrade().finish();
+
+            assertThat(files)
+                    .allMatch(
+                            file -> sluice.flows().publish(file, InFlight.KEEP).added());
         }
     }
 }

@@ -48,7 +48,9 @@ public final class Analysis {
             when sum.operator() == Arithmetic.ADD -> joinsUnencoded(sum.left()) || isUnencoded(sum.right());
             case Expr.If choice -> joinsUnencoded(choice.then()) || joinsUnencoded(choice.otherwise());
             case Expr.Call call
-            when call.function().equals("string join") && call.arguments().getFirst() instanceof Expr.ListOf parts ->
+            when call.function().equals("string join")
+                    && call.builtin() != null
+                    && call.arguments().getFirst() instanceof Expr.ListOf parts ->
                 parts.items().stream().skip(1).anyMatch(Analysis::isUnencoded);
             default -> false;
         };
