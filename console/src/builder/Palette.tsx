@@ -1,12 +1,12 @@
 import { CATCH_KINDS, STEP_KINDS, TRIGGER_KINDS, type Kind } from "../diagram/kinds";
-import { STEP_TYPES } from "../model/flow";
+import { CATCH_CAUSES, STEP_TYPES } from "../model/flow";
 import type { Part } from "./useEditor";
 
 export const PART_MEDIA_TYPE = "application/x-sluice-part";
 
 const GROUPS: [string, [Kind, Part][]][] = [
   ["Steps", STEP_TYPES.map((step) => [STEP_KINDS[step], { step }])],
-  ["Catches", (["time", "event", "error"] as const).map((cause) => [CATCH_KINDS[cause], { catch: cause }])],
+  ["Catches", CATCH_CAUSES.map((cause) => [CATCH_KINDS[cause], { catch: cause }])],
   ["Triggers", (["event", "cron"] as const).map((trigger) => [TRIGGER_KINDS[trigger], { trigger }])],
 ];
 

@@ -1,6 +1,7 @@
 import {
   CalendarClock,
   CircleStop,
+  CircleX,
   Clock,
   Code,
   GitFork,
@@ -49,7 +50,18 @@ export const STEP_KINDS: Record<StepType, Kind> = {
 export const CATCH_KINDS: Record<CatchCause, Kind> = {
   time: { label: "After a time", help: "Another way on, when a step takes too long.", icon: Clock, family: "wait" },
   event: { label: "On an event", help: "Another way on, when an event comes first.", icon: Zap, family: "wait" },
-  error: { label: "On an error", help: "Another way on, when a step fails.", icon: TriangleAlert, family: "wait" },
+  error: {
+    label: "On an error",
+    help: "Another way on, when a step raises an error.",
+    icon: TriangleAlert,
+    family: "wait",
+  },
+  failed: {
+    label: "On failure",
+    help: "Another way on, in place of an incident, when the attempts are spent.",
+    icon: CircleX,
+    family: "wait",
+  },
 };
 
 export const TRIGGER_KINDS: Record<TriggerKind, Kind> = {

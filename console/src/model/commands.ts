@@ -20,6 +20,7 @@ const NEW_CATCHES: Record<CatchCause, [string, JsonObject]> = {
   time: ["timeout", { after: "1h" }],
   event: ["on-event", { event: "" }],
   error: ["on-error", { error: "*" }],
+  failed: ["on-failure", { failed: true }],
 };
 const NEW_TRIGGERS: Record<TriggerKind, [string, JsonObject]> = {
   event: ["on-event", { event: "" }],

@@ -19,7 +19,8 @@ export const STEP_TYPES = [
 ] as const;
 
 export type StepType = (typeof STEP_TYPES)[number];
-export type CatchCause = "time" | "event" | "error";
+export const CATCH_CAUSES = ["time", "event", "error", "failed"] as const;
+export type CatchCause = (typeof CATCH_CAUSES)[number];
 export type TriggerKind = "event" | "cron";
 
 /** Stands for the flow's start and triggers, on the canvas and in `layout`. No step can have this id. */
@@ -63,7 +64,7 @@ export function typeOf(step: Json | undefined): StepType | undefined {
 }
 
 export function causeOf(handler: Json | undefined): CatchCause {
-  return at(handler, "error") !== undefined ? "error" : at(handler, "event") !== undefined ? "event" : "time";
+  return (["error", "failed", "event"] as const).find((name) => at(handler, name) !== undefined) ?? "time";
 }
 
 export function triggerKindOf(trigger: Json | undefined): TriggerKind {
@@ -73,6 +74,7 @@ export function triggerKindOf(trigger: Json | undefined): TriggerKind {
 export function causesAllowedOn(type: StepType | undefined): CatchCause[] {
   switch (type) {
     case "external":
+      return ["time", "event", "error", "failed"];
     case "call":
       return ["time", "event", "error"];
     case "timer":
@@ -80,7 +82,7 @@ export function causesAllowedOn(type: StepType | undefined): CatchCause[] {
       return ["time", "event"];
     case "task":
     case "http":
-      return ["time", "error"];
+      return ["time", "error", "failed"];
     default:
       return [];
   }

@@ -12,6 +12,8 @@ interface Options {
   byIds?: boolean;
   /** The flow says nothing about positions. */
   keepsLayout?: boolean;
+  /** A map that has become empty, such as that of a step's catches, is left out. */
+  dropsEmptied?: boolean;
   /** The flow of the known parts. The steps that this one shares with it need not be read again. */
   since?: FlowJson;
 }
@@ -84,6 +86,11 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
     const { isValue, members = {}, links = [], groups = [] } = SHAPES[partOf(parts, key).kind];
     const fields: Part["fields"] = {};
     const slots = new Map<string, Json>();
+    const isEmptied = (field: string, inner: Json) =>
+      options.dropsEmptied &&
+      (field in members || groups.includes(field)) &&
+      equal(inner, {}) &&
+      partOf(parts, key).fields[field] === undefined;
     const sort = (field: string, inner: Json) => {
       const target = links.includes(field) && typeof inner === "string" ? stepsByName.get(inner) : undefined;
       const memberKind = members[field];
@@ -91,7 +98,7 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
       if (isGroup) for (const [name, each] of fieldsOf(inner)) sort(field + pointerOf([name]), each);
       else if (memberKind && (SHAPES[memberKind].isNamed ? namesOf : itemsOf)(inner).length > 0)
         slots.set(field, inner);
-      else fields[field] = target === undefined ? inner : { step: target };
+      else if (!isEmptied(field, inner)) fields[field] = target === undefined ? inner : { step: target };
     };
     sort("", value);
     update(key, { fields, sequence: namesOf(value) });

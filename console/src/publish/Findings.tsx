@@ -1,7 +1,9 @@
+import { pathOf, type Path } from "../model/json";
 import { count, list } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Changes } from "./Changes";
 import { describeImpact, describeRenames } from "./impact";
+import { ProblemList } from "./ProblemList";
 import type { Review } from "./sources";
 
 export function Differences({ review, hasUnsaved }: { review: Review; hasUnsaved: boolean }) {
@@ -48,5 +50,29 @@ export function Effects({ review: { impact, details, inFlight, changes, flow } }
         </ul>
       )}
     </Notice>
+  );
+}
+
+interface FaultsProps {
+  faults: { path: string; message: string }[];
+  areWarnings?: boolean;
+  onShow?: (path: Path) => void;
+}
+
+export function Faults({ faults, areWarnings = false, onShow }: FaultsProps) {
+  const { length } = faults;
+  return (
+    <div role="alert" className="fields">
+      <h3>
+        {areWarnings
+          ? count(length, "warning")
+          : `${count(length, "problem keeps", "problems keep")} this from being published`}
+      </h3>
+      <ProblemList
+        areWarnings={areWarnings}
+        problems={faults.map(({ path, message }) => ({ path: pathOf(path), message }))}
+        onShow={onShow}
+      />
+    </div>
   );
 }

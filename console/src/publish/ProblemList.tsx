@@ -4,15 +4,16 @@ import { placeOf } from "./places";
 const MOST_SHOWN = 50;
 
 interface Props {
-  label?: string;
+  /** They do not keep it from being published. */
+  areWarnings?: boolean;
   problems: { path: Path; message: string }[];
   /** Leads to the field. */
   onShow?: (path: Path) => void;
 }
 
-export function ProblemList({ label = "Problems", problems, onShow }: Props) {
+export function ProblemList({ areWarnings = false, problems, onShow }: Props) {
   return (
-    <ul className="problems" aria-label={label}>
+    <ul className={areWarnings ? "problems warnings" : "problems"} aria-label={areWarnings ? "Warnings" : "Problems"}>
       {problems.slice(0, MOST_SHOWN).map(({ path, message }, i) => (
         <li key={i}>
           {path.length > 0 &&

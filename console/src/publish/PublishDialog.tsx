@@ -3,16 +3,15 @@ import { useEffect, useRef, useState } from "react";
 import { outage } from "../api/client";
 import { hasCode } from "../api/errors";
 import type { InFlight } from "../api/types";
-import { pathOf, type Path } from "../model/json";
+import type { Path } from "../model/json";
 import { Dialog } from "../ui/Dialog";
 import { count, list } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Failure, Loading } from "../ui/States";
 import { useStore } from "../ui/store";
-import { Differences, Effects } from "./Findings";
+import { Differences, Effects, Faults } from "./Findings";
 import { CHOICES, firesMoreThan } from "./impact";
 import { Outcome } from "./Outcome";
-import { ProblemList } from "./ProblemList";
 import type { Review, Source } from "./sources";
 
 /** This author's work that is not in the draft. */
@@ -57,6 +56,8 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
     meta: { showsFailure: true },
   });
   const review = preview.isPlaceholderData ? undefined : preview.data;
+  // A node of 0.1.0 answers without them.
+  const { warnings = [] } = { ...preview.data };
   const error = preview.error ?? publishing.error;
   const outdated = whyOutdated(error, publishing.error !== null);
   const isReady =
@@ -99,6 +100,7 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
           </Notice>
         )}
         {preview.data && <Differences review={preview.data} hasUnsaved={leftOut.length > 0} />}
+        {warnings.length > 0 && <Faults faults={warnings} areWarnings onShow={onShow && show} />}
         {preview.data?.current && (
           <Choices value={inFlight} disabled={publishing.isPending || outdated !== undefined} onChange={setInFlight} />
         )}
@@ -208,11 +210,5 @@ function Waiting({ isSaving }: { isSaving: boolean }) {
 
 function Refusal({ error, onShow }: { error: Error; onShow?: (path: Path) => void }) {
   const problems = hasCode(error, "invalid-flow") ? error.problem.problems : undefined;
-  if (!problems) return <Failure error={error} />;
-  return (
-    <div role="alert" className="fields">
-      <h3>{count(problems.length, "problem keeps", "problems keep")} this from being published</h3>
-      <ProblemList problems={problems.map(({ path, message }) => ({ path: pathOf(path), message }))} onShow={onShow} />
-    </div>
-  );
+  return problems ? <Faults faults={problems} onShow={onShow} /> : <Failure error={error} />;
 }

@@ -81,7 +81,13 @@ test("each type of step has a form whose fields the server takes", async ({ page
   await button(form(page), "Add header").click();
   await button(form(page), "Secret").click();
   await fill("Value", "TOKEN");
-  await form(page).getByText("Retries").click();
+  for (const more of ["Path and query", "OAuth 2", "Retries"]) await form(page).getByText(more).click();
+  await fill("Path", "[orders, = id]");
+  await fill("Token URL", "https://api.example.org/token");
+  await fill("Client id", "shop");
+  await fill("Name of the client secret", "SHOP");
+  await button(form(page), "On failure").click();
+  await fill("Keep the cause in the variable", "cause");
   await fill("Attempts", "5");
   await add("Call a flow");
   await fill("Flow", "child");
@@ -95,6 +101,8 @@ test("each type of step has a form whose fields the server takes", async ({ page
   await expect(form(page)).toContainText("is not a valid expression");
   await textbox(form(page), "When").fill("1 < 2");
   await add("End");
+  await step(page, "http").press("Enter");
+  await form(page).getByLabel("Next step").last().selectOption("end");
   await step(page, "fork").press("Enter");
   await form(page).getByLabel("Join", { exact: true }).selectOption("join");
   await saved(page);
@@ -106,13 +114,28 @@ test("each type of step has a form whose fields the server takes", async ({ page
     flow: {
       steps: {
         set: { set: { variable: "= upper case(x)" }, next: "http" },
-        http: { headers: { Header: { secret: "TOKEN" } }, retry: { attempts: 5 } },
+        http: {
+          path: ["orders", "= id"],
+          headers: { Header: { secret: "TOKEN" } },
+          oauth: { clientId: "shop", clientSecret: { secret: "SHOP" } },
+          retry: { attempts: 5 },
+          catch: { "on-failure": { failed: true, result: "cause", next: "end" } },
+        },
         fork: { branches: ["task"], join: "join" },
         join: { wait: "any" },
         choice: { cases: [{ when: "= 1 < 2", next: "end" }] },
       },
     },
   });
+
+  await step(page, "http").press("Enter");
+  await button(form(page).getByRole("group", { name: "How to enter URL" }), "Expression").click();
+  await textbox(form(page), "URL").fill('"https://api.example.org/" + id');
+  await button(page, "Publish…").click();
+  await button(dialog(page).getByRole("list", { name: "Warnings" }), "http › url")
+    .first()
+    .click();
+  await expect(textbox(form(page), "URL")).toBeFocused();
 });
 
 test("the YAML view keeps in step with the canvas, and keeps text that is not a flow yet", async ({ page, server }) => {

@@ -170,7 +170,7 @@ test("a flow is stopped and started, and says what each will do", async ({ page,
   expect((await server.call("GET", `/instances/${id}`)).state).toBe("active");
 
   await button(page, "Start").click();
-  await expect(dialog(page)).toContainText("timers that fell due meanwhile fire at once");
+  await expect(dialog(page)).toContainText("No timer is overdue");
   await button(dialog(page), "Start the flow").click();
   await expect(page.getByRole("link", { name: "1 Completed" })).toBeVisible();
   await expect(page.getByRole("img", { name: "1 started and 1 finished" })).toBeVisible();

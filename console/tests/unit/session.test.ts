@@ -56,6 +56,23 @@ test("two who type in one field end with both whole values", async () => {
   expect([a.cards(), b.cards()]).toEqual([[], [["bravo", "alpha"]]]);
 });
 
+test("a step is as it was once its only header has been removed again", async () => {
+  const { server, a, sync } = rig();
+  a.set("/steps/review/headers/Accept", "");
+  a.set("/steps/review/headers/Accept", undefined);
+  await sync();
+  expect(server.draft.flow).toEqual(routed);
+});
+
+test("undo leaves an edit that was set aside on its card", async () => {
+  const { a, b, sync } = rig();
+  a.session.change((flow) => removeSteps(flow, ["review"]));
+  b.set("/steps/review/topic", "mine");
+  await sync();
+  b.session.undo();
+  expect(b.cards()).toEqual([["mine", undefined]]);
+});
+
 test("a refused edit is kept with its reason until more is typed in its field", async () => {
   const { server, a, sync } = rig();
   server.faults.push({ error: failure(413, "too-large"), isApplied: false });

@@ -16,7 +16,8 @@ const FUNCTIONS =
   append(list, item); concatenate(list, other); sublist(list, start); remove(list, position); reverse(list); flatten(list);
   distinct values(list); union(list, other); get value(map, key); get entries(map); context put(map, key, value);
   context merge(map, other); variables(); business key(); now(); today(); date(text); time(text); date and time(text);
-  duration(text); day of week(date); last day of month(date)`.split(/;\s+/);
+  duration(text); day of week(date); last day of month(date); url encode(text); is(value, other); range(text);
+  list replace(list, position, item)`.split(/;\s+/);
 
 function completions(variables: string[]): CompletionSource {
   return completeFromList([

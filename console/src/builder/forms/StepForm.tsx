@@ -78,8 +78,9 @@ function CatchFields() {
       <Problems messages={ownProblems} />
       {cause === "time" && <TimeFields />}
       {cause === "event" && <TextField name="event" label="Event type" keepsEmpty />}
-      {cause === "error" ? (
-        <TextField name="error" label="Error code" keepsEmpty hint="* stands for any other." />
+      {cause === "error" && <TextField name="error" label="Error code" keepsEmpty hint="* stands for any other." />}
+      {cause === "error" || cause === "failed" ? (
+        <TextField name="result" label="Keep the cause in the variable" hint="It gets code, message, step and data." />
       ) : (
         <ToggleField name="interrupt" label="End the step" byDefault />
       )}

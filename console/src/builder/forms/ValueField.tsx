@@ -67,7 +67,7 @@ export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }:
                 label={label}
                 text={text}
                 language={yaml}
-                placeholder="name: = expression"
+                placeholder={example ?? "name: = expression"}
                 onChange={onChange}
               />
             );

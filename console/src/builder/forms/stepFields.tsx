@@ -16,6 +16,8 @@ export const SINCE = {
   any: "From any time",
 };
 
+const STRUCTURE = ["data", "expression"] as const;
+
 const NEXT = <StepField name="next" label="Next step" />;
 const INPUT = <ValueField name="input" label="Input" modes={ANY_VALUE} />;
 const EVENT = <TextField name="event" label="Event type" placeholder="order.paid" />;
@@ -31,6 +33,34 @@ const RETRY = (
       <ListField name="delays" title="Or a list of delays" item="Delay" blank="1m" ordered>
         {(index) => <ValueField name={index} label="Delay" modes={DURATION} whenEmpty="" />}
       </ListField>
+    </Scope>
+  </More>
+);
+
+const OAUTH = (
+  <More title="OAuth 2" names={["oauth"]}>
+    <Scope path={["oauth"]}>
+      <ValueField
+        name="tokenUrl"
+        label="Token URL"
+        modes={TEXT_VALUE}
+        placeholder="https://"
+        hint="Its host must be allowed too."
+      />
+      <ValueField name="clientId" label="Client id" modes={TEXT_VALUE} />
+      <ValueField
+        name="clientSecret"
+        label="Name of the client secret"
+        modes={["secret"]}
+        hint="The secret itself is a setting of the server."
+      />
+      <ValueField name="scope" label="Scopes" modes={TEXT_VALUE} hint="With spaces between." />
+      <ValueField name="parameters" label="More parameters" modes={STRUCTURE} placeholder="audience: orders" />
+      <ChoiceField
+        name="credentialsIn"
+        label="Send the id and the secret"
+        options={{ header: "In a header", body: "In the body" }}
+      />
     </Scope>
   </More>
 );
@@ -115,6 +145,25 @@ export const STEP_FIELDS: Record<StepType, ReactNode> = {
       >
         {(name) => <ValueField name={name} label="Value" modes={["text", "expression", "secret"]} whenEmpty="" />}
       </MapField>
+      <ListField name="answerHeaders" title="Headers to keep in the result" item="Answer header" blank="">
+        {(index) => <TextField name={index} label="Header" keepsEmpty />}
+      </ListField>
+      <More title="Path and query" names={["path", "query"]}>
+        <ValueField
+          name="path"
+          label="Path"
+          modes={STRUCTURE}
+          placeholder="[orders, = orderId]"
+          hint="Segments, which are encoded and added to the URL."
+        />
+        <ValueField
+          name="query"
+          label="Query"
+          modes={STRUCTURE}
+          hint="Parameters, which are encoded. A list repeats its name."
+        />
+      </More>
+      {OAUTH}
       {RETRY}
     </>
   ),

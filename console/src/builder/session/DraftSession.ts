@@ -58,7 +58,7 @@ export class DraftSession {
   /** `base` is what the author was looking at. */
   change(command: (flow: FlowJson) => FlowJson, group?: string, base = this.parts): void {
     const since = flowOf(base);
-    this.merge(base, trace(base, command(since), { since }), group);
+    this.merge(base, trace(base, command(since), { since, dropsEmptied: true }), group);
   }
 
   /** Takes in parts that were made from `base`, whatever has happened since. */
@@ -141,9 +141,10 @@ export class DraftSession {
     const state = this.state.get();
     const last = state[from].at(-1);
     if (!last) return true;
-    const changes = reversed(last.changes);
-    const isFree = merge(state.parts, changes).clashing.length === 0;
-    const made = isFree ? this.enqueue({ changes }) : [];
+    const merged = merge(state.parts, reversed(last.changes));
+    const isFree = merged.clashing.length === 0;
+    // Only what is in the draft is taken back. What was set aside stays on its card.
+    const made = isFree ? this.enqueue({ changes: merged.made }) : [];
     this.update({
       [from]: state[from].slice(0, -1),
       [to]: made.length > 0 ? [...state[to], { changes: made }] : state[to],
