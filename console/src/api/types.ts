@@ -3,7 +3,6 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type ActivitySlice = Schemas["Activity"];
-export type Change = Schemas["Change"];
 export type Draft = Schemas["Draft"];
 export type DraftEdit = Schemas["DraftEdit"];
 export type ExternalTask = Schemas["ExternalTask"];
