@@ -18,11 +18,9 @@ import java.util.Objects;
 
 /** Turns rows into {@link Instance}s for one request. */
 final class InstanceViews {
-    private final Node node;
     private final WaitViews waits;
 
     InstanceViews(Node node) {
-        this.node = node;
         this.waits = new WaitViews(node);
     }
 

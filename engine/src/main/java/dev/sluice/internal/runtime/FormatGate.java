@@ -3,6 +3,7 @@ package dev.sluice.internal.runtime;
 import dev.sluice.internal.store.QueryRepository;
 import dev.sluice.internal.store.SchemaVersion;
 import dev.sluice.internal.store.StoreFormat;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** What a node knows of its store's format. */
@@ -17,7 +18,7 @@ public final class FormatGate {
 
     /** As it was last read, which is never later than it is. */
     public StoreFormat known() {
-        return known.get();
+        return Objects.requireNonNull(known.get());
     }
 
     /** As {@link StoreFormat#require}. It asks the store before it refuses. */

@@ -84,8 +84,8 @@ public final class Room {
 
         /** Gives back what it holds, and waits for so many bytes. The caller must have let go of its data. */
         public void await(String wantedBy, long bytes) {
-            lock.lock();
             Waiter waiter = new Waiter(this, Math.min(bytes, largest), lock.newCondition());
+            lock.lock();
             try {
                 resize(this, 0);
                 owner = wantedBy;

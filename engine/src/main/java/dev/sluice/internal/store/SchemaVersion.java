@@ -28,7 +28,7 @@ public record SchemaVersion(int applied, int required, String oldestRelease) {
     /** Refuses a schema that needs a later release. */
     public StoreFormat format() {
         refuseIfTooNew();
-        return StoreFormat.values()[required - 1];
+        return List.of(StoreFormat.values()).get(required - 1);
     }
 
     public boolean shutsOutThisRelease() {
