@@ -47,7 +47,7 @@ final class ConnectorsIT {
             api.eventually(
                     "/sources", sources -> sources.at("/items/0/deadLettered").asInt() == 1);
             assertThat(run(api, "source", "list").succeeded()).containsPattern("clinic +up +2 +1 ");
-            assertThat(run(api, "sink", "list").succeeded()).containsPattern("outcomes +1 +\\d+s .*no queue");
+            assertThat(run(api, "sink", "list").succeeded()).containsPattern("outcomes +1 +0 +\\d+s .*no queue");
             assertMetrics(api);
             assertThat(run(api, "source", "dead-letters", "clinic").succeeded()).containsPattern("JSON.* +not JSON");
             api.eventually(
