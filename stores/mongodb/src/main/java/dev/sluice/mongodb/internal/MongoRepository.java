@@ -81,7 +81,8 @@ final class MongoRepository extends TransactionalRepository {
 
     @Override
     public void ensureIndexes() {
-        MongoErrors.run(() -> Schema.migrate(connection, new FormatFence(connection, writers)));
+        writers.sweepingDuring(
+                () -> MongoErrors.run(() -> Schema.migrate(connection, new FormatFence(connection, writers))));
         hintChannel.collectionExists();
     }
 

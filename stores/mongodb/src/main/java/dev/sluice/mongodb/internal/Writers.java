@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -126,6 +127,25 @@ final class Writers implements AutoCloseable {
                 }
                 sweepIfDue();
             }
+        }
+    }
+
+    /** For what cannot be repeated in short tries, and would wait for a dead node's transaction, as building an index does. */
+    void sweepingDuring(Runnable work) {
+        CountDownLatch done = new CountDownLatch(1);
+        Thread.ofVirtual().name("sluice-sweep").start(() -> {
+            try {
+                while (!done.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                    sweepIfDue();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        try {
+            work.run();
+        } finally {
+            done.countDown();
         }
     }
 
