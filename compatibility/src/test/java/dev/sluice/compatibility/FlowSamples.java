@@ -12,7 +12,6 @@ final class FlowSamples {
     private static final Pattern BLOCK = Pattern.compile("(?s)(?:```(?:yaml|json)|\"\"\")\n(.*?)(?:```|\"\"\")");
     private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"\\\\\n]|\\\\.)++)\"|`([^`\n]++)`");
     private static final String STEP = "{key: f, start: a, steps: {a: {%s, next: z}, z: {type: end}}}";
-    private static final String CRON = "{key: f, triggers: {t: {cron: %s}}, start: z, steps: {z: {type: end}}}";
 
     private FlowSamples() {}
 
@@ -51,6 +50,6 @@ final class FlowSamples {
                 STEP.formatted("type: set, set: {v: " + Json.quote("= " + value) + "}"),
                 STEP.formatted("type: timer, after: " + literal),
                 STEP.formatted("type: timer, at: " + literal),
-                CRON.formatted(literal));
+                "{key: f, triggers: {t: {cron: %s}}, start: z, steps: {z: {type: end}}}".formatted(literal));
     }
 }
