@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,7 +67,8 @@ final class Handlers {
 
     private Outcome attemptWithin(
             long limitMillis, Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
-        long deadline = node.now() + limitMillis;
+        LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
+        long deadline = clock.getAsLong() + limitMillis;
         CompletableFuture<Outcome> first = new CompletableFuture<>();
         Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
             Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
@@ -78,7 +80,7 @@ final class Handlers {
         try {
             long left = limitMillis;
             while (left > 0 && !thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
-                left = deadline - node.now();
+                left = deadline - clock.getAsLong();
             }
             first.complete(new Outcome.Failure("The attempt passed its time limit of " + limitMillis + " ms"));
         } catch (InterruptedException e) {
