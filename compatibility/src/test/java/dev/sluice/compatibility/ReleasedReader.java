@@ -1,7 +1,6 @@
 package dev.sluice.compatibility;
 
 import dev.sluice.Limits;
-import dev.sluice.internal.format.FlowReader;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -11,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The last release's own {@link FlowReader}, in a class loader that sees nothing of this one. */
+/** The last release's own reader of flows, in a class loader that sees nothing of this one. */
 final class ReleasedReader implements AutoCloseable {
     private final URLClassLoader classes;
     private final Object reader;
@@ -23,7 +22,7 @@ final class ReleasedReader implements AutoCloseable {
         }
         classes = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
         Class<?> limits = classes.loadClass(Limits.class.getName());
-        reader = classes.loadClass(FlowReader.class.getName())
+        reader = classes.loadClass("dev.sluice.internal.format.FlowReader")
                 .getConstructor(limits)
                 .newInstance(limits.getMethod("defaults").invoke(null));
     }
