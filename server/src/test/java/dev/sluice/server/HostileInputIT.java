@@ -48,7 +48,7 @@ final class HostileInputIT {
                         + "/sink', types: [instance.started, variables.changed] } }");
         String url = store.equals("SQLITE")
                 ? "sqlite:" + folder.resolve("sluice.db")
-                : Databases.url(store, "sluice_hostile_" + run);
+                : TestStores.urlOf(store, "sluice_hostile_" + run);
         try (ServerProcess server = new ServerProcess(
                 "--store", url, "--config", settings.toString(), "--http-allow", address, "--history-keep", "20s")) {
             HostileClient client = new HostileClient(server.url());
