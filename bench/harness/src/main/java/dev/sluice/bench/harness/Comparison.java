@@ -25,7 +25,7 @@ public final class Comparison {
                 default -> {
                     Throughput throughput = new Throughput(trial, engine, workload);
                     throughput.warmUp();
-                    throughput.recordAs(workload, "rate", 0);
+                    throughput.recordAs(workload);
                 }
             }
         }

@@ -33,9 +33,9 @@ public final class Throughput {
     }
 
     /** Records the rate as often as the settings ask. */
-    public void recordAs(Workload as, String measure, int size) throws Exception {
+    public void recordAs(Workload as) throws Exception {
         for (int repeat = 0; repeat < trial.settings.repeats; repeat++) {
-            trial.record(as, measure, size, unit(), rate(trial.settings.seconds));
+            trial.record(as, "rate", 0, unit(), rate(trial.settings.seconds));
         }
     }
 

@@ -27,7 +27,7 @@ public final class Trial {
     private boolean warm;
 
     /** The arguments are the store, its two URLs, the file for samples, the workloads, and then the user's own. */
-    public Trial(List<String> arguments) {
+    private Trial(List<String> arguments) {
         store = StoreKind.valueOf(arguments.get(0));
         url = arguments.get(1);
         spareUrl = arguments.get(2);

@@ -12,7 +12,7 @@ public final class Main {
         Trial.runAndExit(arguments, Main::run);
     }
 
-    public static void run(Trial trial) throws Exception {
+    private static void run(Trial trial) throws Exception {
         switch (trial.workloads.getFirst()) {
             case CHAIN, LATENCY, STRAIGHT, WAIT, FANOUT, CONTROL ->
                 onNode(trial, node -> new Comparison(trial, node).run());

@@ -37,7 +37,7 @@ final class RemoteWorkers implements Contender {
             Future<?> measuring = background.submit(() -> {
                 Throughput chain = new Throughput(trial, remote, Workload.CHAIN);
                 chain.warmUp();
-                chain.recordAs(Workload.WORKERS, "rate", 0);
+                chain.recordAs(Workload.WORKERS);
                 trial.record(Workload.WORKERS, "server's resident memory", 0, "MB", server.residentMegabytes());
                 return null;
             });
