@@ -119,9 +119,27 @@ final class ClientCommandsIT {
                 "/instances?flow=cli-work&state=completed",
                 list -> !list.path("items").isEmpty());
         assertThat(ok("instance", "show", id, "--json")).contains("\"approved\":true", "\"price\":250.00");
+        assertThat(ok("incident", "causes", "--flow", "cli-work")).isEqualTo("No open incidents.\n");
         assertThat(ok("instance", "history", id)).contains("instance.started", "incident.opened", "instance.finished");
         ok("instance", "delete", id);
         assertThat(sluice("instance", "show", id).failedWith(1)).contains("not-found");
+    }
+
+    @Test
+    void anUnsetShellVariableDoesNotWidenACommand() {
+        api.publish("cli-unset", "type: external, retry: { attempts: 1 }");
+        String id = api.start("cli-unset", "{}");
+        ok("task", "fail", ok("task", "list", "--instance", id, "-q").strip(), "--message", "no stamp");
+
+        assertThat(sluice("incident", "retry", "").failedWith(1)).contains("cannot be empty");
+        assertThat(sluice("incident", "retry", ".").failedWith(1)).contains("cannot be empty");
+        assertThat(sluice("sink", "discard", "crm", "..").failedWith(1)).contains("cannot be empty");
+        for (String filter : List.of("--flow", "--instance", "--step", "--cause")) {
+            assertThat(sluice("incident", "retry", filter, "").exitCode()).isEqualTo(2);
+        }
+
+        assertThat(ok("incident", "list", "--instance", id, "--state", "open")).contains("no stamp");
+        ok("instance", "delete", id);
     }
 
     @Test

@@ -1,29 +1,32 @@
 package dev.sluice.server.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.FlowFile;
+import dev.sluice.SluiceException;
 import dev.sluice.server.wire.Wire;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpRequest;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.apache.hc.core5.net.URIBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A request to the API, in which users' text is always encoded. */
 final class Call {
     private final String method;
-    private final String path;
-    private final Map<String, String> query = new LinkedHashMap<>();
+    private final URIBuilder target;
     private final Map<String, Object> fields = new LinkedHashMap<>();
     private @Nullable FlowFile file;
 
     private Call(String method, String... segments) {
+        // A server drops such a segment and takes what is left for another route: incidents//retry retries them all.
+        if (!Collections.disjoint(List.of(segments), List.of("", ".", ".."))) {
+            throw new SluiceException(
+                    SluiceException.Code.BAD_REQUEST, "An id, key or name cannot be empty, '.' or '..'");
+        }
         this.method = method;
-        this.path = Arrays.stream(segments).map(Call::encode).collect(Collectors.joining("/", "/api/v1/", ""));
+        this.target = new URIBuilder().setPath("/api/v1").appendPathSegments(segments);
     }
 
     static Call get(String... segments) {
@@ -45,7 +48,7 @@ final class Call {
     /** Adds a parameter, unless it is null. */
     Call query(String name, @Nullable Object value) {
         if (value != null) {
-            query.put(name, value.toString());
+            target.setParameter(name, value.toString());
         }
         return this;
     }
@@ -74,11 +77,7 @@ final class Call {
     }
 
     HttpRequest.Builder to(String server) {
-        String parameters = query.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + encode(entry.getValue()))
-                .collect(Collectors.joining("&"));
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(server + path + (parameters.isEmpty() ? "" : "?" + parameters)));
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + target));
         if (file != null) {
             return request.header("Content-Type", "application/yaml")
                     .method(method, HttpRequest.BodyPublishers.ofByteArray(file.content()));
@@ -89,9 +88,5 @@ final class Call {
                         fields.isEmpty()
                                 ? HttpRequest.BodyPublishers.noBody()
                                 : HttpRequest.BodyPublishers.ofString(Wire.write(fields)));
-    }
-
-    static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -15,10 +15,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
+import org.apache.hc.core5.net.PercentCodec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -117,7 +119,7 @@ final class Client {
         }
         try {
             HttpRequest.Builder request = call.to(url.replaceAll("/+$", ""))
-                    .header(Caller.AUTHOR_HEADER, Call.encode(author))
+                    .header(Caller.AUTHOR_HEADER, PercentCodec.encode(author, StandardCharsets.UTF_8))
                     .timeout(ANSWER_TIMEOUT);
             if (!token.isBlank()) {
                 request.header("Authorization", "Bearer " + token.strip());

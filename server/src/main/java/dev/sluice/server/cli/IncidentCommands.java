@@ -1,6 +1,7 @@
 package dev.sluice.server.cli;
 
 import dev.sluice.Incident;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,20 +45,16 @@ final class IncidentCommands {
     void causes(
             @Option(names = "--flow", paramLabel = "FLOW", description = "Of this flow.") @Nullable String flow,
             @Mixin Client client) {
-        client.show(Call.get("incident-causes").query("flow", flow), answer -> {
-            if (answer.path("causes").isEmpty()) {
-                Terminal.say("No open incidents.");
-            } else {
-                new Table()
-                        .column("ID", "id")
-                        .column("FLOW", "flow")
-                        .column("STEP", "step")
-                        .column("OPEN", "incidents")
-                        .column("LATEST", "lastOpenedAt")
-                        .column("FAILURE", "failure")
-                        .print(answer.path("causes"));
-            }
-        });
+        Table causes = new Table()
+                .column("ID", "id")
+                .column("FLOW", "flow")
+                .column("STEP", "step")
+                .column("OPEN", "incidents")
+                .column("LATEST", "lastOpenedAt")
+                .column("FAILURE", "failure");
+        client.show(
+                Call.get("incident-causes").query("flow", flow),
+                answer -> causes.print(answer.path("causes"), "open incidents"));
     }
 
     @Command(name = "retry", description = "Try a step again: that of one incident, or of each open one that matches.")
@@ -89,6 +86,10 @@ final class IncidentCommands {
                 throw new ParameterException(
                         command.commandLine(),
                         "Give either an incident's id, or some of --flow, --instance, --step and --cause, or --all");
+            } else if (Stream.of(where.flow, where.instance, where.step, cause).anyMatch(""::equals)) {
+                // The server takes an empty filter for none.
+                throw new ParameterException(
+                        command.commandLine(), "A filter is empty. To retry every incident, give --all");
             } else if (id != null) {
                 client.show(
                         Call.post("incidents", id, "retry"),

@@ -31,6 +31,15 @@ final class Table {
         align(lines);
     }
 
+    /** Prints the rows, or says that there are no such things. */
+    void print(JsonNode rows, String what) {
+        if (rows.isEmpty()) {
+            Terminal.say("No " + what + ".");
+        } else {
+            print(rows);
+        }
+    }
+
     void printFirstColumn(JsonNode rows) {
         rows.forEach(row -> Terminal.say(columns.firstEntry().getValue().apply(row)));
     }
