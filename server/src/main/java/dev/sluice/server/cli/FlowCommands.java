@@ -33,17 +33,16 @@ final class FlowCommands {
 
     @Command(description = "List the flows.")
     void list(@Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("flows"),
-                        "flows",
-                        new Table()
-                                .column("KEY", "key")
-                                .column("VERSION", "version")
-                                .column("STATE", "state")
-                                .column("ROLLOUT", FlowCommands::rollout)
-                                .column("NAME", "name"));
+        Listing.showAll(
+                client,
+                Call.get("flows"),
+                "flows",
+                new Table()
+                        .column("KEY", "key")
+                        .column("VERSION", "version")
+                        .column("STATE", "state")
+                        .column("ROLLOUT", FlowCommands::rollout)
+                        .column("NAME", "name"));
     }
 
     @Command(description = "Show a flow's state, rollout and counts.")
@@ -83,15 +82,14 @@ final class FlowCommands {
 
     @Command(description = "List a flow's versions, oldest first.")
     void versions(@Mixin FlowKey flow, @Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("flows", flow.key, "versions"),
-                        "versions",
-                        new Table()
-                                .column("VERSION", "version")
-                                .column("PUBLISHED", "publishedAt")
-                                .column("BY", "publishedBy"));
+        Listing.showAll(
+                client,
+                Call.get("flows", flow.key, "versions"),
+                "versions",
+                new Table()
+                        .column("VERSION", "version")
+                        .column("PUBLISHED", "publishedAt")
+                        .column("BY", "publishedBy"));
     }
 
     @Command(description = "Show what differs between two versions.")

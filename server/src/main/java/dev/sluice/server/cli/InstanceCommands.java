@@ -74,16 +74,15 @@ final class InstanceCommands {
 
     @Command(description = "Show an instance's whole history.")
     void history(@Mixin Id instance, @Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("instances", instance.id, "history"),
-                        "history",
-                        new Table()
-                                .column("TIME", "time")
-                                .column("TYPE", "type")
-                                .column("STEP", "step")
-                                .column("DATA", row -> row.path("data").isEmpty() ? "" : Table.text(row.path("data"))));
+        Listing.showAll(
+                client,
+                Call.get("instances", instance.id, "history"),
+                "history",
+                new Table()
+                        .column("TIME", "time")
+                        .column("TYPE", "type")
+                        .column("STEP", "step")
+                        .column("DATA", row -> row.path("data").isEmpty() ? "" : Table.text(row.path("data"))));
     }
 
     @Command(description = "Hold an instance's work.")

@@ -27,10 +27,10 @@ final class Listing {
             description = "Print only the first column: the ids.")
     boolean quiet;
 
-    static Listing everything() {
+    static void showAll(Client client, Call call, String what, Table table) {
         Listing listing = new Listing();
         listing.all = true;
-        return listing;
+        listing.show(client, call, what, table);
     }
 
     void show(Client client, Call call, String what, Table table) {
@@ -49,10 +49,8 @@ final class Listing {
     private void print(JsonNode list, String what, Table table) {
         if (quiet) {
             table.printFirstColumn(list.path("items"));
-        } else if (list.path("items").isEmpty()) {
-            Terminal.say("No " + what + ".");
         } else {
-            table.print(list.path("items"));
+            table.print(list.path("items"), what);
         }
         if (list.hasNonNull("next")) {
             Terminal.complain("There are more: add --all, or go on with --cursor="

@@ -11,17 +11,16 @@ import picocli.CommandLine.Parameters;
 final class SinkCommands {
     @Command(description = "List sinks, with how far behind they are.")
     void list(@Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("sinks"),
-                        "sinks",
-                        new Table()
-                                .column("NAME", "name")
-                                .column("PENDING", "pending")
-                                .column("PARKED", "parked")
-                                .column("LAG", sink -> sink.path("lagMillis").asLong() / 1_000 + "s")
-                                .column("FAILURE", "failure"));
+        Listing.showAll(
+                client,
+                Call.get("sinks"),
+                "sinks",
+                new Table()
+                        .column("NAME", "name")
+                        .column("PENDING", "pending")
+                        .column("PARKED", "parked")
+                        .column("LAG", sink -> sink.path("lagMillis").asLong() / 1_000 + "s")
+                        .column("FAILURE", "failure"));
     }
 
     @Command(description = "List the events that a sink refuses.")

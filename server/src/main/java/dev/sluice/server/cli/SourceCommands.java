@@ -11,20 +11,17 @@ final class SourceCommands {
             description =
                     "List the server's sources, with their health, their counts since it started, and the dead letters that wait.")
     void list(@Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("sources"),
-                        "sources",
-                        new Table()
-                                .column("NAME", "name")
-                                .column(
-                                        "HEALTH",
-                                        source -> source.path("healthy").asBoolean() ? "up" : "down")
-                                .column("ACCEPTED", "accepted")
-                                .column("DEAD-LETTERED", "deadLettered")
-                                .column("WAITING", "deadLetters")
-                                .column("DETAIL", "detail"));
+        Listing.showAll(
+                client,
+                Call.get("sources"),
+                "sources",
+                new Table()
+                        .column("NAME", "name")
+                        .column("HEALTH", source -> source.path("healthy").asBoolean() ? "up" : "down")
+                        .column("ACCEPTED", "accepted")
+                        .column("DEAD-LETTERED", "deadLettered")
+                        .column("WAITING", "deadLetters")
+                        .column("DETAIL", "detail"));
     }
 
     @Command(description = "Move a source's dead letters back to its queue.")
@@ -44,16 +41,10 @@ final class SourceCommands {
                             description = "Show at most this many (default: 50).")
                     int limit,
             @Mixin Client client) {
-        client.show(Call.get("sources", name, "dead-letters").query("limit", limit), letters -> {
-            if (letters.path("items").isEmpty()) {
-                Terminal.say("No dead letters.");
-            } else {
-                new Table()
-                        .column("ID", "id")
-                        .column("REASON", "reason")
-                        .column("BODY", "body")
-                        .print(letters.path("items"));
-            }
-        });
+        Table letters =
+                new Table().column("ID", "id").column("REASON", "reason").column("BODY", "body");
+        client.show(
+                Call.get("sources", name, "dead-letters").query("limit", limit),
+                answer -> letters.print(answer.path("items"), "dead letters"));
     }
 }

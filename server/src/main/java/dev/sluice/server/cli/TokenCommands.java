@@ -44,21 +44,20 @@ final class TokenCommands {
 
     @Command(description = "List the tokens.")
     void list(@Mixin Client client) {
-        Listing.everything()
-                .show(
-                        client,
-                        Call.get("tokens"),
-                        "tokens",
-                        new Table()
-                                .column("NAME", "name")
-                                .column(
-                                        "ROLES",
-                                        token -> token.path("roles")
-                                                .valueStream()
-                                                .map(JsonNode::asText)
-                                                .collect(Collectors.joining(", ")))
-                                .column("CREATED", "createdAt")
-                                .column("BY", "createdBy"));
+        Listing.showAll(
+                client,
+                Call.get("tokens"),
+                "tokens",
+                new Table()
+                        .column("NAME", "name")
+                        .column(
+                                "ROLES",
+                                token -> token.path("roles")
+                                        .valueStream()
+                                        .map(JsonNode::asText)
+                                        .collect(Collectors.joining(", ")))
+                        .column("CREATED", "createdAt")
+                        .column("BY", "createdBy"));
     }
 
     @Command(description = "Revoke a token, on every node.")

@@ -10,7 +10,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+import org.apache.hc.core5.ssl.SSLContexts;
 
 /** For a server whose certificate Java does not know. */
 final class Trust {
@@ -25,11 +25,7 @@ final class Trust {
                     CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
                 trusted.setCertificateEntry(String.valueOf(trusted.size()), certificate);
             }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(trusted);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
+            return SSLContexts.custom().loadTrustMaterial(trusted, null).build();
         } catch (IOException | GeneralSecurityException e) {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST, "--ca: " + file + " cannot be read as certificates: " + e, e);

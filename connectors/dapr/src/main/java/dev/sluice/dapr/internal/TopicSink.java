@@ -5,11 +5,11 @@ import dev.sluice.Sink;
 import dev.sluice.cloudevents.internal.Progress;
 import dev.sluice.webhook.WebhookSink;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hc.core5.net.PercentCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes through the sidecar, as CloudEvents, which keep their ids that way. */
@@ -55,6 +55,6 @@ public final class TopicSink implements Sink {
     }
 
     private static String encode(String segment) {
-        return URLEncoder.encode(segment, StandardCharsets.UTF_8).replace("+", "%20");
+        return PercentCodec.encode(segment, StandardCharsets.UTF_8);
     }
 }
