@@ -9,7 +9,7 @@ import { Paged } from "../ui/Paged";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
-import { useFilters, useTyped } from "../ui/useFilters";
+import { AS_TYPED, useFilters, useTyped } from "../ui/useFilters";
 import { Withdraw } from "./Withdraw";
 
 const LONGEST_DATA = 200;
@@ -36,7 +36,7 @@ export function KeptEventsPage() {
         role="search"
         onSubmit={(event) => {
           event.preventDefault();
-          filters.set({ type: typed.type.trim(), key: typed.key.trim() });
+          filters.set({ type: typed.type.trim(), key: typed.key.trim() }, AS_TYPED);
           refreshViews();
         }}
       >

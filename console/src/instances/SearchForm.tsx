@@ -4,7 +4,7 @@ import { refreshViews } from "../api/queries";
 import { FlowSelect } from "../flows/FlowSelect";
 import { IconButton } from "../ui/IconButton";
 import { links } from "../ui/links";
-import { useFilters, useTyped } from "../ui/useFilters";
+import { AS_TYPED, useFilters, useTyped } from "../ui/useFilters";
 import { filtersOf, STATES, typedValue, type Filters } from "./search";
 
 const TYPED = [
@@ -27,7 +27,7 @@ export function SearchForm({ applied }: { applied: Filters }) {
   function search(changes: Partial<Filters> = {}) {
     const wanted = filtersOf((name) => changes[name] ?? form[name]);
     setForm(wanted);
-    address.set(wanted);
+    address.set(wanted, AS_TYPED);
     refreshViews();
   }
   return (

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
 import { useLocation } from "react-router";
 import { count } from "./format";
 import { Loading } from "./States";
-import { useFilters } from "./useFilters";
+import { useFilters, type Kept } from "./useFilters";
 
 interface Props<T> {
   page: { items: T[]; next: string | null };
@@ -21,8 +21,9 @@ interface Props<T> {
 export function Paged<T>({ page: { items, next }, isOld = false, total, noun, empty, children }: Props<T>) {
   const filters = useFilters();
   const cursor = filters.get("cursor");
-  const earlier = (useLocation().state as string[] | null) ?? [];
-  const back = (replace: boolean) => filters.set({ cursor: earlier.at(-1) }, { state: earlier.slice(0, -1), replace });
+  const earlier = (useLocation().state as Kept)?.earlierCursors ?? [];
+  const back = (replace: boolean) =>
+    filters.set({ cursor: earlier.at(-1) }, { state: { earlierCursors: earlier.slice(0, -1) }, replace });
   const isPastTheEnd = !isOld && cursor !== undefined && items.length === 0 && next === null;
   const leave = useEffectEvent(() => back(true));
   useEffect(() => {
@@ -49,7 +50,9 @@ export function Paged<T>({ page: { items, next }, isOld = false, total, noun, em
             <button
               aria-disabled={next === null}
               onClick={() =>
-                next !== null && !isOld && filters.set({ cursor: next }, { state: [...earlier, cursor ?? ""] })
+                next !== null &&
+                !isOld &&
+                filters.set({ cursor: next }, { state: { earlierCursors: [...earlier, cursor ?? ""] } })
               }
             >
               Next page <ChevronRight />

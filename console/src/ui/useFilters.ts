@@ -21,15 +21,22 @@ export function useFilters() {
   };
 }
 
-/** What is typed into a filter. It follows the address, except where that was only replaced, as typing may do. */
+/** What the browser's history keeps beside an address. */
+export type Kept = { earlierCursors?: string[]; asTyped?: boolean } | null;
+
+/** For an address that is made of what is typed. It is shown a moment later, by when more may have been typed. */
+export const AS_TYPED = { state: { asTyped: true } satisfies Kept };
+
+/** What is typed into a filter. It follows the address, except where typing has replaced or made that. */
 export function useTyped<T>(inAddress: T) {
-  const { key } = useLocation();
-  const wasReplaced = useNavigationType() === NavigationType.Replace;
-  const [seenKey, setSeenKey] = useState(key);
+  const location = useLocation();
+  const how = useNavigationType();
+  const wasTyped = how === NavigationType.Replace || (how === NavigationType.Push && (location.state as Kept)?.asTyped);
+  const [seenKey, setSeenKey] = useState(location.key);
   const [typed, setTyped] = useState(inAddress);
-  if (key !== seenKey) {
-    setSeenKey(key);
-    if (!wasReplaced) setTyped(inAddress);
+  if (location.key !== seenKey) {
+    setSeenKey(location.key);
+    if (!wasTyped) setTyped(inAddress);
   }
   return [typed, setTyped] as const;
 }
