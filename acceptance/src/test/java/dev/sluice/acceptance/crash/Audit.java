@@ -120,6 +120,8 @@ final class Audit {
                 .as("history of %s", instance)
                 .containsOnlyOnce("instance.started", "instance.finished")
                 .startsWith("instance.started")
+                // A handler whose lease ran out may return after the end, and nothing else may come then.
+                .filteredOn(type -> !type.equals("attempt.late"))
                 .endsWith("instance.finished");
         assertThat(history)
                 .filteredOn(event -> event.type().equals("timer.fired"))
