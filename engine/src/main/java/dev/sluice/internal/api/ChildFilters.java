@@ -1,8 +1,8 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.history.StoredEntry;
 import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
@@ -55,7 +55,7 @@ final class ChildFilters {
     private Stream<String> calledFlows(InstanceRow parent) {
         int first = node.store.skimOutbox(parent.id(), 0, 1, Skim.FEW).stream()
                 .filter(OutboxRow::isWhole)
-                .map(row -> HistoryEntry.listOf(row.body()).getFirst().fields().get("version"))
+                .map(row -> StoredEntry.listOf(row.body()).getFirst().fields().get("version"))
                 .filter(Integer.class::isInstance)
                 .map(Integer.class::cast)
                 .findFirst()

@@ -4,7 +4,7 @@ import dev.sluice.HistoryEvent;
 import dev.sluice.Page;
 import dev.sluice.internal.api.LargePages.Shown;
 import dev.sluice.internal.api.LargePages.Slice;
-import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.history.StoredEntry;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.OutboxRow;
@@ -40,9 +40,9 @@ final class HistoryPages {
     }
 
     private Stream<Shown<HistoryEvent>> eventsOf(OutboxRow row) {
-        List<HistoryEntry> entries = HistoryEntry.listOf(row.body());
+        List<StoredEntry> entries = StoredEntry.listOf(row.body());
         return IntStream.range(0, entries.size()).mapToObj(index -> {
-            HistoryEntry entry = entries.get(index);
+            StoredEntry entry = entries.get(index);
             String id = Names.eventId(Names.eventStem(instance), row.position(), index);
             HistoryEvent event =
                     new HistoryEvent(id, entry.type(), Instant.ofEpochMilli(row.time()), entry.step(), entry.fields());

@@ -5,8 +5,8 @@ import dev.sluice.InstanceQuery;
 import dev.sluice.Page;
 import dev.sluice.internal.api.LargePages.Slice;
 import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.runtime.Catalog;
-import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.store.Batch;
 import dev.sluice.internal.store.InstanceFilter;
 import dev.sluice.internal.store.InstanceRow;
@@ -182,7 +182,7 @@ final class InstanceSearch implements InstanceQuery {
         if (heldAt() != null) {
             all.step = null;
         } else if (all.flow != null && all.step != null && isEnd(all.flow, all.step)) {
-            all.historyHas = HistoryEntry.finishing(all.step);
+            all.historyHas = StoredHistory.finishing(all.step);
             all.step = null;
         }
         return (parentId == null ? Stream.of(all) : new ChildFilters(caller.node()).narrow(all, parentId))

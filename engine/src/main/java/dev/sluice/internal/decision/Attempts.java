@@ -9,6 +9,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.StoreFormat;
@@ -161,7 +162,7 @@ final class Attempts {
         visit.lastFailure = IncidentLog.brief(failure.message());
         visit.inDoubt |=
                 failure.inDoubt() && step.action() instanceof Action.Http && edit.facts.mayStore(StoreFormat.V0_2);
-        edit.history.add("attempt.failed", visit.step, "attempt", visit.failures, "message", visit.lastFailure);
+        edit.history.add(new StepEntry.AttemptFailed(visit.step, visit.failures, visit.lastFailure));
         if (visit.failures < retry.attempts()) {
             long delay = Math.max(
                     failure.restMillis(),

@@ -2,6 +2,7 @@ package dev.sluice.internal.decision;
 
 import dev.sluice.BlockedInstance;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
@@ -118,15 +119,8 @@ public final class CatchUp {
             }
             boolean isDue = timer.dueAt() <= edit.now;
             if (old != null) {
-                edit.history.add(
-                        "timer.retimed",
-                        visit.step,
-                        "catch",
-                        timer.catchId().isEmpty() ? null : timer.catchId(),
-                        "from",
-                        Times.text(old.dueAt()),
-                        "to",
-                        Times.text(timer.dueAt()));
+                edit.history.add(new StepEntry.TimerRetimed(
+                        visit.step, timer.catchOrNull(), Times.text(old.dueAt()), Times.text(timer.dueAt())));
             }
             // A new timer that fires at once has moved earlier from never, and whoever publishes must be told.
             if (old == null ? isDue : timer.dueAt() < old.dueAt()) {

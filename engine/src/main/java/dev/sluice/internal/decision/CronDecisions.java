@@ -2,6 +2,7 @@ package dev.sluice.internal.decision;
 
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
@@ -48,7 +49,7 @@ public final class CronDecisions {
                 StartRequest request = new StartRequest(
                         flow.key(), Names.instanceOfTick(flow.key(), trigger.id(), tick), false, null, Map.of(), null);
                 InstanceEdit edit = StartDecisions.create(
-                        facts, request, new TreeMap<>(Map.of("id", trigger.id(), "tick", Times.text(tick))), null);
+                        facts, request, new InstanceEntry.Trigger(null, trigger.id(), Times.text(tick)), null);
                 ChoreDecisions.requeue(edit.unit, task, new Chore.CronTick(trigger.id(), next), next);
                 return new Decision.Commit<>(StartDecisions.firstUnit(edit), true);
             }

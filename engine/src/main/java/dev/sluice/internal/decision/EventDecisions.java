@@ -6,10 +6,12 @@ import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.history.FlowEntry;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
-import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.Names;
@@ -20,7 +22,6 @@ import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Fence;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.TaskRow;
 import dev.sluice.internal.store.UnitOfWork;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -166,7 +166,7 @@ public final class EventDecisions {
         InstanceEdit edit = StartDecisions.create(
                 facts,
                 request,
-                new TreeMap<>(Map.of("id", match.trigger().id(), "event", event.id())),
+                new InstanceEntry.Trigger(event.id(), match.trigger().id(), null),
                 match.failure());
         accept.accept(edit.unit);
         return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.TAKEN));
@@ -228,18 +228,11 @@ public final class EventDecisions {
     }
 
     private Decision<Delivery> drop(FlowState flow, Consumer<UnitOfWork.Builder> accept) {
-        HistoryEntry dropped = HistoryEntry.of(
-                "event.dropped", null, "id", event.id(), "type", event.type(), "key", event.key(), "by", event.by());
-        OutboxRow row = new OutboxRow(
-                Names.flowStream(flow.key()) + "/" + facts.uniqueId(),
-                1,
-                flow.key(),
-                facts.now(),
-                Json.write(List.of(dropped)));
+        Recorded dropped = new Recorded(new FlowEntry.EventDropped(event.id(), event.type(), event.key()), event.by());
         return new Decision.Commit<>(
                 accepting(flow, accept)
                         .count(Counters.DROPPED_EVENTS, 1)
-                        .outbox(row)
+                        .record(Names.flowStream(flow.key()) + "/" + facts.uniqueId(), 1, dropped)
                         .build(),
                 Delivery.DROPPED);
     }

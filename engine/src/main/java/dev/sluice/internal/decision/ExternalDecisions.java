@@ -1,6 +1,7 @@
 package dev.sluice.internal.decision;
 
 import dev.sluice.SluiceException;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.Document;
@@ -68,11 +69,9 @@ public final class ExternalDecisions {
                         "The task is already claimed by " + Rejections.quote(open.assignee));
             }
             edit.history.add(
-                    assignee == null ? "task.unclaimed" : "task.claimed",
-                    open.visit.step,
-                    "assignee",
-                    assignee == null ? open.assignee : assignee,
-                    "by",
+                    assignee == null
+                            ? new StepEntry.TaskUnclaimed(open.visit.step, open.assignee)
+                            : new StepEntry.TaskClaimed(open.visit.step, assignee),
                     facts.author());
             open.assignee = assignee;
             return edit.commit(true);

@@ -5,15 +5,15 @@ import dev.sluice.Publication;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.history.FlowEntry;
+import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.FlowState;
-import dev.sluice.internal.state.HistoryEntry;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.Guard;
-import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.TaskTable;
 import dev.sluice.internal.store.UnitOfWork;
@@ -71,19 +71,7 @@ public final class FlowDecisions {
         }
         if (added || rollsOut) {
             String inFlight = request.inFlight().name().toLowerCase(Locale.ROOT);
-            writeState(
-                    facts,
-                    unit,
-                    after,
-                    HistoryEntry.of(
-                            "flow.published",
-                            null,
-                            "version",
-                            after.version(),
-                            "inFlight",
-                            inFlight,
-                            "by",
-                            facts.author()));
+            writeState(facts, unit, after, new FlowEntry.Published(after.version(), inFlight));
         } else {
             unit.guard(new Guard.Generation(before.key(), before.generation()));
         }
@@ -115,11 +103,7 @@ public final class FlowDecisions {
         }
         FlowState after = stopped ? before.afterStop(facts.now(), facts.author()) : before.afterStart(facts.now());
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
-        writeState(
-                facts,
-                unit,
-                after,
-                HistoryEntry.of(stopped ? "flow.stopped" : "flow.started", null, "by", facts.author()));
+        writeState(facts, unit, after, stopped ? new FlowEntry.Stopped() : new FlowEntry.Started());
         return new Decision.Commit<>(unit.build(), after);
     }
 
@@ -135,14 +119,9 @@ public final class FlowDecisions {
         return facts.findFlow(key).orElseGet(() -> FlowState.unpublished(key));
     }
 
-    private static void writeState(Facts facts, UnitOfWork.Builder unit, FlowState after, HistoryEntry event) {
+    private static void writeState(Facts facts, UnitOfWork.Builder unit, FlowState after, FlowEntry event) {
         unit.putNext(Names.flow(after.key()), after.generation() - 1, null, Json.write(after))
-                .outbox(new OutboxRow(
-                        Names.flowStream(after.key()),
-                        after.generation(),
-                        after.key(),
-                        facts.now(),
-                        Json.write(List.of(event))));
+                .record(Names.flowStream(after.key()), after.generation(), new Recorded(event, facts.author()));
     }
 
     private static void addVersion(Facts facts, UnitOfWork.Builder unit, FlowState before, FlowDefinition definition) {

@@ -1,27 +1,25 @@
 package dev.sluice.internal.decision;
 
-import com.fasterxml.jackson.databind.util.RawValue;
-import dev.sluice.internal.json.Json;
-import dev.sluice.internal.state.HistoryEntry;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.Recorded;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The events that one decision adds to an instance's history. */
 final class History {
-    private final List<HistoryEntry> entries = new ArrayList<>();
+    private final List<Recorded> events = new ArrayList<>();
     private long carriedChars;
     private @Nullable String signer;
 
-    void add(String type, @Nullable String step, @Nullable Object... namesAndValues) {
-        add(HistoryEntry.of(type, step, namesAndValues));
+    void add(Entry entry) {
+        add(entry, signer);
     }
 
-    void add(HistoryEntry entry) {
-        entries.add(signer == null ? entry : entry.by(signer));
+    void add(Entry entry, @Nullable String by) {
+        carriedChars += entry.carriedChars();
+        events.add(new Recorded(entry, by == null ? signer : by));
     }
 
     /** Names the author in the events that the action adds. */
@@ -34,28 +32,12 @@ final class History {
         }
     }
 
-    /** JSON text, as a value for {@link #add}. */
-    Object carry(String json) {
-        carriedChars += json.length();
-        return new RawValue(json);
-    }
-
-    /** Variables as JSON text, as a value for {@link #add}; null if there are none. */
-    @Nullable
-    Object carry(Map<String, String> variables) {
-        Map<String, Object> values = new TreeMap<>();
-        variables.forEach((name, json) -> values.put(name, carry(json)));
-        return values.isEmpty() ? null : values;
-    }
-
     /** How much of users' data the events hold. */
     long carriedChars() {
         return carriedChars;
     }
 
-    void writeTo(UnitOfWork.Builder unit) {
-        if (!entries.isEmpty()) {
-            unit.history(Json.write(entries));
-        }
+    List<Recorded> events() {
+        return Collections.unmodifiableList(events);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.state.Mailbox;
@@ -79,17 +80,7 @@ final class Inbox {
     void keep(SentEvent event) {
         edit.relyOnWholeInstance();
         edit.keptEventsDelta++;
-        edit.history.add(
-                "event.kept",
-                null,
-                "id",
-                event.id(),
-                "type",
-                event.type(),
-                "key",
-                event.key(),
-                "by",
-                edit.facts.author());
+        edit.history.add(new InstanceEntry.EventKept(event.id(), event.type(), event.key()), edit.facts.author());
         DocumentKey key = placeIn(
                 Names.instanceInbox(edit.id(), event.type()),
                 edit.facts,

@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.IncidentBody;
@@ -46,15 +47,7 @@ final class IncidentLog {
         }
         byId.put(incident.id(), incident);
         edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), 1);
-        edit.history.add(
-                "incident.opened",
-                incident.step(),
-                "incident",
-                incident.id(),
-                "message",
-                body.message(),
-                "error",
-                error);
+        edit.history.add(new StepEntry.IncidentOpened(incident.step(), incident.id(), body.message(), error));
     }
 
     void resolve(OpenVisit open) {
@@ -74,7 +67,7 @@ final class IncidentLog {
                         edit.now,
                         incident.body()));
         edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), -1);
-        edit.history.add("incident.resolved", open.visit.step, "incident", incident.id(), "by", edit.facts.author());
+        edit.history.add(new StepEntry.IncidentResolved(open.visit.step, incident.id()), edit.facts.author());
     }
 
     void write() {

@@ -3,6 +3,8 @@ package dev.sluice.internal.decision;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.TimerState;
@@ -48,14 +50,14 @@ public final class InstanceDecisions {
     public static Decision<Boolean> pause(Facts facts, String id) {
         return fromStatus(facts, id, InstanceStatus.ACTIVE, edit -> {
             edit.status = InstanceStatus.PAUSED;
-            edit.history.add("instance.paused", null, "by", facts.author());
+            edit.history.add(new InstanceEntry.Paused(), facts.author());
         });
     }
 
     public static Decision<Boolean> resume(Facts facts, String id) {
         return fromStatus(facts, id, InstanceStatus.PAUSED, edit -> {
             edit.status = InstanceStatus.ACTIVE;
-            edit.history.add("instance.resumed", null, "by", facts.author());
+            edit.history.add(new InstanceEntry.Resumed(), facts.author());
             edit.relyOnWholeInstance();
             for (TaskRow task : facts.get(new Read.TasksOf(id))) {
                 if (task.state().status() == TaskStatus.PAUSED) {
@@ -86,7 +88,7 @@ public final class InstanceDecisions {
         }
         InstanceEdit edit = new InstanceEdit(facts, row);
         edit.status = InstanceStatus.CANCELLING;
-        edit.history.add("instance.cancelled", null, "by", facts.author(), "reason", reason);
+        edit.history.add(new InstanceEntry.Cancelled(reason), facts.author());
         edit.addChore(row.flow(), new Chore.FinishCancelling(id));
         return new Decision.First<>(edit.build());
     }
@@ -127,15 +129,11 @@ public final class InstanceDecisions {
                         }
                         open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
                         edit.history.add(
-                                "timer.moved",
-                                open.visit.step,
-                                "catch",
-                                timer.catchId().isEmpty() ? null : timer.catchId(),
-                                "from",
-                                Times.text(timer.dueAt()),
-                                "to",
-                                Times.text(dueAt),
-                                "by",
+                                new StepEntry.TimerMoved(
+                                        open.visit.step,
+                                        timer.catchOrNull(),
+                                        Times.text(timer.dueAt()),
+                                        Times.text(dueAt)),
                                 facts.author());
                         return edit.commit(true);
                     }

@@ -3,6 +3,8 @@ package dev.sluice.internal.decision;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Counters;
@@ -145,13 +147,10 @@ final class InstanceEdit {
         if (!delta.isEmpty()) {
             variables.apply(delta);
             history.add(
-                    "variables.changed",
-                    step,
-                    "set",
-                    history.carry(delta.set()),
-                    "unset",
-                    delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset()),
-                    "by",
+                    new InstanceEntry.VariablesChanged(
+                            step,
+                            RawJson.of(delta.set()),
+                            delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset())),
                     step == null ? facts.author() : null);
         }
     }
@@ -166,7 +165,7 @@ final class InstanceEdit {
         visits.allToEnd().forEach(open -> visits.interrupt(open, cause, null));
         status = outcome;
         error = code;
-        history.add("instance.finished", null, "state", outcome.name().toLowerCase(Locale.ROOT), "error", code);
+        history.add(new InstanceEntry.Finished(outcome.name().toLowerCase(Locale.ROOT), code));
     }
 
     UnitOfWork build() {
@@ -178,7 +177,7 @@ final class InstanceEdit {
         }
         visits.write();
         incidents.write();
-        history.writeTo(unit);
+        unit.history(history.events());
         boolean isNew = before.head().revision() == 0;
         unit.guard(new Guard.Generation(flow.key(), flow.generation()));
         if (!isNew) {

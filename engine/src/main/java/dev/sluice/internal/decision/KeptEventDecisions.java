@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.store.Document;
@@ -34,17 +35,7 @@ public final class KeptEventDecisions {
             edit.relyOnWholeInstance();
             edit.keptEventsDelta--;
             edit.unit.consume(document.get());
-            edit.history.add(
-                    "event.withdrawn",
-                    null,
-                    "id",
-                    event.id(),
-                    "type",
-                    event.type(),
-                    "key",
-                    event.key(),
-                    "by",
-                    facts.author());
+            edit.history.add(new InstanceEntry.EventWithdrawn(event.id(), event.type(), event.key()), facts.author());
             return edit.commit(true);
         });
     }

@@ -1,29 +1,24 @@
 package dev.sluice.internal.decision;
 
-import dev.sluice.internal.json.Json;
-import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.DocumentKey;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.OutboxRow;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.Shelf;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Puts into history the outcome of an attempt that its step no longer took. The work was done all the same. */
 public final class LateOutcomes {
-    public static final String TYPE = "attempt.late";
 
     private static final long REMEMBERED_MILLIS = Duration.ofDays(1).toMillis();
 
@@ -31,7 +26,7 @@ public final class LateOutcomes {
 
     /** Gives whether it has written past the end of a finished instance, which no guard holds against erasure. */
     public static Decision<Boolean> record(Facts facts, Assignment attempt, Outcome outcome) {
-        HistoryEntry entry = entryOf(attempt, outcome);
+        Entry entry = entryOf(attempt, outcome);
         Optional<InstanceRow> found = facts.get(new Read.LiveInstance(attempt.instanceId()))
                 .or(() -> facts.get(new Read.FinishedHead(attempt.instanceId())))
                 .filter(row -> row.startedAt() == attempt.instanceStartedAt());
@@ -53,7 +48,7 @@ public final class LateOutcomes {
                 UnitOfWork.builder(row.flow(), facts.now())
                         .guard(new Guard.DocumentRevision(last, seen))
                         .put(new Document(last, position, facts.now() + REMEMBERED_MILLIS, ""))
-                        .outbox(new OutboxRow(row.id(), position, row.flow(), facts.now(), Json.write(List.of(entry))))
+                        .record(row.id(), position, new Recorded(entry, null))
                         .build(),
                 true);
     }
@@ -71,33 +66,37 @@ public final class LateOutcomes {
                         true);
     }
 
-    private static HistoryEntry entryOf(Assignment attempt, Outcome outcome) {
-        Map<String, @Nullable Object> data = new LinkedHashMap<>();
-        data.put("attempt", attempt.attempt());
-        data.put("idempotencyKey", attempt.idempotencyKey());
-        data.put(
-                "outcome",
-                outcome instanceof Outcome.Success
-                        ? "succeeded"
-                        : outcome instanceof Outcome.Raised ? "raised" : "failed");
-        switch (outcome) {
-            case Outcome.Success success -> {
-                data.put("result", Unparsed.value(success.result()));
-                data.put(
-                        "set",
-                        success.variables().set().isEmpty()
-                                ? null
-                                : Unparsed.values(success.variables().set()));
-            }
-            case Outcome.Raised raised -> {
-                data.put("error", IncidentLog.brief(raised.code()));
-                data.put("message", IncidentLog.brief(raised.message()));
-            }
-            case Outcome.Failure failure -> data.put("message", IncidentLog.brief(failure.message()));
-            case Outcome.Fatal fatal -> data.put("message", IncidentLog.brief(fatal.message()));
-            case Outcome.LeaseExpired expired -> {}
-        }
-        data.values().removeIf(Objects::isNull);
-        return new HistoryEntry(TYPE, attempt.step(), data);
+    private static Entry entryOf(Assignment attempt, Outcome outcome) {
+        String key = attempt.idempotencyKey();
+        return switch (outcome) {
+            case Outcome.Success success ->
+                new StepEntry.AttemptLate(
+                        attempt.step(),
+                        attempt.attempt(),
+                        key,
+                        "succeeded",
+                        RawJson.unlessNull(success.result()),
+                        RawJson.of(success.variables().set()),
+                        null,
+                        null);
+            case Outcome.Raised raised ->
+                unsuccessful(attempt, "raised", IncidentLog.brief(raised.code()), raised.message());
+            case Outcome.Failure failure -> unsuccessful(attempt, "failed", null, failure.message());
+            case Outcome.Fatal fatal -> unsuccessful(attempt, "failed", null, fatal.message());
+            case Outcome.LeaseExpired expired ->
+                throw new IllegalArgumentException("An expired lease is no handler's outcome");
+        };
+    }
+
+    private static Entry unsuccessful(Assignment attempt, String outcome, @Nullable String error, String message) {
+        return new StepEntry.AttemptLate(
+                attempt.step(),
+                attempt.attempt(),
+                attempt.idempotencyKey(),
+                outcome,
+                null,
+                null,
+                error,
+                IncidentLog.brief(message));
     }
 }

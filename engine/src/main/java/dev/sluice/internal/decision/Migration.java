@@ -6,6 +6,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.TaskKind;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class Migration {
         for (int i = 0; i < visits.size(); i++) {
             visits.get(i).visit = moved.get(i);
         }
-        edit.history.add("instance.migrated", null, "from", fromVersion, "to", toVersion);
+        edit.history.add(new InstanceEntry.Migrated(fromVersion, toVersion));
         return Optional.empty();
     }
 

@@ -3,6 +3,8 @@ package dev.sluice.internal.decision;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
@@ -17,7 +19,6 @@ import dev.sluice.internal.store.InstanceStatus;
 import dev.sluice.internal.store.Read;
 import dev.sluice.internal.store.UnitOfWork;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public final class StartDecisions {
      * @param failure opens an incident there
      */
     static InstanceEdit create(
-            Facts facts, StartRequest request, @Nullable Map<String, String> trigger, @Nullable String failure) {
+            Facts facts, StartRequest request, InstanceEntry.@Nullable Trigger trigger, @Nullable String failure) {
         FlowState flow = facts.flow(request.flow());
         FlowDefinition definition = facts.definition(flow.key(), flow.version());
         InstanceBody body = new InstanceBody(
@@ -122,19 +123,12 @@ public final class StartDecisions {
                     .put(new Document(claim, claimRevision(edit.before), null, flow.key()));
         }
         edit.history.add(
-                "instance.started",
-                null,
-                "version",
-                flow.version(),
-                "businessKey",
-                request.businessKey(),
-                "variables",
-                edit.history.carry(request.variables()),
-                "trigger",
-                trigger,
-                "parent",
-                request.parent() == null ? null : request.parent().instanceId(),
-                "by",
+                new InstanceEntry.Started(
+                        flow.version(),
+                        request.businessKey(),
+                        RawJson.of(request.variables()),
+                        trigger,
+                        request.parent() == null ? null : request.parent().instanceId()),
                 facts.author());
         OpenVisit entry = edit.walk.goTo(definition.start(), Route.START);
         if (failure != null) {

@@ -8,6 +8,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.InstanceBody;
@@ -130,17 +131,8 @@ final class Subscriptions {
         Subscription subscription = arrival.subscription();
         SentEvent event = arrival.event();
         boolean own = subscription.catchId().equals(TimerState.OWN);
-        edit.history.add(
-                "event.received",
-                step.id(),
-                "id",
-                event.id(),
-                "type",
-                event.type(),
-                "key",
-                event.key(),
-                "catch",
-                own ? null : subscription.catchId());
+        edit.history.add(new StepEntry.EventReceived(
+                step.id(), event.id(), event.type(), event.key(), own ? null : subscription.catchId()));
         if (!own) {
             edit.walk.takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
             return;

@@ -11,6 +11,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.flow.Timing;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
@@ -89,13 +90,7 @@ final class Timers {
                 return;
             }
             boolean own = timer.catchId().equals(TimerState.OWN);
-            edit.history.add(
-                    "timer.fired",
-                    open.visit.step,
-                    "catch",
-                    own ? null : timer.catchId(),
-                    "dueAt",
-                    Times.text(timer.dueAt()));
+            edit.history.add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
             open.visit.timers.set(open.visit.timers.indexOf(timer), fired(timer, edit.now, edit.bounds.latestDue()));
             if (own) {
                 edit.walk.finish(open);

@@ -3,6 +3,7 @@ package dev.sluice.internal.decision;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.VariableDelta;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ final class Troubles {
             edit.incidents.open(open, e.getMessage());
             return;
         }
-        edit.history.add("error.caught", step, "error", code, "message", message);
+        edit.history.add(new StepEntry.ErrorCaught(step, code, message));
         // An error always ends its step, as there is nothing left of it to go on with.
         edit.visits.interrupt(open, "catch", taken.id());
         edit.walk.goTo(taken.next(), open.visit.route);

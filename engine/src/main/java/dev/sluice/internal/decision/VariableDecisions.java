@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
@@ -73,7 +74,7 @@ public final class VariableDecisions {
         }
         boolean hasNewKeys = !visit.subscriptions.equals(open.storedSubscriptions);
         if (hasNewKeys || !timersBefore.equals(visit.timers) || !Objects.equals(inputBefore, visit.input)) {
-            edit.history.add("step.recomputed", step.id(), "by", edit.facts.author());
+            edit.history.add(new StepEntry.Recomputed(step.id()), edit.facts.author());
         }
         if (hasNewKeys) {
             edit.inbox.takeKept(open);

@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Read;
@@ -93,15 +94,7 @@ final class Visits {
     /** Ends a visit that has not come to its own end. */
     void interrupt(OpenVisit open, String cause, @Nullable String catchId) {
         if (open.kind != TaskKind.ENTRY) {
-            edit.history.add(
-                    "step.interrupted",
-                    open.visit.step,
-                    "cause",
-                    cause,
-                    "catch",
-                    catchId,
-                    "tookMillis",
-                    open.took(edit.now));
+            edit.history.add(new StepEntry.Interrupted(open.visit.step, cause, catchId, open.took(edit.now)));
         }
         end(open);
     }

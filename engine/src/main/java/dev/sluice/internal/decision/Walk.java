@@ -9,6 +9,8 @@ import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.SentEvent;
@@ -88,7 +90,7 @@ final class Walk {
     /** Ends a visit that has done its work. Its path is the caller's to send on. */
     void leave(OpenVisit open) {
         edit.visits.end(open);
-        edit.history.add("step.finished", open.visit.step, "tookMillis", open.took(edit.now));
+        edit.history.add(new StepEntry.Finished(open.visit.step, open.took(edit.now)));
         edit.unit.count(Counters.STEP_FINISHED + open.visit.step, 1);
     }
 
@@ -191,7 +193,7 @@ final class Walk {
     }
 
     private void takeChoice(OpenVisit entry, Object which, @Nullable String name, String next) {
-        edit.history.add("choice.resolved", entry.visit.step, "case", which, "name", name, "next", next);
+        edit.history.add(new StepEntry.ChoiceResolved(entry.visit.step, which, name, next));
         leave(entry);
         goTo(next, entry.visit.route);
     }
@@ -210,17 +212,7 @@ final class Walk {
                 data,
                 Event.of(emit.event()).timeToLive().toMillis(),
                 null));
-        edit.history.add(
-                "event.emitted",
-                entry.visit.step,
-                "id",
-                id,
-                "type",
-                emit.event(),
-                "key",
-                key,
-                "data",
-                edit.history.carry(data));
+        edit.history.add(new StepEntry.EventEmitted(entry.visit.step, id, emit.event(), key, new RawJson(data)));
         finish(entry);
     }
 

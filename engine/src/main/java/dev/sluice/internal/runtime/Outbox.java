@@ -2,9 +2,13 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.HistoryLevel;
 import dev.sluice.internal.decision.Decision;
-import dev.sluice.internal.decision.LateOutcomes;
+import dev.sluice.internal.history.FlowEntry;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParcelBody;
@@ -20,13 +24,16 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds each sink's parcel to a unit, and cuts its history down to the level that is kept. */
 public final class Outbox {
-    private static final Set<String> OUTCOME_TYPES =
-            Set.of("instance.started", "instance.finished", "incident.opened", "incident.resolved", LateOutcomes.TYPE);
+    private static final Set<Class<?>> OF_THE_OUTCOME = Set.of(
+            InstanceEntry.Started.class,
+            InstanceEntry.Finished.class,
+            StepEntry.IncidentOpened.class,
+            StepEntry.IncidentResolved.class,
+            StepEntry.AttemptLate.class);
 
     private final Node node;
     private volatile SinkList sinks = SinkList.of(Optional.empty());
@@ -59,76 +66,56 @@ public final class Outbox {
 
     /** {@code instance} is the unit's, if it has history. */
     UnitOfWork pack(UnitOfWork unit, @Nullable InstanceRow instance) {
-        if (unit.history() == null && unit.rows().outbox().isEmpty()) {
+        if (unit.events().isEmpty()) {
             return unit;
         }
         SinkList list = sinks;
-        List<Parcel> parcels = new ArrayList<>();
+        List<Parcel> parcels = list.typesBySink().isEmpty() ? List.of() : parcelsOf(unit, instance, list);
         String history = unit.history();
-        if (history != null
-                && instance != null
-                && (!list.typesBySink().isEmpty() || node.settings.historyLevel != HistoryLevel.FULL)) {
-            List<HistoryEntry> entries = HistoryEntry.listOf(history);
-            Predicate<HistoryEntry> isKept =
-                    entry -> node.settings.historyLevel == HistoryLevel.FULL || OUTCOME_TYPES.contains(entry.type());
-            ParcelBody all = new ParcelBody(
-                    Names.eventStem(instance),
-                    unit.flow(),
-                    instance.id(),
-                    unit.time(),
-                    InstanceBody.of(instance).trace(),
-                    itemsOf(entries, isKept, instance.businessKey()));
-            addParcels(parcels, list, instance.id(), Names.ordered(instance.startedAt()), all);
-            history = node.settings.historyLevel == HistoryLevel.FULL ? history : outcomeOf(entries);
-        }
-        for (OutboxRow row : unit.rows().outbox()) {
-            if (instance != null && row.stream().equals(instance.id())) {
-                addParcels(
-                        parcels,
-                        list,
-                        instance.id(),
-                        Names.ordered(instance.startedAt()) + Names.ordered(row.position()),
-                        afterEnd(instance, row));
-                continue;
-            }
-            String stem = row.stream().substring(1) + "." + row.position();
-            addParcels(
-                    parcels,
-                    list,
-                    row.stream(),
-                    Names.ordered(row.position()),
-                    new ParcelBody(
-                            stem,
-                            row.flow(),
-                            null,
-                            row.time(),
-                            null,
-                            itemsOf(HistoryEntry.listOf(row.body()), entry -> true, null)));
+        if (history != null && node.settings.historyLevel != HistoryLevel.FULL) {
+            List<Recorded> kept = unit.events().stream().filter(this::isKept).toList();
+            history = kept.isEmpty() ? null : StoredHistory.write(kept);
         }
         return unit.withParcels(new Guard.Generation(Parcel.SINKS, list.generation()), parcels, history);
     }
 
-    /** Of the one event in a row that is added to a finished instance. No revision will give it its id. */
-    private static ParcelBody afterEnd(InstanceRow instance, OutboxRow row) {
-        HistoryEntry entry = HistoryEntry.listOf(row.body()).getFirst();
-        String stem = Names.eventStem(instance);
-        ParcelBody.Item item = new ParcelBody.Item(
-                Names.eventId(stem, row.position(), 0),
-                0,
-                entry.type(),
-                entry.step(),
-                instance.businessKey(),
-                entry.fields());
-        return new ParcelBody(
-                stem,
-                row.flow(),
-                instance.id(),
-                row.time(),
-                InstanceBody.of(instance).trace(),
-                List.of(item));
+    private boolean isKept(Recorded event) {
+        return node.settings.historyLevel == HistoryLevel.FULL
+                || event.entry() instanceof FlowEntry
+                || OF_THE_OUTCOME.contains(event.entry().getClass());
     }
 
-    private static void addParcels(List<Parcel> parcels, SinkList list, String stream, String order, ParcelBody all) {
+    private List<Parcel> parcelsOf(UnitOfWork unit, @Nullable InstanceRow instance, SinkList list) {
+        OutboxRow row = unit.history() == null ? unit.rows().outbox().getFirst() : null;
+        if (instance == null) {
+            OutboxRow own = Objects.requireNonNull(row);
+            String stem = own.stream().substring(1) + "." + own.position();
+            return split(
+                    list,
+                    own.stream(),
+                    Names.ordered(own.position()),
+                    new ParcelBody(stem, unit.flow(), null, unit.time(), null, itemsOf(unit.events(), null, null)));
+        }
+        String stem = Names.eventStem(instance);
+        // No revision will give its id and its place to an event that is added to a finished instance.
+        String lateId = row == null ? null : Names.eventId(stem, row.position(), 0);
+        String order = Names.ordered(instance.startedAt()) + (row == null ? "" : Names.ordered(row.position()));
+        return split(
+                list,
+                instance.id(),
+                order,
+                new ParcelBody(
+                        stem,
+                        unit.flow(),
+                        instance.id(),
+                        unit.time(),
+                        InstanceBody.of(instance).trace(),
+                        itemsOf(unit.events(), instance.businessKey(), lateId)));
+    }
+
+    /** A parcel for each sink that takes some of the events. */
+    private static List<Parcel> split(SinkList list, String stream, String order, ParcelBody all) {
+        List<Parcel> parcels = new ArrayList<>();
         list.typesBySink().forEach((sink, types) -> {
             List<ParcelBody.Item> items = all.items().stream()
                     .filter(item -> SinkList.takes(types, item.type()))
@@ -140,36 +127,34 @@ public final class Outbox {
                 parcels.add(new Parcel(sink, idStem, Json.write(all.with(items)), items.size()));
             }
         });
+        return parcels;
     }
 
     /** An event's id holds its place in the stored row, so those that are not stored are numbered after those that are. */
-    private static List<ParcelBody.Item> itemsOf(
-            List<HistoryEntry> entries, Predicate<HistoryEntry> isKept, @Nullable String businessKey) {
+    private List<ParcelBody.Item> itemsOf(List<Recorded> events, @Nullable String businessKey, @Nullable String id) {
         List<ParcelBody.Item> items = new ArrayList<>();
         int kept = 0;
-        int notKept = (int) entries.stream().filter(isKept).count();
-        for (HistoryEntry entry : entries) {
-            int index = isKept.test(entry) ? kept++ : notKept++;
+        int notKept = (int) events.stream().filter(this::isKept).count();
+        for (Recorded event : events) {
+            int index = isKept(event) ? kept++ : notKept++;
             // An emitted event goes out as itself, under its own type.
             items.add(
-                    entry.type().equals("event.emitted")
+                    event.entry() instanceof StepEntry.EventEmitted emitted
                             ? new ParcelBody.Item(
-                                    entry.text("id"),
+                                    emitted.id(),
                                     index,
-                                    Objects.requireNonNull(entry.text("type")),
-                                    entry.step(),
-                                    entry.text("key"),
-                                    entry.fields().get("data"))
+                                    emitted.type(),
+                                    emitted.step(),
+                                    emitted.key(),
+                                    Unparsed.value(emitted.data().text()))
                             : new ParcelBody.Item(
-                                    null, index, entry.type(), entry.step(), businessKey, entry.fields()));
+                                    id,
+                                    index,
+                                    event.type(),
+                                    event.entry().step(),
+                                    businessKey,
+                                    StoredHistory.dataOf(event)));
         }
         return items;
-    }
-
-    private static @Nullable String outcomeOf(List<HistoryEntry> entries) {
-        List<HistoryEntry> kept = entries.stream()
-                .filter(entry -> OUTCOME_TYPES.contains(entry.type()))
-                .toList();
-        return kept.isEmpty() ? null : Json.write(kept);
     }
 }

@@ -1,7 +1,9 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.Events;
-import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.store.InstanceChange;
 import dev.sluice.internal.store.InstanceRow;
 import dev.sluice.internal.store.UnitOfWork;
@@ -34,7 +36,7 @@ public final class Telemetry {
     final Traces traces;
 
     private final boolean enabled;
-    private final Map<String, LongCounter> countersByType = new HashMap<>();
+    private final Map<Class<?>, LongCounter> countersByType = new HashMap<>();
     private final LongCounter finished;
     private final LongCounter units;
     private final LongCounter conflicts;
@@ -50,12 +52,14 @@ public final class Telemetry {
         enabled = given != null;
         meter = telemetry.getMeter("dev.sluice");
         traces = new Traces(telemetry.getTracer("dev.sluice"));
-        countersByType.put("instance.started", counter("sluice.instances.started", "Instances started"));
-        countersByType.put("step.finished", counter("sluice.steps.finished", "Steps finished"));
-        countersByType.put("attempt.failed", counter("sluice.attempts.failed", "Attempts that failed"));
-        countersByType.put("incident.opened", counter("sluice.incidents.opened", "Incidents opened"));
-        countersByType.put("incident.resolved", counter("sluice.incidents.resolved", "Incidents resolved"));
-        countersByType.put("timer.retimed", counter("sluice.timers.retimed", "Timers that a rollout moved"));
+        countersByType.put(InstanceEntry.Started.class, counter("sluice.instances.started", "Instances started"));
+        countersByType.put(StepEntry.Finished.class, counter("sluice.steps.finished", "Steps finished"));
+        countersByType.put(StepEntry.AttemptFailed.class, counter("sluice.attempts.failed", "Attempts that failed"));
+        countersByType.put(StepEntry.IncidentOpened.class, counter("sluice.incidents.opened", "Incidents opened"));
+        countersByType.put(
+                StepEntry.IncidentResolved.class, counter("sluice.incidents.resolved", "Incidents resolved"));
+        countersByType.put(
+                StepEntry.TimerRetimed.class, counter("sluice.timers.retimed", "Timers that a rollout moved"));
         finished = counter("sluice.instances.finished", "Instances finished");
         units = counter("sluice.commits", "Units of work committed");
         conflicts = counter("sluice.commit.conflicts", "Units of work whose guard failed, to be decided again");
@@ -90,9 +94,8 @@ public final class Telemetry {
             rolledOut.add(1, Attributes.of(FLOW, unit.flow()));
         }
         if (unit.history() != null && instance != null) {
-            List<HistoryEntry> entries = HistoryEntry.listOf(unit.history());
-            entries.forEach(entry -> measure(unit, entry));
-            traces.record(instance, entries, unit.time());
+            unit.events().forEach(event -> measure(unit, event.entry()));
+            traces.record(instance, unit.events(), unit.time());
         }
     }
 
@@ -104,19 +107,19 @@ public final class Telemetry {
         (taken ? sinkEvents : sinkFailures).add(taken ? events : 1, Attributes.of(SINK, sink));
     }
 
-    private void measure(UnitOfWork unit, HistoryEntry entry) {
-        LongCounter counter = countersByType.get(entry.type());
+    private void measure(UnitOfWork unit, Entry entry) {
+        LongCounter counter = countersByType.get(entry.getClass());
         if (counter != null) {
             counter.add(
                     1,
                     entry.step() == null
                             ? Attributes.of(FLOW, unit.flow())
                             : Attributes.of(FLOW, unit.flow(), STEP, entry.step()));
-        } else if (entry.type().equals("instance.finished")) {
-            finished.add(1, Attributes.of(FLOW, unit.flow(), STATE, Objects.requireNonNull(entry.text("state"))));
-        } else if (entry.type().equals("timer.fired")) {
+        } else if (entry instanceof InstanceEntry.Finished end) {
+            finished.add(1, Attributes.of(FLOW, unit.flow(), STATE, end.state()));
+        } else if (entry instanceof StepEntry.TimerFired fired) {
             lateness.record(
-                    (unit.time() - Instant.parse(entry.text("dueAt")).toEpochMilli()) / 1e3,
+                    (unit.time() - Instant.parse(fired.dueAt()).toEpochMilli()) / 1e3,
                     Attributes.of(FLOW, unit.flow()));
         }
     }

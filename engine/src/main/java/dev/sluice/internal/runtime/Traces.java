@@ -2,7 +2,10 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
-import dev.sluice.internal.state.HistoryEntry;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.store.InstanceRow;
@@ -17,6 +20,7 @@ import io.opentelemetry.context.propagation.TextMapGetter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -28,17 +32,16 @@ import org.jspecify.annotations.Nullable;
  * step's span is made whole, on whichever node, when the step ends. Spans carry ids and times, and no variables.
  */
 final class Traces {
+    private static final Set<Class<?>> MOMENTS = Set.of(
+            StepEntry.TimerRetimed.class,
+            InstanceEntry.Migrated.class,
+            InstanceEntry.Paused.class,
+            InstanceEntry.Resumed.class,
+            StepEntry.IncidentOpened.class,
+            InstanceEntry.Finished.class);
+    private static final List<String> SAFE_FIELDS = List.of("from", "to", "catch", "cause", "state", "incident");
     private static final String PARENT = "traceparent";
     private static final String STATE = "tracestate";
-    private static final Set<String> STEP_ENDS = Set.of("step.finished", "step.interrupted");
-    private static final Set<String> MOMENTS = Set.of(
-            "timer.retimed",
-            "instance.migrated",
-            "instance.paused",
-            "instance.resumed",
-            "incident.opened",
-            "instance.finished");
-    private static final List<String> SAFE_FIELDS = List.of("from", "to", "catch", "cause", "state", "incident");
 
     private static final TextMapGetter<String> STORED = new TextMapGetter<>() {
         @Override
@@ -93,32 +96,39 @@ final class Traces {
         }
     }
 
-    void record(InstanceRow instance, List<HistoryEntry> entries, long time) {
+    void record(InstanceRow instance, List<Recorded> events, long time) {
         String trace = InstanceBody.of(instance).trace();
         if (trace == null) {
             return;
         }
         Context parent = contextOf(trace);
-        for (HistoryEntry entry : entries) {
-            boolean endsStep = STEP_ENDS.contains(entry.type());
-            if (endsStep || MOMENTS.contains(entry.type())) {
-                long tookMillis = entry.fields().get("tookMillis") instanceof Number took ? took.longValue() : 0;
-                SpanBuilder span = spanOf(
-                                endsStep ? "step " + entry.step() : entry.type(),
-                                parent,
-                                instance.flow(),
-                                instance.id())
-                        .setStartTimestamp(time - tookMillis, TimeUnit.MILLISECONDS);
-                Optional.ofNullable(entry.step()).ifPresent(step -> span.setAttribute("sluice.step", step));
-                SAFE_FIELDS.stream()
-                        .filter(entry.fields()::containsKey)
-                        .forEach(field -> span.setAttribute(
-                                "sluice." + field, String.valueOf(entry.fields().get(field))));
-                span.startSpan()
-                        .setStatus(entry.type().equals("incident.opened") ? StatusCode.ERROR : StatusCode.UNSET)
-                        .end(time, TimeUnit.MILLISECONDS);
+        for (Recorded event : events) {
+            switch (event.entry()) {
+                case StepEntry.Finished end ->
+                    add(instance, parent, "step " + end.step(), event, end.tookMillis(), time);
+                case StepEntry.Interrupted end ->
+                    add(instance, parent, "step " + end.step(), event, end.tookMillis(), time);
+                default -> {
+                    if (MOMENTS.contains(event.entry().getClass())) {
+                        add(instance, parent, event.type(), event, null, time);
+                    }
+                }
             }
         }
+    }
+
+    private void add(
+            InstanceRow instance, Context parent, String name, Recorded event, @Nullable Long tookMillis, long time) {
+        SpanBuilder span = spanOf(name, parent, instance.flow(), instance.id())
+                .setStartTimestamp(time - Objects.requireNonNullElse(tookMillis, 0L), TimeUnit.MILLISECONDS);
+        Optional.ofNullable(event.entry().step()).ifPresent(step -> span.setAttribute("sluice.step", step));
+        Map<String, @Nullable Object> data = StoredHistory.dataOf(event);
+        SAFE_FIELDS.stream()
+                .filter(data::containsKey)
+                .forEach(field -> span.setAttribute("sluice." + field, String.valueOf(data.get(field))));
+        span.startSpan()
+                .setStatus(event.entry() instanceof StepEntry.IncidentOpened ? StatusCode.ERROR : StatusCode.UNSET)
+                .end(time, TimeUnit.MILLISECONDS);
     }
 
     private SpanBuilder spanOf(String name, Context parent, String flow, String instanceId) {

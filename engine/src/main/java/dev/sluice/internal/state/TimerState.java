@@ -41,4 +41,9 @@ public record TimerState(
     public String id(String taskId) {
         return catchId.isEmpty() ? taskId : taskId + "." + catchId;
     }
+
+    /** Its catch, or null if it is a timer step's own. */
+    public @Nullable String catchOrNull() {
+        return catchId.equals(OWN) ? null : catchId;
+    }
 }

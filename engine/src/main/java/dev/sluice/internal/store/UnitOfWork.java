@@ -1,5 +1,7 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.history.StoredHistory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seen the head that the decision began with. It is no guard, only a good guess at what the commit will find.
  * @param history the instance's events, stored at the revision that this commit gives it
+ * @param events those of its history or of its one outbox row, for sinks and metrics
  * @param counts additions to the flow's counters
  */
 public record UnitOfWork(
@@ -21,6 +24,7 @@ public record UnitOfWork(
         @Nullable InstanceChange instance,
         @Nullable InstanceHead seen,
         @Nullable String history,
+        List<Recorded> events,
         RowWrites rows,
         List<Fence.Raise> fences,
         Map<String, Long> counts,
@@ -79,14 +83,25 @@ public record UnitOfWork(
     /** This unit with each task that it creates replaced, as when a node leases it to itself. */
     public UnitOfWork withCreatedTasks(List<TaskRow> tasks) {
         return new UnitOfWork(
-                flow, time, guards, instance, seen, history, rows.withCreatedTasks(tasks), fences, counts, parcels);
+                flow,
+                time,
+                guards,
+                instance,
+                seen,
+                history,
+                events,
+                rows.withCreatedTasks(tasks),
+                fences,
+                counts,
+                parcels);
     }
 
     /** This unit with its events packed for the sinks that {@code sinkList} guards, and the history that is to be kept. */
     public UnitOfWork withParcels(Guard sinkList, List<Parcel> newParcels, @Nullable String keptHistory) {
         List<Guard> allGuards = new ArrayList<>(guards);
         allGuards.add(sinkList);
-        return new UnitOfWork(flow, time, allGuards, instance, seen, keptHistory, rows, fences, counts, newParcels);
+        return new UnitOfWork(
+                flow, time, allGuards, instance, seen, keptHistory, events, rows, fences, counts, newParcels);
     }
 
     /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
@@ -100,6 +115,7 @@ public record UnitOfWork(
         private @Nullable InstanceChange instance;
         private @Nullable InstanceHead seen;
         private @Nullable String history;
+        private List<Recorded> events = List.of();
 
         private Builder(String flow, long time) {
             this.flow = flow;
@@ -121,9 +137,20 @@ public record UnitOfWork(
             return this;
         }
 
-        public Builder history(String events) {
-            history = events;
+        public Builder history(String stored) {
+            history = stored;
             return this;
+        }
+
+        public Builder history(List<Recorded> recorded) {
+            events = recorded;
+            return recorded.isEmpty() ? this : history(StoredHistory.write(recorded));
+        }
+
+        /** Stores an event that is no part of a change to an instance. */
+        public Builder record(String stream, long position, Recorded event) {
+            events = List.of(event);
+            return outbox(new OutboxRow(stream, position, flow, time, StoredHistory.write(events)));
         }
 
         public Builder outbox(OutboxRow row) {
@@ -197,7 +224,7 @@ public record UnitOfWork(
         }
 
         public UnitOfWork build() {
-            return new UnitOfWork(flow, time, guards, instance, seen, history, rows, fences, counts, List.of());
+            return new UnitOfWork(flow, time, guards, instance, seen, history, events, rows, fences, counts, List.of());
         }
     }
 }

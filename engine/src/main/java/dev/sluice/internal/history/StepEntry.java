@@ -1,0 +1,99 @@
+package dev.sluice.internal.history;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What happened at one step. {@code catchId} is null for the step's own time or event. */
+public sealed interface StepEntry extends Entry {
+    @Override
+    String step();
+
+    @JsonTypeName("step.finished")
+    record Finished(String step, @Nullable Long tookMillis) implements StepEntry {}
+
+    @JsonTypeName("step.interrupted")
+    record Interrupted(
+            String step,
+            String cause,
+            @JsonProperty("catch") @Nullable String catchId,
+            @Nullable Long tookMillis) implements StepEntry {}
+
+    @JsonTypeName("step.recomputed")
+    record Recomputed(String step) implements StepEntry {}
+
+    /** {@code which} is the index of the case, or {@code default}. */
+    @JsonTypeName("choice.resolved")
+    record ChoiceResolved(
+            String step,
+            @JsonProperty("case") Object which,
+            @Nullable String name,
+            String next) implements StepEntry {}
+
+    @JsonTypeName("attempt.failed")
+    record AttemptFailed(String step, int attempt, String message) implements StepEntry {}
+
+    /** The outcome of an attempt that its step no longer took. */
+    @JsonTypeName("attempt.late")
+    record AttemptLate(
+            String step,
+            int attempt,
+            String idempotencyKey,
+            String outcome,
+            @Nullable RawJson result,
+            @Nullable Map<String, RawJson> set,
+            @Nullable String error,
+            @Nullable String message)
+            implements StepEntry {}
+
+    @JsonTypeName("error.caught")
+    record ErrorCaught(String step, String error, String message) implements StepEntry {}
+
+    @JsonTypeName("event.received")
+    record EventReceived(
+            String step,
+            String id,
+            String type,
+            @Nullable String key,
+            @JsonProperty("catch") @Nullable String catchId) implements StepEntry {}
+
+    @JsonTypeName("event.emitted")
+    record EventEmitted(
+            String step, String id, String type, @Nullable String key, RawJson data) implements StepEntry {
+        @Override
+        public long carriedChars() {
+            return RawJson.lengthOf(data);
+        }
+    }
+
+    @JsonTypeName("timer.fired")
+    record TimerFired(
+            String step, @JsonProperty("catch") @Nullable String catchId, String dueAt) implements StepEntry {}
+
+    @JsonTypeName("timer.retimed")
+    record TimerRetimed(
+            String step, @JsonProperty("catch") @Nullable String catchId, String from, String to)
+            implements StepEntry {}
+
+    @JsonTypeName("timer.moved")
+    record TimerMoved(
+            String step, @JsonProperty("catch") @Nullable String catchId, String from, String to)
+            implements StepEntry {}
+
+    @JsonTypeName("task.claimed")
+    record TaskClaimed(String step, String assignee) implements StepEntry {}
+
+    @JsonTypeName("task.unclaimed")
+    record TaskUnclaimed(String step, @Nullable String assignee) implements StepEntry {}
+
+    @JsonTypeName("incident.opened")
+    record IncidentOpened(
+            String step,
+            String incident,
+            String message,
+            @Nullable String error) implements StepEntry {}
+
+    @JsonTypeName("incident.resolved")
+    record IncidentResolved(String step, String incident) implements StepEntry {}
+}
