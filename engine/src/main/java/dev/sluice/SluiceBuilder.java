@@ -2,10 +2,10 @@ package dev.sluice;
 
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
-import dev.sluice.internal.runtime.NodeSettings;
-import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
+import dev.sluice.internal.store.row.StoreFormat;
 import io.opentelemetry.api.OpenTelemetry;
 import java.nio.file.Path;
 import java.time.Duration;

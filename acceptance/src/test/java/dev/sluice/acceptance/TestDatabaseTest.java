@@ -2,10 +2,10 @@ package dev.sluice.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.store.Document;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.unit.UnitOfWork;
 
 class TestDatabaseTest {
     @OnEveryStore

@@ -2,7 +2,7 @@ package dev.sluice.acceptance;
 
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sluice.kikwi;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.sluice.kikwi;
 
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -4,10 +4,10 @@ import dev.sluice.FlowFile;
 import dev.sluice.InvalidFlowException;
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
-import dev.sluice.internal.format.Document;
 import dev.sluice.internal.format.FlowReader;
-import dev.sluice.internal.format.FlowWriter;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.FlowWriter;
+import dev.sluice.internal.format.document.ParsedFile;
+import dev.sluice.internal.format.document.Place;
 import java.util.List;
 
 /** Turns a Kikwiflow process into a Sluice flow. */
@@ -31,7 +31,7 @@ public final class KikwiImporter {
      * @throws InvalidFlowException if it is neither JSON nor YAML
      */
     public static boolean recognises(FlowFile file) {
-        return Document.parse(file.content(), file.name(), FILE_LIMITS).root().has("flowNodes");
+        return ParsedFile.parse(file.content(), file.name(), FILE_LIMITS).root().has("flowNodes");
     }
 
     /**
@@ -41,7 +41,7 @@ public final class KikwiImporter {
      * @throws SluiceException {@code TOO_LARGE} if the file has more than 8 MiB
      */
     public static Result convert(FlowFile file) {
-        Document document = Document.parse(file.content(), file.name(), FILE_LIMITS);
+        ParsedFile document = ParsedFile.parse(file.content(), file.name(), FILE_LIMITS);
         Place root = document.root();
         Shape.check(root);
         document.problems().throwIfAny(file.name());

@@ -1,7 +1,7 @@
 package dev.sluice.kikwi;
 
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sluice.kikwi;
 
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.List;
 
 /** A node of a process. {@code id} is what references use: its key in {@code flowNodes}. */

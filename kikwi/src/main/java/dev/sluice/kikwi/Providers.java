@@ -2,7 +2,7 @@ package dev.sluice.kikwi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.sluice.kikwi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 
 /** Reads fields as Kikwiflow does: null counts as absent, and a number or a truth value may stand for text. */
 final class Read {

@@ -1,7 +1,7 @@
 package dev.sluice.kikwi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.sluice.kikwi;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.sluice.kikwi;
 
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

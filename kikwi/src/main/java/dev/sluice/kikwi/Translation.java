@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Limits;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.Place;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

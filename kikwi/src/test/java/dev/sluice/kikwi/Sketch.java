@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.FlowFile;
 import dev.sluice.Limits;
-import dev.sluice.internal.format.Document;
+import dev.sluice.internal.format.document.ParsedFile;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Sketch {
     }
 
     static JsonNode parse(String yaml) {
-        return Document.parse(yaml.getBytes(StandardCharsets.UTF_8), yaml, Limits.defaults())
+        return ParsedFile.parse(yaml.getBytes(StandardCharsets.UTF_8), yaml, Limits.defaults())
                 .root()
                 .node();
     }

@@ -6,7 +6,7 @@ import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.runtime.Catalog;
+import dev.sluice.internal.runtime.commit.Catalog;
 import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.Logger;

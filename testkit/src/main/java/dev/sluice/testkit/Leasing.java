@@ -6,7 +6,7 @@ import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.store.Lease;
+import dev.sluice.internal.store.task.Lease;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -13,7 +13,7 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.acceptance.WatchedStore;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Shelf;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

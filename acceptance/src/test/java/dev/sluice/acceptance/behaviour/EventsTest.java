@@ -15,7 +15,7 @@ import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Shelf;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -13,7 +13,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Shelf;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

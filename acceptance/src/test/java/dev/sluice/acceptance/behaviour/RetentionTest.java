@@ -12,7 +12,7 @@ import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Shelf;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Shelf;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;

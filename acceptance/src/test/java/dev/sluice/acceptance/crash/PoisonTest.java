@@ -11,7 +11,7 @@ import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Engine;
-import dev.sluice.internal.decision.Deaths;
+import dev.sluice.internal.operation.Deaths;
 import dev.sluice.testkit.ManualClock;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.sluice.Event;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.row.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sluice.acceptance.simulation;
 
 import dev.sluice.internal.state.InstanceBody;
-import dev.sluice.internal.store.InstanceFilter;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.InstanceTable;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.query.InstanceFilter;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.sluice.acceptance.simulation;
 
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.Claim;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.GuardKeys;
-import dev.sluice.internal.store.GuardedRows;
-import dev.sluice.internal.store.StoreException;
-import dev.sluice.internal.store.StoreTransaction;
-import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.GuardKeys;
+import dev.sluice.internal.store.commit.GuardedRows;
+import dev.sluice.internal.store.commit.StoreTransaction;
 import dev.sluice.internal.store.memory.MemoryRepository;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.task.Claim;
+import dev.sluice.internal.store.task.TaskRow;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

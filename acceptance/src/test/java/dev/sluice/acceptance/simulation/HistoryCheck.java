@@ -5,10 +5,10 @@ import static dev.sluice.acceptance.simulation.Promise.VARIABLES;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.InstanceStatus;
-import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.row.OutboxRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,9 +4,9 @@ import static dev.sluice.acceptance.simulation.Promise.HELD;
 
 import dev.sluice.acceptance.simulation.Snapshot.Stay;
 import dev.sluice.internal.state.QueueName;
-import dev.sluice.internal.store.InstanceStatus;
-import dev.sluice.internal.store.TaskKind;
-import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -5,7 +5,7 @@ import static dev.sluice.acceptance.simulation.Promise.PATHS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.acceptance.simulation.Snapshot.Stay;
-import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

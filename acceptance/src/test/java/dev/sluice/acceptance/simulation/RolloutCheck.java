@@ -5,9 +5,9 @@ import static dev.sluice.acceptance.simulation.Promise.ROLLOUTS;
 import dev.sluice.BlockedInstance;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Shelf;
 import java.util.List;
 import java.util.stream.IntStream;
 

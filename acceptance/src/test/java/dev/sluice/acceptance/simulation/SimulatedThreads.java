@@ -1,6 +1,6 @@
 package dev.sluice.acceptance.simulation;
 
-import dev.sluice.internal.runtime.Threads;
+import dev.sluice.internal.runtime.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,12 +1,12 @@
 package dev.sluice.acceptance.simulation;
 
 import dev.sluice.internal.state.Visit;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.InstanceStatus;
-import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.QueryRepository;
-import dev.sluice.internal.store.TaskKind;
-import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
 import java.util.ArrayList;
 import java.util.List;
 

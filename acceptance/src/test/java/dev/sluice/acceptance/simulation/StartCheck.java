@@ -4,8 +4,8 @@ import static dev.sluice.acceptance.simulation.Promise.HELD;
 import static dev.sluice.acceptance.simulation.Promise.STARTS;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.internal.state.CallProgress;
-import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.step.call.CallProgress;
+import dev.sluice.internal.store.task.TaskKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

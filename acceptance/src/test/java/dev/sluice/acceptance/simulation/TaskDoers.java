@@ -7,7 +7,7 @@ import dev.sluice.BusinessError;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
-import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.task.TaskKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import static dev.sluice.acceptance.simulation.Promise.TIMERS;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.acceptance.simulation.Snapshot.Stay;
 import dev.sluice.internal.state.TimerState;
-import dev.sluice.internal.store.TaskKind;
+import dev.sluice.internal.store.task.TaskKind;
 import java.time.Instant;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.OutboxRow;
+import dev.sluice.internal.store.row.OutboxRow;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Shelf;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -1,10 +1,10 @@
 package dev.sluice.acceptance.store;
 
-import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.Intercepted;
 import dev.sluice.internal.store.Intercepted.Point;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;

@@ -13,13 +13,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Fence;
-import dev.sluice.internal.store.Guard;
 import dev.sluice.internal.store.Intercepted.Point;
-import dev.sluice.internal.store.TaskRow;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.row.Fence;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.Guard;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

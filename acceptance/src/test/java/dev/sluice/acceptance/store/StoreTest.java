@@ -2,12 +2,12 @@ package dev.sluice.acceptance.store;
 
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.store.CommitResult;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.TaskRow;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import org.junit.jupiter.api.AfterEach;
 
 /** Gives a test its database, and closes it afterwards. */

@@ -4,7 +4,7 @@ import dev.sluice.IncidentCause;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.row.IncidentRow;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -4,10 +4,11 @@ import dev.sluice.Incident;
 import dev.sluice.IncidentQuery;
 import dev.sluice.Incidents;
 import dev.sluice.SluiceException;
-import dev.sluice.internal.decision.InstanceDecisions;
+import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.state.IncidentBody;
-import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.row.IncidentRow;
 import java.time.Instant;
 
 /** {@link Incidents} on a node. */

@@ -1,10 +1,11 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.SluiceException;
+import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.DocumentKey;
+import dev.sluice.internal.store.row.DocumentKey;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;

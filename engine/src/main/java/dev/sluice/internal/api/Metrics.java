@@ -2,9 +2,9 @@ package dev.sluice.internal.api;
 
 import dev.sluice.FlowMetrics;
 import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.runtime.FlowCounters;
+import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.state.Counters;
-import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.instance.InstanceStatus;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;

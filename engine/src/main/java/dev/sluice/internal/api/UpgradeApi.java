@@ -2,12 +2,12 @@ package dev.sluice.internal.api;
 
 import dev.sluice.Upgrade;
 import dev.sluice.UpgradeState;
-import dev.sluice.internal.runtime.FormatGate;
-import dev.sluice.internal.runtime.Scans;
-import dev.sluice.internal.store.Committer;
+import dev.sluice.internal.lookup.Scans;
+import dev.sluice.internal.runtime.support.FormatGate;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.commit.Committer;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreFormat;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;

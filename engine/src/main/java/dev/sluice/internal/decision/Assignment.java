@@ -1,7 +1,7 @@
 package dev.sluice.internal.decision;
 
 import dev.sluice.internal.state.Route;
-import dev.sluice.internal.store.StoredRow;
+import dev.sluice.internal.store.row.StoredRow;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -77,7 +77,7 @@ public record Bounds(Limits limits) {
         return json;
     }
 
-    void total(long bytes) {
+    public void total(long bytes) {
         atMost(Name.INSTANCE_VARIABLES_BYTES, bytes, "bytes in the instance's variables");
     }
 
@@ -110,7 +110,7 @@ public record Bounds(Limits limits) {
         return bytes;
     }
 
-    static long bytes(String text) {
+    public static long bytes(String text) {
         return text.getBytes(StandardCharsets.UTF_8).length;
     }
 }

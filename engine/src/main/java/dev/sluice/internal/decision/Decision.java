@@ -1,6 +1,6 @@
 package dev.sluice.internal.decision;
 
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.unit.UnitOfWork;
 
 /** What a decision comes to. A rejection is thrown instead, as a {@code SluiceException}. */
 public sealed interface Decision<T> {

@@ -3,10 +3,10 @@ package dev.sluice.internal.decision;
 import dev.sluice.Limits;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.state.FlowState;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.Read;
-import dev.sluice.internal.store.StoreFormat;
-import dev.sluice.internal.store.StoredRow;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.row.StoredRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -123,7 +123,7 @@ public final class Facts {
         beforeStep = listener;
     }
 
-    void beginStep(String flow) {
+    public void beginStep(String flow) {
         beforeStep.accept(flow);
     }
 
@@ -166,7 +166,7 @@ public final class Facts {
     }
 
     /** Asks for all at once, to be read in this order. */
-    void require(List<Read<?>> wanted) {
+    public void require(List<Read<?>> wanted) {
         List<Read<?>> unknown = wanted.stream()
                 .filter(read -> !reads.containsKey(read))
                 .distinct()
@@ -187,7 +187,7 @@ public final class Facts {
         return findFlow(key).orElseThrow(() -> Rejections.noFlow(key));
     }
 
-    FlowDefinition definition(String flow, int version) {
+    public FlowDefinition definition(String flow, int version) {
         FlowDefinition definition = definitions.isEmpty() ? null : definitions.get(flow + "/" + version);
         definition = definition != null ? definition : surroundings.definitionAtHand(flow, version);
         if (definition == null) {
@@ -196,11 +196,11 @@ public final class Facts {
         return definition;
     }
 
-    boolean canRunInline(String handler) {
+    public boolean canRunInline(String handler) {
         return runsInline && surroundings.hasHandler(handler);
     }
 
-    Outcome outcomeOf(Assignment inline) {
+    public Outcome outcomeOf(Assignment inline) {
         String key = inline.visitName();
         if (!memory.inlineOutcomes.containsKey(key) && (inlineRunner == null || !inlineRunner.test(inline))) {
             throw new Missing(new Missing.InlineRun(inline));
@@ -209,19 +209,19 @@ public final class Facts {
         return Objects.requireNonNull(memory.inlineOutcomes.get(key));
     }
 
-    boolean isTraced() {
+    public boolean isTraced() {
         return surroundings.isTraced();
     }
 
     @Nullable
-    String traceOf(StartRequest start) {
+    public String traceOf(StartRequest start) {
         if (isTraced() && !memory.traces.containsKey(start.id())) {
             throw new Missing(new Missing.Trace(start));
         }
         return memory.traces.getOrDefault(start.id(), Optional.empty()).orElse(null);
     }
 
-    String uniqueId() {
+    public String uniqueId() {
         return uniqueId;
     }
 

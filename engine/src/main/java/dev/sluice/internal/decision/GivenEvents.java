@@ -17,19 +17,19 @@ public final class GivenEvents {
     private final Map<String, Run> runById = new HashMap<>();
 
     /** {@code previousId} is what stands before the event in its mailbox. */
-    void add(String id, String previousId) {
+    public void add(String id, String previousId) {
         Run before = runById.get(previousId);
         Run run = before != null && before.last.equals(previousId) ? before : new Run(id);
         run.last = id;
         runById.put(id, run);
     }
 
-    boolean contains(String id) {
+    public boolean contains(String id) {
         return runById.containsKey(id);
     }
 
     /** The last of the given events that follow on from this one, or else the id itself. */
-    String endOfRun(String id) {
+    public String endOfRun(String id) {
         Run run = runById.get(id);
         return run == null ? id : run.last;
     }

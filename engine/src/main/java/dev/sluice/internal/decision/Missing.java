@@ -1,6 +1,6 @@
 package dev.sluice.internal.decision;
 
-import dev.sluice.internal.store.Read;
+import dev.sluice.internal.store.query.Read;
 import java.util.List;
 
 /** Ends a decision that lacks a fact. It is no failure, so it has no stack trace. */

@@ -1,6 +1,6 @@
 package dev.sluice.internal.decision;
 
-import dev.sluice.internal.store.VariableDelta;
+import dev.sluice.internal.store.instance.VariableDelta;
 import org.jspecify.annotations.Nullable;
 
 /** How one attempt at a step ended. */

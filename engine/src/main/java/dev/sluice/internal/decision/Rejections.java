@@ -3,9 +3,13 @@ package dev.sluice.internal.decision;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.internal.json.Json;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The refusals that several decisions share. */
 public final class Rejections {
+    private static final int LONGEST_MESSAGE = 4_000;
+
     private Rejections() {}
 
     public static SluiceException noFlow(String key) {
@@ -44,7 +48,10 @@ public final class Rejections {
     }
 
     /** A message cut to a length that can always be stored. */
-    public static String brief(String message) {
-        return IncidentLog.brief(message);
+    public static String brief(@Nullable String message) {
+        String text = Objects.requireNonNullElse(message, "no message");
+        return text.length() <= LONGEST_MESSAGE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(LONGEST_MESSAGE, -1)) + "…";
     }
 }

@@ -4,9 +4,9 @@ import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.Read;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * Finds the step of one version that stands for a step of another. {@code formerly} joins two ids in both directions and
  * for good, so a version that is rolled back to, or one two renames away, is understood as well.
  */
-final class Renames {
+public final class Renames {
     /** Version {@code version} says that {@code step} was {@code former}. */
     private record Rename(int version, String former, String step) {}
 
     private Renames() {}
 
-    static void remember(Facts facts, UnitOfWork.Builder unit, FlowDefinition definition, int version) {
+    public static void remember(Facts facts, UnitOfWork.Builder unit, FlowDefinition definition, int version) {
         if (renamesIn(definition, version).findAny().isEmpty()) {
             return;
         }
@@ -42,7 +42,7 @@ final class Renames {
     }
 
     /** Empty if there is none, or no single one. */
-    static Optional<Step> successor(Facts facts, FlowDefinition from, String stepId, int toVersion) {
+    public static Optional<Step> successor(Facts facts, FlowDefinition from, String stepId, int toVersion) {
         FlowDefinition to = facts.definition(from.key(), toVersion);
         return to.successorOf(stepId).or(() -> {
             List<Rename> renames = Stream.of(

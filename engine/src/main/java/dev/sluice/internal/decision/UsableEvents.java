@@ -4,10 +4,10 @@ import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.Read;
-import dev.sluice.internal.store.Skim;
-import dev.sluice.internal.store.StoredRow;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sifts an inbox for the events that a wait can use, and leaves out large data, which is read only for one that is taken. */
-final class UsableEvents implements Read.Sift.Sieve {
+public final class UsableEvents implements Read.Sift.Sieve {
     private final long runningTime;
     private final Predicate<SentEvent> isAwaited;
     /** Tells one {@code isAwaited} from another, at no cost of comparing thousands of keys. */
@@ -28,12 +28,12 @@ final class UsableEvents implements Read.Sift.Sieve {
     }
 
     /** In a mailbox, where all have the one key. */
-    static UsableEvents unexpired(long runningTime) {
+    public static UsableEvents unexpired(long runningTime) {
         return new UsableEvents(runningTime, event -> true, "");
     }
 
     /** Among an instance's own, which never expire. */
-    static UsableEvents withKeys(List<String> keys, boolean withoutKeyToo) {
+    public static UsableEvents withKeys(List<String> keys, boolean withoutKeyToo) {
         Set<String> known = Set.copyOf(keys);
         return new UsableEvents(
                 0,

@@ -3,7 +3,7 @@ package dev.sluice.internal.decision;
 import dev.sluice.Limits;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.VariableDelta;
+import dev.sluice.internal.store.instance.VariableDelta;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An instance's variables during one decision: what was stored, and the changes so far. */
-final class Variables {
+public final class Variables {
     /** A write up to this size, to an instance with room to spare, need not know what others have written. */
     private static final int SMALL_WRITE_BYTES = 1024;
 
@@ -24,18 +24,18 @@ final class Variables {
     private Map<String, String> current;
     private boolean reliedOn;
 
-    Variables(Map<String, String> stored, @Nullable String businessKey, Bounds bounds) {
+    public Variables(Map<String, String> stored, @Nullable String businessKey, Bounds bounds) {
         this.businessKey = businessKey;
         this.current = stored;
         this.bounds = bounds;
     }
 
-    Map<String, String> texts() {
+    public Map<String, String> texts() {
         return current;
     }
 
     @Nullable
-    Object value(String name) {
+    public Object value(String name) {
         String text = text(name);
         return text == null ? null : Json.parse(text);
     }
@@ -51,7 +51,7 @@ final class Variables {
     }
 
     /** Applies all of the delta or, if that would pass the limit, none. */
-    void apply(VariableDelta delta) {
+    public void apply(VariableDelta delta) {
         Map<String, String> changed = delta.applyTo(current);
         if (!delta.set().isEmpty()) {
             long total = Bounds.size(changed);
@@ -72,17 +72,17 @@ final class Variables {
         unset.addAll(delta.unset());
     }
 
-    VariableDelta delta() {
+    public VariableDelta delta() {
         return new VariableDelta(set, unset);
     }
 
     /** Whether the decision would have been different with other stored values. */
-    boolean wereReliedOn() {
+    public boolean wereReliedOn() {
         return reliedOn;
     }
 
     /** What an expression sees at the time {@code now}. */
-    Scope scope(long now, ZoneId zone) {
+    public Scope scope(long now, ZoneId zone) {
         return new View(this, Instant.ofEpochMilli(now), zone, bounds.limits());
     }
 

@@ -1,8 +1,8 @@
 package dev.sluice.internal.draft;
 
 import dev.sluice.internal.state.Names;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Shelf;
 
 /** The ids of the documents on the shelf of drafts. */
 public final class DraftNames {

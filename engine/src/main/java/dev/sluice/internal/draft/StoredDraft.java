@@ -6,7 +6,7 @@ import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.row.Document;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.sluice.internal.draft;
 
 import dev.sluice.DraftEdit;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.row.Document;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

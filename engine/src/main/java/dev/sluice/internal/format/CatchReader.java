@@ -6,6 +6,8 @@ import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Timing;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.field.Fields;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

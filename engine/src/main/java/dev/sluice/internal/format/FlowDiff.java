@@ -3,6 +3,7 @@ package dev.sluice.internal.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.Change;
+import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.sluice.internal.expression.Values;
 import dev.sluice.internal.expression.feel.syntax.Syntax;
 import dev.sluice.internal.expression.feel.value.FeelFailure;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -11,6 +11,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.format.document.ParsedFile;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.json.Numbers;
@@ -53,17 +56,17 @@ public final class FlowReader {
      * @throws SluiceException {@code TOO_LARGE} past the limit on a file's size
      */
     public FlowDefinition read(byte[] file, String source) {
-        return read(Document.parse(file, source, limits), source);
+        return read(ParsedFile.parse(file, source, limits), source);
     }
 
     public FlowDefinition read(String text, String source) {
-        return read(Document.parse(text, source, limits), source);
+        return read(ParsedFile.parse(text, source, limits), source);
     }
 
     public FlowDefinition read(JsonNode flow, String source) {
-        Document document = Document.of(flow);
+        ParsedFile document = ParsedFile.of(flow);
         if (isWritable(document.root(), 1)) {
-            Document.checkSize(size(flow), source, limits);
+            ParsedFile.checkSize(size(flow), source, limits);
         }
         document.problems().throwIfAny(source);
         return read(document, source);
@@ -71,7 +74,7 @@ public final class FlowReader {
 
     /** Reads a file as far as a draft must be right: it may lack fields, and its steps need not fit together. */
     public JsonNode readUnfinished(byte[] file, String source) {
-        Document document = Document.parse(file, source, limits);
+        ParsedFile document = ParsedFile.parse(file, source, limits);
         if (document.root().exists()) {
             SchemaCheck.checkDraft(document.root());
         } else {
@@ -87,7 +90,7 @@ public final class FlowReader {
      * @throws NotUnderstood if it has a field, a choice or a form of a later release
      */
     public FlowDefinition readStored(String content) {
-        Document document = Document.of(Json.read(content, JsonNode.class));
+        ParsedFile document = ParsedFile.of(Json.read(content, JsonNode.class));
         SchemaCheck.checkFinished(document.root());
         FlowDefinition definition = define(document.root(), NO_LIMITS);
         Optional<String> unreadable = document.problems().unreadable();
@@ -99,7 +102,7 @@ public final class FlowReader {
 
     /** The release that added each of a flow's or a draft's fields, by JSON Pointer, leaving out those of the first. */
     public static Map<String, String> laterFields(JsonNode flow) {
-        return SchemaCheck.laterFields(Document.of(flow).root());
+        return SchemaCheck.laterFields(ParsedFile.of(flow).root());
     }
 
     /** All that keeps this JSON from being published. */
@@ -116,14 +119,14 @@ public final class FlowReader {
 
     /** What not even a draft may have: unknown fields, wrong types, and what could not be stored. */
     public List<Problem> schemaViolations(JsonNode flow) {
-        Document document = Document.of(flow);
+        ParsedFile document = ParsedFile.of(flow);
         if (isWritable(document.root(), 1)) {
             SchemaCheck.checkDraft(document.root());
         }
         return document.problems().list();
     }
 
-    private FlowDefinition read(Document document, String source) {
+    private FlowDefinition read(ParsedFile document, String source) {
         Place flow = document.root();
         int maxSteps = limits.get(Limits.Name.FLOW_STEPS);
         if (!flow.exists()) {
@@ -205,7 +208,7 @@ public final class FlowReader {
     /** Holds a tree that no parser of ours has seen to the same bounds on depth and numbers. */
     private boolean isWritable(Place place, int level) {
         JsonNode node = place.node();
-        if (node.isContainerNode() && level > Document.maxLevels(limits)) {
+        if (node.isContainerNode() && level > ParsedFile.maxLevels(limits)) {
             place.refuse("This is nested too deeply (the limit NESTING_LEVELS)");
             return false;
         }

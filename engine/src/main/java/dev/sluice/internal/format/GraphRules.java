@@ -6,6 +6,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.format.document.Place;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.sluice.internal.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.document.Spelling;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;

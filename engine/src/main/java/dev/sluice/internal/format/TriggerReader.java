@@ -2,6 +2,8 @@ package dev.sluice.internal.format;
 
 import dev.sluice.internal.expression.CronSchedule;
 import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.field.Fields;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

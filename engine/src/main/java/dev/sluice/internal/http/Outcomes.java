@@ -6,7 +6,7 @@ import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.HttpRequestSpec;
-import dev.sluice.internal.store.VariableDelta;
+import dev.sluice.internal.store.instance.VariableDelta;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;

@@ -1,9 +1,33 @@
 package dev.sluice.internal.runtime;
 
-import dev.sluice.internal.store.CommitResult;
+import dev.sluice.internal.runtime.chore.EventRouter;
+import dev.sluice.internal.runtime.chore.Rollouts;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.commit.Decider;
+import dev.sluice.internal.runtime.commit.Outbox;
+import dev.sluice.internal.runtime.dispatch.Dispatcher;
+import dev.sluice.internal.runtime.dispatch.Leases;
+import dev.sluice.internal.runtime.dispatch.Scheduler;
+import dev.sluice.internal.runtime.dispatch.TaskRunner;
+import dev.sluice.internal.runtime.dispatch.Workers;
+import dev.sluice.internal.runtime.handler.Cancellations;
+import dev.sluice.internal.runtime.handler.Handlers;
+import dev.sluice.internal.runtime.observe.Telemetry;
+import dev.sluice.internal.runtime.relay.Relay;
+import dev.sluice.internal.runtime.support.DueWork;
+import dev.sluice.internal.runtime.support.FormatGate;
+import dev.sluice.internal.runtime.support.Ids;
+import dev.sluice.internal.runtime.support.NodeSettings;
+import dev.sluice.internal.runtime.support.Rooms;
+import dev.sluice.internal.runtime.support.Threads;
+import dev.sluice.internal.runtime.upkeep.ActivityLog;
+import dev.sluice.internal.runtime.upkeep.FlowCounters;
+import dev.sluice.internal.runtime.upkeep.Janitor;
+import dev.sluice.internal.runtime.upkeep.Retention;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.TaskTable;
-import dev.sluice.internal.store.UnitOfWork;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -38,14 +62,14 @@ public final class Node {
     /** By the name of their sink. */
     public final Map<String, Relay> relays = new TreeMap<>();
 
-    final long startedAt;
-    final Function<UnitOfWork, CommitResult> committer;
-    final DueWork dueWork = new DueWork();
-    final Scheduler scheduler;
-    final Handlers handlers;
-    final Leases leases;
-    final Cancellations cancellations = new Cancellations(this);
-    final TaskRunner runner;
+    public final long startedAt;
+    public final Function<UnitOfWork, CommitResult> committer;
+    public final DueWork dueWork = new DueWork();
+    public final Scheduler scheduler;
+    public final Handlers handlers;
+    public final Leases leases;
+    public final Cancellations cancellations = new Cancellations(this);
+    public final TaskRunner runner;
 
     private final LongSupplier clock;
     private final Dispatcher dispatcher;
@@ -131,13 +155,13 @@ public final class Node {
         return !takeBackExpiredLeases() && isIdle() && !poll() && isIdle() && decider.commits() == commits;
     }
 
-    void onHint() {
+    public void onHint() {
         dueWork.now();
         workers.wake();
     }
 
     /** Commits housekeeping that is not worth deciding again, and gives whether its guards held. */
-    boolean commitOnce(UnitOfWork unit) {
+    public boolean commitOnce(UnitOfWork unit) {
         CommitResult result = committer.apply(unit);
         if (result instanceof CommitResult.Failed failed) {
             throw failed.cause();

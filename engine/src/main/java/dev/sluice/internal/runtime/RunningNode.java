@@ -1,12 +1,20 @@
 package dev.sluice.internal.runtime;
 
 import dev.sluice.Sink;
+import dev.sluice.internal.runtime.commit.GroupCommitter;
+import dev.sluice.internal.runtime.relay.RelayLoop;
+import dev.sluice.internal.runtime.support.Ids;
+import dev.sluice.internal.runtime.support.Loop;
+import dev.sluice.internal.runtime.support.NodeSettings;
+import dev.sluice.internal.runtime.support.StoreClock;
+import dev.sluice.internal.runtime.support.VirtualThreads;
+import dev.sluice.internal.runtime.upkeep.Pulse;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Lease;
-import dev.sluice.internal.store.StoreException;
-import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoreSource;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.Lease;
+import dev.sluice.internal.store.task.TaskTable;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;

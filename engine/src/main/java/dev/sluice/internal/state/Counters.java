@@ -1,6 +1,6 @@
 package dev.sluice.internal.state;
 
-import dev.sluice.internal.store.InstanceStatus;
+import dev.sluice.internal.store.instance.InstanceStatus;
 
 /** The names of a flow's counters, which every unit of work keeps exact. */
 public final class Counters {

@@ -1,7 +1,7 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.IncidentRow;
+import dev.sluice.internal.store.row.IncidentRow;
 import org.jspecify.annotations.Nullable;
 
 /** Why an incident opened, and the task that stands still. {@code error} is an uncaught business error's code. */

@@ -1,7 +1,7 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceRow;
 import org.jspecify.annotations.Nullable;
 
 /**

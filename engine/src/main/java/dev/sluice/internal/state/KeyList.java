@@ -1,7 +1,7 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.row.Document;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;

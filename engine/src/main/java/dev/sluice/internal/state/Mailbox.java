@@ -1,7 +1,7 @@
 package dev.sluice.internal.state;
 
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Shelf;
 import java.util.HexFormat;
 
 /** Where one flow's events of one type and key meet the waits for them. */

@@ -1,9 +1,9 @@
 package dev.sluice.internal.state;
 
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.OutboxRow;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.OutboxRow;
+import dev.sluice.internal.store.row.Shelf;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -3,7 +3,7 @@ package dev.sluice.internal.state;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.row.Document;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Shelf;
 
 /**
  * An instance's events, or a flow's own, that wait behind one that a sink refuses. Its document expires when they are to

@@ -1,10 +1,10 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Parcel;
-import dev.sluice.internal.store.Shelf;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Parcel;
+import dev.sluice.internal.store.row.Shelf;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

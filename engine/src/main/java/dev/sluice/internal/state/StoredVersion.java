@@ -2,7 +2,7 @@ package dev.sluice.internal.state;
 
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.store.Document;
+import dev.sluice.internal.store.row.Document;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.unit.CommandRepository;
+
 /** All that the engine asks of a store. Any method may throw {@link StoreException}. */
 public interface EngineRepository extends CommandRepository, QueryRepository, AutoCloseable {
     /**

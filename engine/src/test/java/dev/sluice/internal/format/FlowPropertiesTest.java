@@ -12,6 +12,8 @@ import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import dev.sluice.Problem;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.document.FlowWriter;
+import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -62,7 +64,7 @@ class FlowPropertiesTest {
         int published = 0;
         for (int run = 0; run < RUNS; run++) {
             JsonNode flow = mutated();
-            Document document = Document.of(flow);
+            ParsedFile document = ParsedFile.of(flow);
             SchemaCheck.checkFinished(document.root());
             assertThat(document.problems().list().isEmpty())
                     .as("%s", flow)

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.InvalidFlowException;
 import dev.sluice.Limits;
 import dev.sluice.Problem;
+import dev.sluice.internal.format.document.ParsedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ final class FlowText {
     }
 
     static JsonNode tree(String text) {
-        return Document.parse(text, "f.yaml", Limits.defaults()).root().node();
+        return ParsedFile.parse(text, "f.yaml", Limits.defaults()).root().node();
     }
 
     static List<Problem> problems(String text) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Limits;
+import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ class ManualTest {
             if (FlowText.isFlow(yaml)) {
                 assertThat(FlowText.problems(yaml)).as(source).isEmpty();
             } else {
-                assertThat(Document.parse(yaml, source, Limits.defaults())
+                assertThat(ParsedFile.parse(yaml, source, Limits.defaults())
                                 .problems()
                                 .list())
                         .as(source)

@@ -2,7 +2,7 @@ package dev.sluice.server.http;
 
 import dev.sluice.Sluice;
 import dev.sluice.internal.api.Engine;
-import dev.sluice.internal.runtime.Room;
+import dev.sluice.internal.runtime.support.Room;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.sluice.server.http;
 
 import dev.sluice.SluiceException;
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.server.access.Access;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;

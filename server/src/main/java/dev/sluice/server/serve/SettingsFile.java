@@ -2,8 +2,8 @@ package dev.sluice.server.serve;
 
 import dev.sluice.FlowFile;
 import dev.sluice.Limits;
-import dev.sluice.internal.format.Document;
-import dev.sluice.internal.format.Place;
+import dev.sluice.internal.format.document.ParsedFile;
+import dev.sluice.internal.format.document.Place;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +20,13 @@ final class SettingsFile {
     private final Path file;
     private final Map<String, String> environment;
     private final Settings settings;
-    private final Document document;
+    private final ParsedFile document;
 
     SettingsFile(Path file, Map<String, String> environment, Settings settings) {
         this.file = file;
         this.environment = environment;
         this.settings = settings;
-        this.document = Document.parse(FlowFile.of(file).content(), file.toString(), Limits.defaults());
+        this.document = ParsedFile.parse(FlowFile.of(file).content(), file.toString(), Limits.defaults());
     }
 
     void read() {

@@ -1,7 +1,7 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Position;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

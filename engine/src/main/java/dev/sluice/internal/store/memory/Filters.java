@@ -1,12 +1,12 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.IncidentFilter;
-import dev.sluice.internal.store.IncidentRow;
-import dev.sluice.internal.store.InstanceFilter;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.TaskFilter;
-import dev.sluice.internal.store.TaskRow;
-import dev.sluice.internal.store.VariableFilter;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.query.IncidentFilter;
+import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.TaskFilter;
+import dev.sluice.internal.store.query.VariableFilter;
+import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.task.TaskRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.IncidentFilter;
-import dev.sluice.internal.store.IncidentRow;
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.query.IncidentFilter;
+import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.row.Position;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.row.Position;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.NavigableMap;

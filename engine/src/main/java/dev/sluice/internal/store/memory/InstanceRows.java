@@ -1,8 +1,8 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.InstanceFilter;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.row.Position;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

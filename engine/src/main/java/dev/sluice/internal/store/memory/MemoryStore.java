@@ -1,8 +1,8 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.SchemaVersion;
-import dev.sluice.internal.store.StoreFormat;
 import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.row.SchemaVersion;
+import dev.sluice.internal.store.row.StoreFormat;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

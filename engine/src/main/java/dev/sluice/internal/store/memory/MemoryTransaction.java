@@ -1,12 +1,12 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.GuardKeys;
-import dev.sluice.internal.store.GuardedRows;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.StoreException;
-import dev.sluice.internal.store.StoreTransaction;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.GuardKeys;
+import dev.sluice.internal.store.commit.GuardedRows;
+import dev.sluice.internal.store.commit.StoreTransaction;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

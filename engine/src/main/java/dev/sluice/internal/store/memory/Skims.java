@@ -1,11 +1,11 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.InstanceRow;
-import dev.sluice.internal.store.OutboxRow;
-import dev.sluice.internal.store.Skim;
-import dev.sluice.internal.store.StoredRow;
-import dev.sluice.internal.store.TaskRow;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.OutboxRow;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
+import dev.sluice.internal.store.task.TaskRow;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

@@ -1,16 +1,16 @@
 package dev.sluice.internal.store.memory;
 
-import dev.sluice.internal.store.BranchPull;
-import dev.sluice.internal.store.Branches;
-import dev.sluice.internal.store.Lease;
-import dev.sluice.internal.store.Position;
-import dev.sluice.internal.store.QueueHead;
-import dev.sluice.internal.store.TaskFilter;
-import dev.sluice.internal.store.TaskKind;
-import dev.sluice.internal.store.TaskRow;
-import dev.sluice.internal.store.TaskState;
-import dev.sluice.internal.store.TaskStatus;
-import dev.sluice.internal.store.TaskUpdate;
+import dev.sluice.internal.store.query.TaskFilter;
+import dev.sluice.internal.store.row.Position;
+import dev.sluice.internal.store.task.Branches;
+import dev.sluice.internal.store.task.Lease;
+import dev.sluice.internal.store.task.QueueHead;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
+import dev.sluice.internal.store.task.TaskStatus;
+import dev.sluice.internal.store.task.TaskUpdate;
+import dev.sluice.internal.store.unit.BranchPull;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

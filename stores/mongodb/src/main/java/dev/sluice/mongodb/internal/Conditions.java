@@ -5,11 +5,11 @@ import static dev.sluice.mongodb.internal.Fields.ORDER;
 
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
-import dev.sluice.internal.store.Position;
-import dev.sluice.internal.store.StoredText;
-import dev.sluice.internal.store.TaskKind;
-import dev.sluice.internal.store.TimeRange;
-import dev.sluice.internal.store.VariableFilter;
+import dev.sluice.internal.store.query.TimeRange;
+import dev.sluice.internal.store.query.VariableFilter;
+import dev.sluice.internal.store.row.Position;
+import dev.sluice.internal.store.row.StoredText;
+import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -6,7 +6,7 @@ import com.mongodb.MongoException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.WriteError;
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.row.StoreException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;

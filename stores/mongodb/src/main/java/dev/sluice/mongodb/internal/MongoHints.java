@@ -4,7 +4,7 @@ import com.mongodb.CursorType;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
-import dev.sluice.internal.store.Hints;
+import dev.sluice.internal.store.commit.Hints;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;

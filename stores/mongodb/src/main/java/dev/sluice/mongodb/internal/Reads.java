@@ -4,11 +4,11 @@ import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
-import dev.sluice.internal.store.InstanceSnapshot;
-import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.Skim;
-import dev.sluice.internal.store.TaskRow;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -70,7 +70,7 @@ final class Reads {
                 Codec::task);
     }
 
-    List<InstanceSnapshot.Part> instancesAndTasks(Collection<String> ids, Skim skim) {
+    List<StoredRow> instancesAndTasks(Collection<String> ids, Skim skim) {
         List<Bson> instances = List.of(Aggregates.match(Filters.in(Fields.ID, ids)));
         List<Bson> tasks = List.of(Aggregates.match(Conditions.visitsOf(ids)));
         return aggregate(

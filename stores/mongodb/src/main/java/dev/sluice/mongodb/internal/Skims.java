@@ -1,7 +1,7 @@
 package dev.sluice.mongodb.internal;
 
-import dev.sluice.internal.store.Skim;
-import dev.sluice.internal.store.StoredRow;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

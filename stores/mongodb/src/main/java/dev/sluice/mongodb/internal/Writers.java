@@ -16,7 +16,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.WriteModel;
-import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.row.StoreFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,13 +2,13 @@ package dev.sluice.sql.internal;
 
 import static dev.sluice.sql.internal.Statements.byTable;
 
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.JoinPulls;
-import dev.sluice.internal.store.RowWrites;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.JoinPulls;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.RowWrites;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

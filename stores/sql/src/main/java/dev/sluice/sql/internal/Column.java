@@ -1,7 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.store.Skim;
+import dev.sluice.internal.store.row.Skim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.ConditionalCommit;
+import dev.sluice.internal.store.commit.ConditionalCommit;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

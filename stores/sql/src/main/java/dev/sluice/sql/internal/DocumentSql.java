@@ -3,12 +3,12 @@ package dev.sluice.sql.internal;
 import static dev.sluice.sql.internal.Column.number;
 import static dev.sluice.sql.internal.Column.text;
 
-import dev.sluice.internal.store.Document;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Position;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.Skim;
-import dev.sluice.internal.store.StoredText;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Position;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredText;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

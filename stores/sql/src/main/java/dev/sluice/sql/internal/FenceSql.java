@@ -2,7 +2,7 @@ package dev.sluice.sql.internal;
 
 import static dev.sluice.sql.internal.Column.number;
 
-import dev.sluice.internal.store.Fence;
+import dev.sluice.internal.store.row.Fence;
 import java.util.Collection;
 import java.util.List;
 

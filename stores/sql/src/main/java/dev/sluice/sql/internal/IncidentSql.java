@@ -3,9 +3,9 @@ package dev.sluice.sql.internal;
 import static dev.sluice.sql.internal.Column.number;
 import static dev.sluice.sql.internal.Column.text;
 
-import dev.sluice.internal.store.IncidentFilter;
-import dev.sluice.internal.store.IncidentRow;
-import dev.sluice.internal.store.Position;
+import dev.sluice.internal.store.query.IncidentFilter;
+import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.row.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

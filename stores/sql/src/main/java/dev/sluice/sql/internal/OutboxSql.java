@@ -3,8 +3,8 @@ package dev.sluice.sql.internal;
 import static dev.sluice.sql.internal.Column.number;
 import static dev.sluice.sql.internal.Column.text;
 
-import dev.sluice.internal.store.OutboxRow;
-import dev.sluice.internal.store.Skim;
+import dev.sluice.internal.store.row.OutboxRow;
+import dev.sluice.internal.store.row.Skim;
 import java.util.List;
 
 /** The statements on the outbox. */

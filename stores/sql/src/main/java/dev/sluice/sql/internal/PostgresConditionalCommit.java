@@ -1,11 +1,11 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.ConditionalCommit;
-import dev.sluice.internal.store.Expectation;
-import dev.sluice.internal.store.Guard;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.ConditionalCommit;
+import dev.sluice.internal.store.commit.Expectation;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.Guard;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

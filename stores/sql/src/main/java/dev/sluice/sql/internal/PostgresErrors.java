@@ -1,7 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.SluiceException;
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.row.StoreException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.SchemaVersion;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.StoreFormat;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.row.SchemaVersion;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.Hints;
+import dev.sluice.internal.store.commit.Hints;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.UUID;

@@ -1,6 +1,6 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.StoredRow;
+import dev.sluice.internal.store.row.StoredRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.SchemaVersion;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.StoreFormat;
+import dev.sluice.internal.store.row.SchemaVersion;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.InstanceSnapshot;
-import dev.sluice.internal.store.Skim;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
 import java.util.Collection;
 
 /** Reads instances and their tasks in one statement. A row has the columns of both, and fills those of one. */
@@ -23,7 +23,7 @@ final class SnapshotSql {
                 .add(sql.finished.find(instance, ids));
     }
 
-    static InstanceSnapshot.Part read(Row row) {
+    static StoredRow read(Row row) {
         return row.flag() ? TaskSql.read(row) : InstanceSql.read(row.skip(TaskSql.COLUMNS.size()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.StoredText;
-import dev.sluice.internal.store.TimeRange;
+import dev.sluice.internal.store.query.TimeRange;
+import dev.sluice.internal.store.row.StoredText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,14 +2,14 @@ package dev.sluice.sql.internal;
 
 import static dev.sluice.sql.internal.Statements.byTable;
 
-import dev.sluice.internal.store.Changes;
-import dev.sluice.internal.store.DocumentKey;
-import dev.sluice.internal.store.Fence;
-import dev.sluice.internal.store.GuardKeys;
-import dev.sluice.internal.store.GuardedRows;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.StoreTransaction;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.GuardKeys;
+import dev.sluice.internal.store.commit.GuardedRows;
+import dev.sluice.internal.store.commit.StoreTransaction;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Fence;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

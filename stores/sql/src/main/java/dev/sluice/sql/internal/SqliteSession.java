@@ -1,6 +1,6 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.row.StoreException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.sluice.sql.internal;
 
-import dev.sluice.internal.store.InstanceTable;
-import dev.sluice.internal.store.Shelf;
-import dev.sluice.internal.store.TaskTable;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;

@@ -1,0 +1,167 @@
+package dev.sluice.internal.api.instance;
+
+import dev.sluice.HistoryEvent;
+import dev.sluice.Instance;
+import dev.sluice.InstanceQuery;
+import dev.sluice.Instances;
+import dev.sluice.NewInstance;
+import dev.sluice.Page;
+import dev.sluice.VariableChange;
+import dev.sluice.internal.api.request.Caller;
+import dev.sluice.internal.api.request.Conditions;
+import dev.sluice.internal.api.request.LargePages;
+import dev.sluice.internal.api.request.Pages;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.operation.InstanceDecisions;
+import dev.sluice.internal.operation.StartDecisions;
+import dev.sluice.internal.operation.VariableDecisions;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Instances} on a node. */
+public final class InstancesApi implements Instances {
+    private final Caller caller;
+
+    public InstancesApi(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public Started start(NewInstance wanted) {
+        Bounds bounds = caller.bounds();
+        String id = wanted.id() == null ? caller.node().ids.next() : checkedId(wanted.id());
+        String businessKey = wanted.businessKey() == null ? null : bounds.name("business key", wanted.businessKey());
+        StartRequest request = new StartRequest(
+                Caller.existing(wanted.flow(), Rejections::noFlow),
+                id,
+                wanted.id() != null,
+                businessKey,
+                bounds.variables(wanted.variables()),
+                null);
+        Optional<UnitOfWork> created = caller.decide(facts -> StartDecisions.start(facts, request));
+        return new Started(
+                created.map(new InstanceViews(caller.node())::created).orElseGet(() -> get(id)), created.isPresent());
+    }
+
+    @Override
+    public Instance get(String id) {
+        return caller.answer(
+                        () -> caller.store()
+                                .findSnapshot(Caller.existing(id, Rejections::noInstance))
+                                .map(new InstanceViews(caller.node())::show)
+                                .orElseThrow(() -> Rejections.noInstance(id)),
+                        LargePages.Shown::bytes)
+                .item();
+    }
+
+    @Override
+    public InstanceQuery query() {
+        return new InstanceSearch(caller);
+    }
+
+    @Override
+    public List<HistoryEvent> history(String id) {
+        return Pages.all((limit, cursor) -> history(id, limit, cursor));
+    }
+
+    @Override
+    public Page<HistoryEvent> history(String id, int limit, @Nullable String cursor) {
+        return new HistoryPages(caller, rowOf(id)).read(limit, cursor);
+    }
+
+    @Override
+    public Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset) {
+        return changeVariables(id, VariableChange.of(set, unset));
+    }
+
+    @Override
+    public Instance changeVariables(String id, VariableChange change) {
+        VariableDecisions.Request request = new VariableDecisions.Request(
+                checked(change.set(), change.unset()),
+                checked(change.expected(), change.expectedUnset()),
+                change.recomputesWaits());
+        return change(id, (facts, known) -> VariableDecisions.change(facts, known, request));
+    }
+
+    @Override
+    public Instance pause(String id) {
+        return change(id, InstanceDecisions::pause);
+    }
+
+    @Override
+    public Instance resume(String id) {
+        return change(id, InstanceDecisions::resume);
+    }
+
+    @Override
+    public Instance cancel(String id) {
+        return change(id, InstanceDecisions::cancel);
+    }
+
+    @Override
+    public void delete(String id) {
+        new Deletion(caller).delete(Caller.existing(id, Rejections::noInstance));
+    }
+
+    @Override
+    public Instance moveTimer(String id, String timerId, Instant dueAt) {
+        return move(id, timerId, null, dueAt);
+    }
+
+    @Override
+    public Instance moveTimer(String id, String timerId, Instant from, Instant dueAt) {
+        return move(id, timerId, Conditions.millis(from), dueAt);
+    }
+
+    private VariableDelta checked(Map<String, @Nullable Object> set, Set<String> unset) {
+        for (String name : unset) {
+            if (set.containsKey(caller.bounds().name("variable name", name))) {
+                throw Rejections.badRequest("The variable " + Rejections.quote(name) + " is both set and unset");
+            }
+        }
+        return new VariableDelta(caller.bounds().variables(set), Set.copyOf(unset));
+    }
+
+    private Instance move(String id, String timerId, @Nullable Long from, Instant dueAt) {
+        long due = Conditions.millis(dueAt);
+        if (due > caller.bounds().latestDue()) {
+            throw Rejections.badRequest("The time " + dueAt + " is past the limit DUE_YEAR");
+        }
+        return change(id, (facts, known) -> InstanceDecisions.moveTimer(facts, known, timerId, from, due));
+    }
+
+    private Instance change(String id, BiFunction<Facts, String, Decision<Boolean>> decision) {
+        caller.decide(facts -> decision.apply(facts, Caller.existing(id, Rejections::noInstance)));
+        return get(id);
+    }
+
+    /** Live first, so that one that finishes meanwhile is not missed. */
+    private InstanceRow rowOf(String id) {
+        return caller.store()
+                .findHead(InstanceTable.LIVE, Caller.existing(id, Rejections::noInstance))
+                .or(() -> caller.store().findHead(InstanceTable.FINISHED, id))
+                .orElseThrow(() -> Rejections.noInstance(id));
+    }
+
+    /** Ids go into logs, and share the outbox with streams that begin with a control character. */
+    private String checkedId(String id) {
+        if (caller.bounds().name("instance id", id).chars().anyMatch(Character::isISOControl)) {
+            throw Rejections.badRequest("The instance id " + Rejections.quote(id) + " holds a control character");
+        }
+        return id;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.internal.history;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The events that one decision adds to an instance's history. */
+public final class History {
+    private final List<Recorded> events = new ArrayList<>();
+    private long carriedChars;
+    private @Nullable String signer;
+
+    public void add(Entry entry) {
+        add(entry, signer);
+    }
+
+    public void add(Entry entry, @Nullable String by) {
+        carriedChars += entry.carriedChars();
+        events.add(new Recorded(entry, by == null ? signer : by));
+    }
+
+    /** Names the author in the events that the action adds. */
+    public void signed(@Nullable String author, Runnable action) {
+        signer = author;
+        try {
+            action.run();
+        } finally {
+            signer = null;
+        }
+    }
+
+    /** How much of users' data the events hold. */
+    public long carriedChars() {
+        return carriedChars;
+    }
+
+    public List<Recorded> events() {
+        return Collections.unmodifiableList(events);
+    }
+}

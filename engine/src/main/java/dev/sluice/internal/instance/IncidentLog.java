@@ -1,0 +1,67 @@
+package dev.sluice.internal.instance;
+
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskStatus;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The incidents that one decision opens and resolves. */
+public final class IncidentLog {
+
+    private final InstanceEdit edit;
+    private final Map<String, IncidentRow> byId = new LinkedHashMap<>();
+
+    IncidentLog(InstanceEdit edit) {
+        this.edit = edit;
+    }
+
+    public void open(OpenVisit open, @Nullable String message) {
+        open(open, message, null);
+    }
+
+    public void open(OpenVisit open, @Nullable String message, @Nullable String error) {
+        resolve(open);
+        IncidentBody body = new IncidentBody(open.id, Rejections.brief(message), error);
+        IncidentRow incident = new IncidentRow(
+                edit.newId(), edit.flow.key(), edit.id(), open.visit.step, edit.now, null, Json.write(body));
+        open.visit.incident = incident;
+        // A timer step's task is its alarm, which must go on.
+        if (open.kind != TaskKind.TIMER) {
+            open.become(TaskStatus.FAILED, edit.now);
+        }
+        byId.put(incident.id(), incident);
+        edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), 1);
+        edit.history.add(new StepEntry.IncidentOpened(incident.step(), incident.id(), body.message(), error));
+    }
+
+    public void resolve(OpenVisit open) {
+        IncidentRow incident = open.visit.incident;
+        if (incident == null) {
+            return;
+        }
+        open.visit.incident = null;
+        byId.put(
+                incident.id(),
+                new IncidentRow(
+                        incident.id(),
+                        incident.flow(),
+                        incident.instanceId(),
+                        incident.step(),
+                        incident.openedAt(),
+                        edit.now,
+                        incident.body()));
+        edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), -1);
+        edit.history.add(new StepEntry.IncidentResolved(open.visit.step, incident.id()), edit.facts.author());
+    }
+
+    void write() {
+        byId.values().forEach(edit.unit::putIncident);
+    }
+}

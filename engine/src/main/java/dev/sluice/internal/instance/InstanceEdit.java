@@ -1,0 +1,241 @@
+package dev.sluice.internal.instance;
+
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Variables;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.History;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.rollout.CatchUp;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.step.call.Calls;
+import dev.sluice.internal.store.instance.InstanceHead;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.InstanceChange;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One instance during one decision. It gathers what changes, notes what was relied on, and becomes the unit of work. */
+public final class InstanceEdit {
+    public final Facts facts;
+    public final long now;
+    public final Bounds bounds;
+    public final FlowState flow;
+    /** For a new instance, a row at revision zero. */
+    public final InstanceRow before;
+
+    public final UnitOfWork.Builder unit;
+    public final Variables variables;
+    public final History history = new History();
+    public final Visits visits = new Visits(this);
+    public final IncidentLog incidents = new IncidentLog(this);
+    public final Walk walk = new Walk(this);
+    public final Inbox inbox = new Inbox(this);
+    final List<SentEvent> emitted = new ArrayList<>();
+
+    public InstanceStatus status;
+    public int version;
+    public int rollout;
+    public int keptEventsDelta;
+
+    private @Nullable String error;
+    private boolean reliesOnWholeInstance;
+    private int ids;
+
+    public InstanceEdit(Facts facts, InstanceRow before) {
+        this.facts = facts;
+        this.now = facts.now();
+        this.bounds = new Bounds(facts.limits());
+        this.flow = facts.flow(before.flow());
+        this.before = before;
+        this.unit = UnitOfWork.builder(before.flow(), now);
+        this.variables = new Variables(before.variables(), before.businessKey(), bounds);
+        this.status = before.head().status();
+        this.version = before.head().version();
+        this.rollout = before.head().rollout();
+    }
+
+    /**
+     * Decides a change to a live instance. One that is being cancelled, or that a rollout has yet to reach, has that done
+     * first: so no timer fires at its old time, however far behind the rollout is. So too with the events that are
+     * still kept for a wait that the change would end or hand a new one.
+     */
+    public static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        if (edit.status == InstanceStatus.CANCELLING) {
+            edit.end(InstanceStatus.CANCELLED, null);
+            return new Decision.First<>(edit.build());
+        }
+        if (edit.rollout < edit.flow.rollouts().size()) {
+            new CatchUp(edit).run();
+            return new Decision.First<>(edit.build());
+        }
+        Decision<T> decision = change.apply(edit);
+        return edit.visits
+                .aheadOfKeptEvents()
+                .<Decision<T>>map(behind -> new Decision.First<>(takeKept(facts, row, behind)))
+                .orElse(decision);
+    }
+
+    private static UnitOfWork takeKept(Facts facts, InstanceRow row, TaskRow behind) {
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        edit.inbox.takeKept(edit.visits.take(behind));
+        edit.walk.run();
+        return edit.build();
+    }
+
+    /** Walks on as far as the instance can go, and gives the unit. */
+    public <T> Decision<T> commit(T answer) {
+        walk.run();
+        return new Decision.Commit<>(build(), answer);
+    }
+
+    public String id() {
+        return before.id();
+    }
+
+    public String newId() {
+        return facts.uniqueId() + Integer.toString(ids++, 36);
+    }
+
+    @Nullable
+    public String trace() {
+        return facts.isTraced() ? InstanceBody.of(before).trace() : null;
+    }
+
+    public FlowDefinition definition() {
+        return facts.definition(flow.key(), version);
+    }
+
+    public Step stepOf(OpenVisit open) {
+        return definition().step(open.visit.step);
+    }
+
+    public Scope scope() {
+        return variables.scope(now, definition().zone());
+    }
+
+    /** Whether a stop or a pause keeps it from entering steps. */
+    public boolean isHeld() {
+        return flow.stopped() || status != InstanceStatus.ACTIVE;
+    }
+
+    boolean hasEnded() {
+        return status.table() == InstanceTable.FINISHED;
+    }
+
+    public void relyOnWholeInstance() {
+        reliesOnWholeInstance = true;
+    }
+
+    public void changeVariables(@Nullable String step, VariableDelta delta) {
+        if (!delta.isEmpty()) {
+            variables.apply(delta);
+            history.add(
+                    new InstanceEntry.VariablesChanged(
+                            step,
+                            RawJson.of(delta.set()),
+                            delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset())),
+                    step == null ? facts.author() : null);
+        }
+    }
+
+    public void addChore(String ofFlow, Chore chore) {
+        unit.createTask(chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now));
+    }
+
+    /** Ends the instance, interrupting whatever it still waits for. */
+    void end(InstanceStatus outcome, @Nullable String code) {
+        String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
+        visits.allToEnd().forEach(open -> visits.interrupt(open, cause, null));
+        status = outcome;
+        error = code;
+        history.add(new InstanceEntry.Finished(outcome.name().toLowerCase(Locale.ROOT), code));
+    }
+
+    public UnitOfWork build() {
+        if (!hasEnded() && before.head().visits() + visits.delta() == 0) {
+            end(InstanceStatus.COMPLETED, null);
+        }
+        if (!emitted.isEmpty()) {
+            addChore(flow.key(), new Chore.Deliver(emitted));
+        }
+        visits.write();
+        incidents.write();
+        unit.history(history.events());
+        boolean isNew = before.head().revision() == 0;
+        unit.guard(new Guard.Generation(flow.key(), flow.generation()));
+        if (!isNew) {
+            guardInstance();
+            unit.seen(before.head());
+            unit.count(Counters.VERSION_ACTIVE + before.head().version(), -1);
+        }
+        unit.count(hasEnded() ? Counters.ended(status) : Counters.VERSION_ACTIVE + version, 1);
+        return unit.instance(instanceChange(isNew)).build();
+    }
+
+    private void guardInstance() {
+        unit.guard(new Guard.Epoch(before.head().epoch()));
+        if (reliesOnWholeInstance || variables.wereReliedOn()) {
+            unit.guard(new Guard.Revision(before.head().revision()));
+        }
+    }
+
+    private InstanceChange instanceChange(boolean isNew) {
+        InstanceHead head = before.head();
+        boolean shifted = status != head.status() || version != head.version() || rollout != head.rollout();
+        InstanceChange.Update update = new InstanceChange.Update(
+                id(),
+                shifted ? new InstanceChange.Shift(status, version, rollout) : null,
+                visits.delta(),
+                keptEventsDelta,
+                variables.delta());
+        if (!isNew && !hasEnded()) {
+            return update;
+        }
+        InstanceRow after = before.after(update.applyTo(head), variables.delta());
+        if (hasEnded()) {
+            after = windUp(after);
+        }
+        return isNew ? new InstanceChange.Create(after) : new InstanceChange.Finish(after);
+    }
+
+    /** Lets go of what a live instance holds, and tells its parent. */
+    private InstanceRow windUp(InstanceRow row) {
+        InstanceBody body = InstanceBody.of(row);
+        if (body.holdsBusinessKey() && before.head().revision() > 0) {
+            unit.delete(Names.businessKey(row.flow(), Objects.requireNonNull(row.businessKey())));
+        }
+        if (row.head().keptEvents() > 0) {
+            unit.deleteAll(Names.instanceInbox(id()));
+        }
+        if (body.parent() != null) {
+            Calls.tellParent(this, body.parent(), status == InstanceStatus.CANCELLED ? Calls.CANCELLED : error);
+        }
+        String finalBody = error == null ? row.body() : Json.write(body.failedWith(error));
+        return new InstanceRow(
+                row.id(), row.flow(), row.businessKey(), row.startedAt(), now, row.head(), finalBody, row.variables());
+    }
+}

@@ -1,0 +1,201 @@
+package dev.sluice.internal.instance;
+
+import dev.sluice.Limits;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.EventWait;
+import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Subscription;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.instance.VariableDelta;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a visit waits for in the way of events, and what one does to it when it comes. */
+public final class Subscriptions {
+    private Subscriptions() {}
+
+    /** Gives the visit exactly the subscriptions of the step, keeping those whose text has not changed. */
+    public static void arm(InstanceEdit edit, Visit visit, Step step) throws ExpressionException {
+        List<Subscription> armed = new ArrayList<>();
+        for (Map.Entry<String, EventWait> wait : waitsOf(step).entrySet()) {
+            String source = sourceOf(wait.getValue());
+            List<Subscription> unchanged = visit.subscriptions.stream()
+                    .filter(old ->
+                            old.catchId().equals(wait.getKey()) && old.source().equals(source))
+                    .toList();
+            armed.addAll(unchanged.isEmpty() ? subscribe(edit, visit, wait.getKey(), wait.getValue()) : unchanged);
+        }
+        visit.subscriptions = armed;
+    }
+
+    /** Computes the keys from the present variables, unless some of them have come. */
+    public static void recompute(InstanceEdit edit, Visit visit, Step step) throws ExpressionException {
+        Function<List<Subscription>, List<String>> keysOf =
+                all -> all.stream().map(one -> Json.write(one.key())).toList();
+        List<Subscription> armed = new ArrayList<>();
+        for (Map.Entry<String, EventWait> wait : waitsOf(step).entrySet()) {
+            List<Subscription> before = visit.subscriptions.stream()
+                    .filter(old -> old.catchId().equals(wait.getKey()))
+                    .toList();
+            List<Subscription> anew = visit.received > 0 && wait.getKey().equals(TimerState.OWN)
+                    ? before
+                    : subscribe(edit, visit, wait.getKey(), wait.getValue());
+            armed.addAll(keysOf.apply(anew).equals(keysOf.apply(before)) ? before : anew);
+        }
+        visit.subscriptions = armed;
+    }
+
+    /** By catch id, the step's own first. */
+    public static Map<String, EventWait> waitsOf(Step step) {
+        Map<String, EventWait> waits = new LinkedHashMap<>();
+        if (step.action() instanceof Action.Receive receive) {
+            waits.put(TimerState.OWN, receive.event());
+        }
+        for (Catch candidate : step.catches()) {
+            if (candidate.cause() instanceof EventWait wait) {
+                waits.put(candidate.id(), wait);
+            }
+        }
+        return waits;
+    }
+
+    /** Whether an event must have a key, as it matters which of several it would count for. */
+    public static boolean needsKeys(InstanceEdit edit, OpenVisit open, Subscription subscription) {
+        return subscription.catchId().equals(TimerState.OWN)
+                && !((Action.Receive) edit.stepOf(open).action()).any()
+                && open.visit.subscriptions.stream()
+                                        .filter(other -> other.catchId().equals(TimerState.OWN))
+                                        .count()
+                                + open.visit.received
+                        > 1;
+    }
+
+    /** An event, and what it counts for. */
+    record Arrival(Subscription subscription, SentEvent event) {}
+
+    /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
+    public static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
+        return deliver(edit, open, List.of(new Arrival(subscription, event)));
+    }
+
+    /** Whether the data of the subscription's events is gathered by key in one variable. */
+    static boolean gathers(InstanceEdit edit, OpenVisit open, Subscription subscription) {
+        return subscription.oneOfList()
+                && subscription.catchId().equals(TimerState.OWN)
+                && edit.stepOf(open).action() instanceof Action.Receive receive
+                && !receive.any()
+                && receive.event().result() != null;
+    }
+
+    /** Several may come together if they are {@link #gathers gathered}, so that their variable is written once. */
+    public static boolean deliver(InstanceEdit edit, OpenVisit open, List<Arrival> arrivals) {
+        Step step = edit.stepOf(open);
+        Arrival last = arrivals.getLast();
+        String result = Objects.requireNonNull(
+                        waitsOf(step).get(last.subscription().catchId()))
+                .result();
+        open.tookEvent = true;
+        try {
+            Object data = result != null && gathers(edit, open, last.subscription())
+                    ? withEarlierKeys(edit, open.visit, result, arrivals)
+                    : Json.parse(last.event().data());
+            VariableDelta delta = new VariableDelta(variablesOf(edit.bounds, result, data), Set.of());
+            edit.history.signed(last.event().by(), () -> edit.changeVariables(step.id(), delta));
+        } catch (SluiceException e) {
+            edit.incidents.open(
+                    open, "The event " + last.event().id() + " is kept, as its data does not fit. " + e.getMessage());
+            return false;
+        }
+        arrivals.forEach(
+                arrival -> edit.history.signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
+        return true;
+    }
+
+    private static void receive(InstanceEdit edit, OpenVisit open, Step step, Arrival arrival) {
+        Subscription subscription = arrival.subscription();
+        SentEvent event = arrival.event();
+        boolean own = subscription.catchId().equals(TimerState.OWN);
+        edit.history.add(new StepEntry.EventReceived(
+                step.id(), event.id(), event.type(), event.key(), own ? null : subscription.catchId()));
+        if (!own) {
+            edit.walk.takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
+            return;
+        }
+        open.visit.received++;
+        open.visit.subscriptions.remove(subscription);
+        if (((Action.Receive) step.action()).any()
+                || (open.keysNotRead.isEmpty()
+                        && open.visit.subscriptions.stream()
+                                .noneMatch(other -> other.catchId().equals(TimerState.OWN)))) {
+            edit.walk.finish(open);
+        }
+    }
+
+    /** The variables that an event's data becomes. Data that has no fields is kept as {@code data}. */
+    public static Map<String, String> variablesOf(Bounds bounds, @Nullable String result, @Nullable Object data) {
+        if (result != null) {
+            return Map.of(result, bounds.variable(result, data));
+        }
+        if (data instanceof Map<?, ?> fields) {
+            return bounds.variables(fields);
+        }
+        return data == null ? Map.of() : Map.of("data", bounds.variable("data", data));
+    }
+
+    private static Object withEarlierKeys(InstanceEdit edit, Visit visit, String result, List<Arrival> arrivals) {
+        Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
+        if (visit.received > 0 && edit.variables.value(result) instanceof Map<?, ?> earlier) {
+            byKey.putAll(earlier);
+        }
+        arrivals.forEach(arrival -> byKey.put(
+                Objects.requireNonNull(arrival.subscription().key()),
+                Unparsed.value(arrival.event().data())));
+        return byKey;
+    }
+
+    public static String sourceOf(EventWait wait) {
+        return wait.since() + "|" + wait.type() + "|"
+                + (wait.key() == null ? "" : wait.key().text());
+    }
+
+    private static List<Subscription> subscribe(InstanceEdit edit, Visit visit, String catchId, EventWait wait)
+            throws ExpressionException {
+        List<@Nullable String> keys = new ArrayList<>();
+        boolean isList = false;
+        if (wait.key() == null) {
+            keys.add(edit.before.businessKey());
+        } else {
+            keys.addAll(Evaluate.keys(wait.key(), edit.scope()));
+            isList = keys.size() > 1 || wait.key().evaluate(edit.scope()) instanceof List;
+        }
+        edit.bounds.atMost(Limits.Name.EVENT_KEYS, keys.size(), "keys to wait for");
+        long notBefore = switch (wait.since()) {
+            case INSTANCE -> InstanceBody.of(edit.before).eventsSince();
+            case STEP -> visit.enteredAt;
+            case ANY -> 0;
+        };
+        List<Subscription> subscriptions = new ArrayList<>();
+        for (String key : keys) {
+            subscriptions.add(
+                    new Subscription(visit.serial++, catchId, sourceOf(wait), wait.type(), key, notBefore, isList));
+        }
+        return subscriptions;
+    }
+}

@@ -1,0 +1,211 @@
+package dev.sluice.internal.operation;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.instance.Attempts;
+import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Times;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.step.call.Calls;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
+import dev.sluice.internal.store.task.TaskStatus;
+import dev.sluice.internal.store.task.TaskUpdate;
+import dev.sluice.internal.store.unit.InstanceChange;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What operators do to one instance. Each gives whether it changed anything. */
+public final class InstanceDecisions {
+    private InstanceDecisions() {}
+
+    /** Live or finished. It is looked for in that order, so one that finishes meanwhile is not missed. */
+    public static Optional<InstanceRow> find(Facts facts, String id) {
+        return facts.get(new Read.LiveInstance(id))
+                .or(() -> facts.get(new Read.FinishedInstances(List.of(id))).stream()
+                        .findFirst());
+    }
+
+    public static InstanceRow requireLive(InstanceRow row) {
+        if (row.endedAt() != null) {
+            throw Rejections.notFound(
+                    "Instance " + Rejections.quote(row.id()) + " has finished, so it can no longer be changed");
+        }
+        return row;
+    }
+
+    /** Only raises the epoch, however busy or wide the instance: its tasks are set aside as they are claimed. */
+    public static Decision<Boolean> pause(Facts facts, String id) {
+        return fromStatus(facts, id, InstanceStatus.ACTIVE, edit -> {
+            edit.status = InstanceStatus.PAUSED;
+            edit.history.add(new InstanceEntry.Paused(), facts.author());
+        });
+    }
+
+    public static Decision<Boolean> resume(Facts facts, String id) {
+        return fromStatus(facts, id, InstanceStatus.PAUSED, edit -> {
+            edit.status = InstanceStatus.ACTIVE;
+            edit.history.add(new InstanceEntry.Resumed(), facts.author());
+            edit.relyOnWholeInstance();
+            for (TaskRow task : facts.get(new Read.TasksOf(id))) {
+                if (task.state().status() == TaskStatus.PAUSED) {
+                    edit.unit.updateTask(new TaskUpdate(
+                            task.id(),
+                            task.content(),
+                            TaskState.of(TaskStatus.PENDING, task.state().dueAt())));
+                } else if (task.kind() == TaskKind.CALL) {
+                    Calls.advanceSoon(edit, task.id());
+                }
+            }
+        });
+    }
+
+    /**
+     * Cancels in two commits. The first only raises the epoch, so that no busy instance can starve it and no step commits
+     * after it. The second, on an instance that now stands still, removes its tasks; a chore sees to it if this node dies.
+     */
+    public static Decision<Boolean> cancel(Facts facts, String id) {
+        return cancel(facts, id, null);
+    }
+
+    /** {@code reason} is for one that the engine cancels. */
+    public static Decision<Boolean> cancel(Facts facts, String id, @Nullable String reason) {
+        InstanceRow row = require(facts, id);
+        if (row.endedAt() != null || row.head().status() == InstanceStatus.CANCELLING) {
+            return catchUp(facts, id);
+        }
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        edit.status = InstanceStatus.CANCELLING;
+        edit.history.add(new InstanceEntry.Cancelled(reason), facts.author());
+        edit.addChore(row.flow(), new Chore.FinishCancelling(id));
+        return new Decision.First<>(edit.build());
+    }
+
+    /** Does only what is owed to the instance: the rest of a cancellation, or a rollout. */
+    public static Decision<Boolean> catchUp(Facts facts, String id) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(id));
+        if (row.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        Decision<Boolean> decision = InstanceEdit.change(facts, row.get(), edit -> new Decision.Answer<>(false));
+        return decision instanceof Decision.First<Boolean> first ? new Decision.Commit<>(first.unit(), true) : decision;
+    }
+
+    /** Erases an instance that finished before that time. */
+    public static Decision<Boolean> erase(Facts facts, String id, long endedBefore) {
+        Optional<InstanceRow> row = facts.get(new Read.FinishedHead(id))
+                .filter(finished -> Objects.requireNonNull(finished.endedAt()) < endedBefore);
+        if (row.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        UnitOfWork.Builder unit =
+                UnitOfWork.builder(row.get().flow(), facts.now()).instance(new InstanceChange.Erase(id));
+        return StartDecisions.releaseId(facts, unit, row.get())
+                ? new Decision.Commit<>(unit.build(), true)
+                : new Decision.Answer<>(false);
+    }
+
+    /** {@code from}, if given, is when it must be due now. */
+    public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, @Nullable Long from, long dueAt) {
+        return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
+            for (OpenVisit open : edit.visits.all()) {
+                for (TimerState timer : open.visit.timers) {
+                    if (!timer.spent() && timer.id(open.id).equals(timerId)) {
+                        if (from != null && from != timer.dueAt()) {
+                            throw Rejections.stale("The timer has got another time meanwhile, and is due at "
+                                    + Times.text(timer.dueAt()));
+                        }
+                        open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
+                        edit.history.add(
+                                new StepEntry.TimerMoved(
+                                        open.visit.step,
+                                        timer.catchOrNull(),
+                                        Times.text(timer.dueAt()),
+                                        Times.text(dueAt)),
+                                facts.author());
+                        return edit.commit(true);
+                    }
+                }
+            }
+            throw Rejections.notFound(
+                    "Instance " + Rejections.quote(id) + " has no waiting timer " + Rejections.quote(timerId));
+        });
+    }
+
+    public static Decision<Boolean> retry(Facts facts, IncidentRow incident) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(incident.instanceId()));
+        Optional<TaskRow> task =
+                facts.get(new Read.Task(IncidentBody.of(incident).taskId()));
+        if (row.isEmpty()
+                || task.map(stored -> Visit.of(stored).incident)
+                        .filter(open -> open.id().equals(incident.id()))
+                        .isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        return InstanceEdit.change(facts, row.get(), edit -> {
+            tryAgain(edit, edit.visits.take(task.orElseThrow()));
+            return edit.commit(true);
+        });
+    }
+
+    private static void tryAgain(InstanceEdit edit, OpenVisit open) {
+        edit.incidents.resolve(open);
+        if (open.kind == TaskKind.ENTRY) {
+            edit.walk.resume(open);
+            return;
+        }
+        open.visit.failures = 0;
+        open.visit.lastFailure = null;
+        open.become(Attempts.readyStatus(open.kind), edit.now);
+        // The failure may have been its alarm's.
+        open.alarmClaimed = open.storedAlarm != null;
+        try {
+            if (edit.stepOf(open).action() instanceof Action.Attempted action) {
+                // The operator may have repaired the variables that it is made from.
+                Attempts.computeInput(edit, open.visit, action);
+            }
+        } catch (ExpressionException | SluiceException e) {
+            edit.incidents.open(open, e.getMessage());
+            return;
+        }
+        edit.inbox.takeKept(open);
+        if (open.kind == TaskKind.CALL && !open.ended) {
+            Calls.advanceSoon(edit, open.id);
+        }
+    }
+
+    static InstanceRow require(Facts facts, String id) {
+        return find(facts, id).orElseThrow(() -> Rejections.noInstance(id));
+    }
+
+    private static Decision<Boolean> fromStatus(
+            Facts facts, String id, InstanceStatus from, Consumer<InstanceEdit> change) {
+        InstanceRow row = require(facts, id);
+        if (row.head().status() != from) {
+            return new Decision.Answer<>(false);
+        }
+        return InstanceEdit.change(facts, row, edit -> {
+            change.accept(edit);
+            return edit.commit(true);
+        });
+    }
+}

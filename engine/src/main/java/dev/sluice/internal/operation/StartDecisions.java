@@ -1,0 +1,170 @@
+package dev.sluice.internal.operation;
+
+import dev.sluice.SluiceException;
+import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Route;
+import dev.sluice.internal.store.instance.InstanceHead;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Creating instances. */
+public final class StartDecisions {
+    /** How long the id of a child that never began, or was erased, stays taken: far past any round under way. */
+    private static final long RESERVED_MILLIS = Duration.ofDays(7).toMillis();
+
+    private StartDecisions() {}
+
+    /** Gives the unit that creates the instance, or nothing if the flow has used the id before. */
+    public static Decision<Optional<UnitOfWork>> start(Facts facts, StartRequest request) {
+        FlowState flow = facts.flow(request.flow());
+        if (request.idWasChosen() && isInUse(facts, request)) {
+            return new Decision.Answer<>(Optional.empty());
+        }
+        if (flow.stopped() && request.parent() == null) {
+            throw new SluiceException(
+                    Code.FLOW_STOPPED, "Flow " + flow.key() + " is stopped, so no instance can be started");
+        }
+        if (isBusinessKeyTaken(facts, flow, request.businessKey())) {
+            throw new SluiceException(
+                    Code.DUPLICATE_BUSINESS_KEY,
+                    "Flow " + flow.key() + " has a live instance with the business key "
+                            + Rejections.quote(String.valueOf(request.businessKey())));
+        }
+        UnitOfWork unit = firstUnit(create(facts, request, null, null));
+        return new Decision.Commit<>(unit, Optional.of(unit));
+    }
+
+    /** Keeps a child from ever starting. Gives false if it already has. */
+    public static Decision<Boolean> reserveId(Facts facts, String flow, String id) {
+        DocumentKey key = Names.instanceId(id);
+        if (facts.get(new Read.One(key)).isPresent()) {
+            return new Decision.Answer<>(false);
+        }
+        return new Decision.Commit<>(
+                UnitOfWork.builder(flow, facts.now())
+                        .putNext(key, Document.ABSENT, facts.now() + RESERVED_MILLIS, flow)
+                        .build(),
+                true);
+    }
+
+    /** Lets go of the id of an instance that is being erased. Gives false if another has erased it first. */
+    static boolean releaseId(Facts facts, UnitOfWork.Builder unit, InstanceRow row) {
+        DocumentKey key = Names.instanceId(row.id());
+        long found = facts.get(new Read.One(key)).map(Document::revision).orElse(Document.ABSENT);
+        if (InstanceBody.of(row).parent() != null) {
+            // A round of its call may be under way, and would start it again.
+            unit.putNext(key, found, facts.now() + RESERVED_MILLIS, row.flow());
+        } else {
+            unit.guard(new Guard.DocumentRevision(key, found)).delete(key);
+        }
+        return found == Document.ABSENT || found == claimRevision(row);
+    }
+
+    /** Tells the claim on an id from that of an earlier instance, so that a late erasure cannot hit the later one. */
+    private static long claimRevision(InstanceRow row) {
+        return Math.max(1, row.startedAt());
+    }
+
+    public static boolean isBusinessKeyTaken(Facts facts, FlowState flow, @Nullable String businessKey) {
+        return businessKey != null
+                && facts.definition(flow.key(), flow.version()).uniqueBusinessKey()
+                && facts.get(new Read.One(Names.businessKey(flow.key(), businessKey)))
+                        .isPresent();
+    }
+
+    /**
+     * Begins an instance at the entry of its first step.
+     *
+     * @param trigger what history says set it off
+     * @param failure opens an incident there
+     */
+    public static InstanceEdit create(
+            Facts facts, StartRequest request, InstanceEntry.@Nullable Trigger trigger, @Nullable String failure) {
+        FlowState flow = facts.flow(request.flow());
+        FlowDefinition definition = facts.definition(flow.key(), flow.version());
+        InstanceBody body = new InstanceBody(
+                facts.now(),
+                definition.uniqueBusinessKey() && request.businessKey() != null,
+                request.parent(),
+                facts.traceOf(request),
+                null);
+        InstanceHead head = new InstanceHead(
+                InstanceStatus.ACTIVE, flow.version(), flow.rollouts().size(), 0, 0, 0, 0);
+        InstanceEdit edit = new InstanceEdit(
+                facts,
+                new InstanceRow(
+                        request.id(),
+                        flow.key(),
+                        request.businessKey(),
+                        facts.now(),
+                        null,
+                        head,
+                        Json.write(body),
+                        request.variables()));
+        if (request.idWasChosen()) {
+            DocumentKey claim = Names.instanceId(request.id());
+            edit.unit
+                    .guard(new Guard.DocumentRevision(claim, Document.ABSENT))
+                    .put(new Document(claim, claimRevision(edit.before), null, flow.key()));
+        }
+        edit.history.add(
+                new InstanceEntry.Started(
+                        flow.version(),
+                        request.businessKey(),
+                        RawJson.of(request.variables()),
+                        trigger,
+                        request.parent() == null ? null : request.parent().instanceId()),
+                facts.author());
+        OpenVisit entry = edit.walk.goTo(definition.start(), Route.START);
+        if (failure != null) {
+            edit.incidents.open(entry, failure);
+        }
+        return edit;
+    }
+
+    /** Walks a new instance as far as it goes. It takes its unique business key unless it ends at once. */
+    public static UnitOfWork firstUnit(InstanceEdit edit) {
+        edit.walk.run();
+        String businessKey = edit.before.businessKey();
+        if (businessKey != null && edit.definition().uniqueBusinessKey() && edit.visits.delta() > 0) {
+            edit.unit.putNext(Names.businessKey(edit.flow.key(), businessKey), Document.ABSENT, null, edit.id());
+        }
+        return edit.build();
+    }
+
+    private static boolean isInUse(Facts facts, StartRequest request) {
+        Optional<String> user =
+                facts.get(new Read.One(Names.instanceId(request.id()))).map(Document::body);
+        if (user.isEmpty() && request.parent() == null) {
+            // The caller may have chosen an id that the engine once made up.
+            user = InstanceDecisions.find(facts, request.id()).map(InstanceRow::flow);
+        }
+        if (user.isPresent() && !user.get().equals(request.flow())) {
+            throw new SluiceException(
+                    Code.ID_IN_USE,
+                    "The id " + Rejections.quote(request.id()) + " belongs to an instance of flow " + user.get());
+        }
+        return user.isPresent();
+    }
+}

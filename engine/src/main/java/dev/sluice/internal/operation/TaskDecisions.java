@@ -1,0 +1,138 @@
+package dev.sluice.internal.operation;
+
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.instance.Attempts;
+import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.Joins;
+import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.instance.Timers;
+import dev.sluice.internal.instance.VisitRows;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
+import dev.sluice.internal.store.task.TaskStatus;
+import dev.sluice.internal.store.task.TaskUpdate;
+import dev.sluice.internal.store.unit.Guard;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** What a node does with an instance's task that it has leased, or whose lease has run out. */
+public final class TaskDecisions {
+    private TaskDecisions() {}
+
+    /**
+     * Does the task if it is the engine's own work. If it is a handler's or a worker's, gives what they need, provided
+     * that it is still in the queue that it was claimed from.
+     */
+    public static Decision<Optional<Assignment>> begin(Facts facts, TaskRow claimed) {
+        return whileLeased(facts, claimed, Optional.empty(), (edit, task) -> {
+            boolean attempted = task.kind().isLeasedForAttempts();
+            if (edit.status == InstanceStatus.PAUSED) {
+                return giveBack(edit, task, TaskStatus.PAUSED);
+            }
+            if ((edit.flow.stopped() && !attempted)
+                    || !task.content().queue().equals(claimed.content().queue())) {
+                return giveBack(edit, task, TaskStatus.PENDING);
+            }
+            Optional<OpenVisit> open = visitOf(edit, task);
+            if (attempted || open.isEmpty()) {
+                return new Decision.Answer<>(open.map(visit -> Attempts.assignment(edit, visit)));
+            }
+            switch (task.kind()) {
+                case ENTRY -> edit.walk.resume(open.get());
+                case JOIN -> Joins.release(edit, open.get());
+                default -> {
+                    open.get().alarmClaimed = true;
+                    if (open.get().visit.behind) {
+                        edit.inbox.takeKept(open.get());
+                    }
+                    if (!open.get().visit.behind) {
+                        Timers.fireDue(edit, open.get());
+                    }
+                }
+            }
+            return edit.commit(Optional.empty());
+        });
+    }
+
+    /** Records a handler's outcome. Gives false, and records nothing, if the lease is lost. */
+    public static Decision<Boolean> settle(Facts facts, TaskRow claimed, Outcome outcome) {
+        return whileLeased(facts, claimed, false, (edit, task) -> {
+            Attempts.settle(edit, edit.visits.take(task), outcome);
+            return edit.commit(true);
+        });
+    }
+
+    /** Counts an expired lease as a failed attempt, unless it has been renewed past {@code expiredBy} meanwhile. */
+    public static Decision<Boolean> expire(Facts facts, TaskRow expired, long expiredBy, long pauseMillis) {
+        return whileLeased(facts, expired, false, (edit, task) -> {
+            if (task.state().dueAt() > expiredBy) {
+                return new Decision.Answer<>(false);
+            }
+            edit.unit.guard(new Guard.Task(
+                    task.id(),
+                    task.content().revision(),
+                    task.state().token(),
+                    task.state().dueAt()));
+            Attempts.settle(edit, edit.visits.take(task), new Outcome.LeaseExpired(pauseMillis));
+            return edit.commit(true);
+        });
+    }
+
+    /** Opens an incident for a task on which the engine itself has failed. It runs as little of the engine as it can. */
+    public static Decision<Boolean> breakDown(Facts facts, TaskRow claimed, String message) {
+        Optional<TaskRow> task = stillLeased(facts, claimed);
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(Objects.requireNonNull(claimed.instanceId())));
+        if (task.isEmpty() || row.isEmpty()) {
+            return new Decision.Answer<>(false);
+        }
+        InstanceEdit edit = new InstanceEdit(facts, row.get());
+        visitOf(edit, task.get()).ifPresent(open -> {
+            edit.incidents.open(open, message);
+            open.become(TaskStatus.FAILED, edit.now);
+        });
+        if (task.get().kind() == TaskKind.ALARM) {
+            edit.unit.updateTask(
+                    new TaskUpdate(claimed.id(), task.get().content(), TaskState.of(TaskStatus.FAILED, edit.now)));
+        }
+        return new Decision.Commit<>(edit.build(), true);
+    }
+
+    static Optional<TaskRow> stillLeased(Facts facts, TaskRow claimed) {
+        return facts.get(new Read.Task(claimed.id()))
+                .filter(task -> claimed.lease().token().equals(task.state().token()));
+    }
+
+    private static <T> Decision<T> whileLeased(
+            Facts facts, TaskRow claimed, T ifLost, BiFunction<InstanceEdit, TaskRow, Decision<T>> decide) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(Objects.requireNonNull(claimed.instanceId())));
+        Optional<TaskRow> task = row.isEmpty() ? Optional.empty() : stillLeased(facts, claimed);
+        if (task.isEmpty()) {
+            return new Decision.Answer<>(ifLost);
+        }
+        return InstanceEdit.change(facts, row.get(), edit -> decide.apply(edit, task.get()));
+    }
+
+    /** Empty if the task is an alarm whose visit has just ended, taking the alarm with it. */
+    private static Optional<OpenVisit> visitOf(InstanceEdit edit, TaskRow task) {
+        if (VisitRows.standsForVisit(task)) {
+            return Optional.of(edit.visits.take(task));
+        }
+        edit.unit.guard(Guard.Task.of(task));
+        return edit.facts.get(new Read.Task(VisitRows.visitIdOf(task))).map(row -> edit.visits.take(row));
+    }
+
+    private static <T> Decision<Optional<T>> giveBack(InstanceEdit edit, TaskRow task, TaskStatus status) {
+        edit.unit
+                .guard(Guard.Task.of(task))
+                .updateTask(new TaskUpdate(task.id(), task.content(), TaskState.of(status, edit.now)));
+        return edit.commit(Optional.empty());
+    }
+}

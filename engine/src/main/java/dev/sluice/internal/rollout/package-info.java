@@ -1,0 +1,5 @@
+/** Re-timing and migrating one instance. */
+@NullMarked
+package dev.sluice.internal.rollout;
+
+import org.jspecify.annotations.NullMarked;

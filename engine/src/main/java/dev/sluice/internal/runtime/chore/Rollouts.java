@@ -1,0 +1,274 @@
+package dev.sluice.internal.runtime.chore;
+
+import dev.sluice.Change;
+import dev.sluice.Preview;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.GivenEvents;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.lookup.SmallVisits;
+import dev.sluice.internal.operation.ChoreDecisions;
+import dev.sluice.internal.operation.InstanceDecisions;
+import dev.sluice.internal.rollout.CatchUp;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Position;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a rollout through a flow's instances in batches, or tells what one would do. */
+public final class Rollouts {
+    private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
+    private static final int BATCH = 256;
+
+    private static final int BATCHES_AT_ONCE = 3;
+    private static final int BATCHES_PER_SWEEP = 24;
+    private static final int MOST_REASONS = 50;
+    private static final int SAMPLES = 5;
+    private static final long LONGEST_REST_NANOS = Duration.ofSeconds(2).toNanos();
+
+    private final Node node;
+
+    public Rollouts(Node node) {
+        this.node = node;
+    }
+
+    /** Runs the rollout's own decision on each instance, as if the flow were in the state {@code published}. */
+    public Preview preview(FlowState published, FlowDefinition definition, List<Change> changes) {
+        Tally tally = new Tally();
+        GivenEvents given = new GivenEvents();
+        Consumer<Facts> pretend = facts -> {
+            facts.learnFlow(published.key(), Optional.of(published));
+            facts.learnDefinition(published.version(), definition);
+        };
+        List<InstanceRow> batch = List.of();
+        do {
+            batch = behind(
+                    published.key(),
+                    published.rollouts().size(),
+                    batch.isEmpty() ? null : batch.getLast().position());
+            List<InstanceRow> earlier = batch.stream()
+                    .filter(row -> row.head().version() < published.version())
+                    .toList();
+            Function<InstanceRow, Consumer<Facts>> known = withTasks(earlier);
+            for (InstanceRow row : earlier) {
+                effectOn(row, pretend.andThen(known.apply(row)), given)
+                        .ifPresent(effect -> tally.add(row.id(), effect));
+            }
+        } while (batch.size() == BATCH);
+        return tally.preview(changes);
+    }
+
+    /** Does some batches. Gives false if the chore's lease was lost. */
+    boolean advance(TaskRow task, Chore.RollOut chore) {
+        if (node.catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
+            // The later rollout takes every instance through this one as well.
+            return node.decider.decide(
+                    Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> {}));
+        }
+        if (chore.after() == null) {
+            node.store.awaitEarlierGenerations();
+        }
+        Sweep sweep = new Sweep(task.flow(), chore);
+        sweep.run();
+        Chore rest = new Chore.RollOut(chore.rollout(), sweep.after);
+        if (sweep.hasMore || clearEarlierLists(task.flow(), chore.rollout())) {
+            return node.decider.decide(
+                    Request.about(task, null), facts -> ChoreDecisions.continueLater(facts, task, rest, facts.now()));
+        }
+        Document done = new Document(Names.rolloutDone(task.flow(), chore.rollout()), 1, null, "");
+        return node.decider.decide(
+                Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
+    }
+
+    /**
+     * One stretch of a rollout. Its workers take turns at finding the next batch, so that one reads or decides while
+     * another commits. While the node has other work, the stretch is short, and takes a third of the time at most.
+     */
+    private final class Sweep {
+        private final String flow;
+        private final int rollout;
+        private final Lock finding = node.threads.newLock();
+        private final LongAdder caughtUp = new LongAdder();
+        private final long commitsBefore = node.decider.commits();
+        private int batches;
+        private @Nullable Position after;
+        private boolean hasMore = true;
+
+        Sweep(String flow, Chore.RollOut chore) {
+            this.flow = flow;
+            this.rollout = chore.rollout();
+            this.after = chore.after();
+        }
+
+        void run() {
+            long began = System.nanoTime();
+            node.threads.forEach(IntStream.range(0, BATCHES_AT_ONCE).boxed().toList(), worker -> work());
+            if (hasMore && othersAreBusy()) {
+                node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
+            }
+        }
+
+        private void work() {
+            for (List<InstanceRow> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
+                Function<InstanceRow, Consumer<Facts>> known = withTasks(batch);
+                caughtUp.add(batch.size());
+                node.threads.forEach(batch, row -> catchUp(row, known.apply(row)));
+            }
+        }
+
+        private List<InstanceRow> nextBatch() {
+            finding.lock();
+            try {
+                if (!hasMore || batches == BATCHES_PER_SWEEP || (batches > 0 && mustGiveWay())) {
+                    return List.of();
+                }
+                List<InstanceRow> batch = behind(flow, rollout, after);
+                batches++;
+                hasMore = batch.size() == BATCH;
+                after = batch.isEmpty() ? after : batch.getLast().position();
+                return batch;
+            } finally {
+                finding.unlock();
+            }
+        }
+
+        private boolean mustGiveWay() {
+            return othersAreBusy() || !node.scheduler.isAccepting();
+        }
+
+        private boolean othersAreBusy() {
+            return node.decider.commits() - commitsBefore > caughtUp.sum() + caughtUp.sum() / 16;
+        }
+    }
+
+    private void catchUp(InstanceRow row, Consumer<Facts> known) {
+        try {
+            node.decider.decide(Request.ofEngine().knowing(known), facts -> InstanceDecisions.catchUp(facts, row.id()));
+        } catch (RuntimeException e) {
+            if (e instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
+                throw e;
+            }
+            LOG.error(
+                    "The rollout passes over instance {} of flow {}; its next step tries again",
+                    row.id(),
+                    row.flow(),
+                    e);
+        }
+    }
+
+    /** Removes some of the blocked instances that earlier rollouts listed, and gives whether there were any. */
+    private boolean clearEarlierLists(String flow, int rollout) {
+        String current = Names.blocked(flow, rollout).id();
+        List<Document> earlier =
+                node.store.scanDocuments(Shelf.ROLLOUTS, Names.blocked(flow).id(), null, 4 * BATCH).stream()
+                        .filter(entry -> Position.compareText(entry.id(), current) < 0)
+                        .toList();
+        return !earlier.isEmpty()
+                && node.decider.decide(Request.ofEngine(), facts -> {
+                    UnitOfWork.Builder unit = UnitOfWork.builder(flow, facts.now());
+                    earlier.forEach(entry -> unit.delete(entry.key()));
+                    return new Decision.Commit<>(unit.build(), true);
+                });
+    }
+
+    private List<InstanceRow> behind(String flow, int rollout, @Nullable Position after) {
+        InstanceFilter filter = new InstanceFilter();
+        filter.flow = flow;
+        filter.rolloutBelow = rollout;
+        return node.store.skimInstances(InstanceTable.LIVE, filter, after, BATCH, Skim.MANY);
+    }
+
+    /** Reads the tasks of the small instances at once, and gives the facts of each. The decision reads a large one. */
+    private Function<InstanceRow, Consumer<Facts>> withTasks(List<InstanceRow> rows) {
+        Map<String, List<TaskRow>> tasks = SmallVisits.of(
+                node.store, rows.stream().filter(InstanceRow::isWhole).toList());
+        return row -> facts -> {
+            List<TaskRow> own = tasks.get(row.id());
+            if (own != null) {
+                facts.learn(new Read.LiveInstance(row.id()), Optional.of(row));
+                facts.learn(new Read.TasksOf(row.id()), own);
+            }
+        };
+    }
+
+    private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> known, GivenEvents given) {
+        try {
+            return node.decider.evaluate(
+                    known,
+                    facts -> facts.get(new Read.LiveInstance(row.id()))
+                            .map(whole -> CatchUp.preview(facts, whole, given)));
+        } catch (RuntimeException e) {
+            // An instance that moved between the two reads is left out; a preview of a live flow is a moment's picture.
+            if (node.store
+                    .findInstance(InstanceTable.LIVE, row.id())
+                    .filter(now -> now.head().equals(row.head()))
+                    .isPresent()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static final class Tally {
+        private final Map<String, Long> blockedByReason = new LinkedHashMap<>();
+        private final Map<String, List<String>> samples = new HashMap<>();
+        private long instances;
+        private long later;
+        private long earlier;
+        private long dueNow;
+        private long blocked;
+
+        void add(String instanceId, CatchUp.Effect effect) {
+            instances += effect.affected() ? 1 : 0;
+            later += effect.later();
+            earlier += effect.earlier();
+            dueNow += effect.dueNow();
+            if (effect.blocked() != null) {
+                blocked++;
+                String reason = blockedByReason.size() < MOST_REASONS || blockedByReason.containsKey(effect.blocked())
+                        ? effect.blocked()
+                        : "Other reasons";
+                if (blockedByReason.merge(reason, 1L, Long::sum) <= SAMPLES) {
+                    samples.computeIfAbsent(reason, key -> new ArrayList<>()).add(instanceId);
+                }
+            }
+        }
+
+        Preview preview(List<Change> changes) {
+            List<Preview.Detail> details = blockedByReason.entrySet().stream()
+                    .map(reason -> new Preview.Detail(
+                            reason.getKey(), reason.getValue(), samples.getOrDefault(reason.getKey(), List.of())))
+                    .sorted(Comparator.comparingLong(Preview.Detail::instances).reversed())
+                    .toList();
+            return new Preview(changes, new Preview.Impact(instances, later, earlier, dueNow, blocked), details);
+        }
+    }
+}

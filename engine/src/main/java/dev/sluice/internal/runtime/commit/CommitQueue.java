@@ -1,0 +1,144 @@
+package dev.sluice.internal.runtime.commit;
+
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.store.row.Batch;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The units that wait for a writer. No two writers get units of one instance, as they would clash in the store. */
+final class CommitQueue {
+    private static final int LARGEST_GROUP = 512;
+    private static final int MOST_WAITING = 8 * LARGEST_GROUP;
+
+    record Waiting(UnitOfWork unit, long bytes, CompletableFuture<CommitResult> result) {
+        Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {
+            this(unit, unit.bytes(), result);
+        }
+
+        @Nullable
+        String instanceId() {
+            return unit.instance() == null ? null : unit.instance().id();
+        }
+    }
+
+    enum Admission {
+        QUEUED,
+        FULL,
+        CLOSED
+    }
+
+    private final Lock lock = new ReentrantLock();
+    /** The writer that rested last is woken first: it and its connection's server process are still in the caches. */
+    private final Deque<Condition> restingWriters = new ArrayDeque<>();
+
+    private final Condition hasRoom = lock.newCondition();
+    private final IdentityHashMap<List<Waiting>, Set<@Nullable String>> instancesByGroupBeingWritten =
+            new IdentityHashMap<>();
+    private List<Waiting> queued = new ArrayList<>();
+    private boolean closed;
+
+    Admission add(Waiting waiting, Duration patience) throws InterruptedException {
+        lock.lock();
+        try {
+            long nanosLeft = patience.toNanos();
+            while (!closed && queued.size() == MOST_WAITING) {
+                if (nanosLeft <= 0) {
+                    return Admission.FULL;
+                }
+                nanosLeft = hasRoom.awaitNanos(nanosLeft);
+            }
+            if (closed) {
+                return Admission.CLOSED;
+            }
+            queued.add(waiting);
+            wakeOneWriter();
+            return Admission.QUEUED;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes back a writer's last group and waits for its next, which is empty only once the queue has closed. */
+    List<Waiting> exchange(List<Waiting> written) {
+        lock.lock();
+        try {
+            instancesByGroupBeingWritten.remove(written);
+            List<Waiting> group = takeFree();
+
+            while (group.isEmpty() && !closed) {
+                Condition woken = lock.newCondition();
+                restingWriters.push(woken);
+                woken.awaitUninterruptibly();
+                restingWriters.remove(woken);
+                group = takeFree();
+            }
+            return group;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void close() {
+        lock.lock();
+        try {
+            closed = true;
+            restingWriters.forEach(Condition::signal);
+            hasRoom.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void wakeOneWriter() {
+        if (!restingWriters.isEmpty()) {
+            restingWriters.pop().signal();
+        }
+    }
+
+    /** It changes nothing until it has all the memory that it needs. */
+    private List<Waiting> takeFree() {
+        List<Waiting> group = new ArrayList<>();
+        List<Waiting> left = new ArrayList<>();
+        Set<@Nullable String> instances = new HashSet<>();
+        long bytes = 0;
+        for (Waiting waiting : queued) {
+            // Small units go along with large ones that are ahead of them.
+            boolean fits =
+                    group.size() < LARGEST_GROUP && (bytes < Batch.MOST_BYTES || waiting.bytes() <= Room.FREE_BYTES);
+            if (fits && !isBeingWritten(waiting.instanceId())) {
+                bytes += waiting.bytes();
+                group.add(waiting);
+                instances.add(waiting.instanceId());
+            } else {
+                left.add(waiting);
+            }
+        }
+        if (!group.isEmpty()) {
+            instancesByGroupBeingWritten.put(group, instances);
+            queued = left;
+            hasRoom.signalAll();
+        }
+        if (group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {
+            wakeOneWriter();
+        }
+        return group;
+    }
+
+    private boolean isBeingWritten(@Nullable String instanceId) {
+        return instanceId != null
+                && instancesByGroupBeingWritten.values().stream().anyMatch(ids -> ids.contains(instanceId));
+    }
+}

@@ -1,0 +1,387 @@
+package dev.sluice.internal.runtime.commit;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Missing;
+import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.dispatch.Scheduler;
+import dev.sluice.internal.runtime.support.Lanes;
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.store.instance.InstanceHead;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.OutboxRow;
+import dev.sluice.internal.store.row.Parcel;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.InstanceChange;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The one way to change state: gather facts until a decision can be made, commit it, and decide again if a guard fails. */
+public final class Decider {
+    /** Every failed guard means that someone else got through, so this many in a row is a fault and not bad luck. */
+    private static final int MOST_ROUNDS = 2_000;
+
+    /** Facts are read one by one, and may not fit together. A fault that fresh ones cure was no fault. */
+    private static final int MOST_FAULTS = 4;
+
+    private final Node node;
+    private final Lanes instanceLanes;
+    private final Lanes draftLanes;
+    private final LongWalks longWalks = new LongWalks();
+    private final LongAdder commits = new LongAdder();
+
+    public Decider(Node node) {
+        this.node = node;
+        this.instanceLanes = new Lanes(node.threads::newLock);
+        this.draftLanes = new Lanes(node.threads::newLock);
+    }
+
+    public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {
+        Run<T> run = new Run<>(request, decision);
+        try {
+            return run.toEnd();
+        } finally {
+            run.leaveLane();
+            run.hold.close();
+            run.outcomes.close();
+            run.recordOutcomesNotTaken();
+        }
+    }
+
+    /** Keeps the edits of one draft in single file on this node, since all but one would have to be decided again. */
+    public <T> T inTurn(String draft, Supplier<T> edit) {
+        return draftLanes.inside(draft, edit);
+    }
+
+    /** Computes something from facts that {@code given} may have made up, writing nothing and running no handler. */
+    public <T> T evaluate(Consumer<Facts> given, Function<Facts, T> computation) {
+        Request request = Request.by(null).trustingAnswer();
+        request.assumed = given;
+        return decide(request, facts -> new Decision.Answer<>(computation.apply(facts)));
+    }
+
+    public long commits() {
+        return commits.sum();
+    }
+
+    private Facts newFacts(@Nullable String author, Facts.Memory memory) {
+        return new Facts(node.catalog, node.now(), node.ids.next(), author, memory);
+    }
+
+    private void supply(Facts facts, Missing.Need need) {
+        switch (need) {
+            case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), node.catalog.refresh(flow.key()));
+            case Missing.Definition version ->
+                facts.learnDefinition(version.version(), node.catalog.definition(version.flow(), version.version()));
+            default ->
+                throw new IllegalStateException("A " + need.getClass().getSimpleName() + " cannot be had by reading");
+        }
+    }
+
+    private <T> void read(Facts facts, Read<T> read) {
+        facts.learn(read, read.from(node.store));
+    }
+
+    /** One request, through all its rounds. */
+    private final class Run<T> {
+        private final Request request;
+        private final Function<Facts, Decision<T>> decision;
+        private final Facts.Memory memory = new Facts.Memory();
+        /** The flow states that this round took from the cache, and has not seen confirmed. */
+        private final List<FlowState> unconfirmed = new ArrayList<>(1);
+
+        /** The inline steps that have run, and whose outcomes no commit may have had. */
+        private final Map<String, Assignment> notTaken = new LinkedHashMap<>();
+
+        private final Room.Hold hold = node.rooms.decisions.hold();
+        private final LongWalks.Pace pace = longWalks.pace();
+        private final Room.Hold outcomes = node.rooms.outcomes.hold();
+        private Lanes.@Nullable Held lane;
+        /** The room that the last round could not have, and for whom. */
+        private long lackingBytes;
+
+        private String owner = "";
+        private boolean usesCache = true;
+        private boolean runsInline = true;
+        private int faults;
+
+        Run(Request request, Function<Facts, Decision<T>> decision) {
+            this.request = request;
+            this.decision = decision;
+        }
+
+        T toEnd() {
+            for (int round = 0; round < MOST_ROUNDS; round++) {
+                Decision.Answer<T> answer = tryOnce(round);
+                if (answer != null) {
+                    return answer.answer();
+                }
+                if (lackingBytes > 0) {
+                    leaveLane();
+                    // A decision mostly needs more before it is done.
+                    hold.await(owner, 2 * lackingBytes);
+                    lackingBytes = 0;
+                }
+            }
+            throw new SluiceException(
+                    SluiceException.Code.UNAVAILABLE,
+                    "The change was decided " + MOST_ROUNDS + " times, and another came first each time");
+        }
+
+        /** Null if there is to be another round. Nothing that this one has read outlives it. */
+        private Decision.@Nullable Answer<T> tryOnce(int round) {
+            Facts facts = newFacts(request.author, memory);
+            if (request.assumed != null) {
+                request.assumed.accept(facts);
+            }
+            facts.beforeEachStep(this::keepPace);
+            if (!request.runsInline || !runsInline) {
+                facts.runNothingInline();
+            }
+            boolean beganWithKnown = round == 0 && request.known != null;
+            if (beganWithKnown) {
+                Objects.requireNonNull(request.known).accept(facts);
+            }
+            unconfirmed.clear();
+            return switch (decideWith(facts, beganWithKnown)) {
+                case Decision.Commit<T> commit ->
+                    commit(commit.unit(), facts, round) ? new Decision.Answer<>(commit.answer()) : null;
+                case Decision.First<T> first -> {
+                    commit(first.unit(), facts, round);
+                    yield null;
+                }
+                case Decision.Answer<T> answer ->
+                    request.trustsAnswer || (!beganWithKnown && confirmFlows()) ? answer : null;
+                case null -> null;
+            };
+        }
+
+        /** Gives whether there is room for the facts and so much more. */
+        private boolean covers(Facts facts, long moreBytes) {
+            long bytes = facts.bytes() + moreBytes;
+            if (bytes > Room.FREE_BYTES) {
+                // A caller, who may be cancelling, does not queue behind the flow's own backlog.
+                owner = request.isCallers ? "/" + facts.concerned() : facts.concerned();
+                lackingBytes = hold.tryCover(owner, bytes) ? 0 : bytes;
+            }
+            return lackingBytes == 0;
+        }
+
+        /** Null if it is to be tried again with fresh facts. */
+        private @Nullable Decision<T> decideWith(Facts facts, boolean beganWithKnown) {
+            while (true) {
+                Missing.Need need;
+                try {
+                    return decision.apply(facts);
+                } catch (Missing missing) {
+                    need = missing.need();
+                } catch (RuntimeException e) {
+                    if (++faults > (e instanceof SluiceException ? 1 : MOST_FAULTS)) {
+                        throw e;
+                    }
+                    usesCache = false;
+                    return null;
+                } finally {
+                    pace.rest();
+                }
+                if (need instanceof Missing.InlineRun run) {
+                    // No guard can undo a handler, so it must not begin on facts from before a stop or a cancel.
+                    if (!runsInline || beganWithKnown || !confirmFlows()) {
+                        return null;
+                    }
+                    leaveLane();
+                    if (!runInline(run.assignment(), facts)) {
+                        return null;
+                    }
+                    facts.advanceTo(node.now());
+                    facts.runInlineWith(
+                            next -> unconfirmed.isEmpty() && runInline(next, facts) && node.now() == facts.now());
+                } else if (need instanceof Missing.Trace(StartRequest start)) {
+                    memory.traces.put(
+                            start.id(),
+                            Optional.ofNullable(node.telemetry.traces.begin(
+                                    start.flow(),
+                                    start.id(),
+                                    start.parent() == null
+                                            ? null
+                                            : start.parent().trace(),
+                                    node.format.known())));
+                } else if (need instanceof Missing.Reads(List<Read<?>> reads)) {
+                    for (Read<?> read : reads) {
+                        read(facts, read);
+                        if (!covers(facts, 0)) {
+                            return null;
+                        }
+                    }
+                } else if (!takeFromCache(facts, need)) {
+                    supply(facts, need);
+                    if (!covers(facts, 0)) {
+                        return null;
+                    }
+                }
+            }
+        }
+
+        private void keepPace(String flow) {
+            if (pace.isSliceUsedUp()) {
+                pace.giveWay(request.isCallers ? "/" + flow : flow);
+            }
+        }
+
+        /** A handler may hang, so the facts move to the room of attempts. If that has none, it is to wait as a task does. */
+        private boolean runInline(Assignment assignment, Facts facts) {
+            try (Room.Hold attempt = node.rooms.attempts.hold()) {
+                if (!attempt.tryCover(assignment.flow(), facts.bytes())) {
+                    runsInline = false;
+                    return false;
+                }
+                hold.release();
+                pace.rest();
+                memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
+                    notTaken.put(key, assignment.withoutData());
+                    return node.handlers.run(assignment, null, outcomes);
+                });
+                return true;
+            }
+        }
+
+        void recordOutcomesNotTaken() {
+            notTaken.forEach((key, attempt) -> Optional.ofNullable(memory.inlineOutcomes.get(key))
+                    .ifPresent(outcome -> node.cancellations.recordLate(attempt, outcome)));
+        }
+
+        private boolean takeFromCache(Facts facts, Missing.Need need) {
+            FlowState cached =
+                    usesCache && need instanceof Missing.FlowByKey flow ? node.catalog.cached(flow.key()) : null;
+            if (cached != null) {
+                facts.learnFlow(cached.key(), Optional.of(cached));
+                unconfirmed.add(cached);
+            }
+            return cached != null;
+        }
+
+        private boolean confirmFlows() {
+            boolean current = unconfirmed.stream()
+                    .allMatch(used ->
+                            node.catalog.refresh(used.key()).orElseThrow().generation() == used.generation());
+            unconfirmed.clear();
+            return current;
+        }
+
+        private boolean commit(UnitOfWork decided, Facts facts, int round) {
+            if (!covers(facts, decided.bytes())) {
+                return false;
+            }
+            if (enterLane(decided) && decided.guards().stream().anyMatch(Guard.Revision.class::isInstance)) {
+                return false;
+            }
+            if (decided.onlyEndsABranch()) {
+                // It has let any unit in the lane go first. Its siblings may now share its transaction.
+                leaveLane();
+            }
+            InstanceRow instance = instanceOf(decided, facts);
+            UnitOfWork packed = node.outbox.pack(decided, instance);
+            if (!packed.parcels().isEmpty() && !covers(facts, packed.bytes())) {
+                return false;
+            }
+            Scheduler.Reservation reservation = node.scheduler.reserve(packed, request.turn);
+            long began = System.nanoTime();
+            CommitResult result = node.committer.apply(reservation.unit());
+            if (!(result instanceof CommitResult.Conflict)) {
+                facts.outcomesTaken().forEach(notTaken::remove);
+            }
+            if (result instanceof CommitResult.Committed committed) {
+                commits.increment();
+                reservation.committed(instanceAfter(decided, instance, committed.head()));
+                node.telemetry.committed(decided, instance, System.nanoTime() - began);
+                return true;
+            }
+            reservation.cancel();
+            if (result instanceof CommitResult.Failed failed) {
+                throw failed.cause();
+            }
+            prepareNextRound(((CommitResult.Conflict) result).guard(), round);
+            return false;
+        }
+
+        private void prepareNextRound(@Nullable Guard guard, int round) {
+            node.telemetry.conflicted();
+            if (guard instanceof Guard.Generation generation
+                    && generation.flow().equals(Parcel.SINKS)) {
+                node.outbox.refresh();
+            }
+            usesCache &= !(guard instanceof Guard.Generation
+                    || (guard instanceof Guard.DocumentRevision document
+                            && document.key().shelf() == Shelf.FLOW_STATES));
+            if (round > 2) {
+                node.threads.rest(ThreadLocalRandom.current().nextLong(Math.min(round, 40) * 250_000L));
+            }
+        }
+
+        /**
+         * Keeps an instance's units in single file on this node. The lane stays held for the next round, so that a busy
+         * sibling branch cannot starve this one. Gives whether another unit went first.
+         */
+        private boolean enterLane(UnitOfWork unit) {
+            InstanceChange change = unit.instance();
+            if (change == null
+                    || change instanceof InstanceChange.Create
+                    || (lane != null && lane.name.equals(change.id()))) {
+                return false;
+            }
+            leaveLane();
+            lane = instanceLanes.enter(change.id());
+            return lane.waited;
+        }
+
+        void leaveLane() {
+            if (lane != null) {
+                lane.close();
+                lane = null;
+            }
+        }
+    }
+
+    /** The unit's instance: as it was read if it is updated, and as it is written if it is created or finished. */
+    private static @Nullable InstanceRow instanceOf(UnitOfWork unit, Facts facts) {
+        return switch (unit.instance()) {
+            case InstanceChange.Create create -> create.row();
+            case InstanceChange.Finish finish -> finish.row();
+            case InstanceChange.Update update ->
+                facts.get(new Read.LiveInstance(update.id())).orElseThrow();
+            case null, default ->
+                unit.rows().outbox().stream()
+                        .filter(row -> !row.stream().startsWith(OutboxRow.FLOW_STREAMS))
+                        .findAny()
+                        .flatMap(row -> facts.get(new Read.FinishedHead(row.stream())))
+                        .orElse(null);
+        };
+    }
+
+    /** The instance as the commit left it, unless another commit came between the reading and the writing. */
+    private static @Nullable InstanceRow instanceAfter(
+            UnitOfWork unit, @Nullable InstanceRow instance, @Nullable InstanceHead head) {
+        if (unit.instance() instanceof InstanceChange.Update update && instance != null && head != null) {
+            return instance.head().revision() + 1 == head.revision() ? instance.after(head, update.variables()) : null;
+        }
+        return instance;
+    }
+}

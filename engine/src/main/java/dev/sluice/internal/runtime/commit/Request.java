@@ -1,0 +1,77 @@
+package dev.sluice.internal.runtime.commit;
+
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.task.TaskRow;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a decision is made with, besides the store. */
+public final class Request {
+    @Nullable
+    String author;
+
+    @Nullable
+    Consumer<Facts> known;
+
+    /** As {@code known}, but for every round. */
+    @Nullable
+    Consumer<Facts> assumed;
+
+    Slots.@Nullable Turn turn;
+    boolean trustsAnswer;
+    boolean runsInline = true;
+    boolean isCallers;
+
+    private Request() {}
+
+    public static Request by(@Nullable String author) {
+        Request request = new Request();
+        request.author = author;
+        request.isCallers = true;
+        return request;
+    }
+
+    public static Request ofEngine() {
+        return new Request();
+    }
+
+    /** Begins with a task and its instance as they were just read or written, which spares the hot path any read. */
+    public static Request about(TaskRow task, @Nullable InstanceRow instance) {
+        return new Request().knowing(facts -> {
+            if (task.isWhole()) {
+                facts.learn(new Read.Task(task.id()), Optional.of(task));
+            }
+            if (instance != null && instance.isWhole()) {
+                facts.learn(new Read.LiveInstance(instance.id()), Optional.of(instance));
+            }
+        });
+    }
+
+    /** Begins with facts that were read earlier. They are dropped if anything goes wrong. */
+    public Request knowing(Consumer<Facts> facts) {
+        known = facts;
+        return this;
+    }
+
+    /** It is part of a claimed task, whose place on this node a task that it creates may inherit. */
+    public Request during(Slots.Turn current) {
+        turn = current;
+        return this;
+    }
+
+    /** An answer that writes nothing may rest on cached facts. */
+    public Request trustingAnswer() {
+        trustsAnswer = true;
+        return this;
+    }
+
+    /** See {@link Facts#runNothingInline}. */
+    public Request inlineOnlyIf(boolean allowed) {
+        runsInline = allowed;
+        return this;
+    }
+}

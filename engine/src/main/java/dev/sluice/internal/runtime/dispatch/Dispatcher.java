@@ -1,0 +1,122 @@
+package dev.sluice.internal.runtime.dispatch;
+
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.task.QueueHead;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/** Claims the due tasks that this node can run, taking turns between flows. */
+public final class Dispatcher {
+    /** Up to this many queues, a look at each costs less than one at the earliest tasks. */
+    private static final int FEW_QUEUES = 32;
+
+    private final Node node;
+    private final Lock polling;
+    private final Turns turns = new Turns();
+    private int queuesLastSeen;
+
+    public Dispatcher(Node node) {
+        this.node = node;
+        this.polling = node.threads.newLock();
+    }
+
+    /** Looks once for due tasks, and gives whether any had work due for this node. */
+    public boolean poll() {
+        polling.lock();
+        try {
+            node.dueWork.clear();
+            long now = node.now();
+            List<QueueName> due = dueQueues(now);
+            for (Slots slots : List.of(node.scheduler.engineSlots, node.scheduler.handlerSlots)) {
+                serve(
+                        slots,
+                        due.stream()
+                                .filter(queue -> slots.equals(node.scheduler.slotsFor(queue)))
+                                .toList(),
+                        now);
+            }
+            return !due.isEmpty();
+        } finally {
+            polling.unlock();
+        }
+    }
+
+    private List<QueueName> dueQueues(long now) {
+        List<QueueName> due = new ArrayList<>();
+        for (QueueHead head : heads(now)) {
+            QueueName queue = QueueName.parse(head.queue());
+            if (node.scheduler.slotsFor(queue) == null) {
+                continue;
+            }
+            if (head.dueAt() <= now) {
+                due.add(queue);
+            } else {
+                node.dueWork.at(head.dueAt());
+            }
+        }
+        return turns.order(Claims.unlessStopped(node.catalog, due));
+    }
+
+    /** Of all queues that have work due, and of the next to have some. Only under a backlog does it visit the idle ones. */
+    private List<QueueHead> heads(long now) {
+        if (queuesLastSeen > FEW_QUEUES) {
+            List<QueueHead> earliest = node.store.findEarliestTasks(FEW_QUEUES);
+            if (earliest.size() < FEW_QUEUES || earliest.getLast().dueAt() > now) {
+                Set<String> seen = new HashSet<>();
+                // The last one bounds the wait, should all the others be for other nodes.
+                earliest.stream().skip(FEW_QUEUES - 1L).forEach(last -> node.dueWork.at(last.dueAt()));
+                queuesLastSeen = earliest.size() < FEW_QUEUES ? earliest.size() : queuesLastSeen;
+                return earliest.stream().filter(task -> seen.add(task.queue())).toList();
+            }
+        }
+        List<QueueHead> heads = node.store.findQueueHeads(TaskTable.EXECUTABLE);
+        queuesLastSeen = heads.size();
+        return heads;
+    }
+
+    private void serve(Slots slots, List<QueueName> queues, long now) {
+        Set<String> backlogged = new HashSet<>();
+        for (int i = 0; i < queues.size(); i++) {
+            QueueName queue = queues.get(i);
+            int granted = slots.take(queue.flow(), Math.max(1, slots.free() / (queues.size() - i)));
+            int started = granted == 0 ? 0 : claimAndStart(slots, queue, granted, now);
+            if (started == granted) {
+                backlogged.add(queue.flow());
+            }
+        }
+        if (slots.setBacklogged(backlogged)) {
+            node.dueWork.now();
+        }
+    }
+
+    private int claimAndStart(Slots slots, QueueName queue, int granted, long now) {
+        int started = 0;
+        try {
+            turns.served(queue);
+            List<TaskRow> tasks =
+                    Claims.claim(node, TaskTable.EXECUTABLE, queue, now, granted, node.scheduler.newLease(node.now()));
+            Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+            for (TaskRow task : tasks) {
+                started++;
+                node.runner.start(task, instances.get(task.instanceId()), slots.use(queue.flow()));
+            }
+            // The queue's next due time is not known until it is looked at again.
+            if (started > 0 && started < granted) {
+                node.dueWork.now();
+            }
+            return started;
+        } finally {
+            slots.giveBack(queue.flow(), granted - started);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.sluice.internal.runtime.dispatch;
+
+import dev.sluice.internal.json.NotUnderstood;
+import dev.sluice.internal.operation.Deaths;
+import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.task.Lease;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews the leases that this node holds, and takes back those that have expired, whoever held them. */
+public final class Leases {
+    private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
+    private static final int BATCH = 256;
+
+    private final Node node;
+    private final Map<Lease, Long> heldUntil = new ConcurrentHashMap<>();
+    private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
+
+    public Leases(Node node) {
+        this.node = node;
+    }
+
+    void hold(TaskRow task) {
+        heldUntil.put(task.lease(), task.state().dueAt());
+    }
+
+    void drop(TaskRow task) {
+        heldUntil.remove(task.lease());
+    }
+
+    public List<Lease> held() {
+        return List.copyOf(heldUntil.keySet());
+    }
+
+    /** Gives a task back, at no cost of an attempt, and for long enough that it keeps nothing behind it waiting. */
+    void leaveToAnother(TaskRow task, NotUnderstood reason) {
+        if (flowsNotUnderstood.add(task.flow())) {
+            LOG.warn("Work of flow {} is left undone. {}", task.flow(), reason.getMessage());
+        }
+        try {
+            node.store.releaseLeases(List.of(task.lease()), node.now() + node.settings.pollInterval.toMillis());
+            node.store.hintDueWork();
+        } catch (StoreException e) {
+            LOG.debug("The lease of task {} is left to expire", task.id(), e);
+        }
+    }
+
+    /** Renews those that have used a third of their time, which most tasks never do. */
+    public void renew() {
+        long length = node.settings.lease.toMillis();
+        long until = node.now() + length;
+        List<Lease> aging = heldUntil.entrySet().stream()
+                .filter(held -> held.getValue() <= until - length / 3)
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!aging.isEmpty()) {
+            Set<String> renewed = node.store.renewLeases(aging, until);
+            aging.stream()
+                    .filter(lease -> renewed.contains(lease.taskId()))
+                    .forEach(lease -> heldUntil.replace(lease, until));
+        }
+    }
+
+    /** Takes back the leases that had expired at that time, and gives whether there were any. */
+    public boolean takeBackExpired(TaskTable table, long expiredBy) {
+        boolean any = false;
+        List<TaskRow> expired;
+        do {
+            expired = node.store.findExpiredLeases(table, expiredBy, BATCH).stream()
+                    .filter(task -> !heldUntil.containsKey(task.lease()))
+                    .toList();
+            any |= !expired.isEmpty();
+        } while (!expired.isEmpty() && takeBack(expired, expiredBy) && expired.size() == BATCH);
+        return any;
+    }
+
+    /** Gives whether all went well. */
+    private boolean takeBack(List<TaskRow> expired, long expiredBy) {
+        AtomicBoolean allWell = new AtomicBoolean(true);
+        node.threads.forEach(expired, task -> {
+            try {
+                takeBack(task, expiredBy);
+            } catch (StoreException e) {
+                throw e;
+            } catch (NotUnderstood e) {
+                allWell.set(false);
+                LOG.debug("The expired lease of task {} is left to another node", task.id(), e);
+            } catch (RuntimeException e) {
+                allWell.set(false);
+                LOG.error("The expired lease of task {} in flow {} could not be taken back", task.id(), task.flow(), e);
+            }
+        });
+        return allWell.get();
+    }
+
+    private void takeBack(TaskRow task, long expiredBy) {
+        long deaths = task.kind() == TaskKind.WORKER
+                ? 0
+                : node.decider.decide(Request.ofEngine(), facts -> Deaths.count(facts, task));
+        long pause = Deaths.pauseMillis(task, deaths);
+        boolean isTooOften = deaths > 0 && deaths % Deaths.TOO_MANY == 0;
+        if (isTooOften) {
+            LOG.warn(
+                    "Task {} in flow {} was under way on {} nodes that died, and is set aside",
+                    task.id(),
+                    task.flow(),
+                    deaths);
+        }
+        if (isTooOften && task.instanceId() != null) {
+            String message = "This step was under way " + Deaths.TOO_MANY
+                    + " times when its node died or froze. It may be the cause, so it is set aside";
+            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.breakDown(facts, task, message));
+        } else if (task.kind().isLeasedForAttempts()) {
+            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy, pause));
+        } else {
+            node.store.releaseLeases(
+                    List.of(task.lease()),
+                    pause > 0
+                            ? node.now() + pause
+                            : Math.min(node.now(), task.state().dueAt()));
+            node.dueWork.now();
+        }
+    }
+}

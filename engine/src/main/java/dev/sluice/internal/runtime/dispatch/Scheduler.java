@@ -1,0 +1,158 @@
+package dev.sluice.internal.runtime.dispatch;
+
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.state.SinkList;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
+import dev.sluice.internal.store.task.TaskStatus;
+import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.RowWrites;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which of the tasks that a unit creates this node runs itself. Those are stored already leased and begin as soon
+ * as the unit is durable, so a chain of steps needs no polling and no read.
+ */
+public final class Scheduler {
+    /** Timers, joins and chores are short, and have slots of their own so that slow handlers cannot delay them. */
+    private static final int ENGINE_SLOTS = 256;
+
+    final Slots handlerSlots;
+    final Slots engineSlots;
+
+    private final Node node;
+    private volatile boolean accepting = true;
+
+    public Scheduler(Node node) {
+        this.node = node;
+        this.handlerSlots = new Slots(node.settings.concurrency, node.settings.isConcurrencyStrict, node.dueWork::now);
+        this.engineSlots = new Slots(ENGINE_SLOTS, false, node.dueWork::now);
+    }
+
+    /** The slots that the queue's tasks run in, or null if this node does not take them. */
+    @Nullable
+    Slots slotsFor(QueueName queue) {
+        if (!accepting) {
+            return null;
+        }
+        return switch (queue.taker()) {
+            case ENGINE, SYSTEM -> engineSlots;
+            case HANDLER -> node.catalog.hasHandler(queue.channel()) ? handlerSlots : null;
+            case HTTP -> handlerSlots;
+            case WORKER, NOBODY -> null;
+        };
+    }
+
+    public void setAccepting(boolean accepts) {
+        accepting = accepts;
+    }
+
+    public boolean isAccepting() {
+        return accepting;
+    }
+
+    public boolean isIdle() {
+        return handlerSlots.isIdle() && engineSlots.isIdle();
+    }
+
+    TaskState newLease(long now) {
+        return TaskState.locked(now + node.settings.lease.toMillis(), node.ids.next(), node.ids.node());
+    }
+
+    public Reservation reserve(UnitOfWork unit, Slots.@Nullable Turn current) {
+        return new Reservation(unit, current);
+    }
+
+    /** A unit with the slots that are set aside for its tasks. */
+    public final class Reservation {
+        private record Own(TaskRow task, Slots.Turn turn) {}
+
+        private final UnitOfWork unit;
+        private final Slots.@Nullable Turn current;
+        private final List<Own> own = new ArrayList<>(1);
+
+        private Reservation(UnitOfWork decided, Slots.@Nullable Turn current) {
+            this.current = current;
+            List<TaskRow> tasks = new ArrayList<>(decided.rows().createdTasks());
+            tasks.replaceAll(task -> leaseIfFree(task, decided));
+            this.unit = own.isEmpty() ? decided : decided.withCreatedTasks(tasks);
+        }
+
+        public UnitOfWork unit() {
+            return unit;
+        }
+
+        public void cancel() {
+            own.forEach(reserved -> reserved.turn().cancel(current));
+        }
+
+        public void committed(@Nullable InstanceRow instance) {
+            own.forEach(reserved -> node.runner.start(
+                    reserved.task(), reserved.task().instanceId() == null ? null : instance, reserved.turn()));
+            RowWrites rows = unit.rows();
+            rows.createdTasks().forEach(task -> announce(task.id(), task.state()));
+            rows.updatedTasks().forEach(update -> announce(update.id(), update.state()));
+            if (!rows.pulls().isEmpty()) {
+                node.dueWork.now();
+            }
+            for (Document document : rows.putDocuments()) {
+                if (document.key().shelf() == Shelf.FLOW_STATES
+                        && !document.key().equals(SinkList.KEY)) {
+                    node.catalog.remember(document);
+                    node.onHint();
+                    node.store.hintDueWork();
+                }
+            }
+        }
+
+        private TaskRow leaseIfFree(TaskRow task, UnitOfWork decided) {
+            if (task.state().status() != TaskStatus.PENDING || task.state().dueAt() > decided.time()) {
+                return task;
+            }
+            QueueName queue = QueueName.parse(task.content().queue());
+            // The unit guards the generation of its own flow only, and that is what keeps a lease from slipping past a
+            // stop.
+            boolean mayRun =
+                    queue.taker() == QueueName.Taker.SYSTEM || (task.flow().equals(decided.flow()) && runsAt(decided));
+            Slots slots = mayRun ? slotsFor(queue) : null;
+            Slots.Turn turn = slots == null ? null : slots.takeAhead(task.flow(), current);
+            if (turn == null) {
+                return task;
+            }
+            TaskRow leased = task.with(newLease(node.now()));
+            own.add(new Own(leased, turn));
+            return leased;
+        }
+
+        private boolean runsAt(UnitOfWork decided) {
+            FlowState flow = node.catalog.cached(decided.flow());
+            return flow != null
+                    && !flow.stopped()
+                    && decided.guards().contains(new Guard.Generation(flow.key(), flow.generation()));
+        }
+
+        private void announce(String taskId, @Nullable TaskState state) {
+            if (state == null || state.status() != TaskStatus.PENDING) {
+                return;
+            }
+            if (TaskTable.of(taskId) == TaskTable.EXECUTABLE) {
+                node.dueWork.at(state.dueAt());
+            } else {
+                node.workers.wake();
+            }
+            if (state.dueAt() <= unit.time()) {
+                node.store.hintDueWork();
+            }
+        }
+    }
+}

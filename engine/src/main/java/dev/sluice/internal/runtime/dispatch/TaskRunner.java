@@ -1,0 +1,192 @@
+package dev.sluice.internal.runtime.dispatch;
+
+import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.json.NotUnderstood;
+import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.chore.Chores;
+import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one leased task from its claim to its commit. */
+public final class TaskRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
+
+    /** With the pauses below, about an hour of holding an outcome for a store that is away. */
+    private static final int MOST_TRIES = 1_800;
+
+    private static final long LONGEST_PAUSE_MILLIS = 2_000;
+    private static final long CHORE_RETRY_MILLIS = 10_000;
+
+    private final Node node;
+    private final Chores chores;
+    private volatile boolean abandoned;
+
+    public TaskRunner(Node node) {
+        this.node = node;
+        this.chores = new Chores(node);
+    }
+
+    void start(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
+        node.leases.hold(task);
+        Job job = new Job(task, instance, turn);
+        try {
+            node.threads.spawn(() -> run(job));
+        } catch (RejectedExecutionException closing) {
+            job.hold.close();
+            turn.end();
+        }
+    }
+
+    /** A leased task, with as much of what was read or written with it as there is room to keep. */
+    private final class Job {
+        final Room.Hold hold = node.rooms.attempts.hold();
+        final Slots.Turn turn;
+        TaskRow task;
+
+        @Nullable
+        InstanceRow instance;
+        /** A commit of its outcome went unanswered. */
+        boolean isInDoubt;
+
+        Job(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
+            this.task = task;
+            this.instance = instance;
+            this.turn = turn;
+            if (!hold.tryCover(task.flow(), task.bytes() + (instance == null ? 0 : instance.bytes()))) {
+                letGo();
+            }
+        }
+
+        void letGo() {
+            task = task.skimmed();
+            instance = null;
+        }
+
+        Request request(boolean isFirstTry) {
+            return (isFirstTry ? Request.about(task, instance) : Request.ofEngine())
+                    .during(turn)
+                    .trustingAnswer();
+        }
+    }
+
+    /** From now on no outcome is recorded: the node is giving its leases back. */
+    public void abandonAll() {
+        abandoned = true;
+    }
+
+    private void run(Job job) {
+        try {
+            if (job.task.kind() == TaskKind.CHORE) {
+                persistently(job, first -> chores.run(job.task));
+            } else {
+                attempt(job);
+            }
+        } catch (NotUnderstood e) {
+            node.leases.leaveToAnother(job.task, e);
+        } catch (RuntimeException | StackOverflowError e) {
+            recordFault(job.task, e);
+        } finally {
+            node.leases.drop(job.task);
+            job.hold.close();
+            job.turn.end();
+        }
+    }
+
+    private void attempt(Job job) {
+        Assignment assignment = persistently(job, first -> begin(job, first)).orElse(null);
+        if (assignment == null) {
+            return;
+        }
+        job.isInDoubt = false;
+        try (Room.Hold room = node.rooms.outcomes.hold()) {
+            Outcome outcome = node.handlers.run(assignment, job.task.lease(), room);
+            boolean recorded = persistently(
+                    job,
+                    first -> node.decider.decide(
+                            job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
+            if (!recorded && !job.isInDoubt) {
+                node.cancellations.recordLate(assignment, outcome);
+            }
+        }
+    }
+
+    /** Gives what a handler needs, once there is room to hold it. */
+    private Optional<Assignment> begin(Job job, boolean isFirstTry) {
+        AtomicBoolean isFirst = new AtomicBoolean(isFirstTry);
+        return job.hold.fit(
+                job.task.flow(),
+                () -> {
+                    boolean first = isFirst.getAndSet(false);
+                    if (!first && !mayStillBegin(job.task)) {
+                        node.store.releaseLeases(List.of(job.task.lease()), node.now());
+                        node.dueWork.now();
+                        return Optional.empty();
+                    }
+                    return node.decider.decide(job.request(first), facts -> TaskDecisions.begin(facts, job.task));
+                },
+                assignment -> assignment.map(Assignment::bytes).orElse(0L),
+                job::letGo);
+    }
+
+    /** A lease that was taken before a stop does not outlast a wait. */
+    private boolean mayStillBegin(TaskRow task) {
+        return node.scheduler.isAccepting()
+                && !node.catalog.refresh(task.flow()).orElseThrow().stopped();
+    }
+
+    /** Tries until the store is back. The work is told whether this is its first try. */
+    private <T> T persistently(Job job, Function<Boolean, T> work) {
+        for (int tries = 1; ; tries++) {
+            if (abandoned) {
+                throw new SluiceException(SluiceException.Code.UNAVAILABLE, "The node has been closed");
+            }
+            try {
+                return work.apply(tries == 1);
+            } catch (SluiceException e) {
+                if (e.code() != SluiceException.Code.UNAVAILABLE || e instanceof NotUnderstood || tries == MOST_TRIES) {
+                    throw e;
+                }
+                job.isInDoubt |=
+                        e instanceof StoreException failure && failure.kind() == StoreException.Kind.OUTCOME_UNKNOWN;
+                node.threads.rest(
+                        TimeUnit.MILLISECONDS.toNanos(Math.min(10L << Math.min(tries, 16), LONGEST_PAUSE_MILLIS)));
+            }
+        }
+    }
+
+    private void recordFault(TaskRow task, Throwable fault) {
+        if (fault instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
+            LOG.warn("Task {} in flow {} is left for another lease: {}", task.id(), task.flow(), fault.getMessage());
+            return;
+        }
+        LOG.error("The engine failed on task {} in flow {}", task.id(), task.flow(), fault);
+        try {
+            if (task.kind() == TaskKind.CHORE) {
+                node.store.releaseLeases(List.of(task.lease()), node.now() + CHORE_RETRY_MILLIS);
+            } else {
+                node.decider.decide(
+                        Request.ofEngine(),
+                        facts -> TaskDecisions.breakDown(facts, task, "The engine failed: " + fault));
+            }
+        } catch (RuntimeException e) {
+            LOG.error("That could not be recorded either; task {} runs again when its lease expires", task.id(), e);
+        }
+    }
+}

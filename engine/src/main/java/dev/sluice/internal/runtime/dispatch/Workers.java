@@ -1,0 +1,186 @@
+package dev.sluice.internal.runtime.dispatch;
+
+import dev.sluice.Fetch;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.json.NotUnderstood;
+import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.Batch;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
+import dev.sluice.internal.store.task.TaskTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Hands external tasks to the workers that ask for them. */
+public final class Workers {
+    /** A task that a worker now holds. */
+    public record Leased(TaskRow task, Assignment assignment) {}
+
+    /** What one fetch has gathered. */
+    private static final class Haul {
+        final Room.Hold hold;
+        final List<Leased> leased = new ArrayList<>();
+        long bytes;
+        /** The size of the task that it could not take. */
+        long lacking;
+
+        Haul(Room.Hold hold) {
+            this.hold = hold;
+        }
+
+        boolean tryAdd(Leased task) {
+            long more = task.assignment().bytes();
+            if (bytes >= Batch.MOST_BYTES || !hold.tryCover(task.task().flow(), bytes + more)) {
+                lacking = Math.max(1, more);
+                return false;
+            }
+            bytes += more;
+            return leased.add(task);
+        }
+    }
+
+    private static final int MOST_LARGE_TASKS = 256;
+
+    private final Node node;
+    private final Turns turns = new Turns();
+    /** For queues of large tasks, how many are worth claiming at once. */
+    private final Map<QueueName, Integer> mostToClaim = new ConcurrentHashMap<>();
+
+    private final Lock lock = new ReentrantLock();
+    private final Condition woken = lock.newCondition();
+    private long wakes;
+
+    public Workers(Node node) {
+        this.node = node;
+    }
+
+    /** Gives fewer than were asked for if they are large. {@code hold} covers them. */
+    public List<Leased> fetch(Fetch request, Room.Hold hold) {
+        long deadline = System.nanoTime() + request.waitUpTo().toNanos();
+        node.leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
+        while (!request.isAbandoned()) {
+            long seen = wakes();
+            Haul haul = new Haul(hold);
+            List<Leased> leased = haul.leased;
+            boolean claimedAny = claimDue(request, haul);
+            if (leased.isEmpty() && haul.lacking > 0) {
+                hold.await(request.topics().getFirst(), haul.lacking);
+            } else if (leased.isEmpty()) {
+                hold.release();
+            }
+            long left = deadline - System.nanoTime();
+            if (!leased.isEmpty()
+                    || (!claimedAny && (left <= 0 || !node.scheduler.isAccepting() || !await(seen, left)))) {
+                return leased;
+            }
+        }
+        return List.of();
+    }
+
+    /** Has every waiting fetch look again. */
+    public void wake() {
+        lock.lock();
+        try {
+            wakes++;
+            woken.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Gives whether it claimed any: a task of a paused instance is claimed, and then set aside. */
+    private boolean claimDue(Fetch request, Haul haul) {
+        List<Leased> leased = haul.leased;
+        long now = node.now();
+        List<QueueName> due = node.store.findQueueHeads(TaskTable.EXTERNAL).stream()
+                .filter(head -> head.dueAt() <= now)
+                .map(head -> QueueName.parse(head.queue()))
+                .filter(queue -> request.topics().contains(queue.channel()))
+                .toList();
+        List<QueueName> queues = new ArrayList<>(turns.order(Claims.unlessStopped(node.catalog, due)));
+        boolean claimedAny = false;
+        while (!queues.isEmpty() && leased.size() < request.max() && haul.lacking == 0) {
+            int share = Math.max(1, (request.max() - leased.size()) / queues.size());
+            QueueName queue = queues.removeFirst();
+            share = Math.min(share, mostToClaim.getOrDefault(queue, share));
+            turns.served(queue);
+            TaskState lease =
+                    TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
+            List<TaskRow> tasks = Claims.claim(node, TaskTable.EXTERNAL, queue, now, share, lease);
+            gather(queue, tasks, haul);
+            claimedAny |= !tasks.isEmpty();
+            if (tasks.size() == share) {
+                queues.add(queue);
+            }
+        }
+        return claimedAny;
+    }
+
+    /** Gives back the tasks that do not fit, at no cost of an attempt or of their place in the queue. */
+    private void gather(QueueName queue, List<TaskRow> tasks, Haul haul) {
+        Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+        for (int index = 0; index < tasks.size(); index++) {
+            TaskRow task = tasks.get(index);
+            if (!begin(task, instances.get(task.instanceId())).map(haul::tryAdd).orElse(true)) {
+                node.store.releaseLeases(
+                        tasks.subList(index, tasks.size()).stream()
+                                .map(TaskRow::lease)
+                                .toList(),
+                        task.createdAt());
+                mostToClaim.put(queue, index + 1);
+                wake();
+                return;
+            }
+        }
+        mostToClaim.computeIfPresent(queue, (same, most) -> most > MOST_LARGE_TASKS ? null : 2 * most);
+    }
+
+    private Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
+        try {
+            return node.decider
+                    .decide(Request.about(task, instance).trustingAnswer(), facts -> TaskDecisions.begin(facts, task))
+                    .map(assignment -> new Leased(task.skimmed(), assignment));
+        } catch (NotUnderstood e) {
+            node.leases.leaveToAnother(task, e);
+            return Optional.empty();
+        }
+    }
+
+    private long wakes() {
+        lock.lock();
+        try {
+            return wakes;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Gives false if the thread was interrupted. */
+    private boolean await(long seen, long atMostNanos) {
+        lock.lock();
+        try {
+            long left = Math.min(atMostNanos, node.settings.pollInterval.toNanos());
+            while (wakes == seen && left > 0) {
+                left = woken.awaitNanos(left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            lock.unlock();
+        }
+    }
+}

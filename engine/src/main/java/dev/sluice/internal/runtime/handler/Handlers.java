@@ -1,0 +1,148 @@
+package dev.sluice.internal.runtime.handler;
+
+import dev.sluice.BusinessError;
+import dev.sluice.Limits;
+import dev.sluice.TaskContext;
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.http.AllowList;
+import dev.sluice.internal.http.HttpCaller;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.observe.Traces;
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.store.task.Lease;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** Runs handlers, and turns whatever they do into an outcome. */
+public final class Handlers {
+    /** The handler that every node has. */
+    public static final String LOG = "log";
+
+    private static final Logger LOGGER = LoggerFactory.getLogger(Handlers.class);
+    private static final Logger FLOW_LOG = LoggerFactory.getLogger("dev.sluice.log");
+    private static final long HTTP_TIME_LIMIT_MILLIS = 30_000;
+
+    /** A time limit goes by the engine's clock, which a test may move, so it is looked at this often. */
+    private static final long CLOCK_CHECK_MILLIS = 100;
+
+    private final Node node;
+    private final Bounds bounds;
+    private final HttpCaller http;
+
+    public Handlers(Node node) {
+        this.node = node;
+        this.bounds = new Bounds(node.settings.limits);
+        this.http = new HttpCaller(
+                new AllowList(node.settings.allowedHosts),
+                node.settings.secrets,
+                System.getenv(),
+                node.settings.limits,
+                node::now);
+    }
+
+    /** {@code lease} is null for an inline step. {@code room} comes to cover the outcome. */
+    public Outcome run(Assignment assignment, @Nullable Lease lease, Room.Hold room) {
+        BooleanSupplier isCancelled = () -> node.cancellations.isCancelled(assignment.instanceId(), lease);
+        Long limit = assignment.timeLimitMillis() == null && assignment.channel() == null
+                ? Long.valueOf(HTTP_TIME_LIMIT_MILLIS)
+                : assignment.timeLimitMillis();
+        Outcome outcome = limit == null
+                ? attempt(assignment, isCancelled, room)
+                : attemptWithin(limit, assignment, isCancelled, room);
+        // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
+        Thread.interrupted();
+        return outcome;
+    }
+
+    public void close() {
+        http.close();
+    }
+
+    private Outcome attemptWithin(
+            long limitMillis, Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+        LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
+        long deadline = clock.getAsLong() + limitMillis;
+        CompletableFuture<Outcome> first = new CompletableFuture<>();
+        Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
+            Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
+            // A failure is most likely the interrupt's doing, and history has one already.
+            if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
+                node.threads.spawn(() -> node.cancellations.recordLate(assignment, outcome));
+            }
+        });
+        try {
+            long left = limitMillis;
+            while (left > 0 && !thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
+                left = deadline - clock.getAsLong();
+            }
+            first.complete(new Outcome.Failure("The attempt passed its time limit of " + limitMillis + " ms"));
+        } catch (InterruptedException e) {
+            first.complete(new Outcome.Failure("The attempt was interrupted"));
+        } finally {
+            thread.interrupt();
+        }
+        return first.resultNow();
+    }
+
+    private Outcome attempt(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+        MDC.put("flow", assignment.flow());
+        MDC.put("instance", assignment.instanceId());
+        try {
+            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled, room));
+        } finally {
+            MDC.remove("flow");
+            MDC.remove("instance");
+        }
+    }
+
+    private Outcome outcomeOf(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+        HandlerContext context = new HandlerContext(assignment, bounds, isCancelled, room);
+        try {
+            if (assignment.channel() == null) {
+                return http.call(
+                        assignment,
+                        Traces.currentHeaders(),
+                        () -> room.cover(assignment.flow(), node.settings.limits.get(Limits.Name.HTTP_ANSWER_BYTES)));
+            }
+            Object result = node.settings
+                    .handlers
+                    .getOrDefault(assignment.channel(), Handlers::log)
+                    .handle(context);
+            return new Outcome.Success(
+                    assignment.keepsResult() ? context.resultText(result) : "null", context.changes());
+        } catch (BusinessError e) {
+            return new Outcome.Raised(
+                    e.code(), Objects.requireNonNullElse(e.getMessage(), e.code()), context.changes());
+        } catch (HandlerContext.Unstorable e) {
+            return new Outcome.Fatal(String.valueOf(e.getMessage()));
+        } catch (Throwable e) {
+            // The message may hold users' data, so it goes to the history and, only at debug level, to the log.
+            LOGGER.warn(
+                    "Attempt {} at step {} of instance {} in flow {} threw {}",
+                    assignment.attempt(),
+                    assignment.step(),
+                    assignment.instanceId(),
+                    assignment.flow(),
+                    e.getClass().getName());
+            LOGGER.debug("It threw", e);
+            return new Outcome.Failure(e.toString());
+        }
+    }
+
+    private static @Nullable Object log(TaskContext task) {
+        Object input = task.input(Object.class);
+        // The flow and the instance are in the MDC.
+        FLOW_LOG.info("step={}{}", task.step(), input == null ? "" : " " + Json.write(input));
+        return input;
+    }
+}

@@ -1,0 +1,5 @@
+/** Taking events to sinks. */
+@NullMarked
+package dev.sluice.internal.runtime.relay;
+
+import org.jspecify.annotations.NullMarked;

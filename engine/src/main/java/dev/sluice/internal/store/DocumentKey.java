@@ -1,4 +1,0 @@
-package dev.sluice.internal.store;
-
-/** Names one document or, if {@code id} ends in "/", all that begin so. An id is at most 2,000 bytes. */
-public record DocumentKey(Shelf shelf, String id) {}

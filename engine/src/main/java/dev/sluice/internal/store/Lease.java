@@ -1,4 +1,0 @@
-package dev.sluice.internal.store;
-
-/** The right to finish one task. */
-public record Lease(String taskId, String token) {}

@@ -1,4 +1,0 @@
-package dev.sluice.internal.store;
-
-/** A queue, and when its first pending task is due. */
-public record QueueHead(String queue, long dueAt) {}

@@ -1,0 +1,92 @@
+package dev.sluice.internal.store.commit;
+
+import dev.sluice.internal.store.row.Skim;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets the look-ups by id that wait at the same moment share a query. Each is answered by a query that began after it
+ * was asked for, so it is as fresh as one of its own. A lone one goes at once.
+ */
+final class SharedRead<T> {
+
+    private static final int MOST_IDS = Skim.MOST_FEW;
+
+    /** A query that takes longer than this holds up no other. */
+    private static final long PATIENCE_MILLIS = 5;
+
+    private static final class Query<T> {
+        final Set<String> ids = new HashSet<>();
+        final CountDownLatch ended = new CountDownLatch(1);
+
+        /** Null if it failed. */
+        volatile @Nullable Map<String, T> found;
+    }
+
+    private final Function<Collection<String>, List<T>> findAll;
+    private final Function<T, String> idOf;
+    private @Nullable Query<T> gathering;
+    private CountDownLatch lastEnded = new CountDownLatch(0);
+
+    SharedRead(Function<Collection<String>, List<T>> findAll, Function<T, String> idOf) {
+        this.findAll = findAll;
+        this.idOf = idOf;
+    }
+
+    Optional<T> find(String id) {
+        Query<T> query;
+        CountDownLatch ahead = null;
+        synchronized (this) {
+            if (gathering == null || gathering.ids.size() == MOST_IDS) {
+                gathering = new Query<>();
+                ahead = lastEnded;
+                lastEnded = gathering.ended;
+            }
+            query = gathering;
+            query.ids.add(id);
+        }
+        if (ahead == null) {
+            await(query.ended, Long.MAX_VALUE);
+        } else {
+            await(ahead, PATIENCE_MILLIS);
+            run(query);
+        }
+        Map<String, T> found = query.found;
+        // The failure may have been the other caller's own, such as an interrupt.
+        return found == null ? findAll.apply(List.of(id)).stream().findFirst() : Optional.ofNullable(found.get(id));
+    }
+
+    private void run(Query<T> query) {
+        synchronized (this) {
+            if (query.equals(gathering)) {
+                gathering = null;
+            }
+        }
+        try {
+            Map<String, T> found = new HashMap<>();
+            findAll.apply(query.ids).forEach(row -> found.put(idOf.apply(row), row));
+            query.found = found;
+        } finally {
+            query.ended.countDown();
+        }
+    }
+
+    private static void await(CountDownLatch latch, long millis) {
+        try {
+            if (latch.getCount() > 0) {
+                var unused = latch.await(millis, TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The rows of instances. */
+@NullMarked
+package dev.sluice.internal.store.instance;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+package dev.sluice.internal.store.query;
+
+import org.jspecify.annotations.Nullable;
+
+/** Conditions on incidents, all of which must hold. One that is null asks nothing. */
+public final class IncidentFilter {
+    public @Nullable String flow;
+    public @Nullable String instanceId;
+    public @Nullable String step;
+    public @Nullable Boolean open;
+    public TimeRange opened = TimeRange.ANY;
+}

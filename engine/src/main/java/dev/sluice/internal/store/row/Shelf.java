@@ -1,0 +1,51 @@
+package dev.sluice.internal.store.row;
+
+import java.util.Locale;
+
+/** The tables that hold {@link Document}s. All have one shape, so a store needs one piece of code for them. */
+public enum Shelf {
+    /** By key. The revision is the flow's generation. */
+    FLOW_STATES,
+    /** By key and version. */
+    PROCESS_DEFINITIONS,
+    /** By key and checksum. */
+    DEFINITION_CHECKSUMS,
+    /** The flows that care for each type of event. */
+    EVENT_ROUTES,
+    DRAFTS,
+    ROLLOUTS,
+    /** Events that no wait has taken yet. */
+    INBOX,
+    /** Events and completions already accepted. */
+    RECEIPTS,
+    /** Instance ids and business keys in use. */
+    UNIQUE_KEYS,
+    /** The large inputs and long lists of keys of visits. */
+    VISIT_PARTS,
+    /** The items and results of {@code call} steps under way. */
+    CALLS,
+    /** The events that sinks have yet to get. */
+    DELIVERIES,
+    /** The events that sinks refuse, and those that wait behind them. */
+    PARKED,
+    /** Which node is delivering each share of those. */
+    SINK_LEASES,
+    COUNTER_TOTALS,
+    /** What one transaction added to a flow's counters, until it is folded into the total. */
+    COUNTER_DELTAS,
+    /** Starts and finishes by the minute, by flow and hour. */
+    ACTIVITY,
+    /** Who may use a server. */
+    TOKENS,
+    NODES,
+    /** The last transaction of each committer, which settles a commit whose answer was lost. */
+    COMMITTERS;
+
+    public String tableName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public DocumentKey key(String id) {
+        return new DocumentKey(this, id);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sluice.internal.store.task;
+
+import dev.sluice.internal.store.row.StoredRow;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An executable or external task. Only a join has {@code branches}, and only a chore lacks an instance. */
+public record TaskRow(
+        String id,
+        TaskKind kind,
+        String flow,
+        @Nullable String instanceId,
+        long createdAt,
+        TaskState state,
+        TaskContent content,
+        @Nullable Branches branches)
+        implements StoredRow {
+    public TaskRow with(TaskState newState) {
+        return new TaskRow(id, kind, flow, instanceId, createdAt, newState, content, branches);
+    }
+
+    public TaskRow with(TaskContent newContent) {
+        return new TaskRow(id, kind, flow, instanceId, createdAt, state, newContent, branches);
+    }
+
+    public TaskRow with(Branches newBranches) {
+        return new TaskRow(id, kind, flow, instanceId, createdAt, state, content, newBranches);
+    }
+
+    public Lease lease() {
+        return new Lease(id, Objects.requireNonNull(state.token(), () -> "Task " + id + " is not leased"));
+    }
+
+    public TaskRow skimmed() {
+        return with(new TaskContent(
+                content.revision(), content.queue(), content.step(), content.topic(), content.assignee(), UNREAD));
+    }
+
+    @Override
+    public long bytes() {
+        return OVERHEAD_BYTES + (long) content.body().length();
+    }
+
+    @Override
+    public boolean isWhole() {
+        return !content.body().equals(UNREAD);
+    }
+}

@@ -1,0 +1,5 @@
+/** The rows of tasks. */
+@NullMarked
+package dev.sluice.internal.store.task;
+
+import org.jspecify.annotations.NullMarked;
