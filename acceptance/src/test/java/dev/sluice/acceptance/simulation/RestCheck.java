@@ -73,7 +73,7 @@ final class RestCheck {
         for (Snapshot instance : checker.live()) {
             for (Stay stay : instance.stays()) {
                 if (stay.is(TaskKind.CALL) && stay.visit().incident == null) {
-                    CallProgress call = stay.visit().call;
+                    CallProgress call = stay.visit().state(CallProgress.class);
                     int running = children.getOrDefault(stay.id(), 0);
                     NOT_STRANDED.require(
                             running > 0 && running == Math.min(call.parallelism, call.total - call.done),

@@ -42,7 +42,7 @@ final class StartCheck {
 
     /** A call waits for every child that it counts as started, so each must exist. */
     private void checkChildren(Snapshot.Stay stay) {
-        CallProgress call = stay.visit().call;
+        CallProgress call = stay.visit().state(CallProgress.class);
         for (int index = 0; index < call.started; index++) {
             String child = call.childId(stay.id(), index);
             Promise.NOT_STRANDED.require(

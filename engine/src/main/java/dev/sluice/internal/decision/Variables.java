@@ -40,7 +40,7 @@ public final class Variables {
         return text == null ? null : Json.parse(text);
     }
 
-    private @Nullable String text(String name) {
+    public @Nullable String text(String name) {
         reliedOn = true;
         return current.get(name);
     }

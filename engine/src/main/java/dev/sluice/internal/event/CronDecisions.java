@@ -56,7 +56,7 @@ public final class CronDecisions {
                         flow.key(), Names.instanceOfTick(flow.key(), trigger.id(), tick), false, null, Map.of(), null);
                 InstanceEdit edit = StartDecisions.create(
                         facts, request, new InstanceEntry.Trigger(null, trigger.id(), Times.text(tick)), null);
-                ChoreDecisions.requeue(edit.unit, task, new Chore.CronTick(trigger.id(), next), next);
+                ChoreDecisions.requeue(edit.unit(), task, new Chore.CronTick(trigger.id(), next), next);
                 return new Decision.Commit<>(StartDecisions.firstUnit(edit), true);
             }
             tick = next;

@@ -24,6 +24,7 @@ import dev.sluice.internal.instance.VisitRows;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.operation.StartDecisions;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.KeptEvent;
@@ -114,9 +115,9 @@ public final class EventDecisions {
         if (isDuplicate(receipt)) {
             return new Decision.Answer<>(Delivery.DUPLICATE);
         }
-        return InstanceEdit.change(facts, InstanceDecisions.requireLive(row), edit -> {
-            writeReceipt(edit.unit, receipt);
-            Optional<OpenVisit> longest = edit.visits.all().stream()
+        return UpToDate.change(facts, InstanceDecisions.requireLive(row), edit -> {
+            writeReceipt(edit.unit(), receipt);
+            Optional<OpenVisit> longest = edit.visits().all().stream()
                     .filter(open ->
                             open.visit.subscriptions.stream().anyMatch(subscription -> subscription.takes(event)))
                     .min(Comparator.comparingLong(open -> open.visit.enteredAt));
@@ -148,16 +149,16 @@ public final class EventDecisions {
         if (row.isEmpty() || awaited.isEmpty()) {
             return new Decision.Answer<>(Delivery.OVERTAKEN);
         }
-        return InstanceEdit.change(facts, row.get(), edit -> {
-            writeReceipt(edit.unit, receipt);
-            OpenVisit waiting = edit.visits.take(open.orElseThrow());
+        return UpToDate.change(facts, row.get(), edit -> {
+            writeReceipt(edit.unit(), receipt);
+            OpenVisit waiting = edit.visits().take(open.orElseThrow());
             return commitOrKeep(edit, Subscriptions.deliver(edit, waiting, awaited.get(), event));
         });
     }
 
     private Decision<Delivery> commitOrKeep(InstanceEdit edit, boolean taken) {
         if (!taken) {
-            edit.inbox.keep(event);
+            edit.inbox().keep(event);
         }
         return edit.commit(taken ? Delivery.TAKEN : Delivery.KEPT);
     }
@@ -182,7 +183,7 @@ public final class EventDecisions {
                 request,
                 new InstanceEntry.Trigger(event.id(), match.trigger().id(), null),
                 match.failure());
-        accept.accept(edit.unit);
+        accept.accept(edit.unit());
         return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.TAKEN));
     }
 

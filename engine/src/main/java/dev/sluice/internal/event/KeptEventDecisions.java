@@ -2,10 +2,8 @@ package dev.sluice.internal.event;
 
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
-import dev.sluice.internal.history.InstanceEntry;
-import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.KeptEvent;
-import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
@@ -33,12 +31,8 @@ public final class KeptEventDecisions {
         if (row.isEmpty() || document.isEmpty()) {
             return new Decision.Answer<>(false);
         }
-        return InstanceEdit.change(facts, row.get(), edit -> {
-            SentEvent event = KeptEvent.of(document.get()).event();
-            edit.relyOnWholeInstance();
-            edit.keptEventsDelta--;
-            edit.unit.consume(document.get());
-            edit.history.add(new InstanceEntry.EventWithdrawn(event.id(), event.type(), event.key()), facts.author());
+        return UpToDate.change(facts, row.get(), edit -> {
+            edit.inbox().withdraw(document.get());
             return edit.commit(true);
         });
     }

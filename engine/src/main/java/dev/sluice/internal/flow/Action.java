@@ -1,105 +1,110 @@
 package dev.sluice.internal.flow;
 
-import dev.sluice.internal.expression.Value;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a step does: one record for each {@code type} of the flow format. */
-public sealed interface Action {
-    /** The {@code type} as a flow file spells it. */
-    default String type() {
-        return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+/**
+ * What a step does. Each type of step has a record of its own, and the rest of the engine knows it only by the traits
+ * here.
+ */
+public interface Action {
+    /** The steps that it starts: its {@code next}, its cases or its branches. */
+    List<String> targets();
+
+    /** The variables that it is known to set. */
+    default Stream<String> variablesSet() {
+        return Stream.empty();
     }
 
-    /** An action with one way on. */
-    sealed interface Sequential extends Action {
+    /** Says what it relies on outside its flow, so that a publish can warn of what is missing. */
+    default void tellNeeds(Needs needs) {}
+
+    /** Null if it may raise that error. */
+    default @Nullable String whyNeverRaised(String code) {
+        return null;
+    }
+
+    /** It neither waits nor does work, so a loop of only such steps is refused. */
+    interface Idle extends Action {}
+
+    /** It has one way on. */
+    interface Sequential extends Action {
         String next();
+
+        @Override
+        default List<String> targets() {
+            return List.of(next());
+        }
     }
 
-    /** An action that can fail and be tried again. */
-    sealed interface Attempted extends Sequential {
-        Retry retry();
-
+    /** It has an outcome, which {@code result} may keep. */
+    interface Producing extends Sequential {
         @Nullable
         String result();
+
+        @Override
+        default Stream<String> variablesSet() {
+            return Stream.ofNullable(result());
+        }
     }
 
-    record Task(
-            String handler,
-            @Nullable Value input,
-            @Nullable String result,
-            Retry retry,
-            @Nullable Value timeLimit,
-            boolean inline,
-            String next)
-            implements Attempted {}
+    /** It can fail and be tried again. */
+    interface Attempted extends Producing {
+        Retry retry();
+    }
 
-    record External(
-            @Nullable String topic,
-            @Nullable Value input,
-            @Nullable Value assignee,
-            @Nullable String result,
-            Retry retry,
-            String next)
-            implements Attempted {}
+    /** One of the application's handlers does it. */
+    interface Task extends Attempted {
+        String handler();
 
-    /** {@code secretHeaders} maps a header's name to a secret's name; {@code headers} has the others. */
-    record Http(
-            Value method,
-            Value url,
-            @Nullable Value path,
-            @Nullable Value query,
-            Map<String, Value> headers,
-            Map<String, String> secretHeaders,
-            @Nullable Value body,
-            @Nullable List<String> answerHeaders,
-            @Nullable OAuth oauth,
-            @Nullable String result,
-            Retry retry,
-            @Nullable Value timeLimit,
-            String next)
-            implements Attempted {}
+        boolean inline();
+    }
 
-    /** {@code clientSecret} is a secret's name, and {@code inBody} is {@code credentialsIn: body}. */
-    record OAuth(
-            Value tokenUrl,
-            Value clientId,
-            String clientSecret,
-            @Nullable Value scope,
-            @Nullable Value parameters,
-            boolean inBody) {}
+    /** It starts instances of a flow. */
+    interface Call extends Producing {
+        String flow();
+    }
 
-    record Set(Map<String, Value> set, List<String> unset, String next) implements Sequential {}
+    /** It ends at a time. */
+    interface Timer extends Sequential {
+        Timing timing();
+    }
 
-    record Choice(List<Case> cases, @Nullable String otherwise) implements Action {}
+    /** It ends on events: on one for each key or, if {@code any}, on the first. */
+    interface Receive extends Sequential {
+        EventWait event();
 
-    record Case(Value when, @Nullable String name, String next) {}
+        boolean any();
+    }
 
-    record Fork(List<String> branches, String join) implements Action {}
+    /** It starts a path for each branch, and they meet at {@code join}. */
+    interface Fork extends Action {
+        List<String> branches();
 
-    record Join(boolean any, String next) implements Sequential {}
+        String join();
 
-    record Timer(Timing timing, String next) implements Sequential {}
+        @Override
+        default List<String> targets() {
+            return branches();
+        }
+    }
 
-    /** {@code any} is {@code match: any}. */
-    record Receive(EventWait event, boolean any, String next) implements Sequential {}
+    /** It goes on once all branches have arrived or, if {@code any}, the first. */
+    interface Join extends Sequential {
+        boolean any();
+    }
 
-    record Emit(String event, @Nullable Value key, @Nullable Value data, String next) implements Sequential {}
+    /** It ends its path, or the whole instance. */
+    interface End extends Action {
+        boolean terminate();
 
-    /** {@code itemName} is the field {@code as}. */
-    record Call(
-            String flow,
-            @Nullable Value input,
-            @Nullable Value businessKey,
-            @Nullable Value output,
-            @Nullable String result,
-            @Nullable Value forEach,
-            String itemName,
-            int parallelism,
-            String next)
-            implements Sequential {}
+        @Nullable
+        String error();
 
-    record End(boolean terminate, @Nullable String error) implements Action {}
+        @Override
+        default List<String> targets() {
+            return List.of();
+        }
+    }
 }

@@ -9,6 +9,11 @@ public record EventWait(
         @Nullable Value key,
         Since since,
         @Nullable String result) implements Catch.Cause {
+    /** The text that its subscriptions are computed from. */
+    public String source() {
+        return since + "|" + type + "|" + (key == null ? "" : key.text());
+    }
+
     /** How early an event may have come to count. */
     public enum Since {
         INSTANCE,

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The ways between the steps of a flow. A reference to a step that does not exist leads nowhere. */
 public final class FlowGraph {
@@ -76,18 +75,6 @@ public final class FlowGraph {
             Step end = steps.get(fork.join());
             return end != null && end.action() instanceof Action.Join join ? List.of(join.next()) : List.of();
         }
-        return targets(step.action());
-    }
-
-    /** The steps that an action starts: its {@code next}, its cases or its branches. */
-    public static List<String> targets(Action action) {
-        return switch (action) {
-            case Action.Sequential sequential -> List.of(sequential.next());
-            case Action.Choice choice ->
-                Stream.concat(choice.cases().stream().map(Action.Case::next), Stream.ofNullable(choice.otherwise()))
-                        .toList();
-            case Action.Fork fork -> fork.branches();
-            case Action.End end -> List.of();
-        };
+        return step.action().targets();
     }
 }

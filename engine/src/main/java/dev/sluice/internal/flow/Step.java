@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param catches in id order
  */
-public record Step(String id, List<String> formerly, Action action, List<Catch> catches) {
+public record Step(String id, String type, List<String> formerly, Action action, List<Catch> catches) {
     public Optional<Catch> findCatch(String catchId) {
         return catches.stream()
                 .filter(candidate -> candidate.id().equals(catchId))

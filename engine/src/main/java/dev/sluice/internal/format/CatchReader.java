@@ -1,24 +1,22 @@
 package dev.sluice.internal.format;
 
-import dev.sluice.internal.expression.Evaluate;
-import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.format.field.WaitReader;
+import dev.sluice.internal.language.StepTypes;
+import dev.sluice.internal.step.StepType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the catches of a step, and the times and events that steps and catches wait for. */
+/** Reads the catches of a step. */
 final class CatchReader {
-    private static final Set<String> WORKING = Set.of("task", "http");
-    private static final Set<String> INFALLIBLE = Set.of("timer", "receive");
 
     private final Fields fields;
 
@@ -81,26 +79,27 @@ final class CatchReader {
         if (interrupt) {
             Fields.forbid(
                     place, "needs \"interrupt: false\", because a catch that ends its step cannot repeat", "every");
-            if (WORKING.contains(type)) {
+            if (lacks(type, Catch.Kind.DEADLINE)) {
                 place.refuse("A time cannot interrupt a step of type " + type
                         + "; add \"interrupt: false\", or give the step a \"timeLimit\"");
             }
         }
-        Timing first = firstFiring(place);
+        Timing first = WaitReader.firstFiring(place, fields);
         Integer times = place.has("times") ? place.at("times").node().asInt() : null;
         return new Timing(first.after(), first.at(), fields.positiveDuration(place.at("every")), times);
     }
 
     private EventWait event(Place place, String type) {
-        if (WORKING.contains(type)) {
-            place.refuse("A step of type " + type + " cannot catch an event; external, timer, receive and call can");
+        if (lacks(type, Catch.Kind.EVENT)) {
+            place.refuse("A step of type " + type + " cannot catch an event; " + thoseWith(Catch.Kind.EVENT) + " can");
         }
-        return eventWait(place, fields.key(place.at("key")));
+        return WaitReader.event(place, fields, fields.key(place.at("key")));
     }
 
     private Catch.ErrorCode error(Place place, String type, boolean interrupt) {
-        if (INFALLIBLE.contains(type)) {
-            place.refuse("A step of type " + type + " raises no error to catch; task, http, external and call do");
+        if (lacks(type, Catch.Kind.ERROR)) {
+            place.refuse(
+                    "A step of type " + type + " raises no error to catch; " + thoseWith(Catch.Kind.ERROR) + " do");
         }
         if (!interrupt) {
             place.at("interrupt")
@@ -110,8 +109,9 @@ final class CatchReader {
     }
 
     private Catch.Failed failed(Place place, String type, boolean interrupt) {
-        if (INFALLIBLE.contains(type) || type.equals("call")) {
-            place.refuse("A step of type " + type + " makes no attempts that could fail; task, http and external do");
+        if (lacks(type, Catch.Kind.FAILED)) {
+            place.refuse("A step of type " + type + " makes no attempts that could fail; "
+                    + thoseWith(Catch.Kind.FAILED) + " do");
         }
         if (!place.at("failed").node().asBoolean(true)) {
             place.at("failed").refuse("\"failed\" can only be true");
@@ -123,26 +123,19 @@ final class CatchReader {
         return new Catch.Failed(fields.optionalName(place.at("result")));
     }
 
-    Timing timer(Place step) {
-        if (!step.has("after") && !step.has("at")) {
-            step.refuse("A timer needs \"after\" or \"at\"");
-        }
-        return firstFiring(step);
+    /** A type that is unknown, or has no catches at all, has been reported already. */
+    private static boolean lacks(String type, Catch.Kind kind) {
+        return StepTypes.named(type)
+                .map(StepType::catches)
+                .filter(kinds -> !kinds.isEmpty() && !kinds.contains(kind))
+                .isPresent();
     }
 
-    private Timing firstFiring(Place place) {
-        if (place.has("after")) {
-            Fields.forbid(place, "cannot stand beside \"after\"; keep one of them", "at");
-        }
-        return new Timing(
-                fields.duration(place.at("after")), fields.checked(place.at("at"), Evaluate::instant), null, null);
-    }
-
-    EventWait eventWait(Place place, @Nullable Value key) {
-        return new EventWait(
-                fields.requiredName(place.at("event")),
-                key,
-                Fields.choice(place.at("since"), EventWait.Since.INSTANCE),
-                fields.optionalName(place.at("result")));
+    private static String thoseWith(Catch.Kind kind) {
+        List<String> names = StepTypes.ALL.stream()
+                .filter(type -> type.catches().contains(kind))
+                .map(StepType::name)
+                .toList();
+        return String.join(", ", names.subList(0, names.size() - 1)) + " and " + names.getLast();
     }
 }

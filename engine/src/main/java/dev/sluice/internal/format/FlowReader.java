@@ -151,7 +151,7 @@ public final class FlowReader {
         Fields fields = new Fields(
                 zone, limits, places.stream().map(Place::name).collect(Collectors.toCollection(LinkedHashSet::new)));
         Map<String, Step> steps = new LinkedHashMap<>();
-        places.forEach(step -> steps.put(step.name(), new StepReader(fields, step).read()));
+        places.forEach(step -> steps.put(step.name(), StepReader.read(step, fields)));
         ObjectNode content = withoutLayout(flow.node());
         return new FlowDefinition(
                 fields.flowKey(flow.at("key")),

@@ -39,9 +39,7 @@ final class GraphRules {
         this.onward = new Edges(steps, numbers, step -> graph.onward(step).stream());
         this.uncaught = new Edges(steps, numbers, step -> graph.onwardUncaught(step).stream());
         this.inward = new Edges(
-                steps,
-                numbers,
-                step -> Stream.concat(FlowGraph.targets(step.action()).stream(), graph.onward(step).stream()));
+                steps, numbers, step -> Stream.concat(step.action().targets().stream(), graph.onward(step).stream()));
     }
 
     static void check(FlowDefinition flow, Place root) {
@@ -89,7 +87,7 @@ final class GraphRules {
                 steps,
                 numbers,
                 step -> Stream.of(
-                                FlowGraph.targets(step.action()).stream(),
+                                step.action().targets().stream(),
                                 step.catches().stream().map(Catch::next),
                                 Stream.ofNullable(step.action() instanceof Action.Fork fork ? fork.join() : null))
                         .flatMap(ids -> ids));

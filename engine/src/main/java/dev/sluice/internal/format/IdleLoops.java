@@ -1,7 +1,6 @@
 package dev.sluice.internal.format;
 
 import dev.sluice.internal.flow.Action;
-import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ final class IdleLoops {
         this.steps = steps;
         Map<String, List<Step>> before = new HashMap<>();
         for (Step step : steps.values()) {
-            Stream.concat(FlowGraph.targets(step.action()).stream(), afterJoin(step).stream())
+            Stream.concat(step.action().targets().stream(), afterJoin(step).stream())
                     .distinct()
                     .forEach(next -> before.computeIfAbsent(next, id -> new ArrayList<>())
                             .add(step));
@@ -83,8 +82,7 @@ final class IdleLoops {
             return Collections.emptyIterator();
         }
         return switch (step.action()) {
-            case Action.Set set -> List.of(set.next()).iterator();
-            case Action.Choice choice -> FlowGraph.targets(choice).iterator();
+            case Action.Idle idle -> idle.targets().iterator();
             // The way over a join is its fork's, since it depends on all the branches.
             case Action.Fork fork -> (passesAtOnce(fork) ? afterJoin(step) : List.<String>of()).iterator();
             default -> Collections.emptyIterator();
@@ -95,8 +93,7 @@ final class IdleLoops {
         return switch (step.action()) {
             case Action.Join join -> true;
             case Action.End end -> true;
-            case Action.Set set -> instant.contains(set.next());
-            case Action.Choice choice -> FlowGraph.targets(choice).stream().anyMatch(instant::contains);
+            case Action.Idle idle -> idle.targets().stream().anyMatch(instant::contains);
             case Action.Fork fork -> passesAtOnce(fork) && instant.containsAll(afterJoin(step));
             default -> false;
         };

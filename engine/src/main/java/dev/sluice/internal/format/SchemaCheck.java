@@ -5,10 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.document.Spelling;
-import dev.sluice.internal.json.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.sluice.internal.language.FlowSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +17,7 @@ import java.util.stream.Stream;
  * keywords that the schema uses, and words its findings for the flow's author.
  */
 final class SchemaCheck {
-    private static final JsonNode SCHEMA = load();
+    private static final JsonNode SCHEMA = FlowSchema.assemble();
     private static final JsonNode DEFINITIONS = SCHEMA.path("$defs");
     private static final JsonNode STEP = DEFINITIONS.path("step");
     private static final JsonNode UNTYPED_STEP = untypedStep();
@@ -207,13 +204,5 @@ final class SchemaCheck {
                             }
                         }));
         return step;
-    }
-
-    private static JsonNode load() {
-        try (InputStream schema = SchemaCheck.class.getResourceAsStream("/dev/sluice/flow.schema.json")) {
-            return Json.MAPPER.readTree(schema);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

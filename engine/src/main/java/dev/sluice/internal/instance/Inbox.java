@@ -82,14 +82,30 @@ public final class Inbox {
     /** Keeps an event for this instance until it ends. */
     public void keep(SentEvent event) {
         edit.relyOnWholeInstance();
-        edit.keptEventsDelta++;
-        edit.history.add(new InstanceEntry.EventKept(event.id(), event.type(), event.key()), edit.facts.author());
+        edit.countKeptEvents(1);
+        edit.history()
+                .add(
+                        new InstanceEntry.EventKept(event.id(), event.type(), event.key()),
+                        edit.facts().author());
         DocumentKey key = placeIn(
                 Names.instanceInbox(edit.id(), event.type()),
-                edit.facts,
-                edit.before.head().revision());
-        edit.unit.put(new Document(
-                key, 1, null, Json.write(new KeptEvent(edit.flow.key(), event, edit.now, Long.MAX_VALUE))));
+                edit.facts(),
+                edit.before().head().revision());
+        edit.unit()
+                .put(new Document(
+                        key, 1, null, Json.write(new KeptEvent(edit.flow().key(), event, edit.now(), Long.MAX_VALUE))));
+    }
+
+    /** Takes out an event that was kept for this instance. */
+    public void withdraw(Document kept) {
+        SentEvent event = KeptEvent.of(kept).event();
+        edit.relyOnWholeInstance();
+        edit.countKeptEvents(-1);
+        edit.unit().consume(kept);
+        edit.history()
+                .add(
+                        new InstanceEntry.EventWithdrawn(event.id(), event.type(), event.key()),
+                        edit.facts().author());
     }
 
     /** Hands the visit the kept events that it waits for, oldest first, until it ends or there are none. */
@@ -101,7 +117,7 @@ public final class Inbox {
         }
         // An event sent to the instance meanwhile would find no wait yet.
         edit.relyOnWholeInstance();
-        edit.facts.require(firstReads(open.visit.subscriptions));
+        edit.facts().require(firstReads(open.visit.subscriptions));
         Queue<Match> matches = new PriorityQueue<>(
                 Comparator.<Match>comparingLong(match -> match.kept().acceptedAt())
                         .thenComparingInt(Match::turn));
@@ -109,8 +125,8 @@ public final class Inbox {
                 subscription -> oldestFor(open, subscription).ifPresent(matches::add));
         while (!open.ended && !matches.isEmpty()) {
             if (!taken.isEmpty()
-                    && (sidePaths >= MOST_SIDE_PATHS || !edit.walk.hasRoomForData())
-                    && edit.facts.mayStore(StoreFormat.V0_2)) {
+                    && (sidePaths >= MOST_SIDE_PATHS || !edit.walk().hasRoomForData())
+                    && edit.facts().mayStore(StoreFormat.V0_2)) {
                 open.visit.behind = true;
                 return;
             }
@@ -147,7 +163,7 @@ public final class Inbox {
         for (Match match : together) {
             Optional.of(match.kept().event())
                     .filter(brief -> !brief.data().equals(StoredRow.UNREAD))
-                    .or(() -> edit.facts
+                    .or(() -> edit.facts()
                             .get(new Read.One(match.document().key()))
                             .map(whole -> KeptEvent.of(whole).event()))
                     .ifPresent(event -> arrivals.add(new Subscriptions.Arrival(match.subscription(), event)));
@@ -157,9 +173,9 @@ public final class Inbox {
         }
         for (Match match : together) {
             // If another has taken it since the scan, this guard fails.
-            edit.unit.consume(match.document());
+            edit.unit().consume(match.document());
             taken.put(match.document().id(), match);
-            edit.keptEventsDelta -= match.sentToInstance() ? 1 : 0;
+            edit.countKeptEvents(match.sentToInstance() ? -1 : 0);
             sidePaths += match.subscription().catchId().equals(TimerState.OWN) ? 0 : 1;
         }
         return true;
@@ -179,7 +195,7 @@ public final class Inbox {
         List<Read<?>> reads = new ArrayList<>();
         for (Subscription subscription : subscriptions) {
             if (subscription.key() != null) {
-                Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
+                Mailbox mailbox = Mailbox.of(edit.flow().key(), subscription.type(), subscription.key());
                 reads.add(new Read.FenceOf(mailbox.stripe()));
                 reads.add(new Read.Sift(
                         mailbox.inbox(), beforeFirst(mailbox.inbox(), subscription), FIRST_PAGE, unexpired()));
@@ -193,11 +209,11 @@ public final class Inbox {
                 ? Optional.empty()
                 : oldestIn(
                         open,
-                        Mailbox.of(edit.flow.key(), subscription.type(), subscription.key())
+                        Mailbox.of(edit.flow().key(), subscription.type(), subscription.key())
                                 .inbox(),
                         subscription,
                         false);
-        Optional<Match> direct = edit.before.head().keptEvents() == 0
+        Optional<Match> direct = edit.before().head().keptEvents() == 0
                 ? Optional.empty()
                 : oldestIn(open, Names.instanceInbox(edit.id(), subscription.type()), subscription, true);
         return Stream.concat(direct.stream(), byKey.stream())
@@ -208,8 +224,9 @@ public final class Inbox {
             OpenVisit open, DocumentKey inbox, Subscription subscription, boolean sentToInstance) {
         String after = beforeFirst(inbox, subscription);
         for (int length = FIRST_PAGE; ; length = Math.min(2 * length, LONGEST_PAGE)) {
-            List<Document> page = edit.facts.get(
-                    new Read.Sift(inbox, after, length, sentToInstance ? sentFor(open, subscription) : unexpired()));
+            List<Document> page = edit.facts()
+                    .get(new Read.Sift(
+                            inbox, after, length, sentToInstance ? sentFor(open, subscription) : unexpired()));
             for (Document document : page) {
                 boolean isGone = taken.containsKey(document.id()) || givenToOthers.contains(document.id());
                 KeptEvent kept = isGone ? null : parsed.computeIfAbsent(document.id(), id -> KeptEvent.of(document));
@@ -230,7 +247,7 @@ public final class Inbox {
     }
 
     private UsableEvents unexpired() {
-        return UsableEvents.unexpired(edit.flow.runningTime(edit.now));
+        return UsableEvents.unexpired(edit.flow().runningTime(edit.now()));
     }
 
     private UsableEvents sentFor(OpenVisit open, Subscription subscription) {

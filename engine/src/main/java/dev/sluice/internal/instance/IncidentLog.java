@@ -30,15 +30,15 @@ public final class IncidentLog {
         resolve(open);
         IncidentBody body = new IncidentBody(open.id, Rejections.brief(message), error);
         IncidentRow incident = new IncidentRow(
-                edit.newId(), edit.flow.key(), edit.id(), open.visit.step, edit.now, null, Json.write(body));
+                edit.newId(), edit.flow().key(), edit.id(), open.visit.step, edit.now(), null, Json.write(body));
         open.visit.incident = incident;
         // A timer step's task is its alarm, which must go on.
         if (open.kind != TaskKind.TIMER) {
-            open.become(TaskStatus.FAILED, edit.now);
+            open.become(TaskStatus.FAILED, edit.now());
         }
         byId.put(incident.id(), incident);
-        edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), 1);
-        edit.history.add(new StepEntry.IncidentOpened(incident.step(), incident.id(), body.message(), error));
+        edit.unit().count(Counters.STEP_INCIDENTS + incident.step(), 1);
+        edit.history().add(new StepEntry.IncidentOpened(incident.step(), incident.id(), body.message(), error));
     }
 
     public void resolve(OpenVisit open) {
@@ -55,13 +55,16 @@ public final class IncidentLog {
                         incident.instanceId(),
                         incident.step(),
                         incident.openedAt(),
-                        edit.now,
+                        edit.now(),
                         incident.body()));
-        edit.unit.count(Counters.STEP_INCIDENTS + incident.step(), -1);
-        edit.history.add(new StepEntry.IncidentResolved(open.visit.step, incident.id()), edit.facts.author());
+        edit.unit().count(Counters.STEP_INCIDENTS + incident.step(), -1);
+        edit.history()
+                .add(
+                        new StepEntry.IncidentResolved(open.visit.step, incident.id()),
+                        edit.facts().author());
     }
 
     void write() {
-        byId.values().forEach(edit.unit::putIncident);
+        byId.values().forEach(edit.unit()::putIncident);
     }
 }

@@ -11,20 +11,20 @@ import dev.sluice.internal.history.History;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.rollout.CatchUp;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
-import dev.sluice.internal.step.call.Calls;
 import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.instance.VariableDelta;
-import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
@@ -34,31 +34,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.TreeSet;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One instance during one decision. It gathers what changes, notes what was relied on, and becomes the unit of work. */
 public final class InstanceEdit {
-    public final Facts facts;
-    public final long now;
-    public final Bounds bounds;
-    public final FlowState flow;
+    private final Facts facts;
+    private final long now;
+    private final Bounds bounds;
+    private final FlowState flow;
     /** For a new instance, a row at revision zero. */
-    public final InstanceRow before;
+    private final InstanceRow before;
 
-    public final UnitOfWork.Builder unit;
-    public final Variables variables;
-    public final History history = new History();
-    public final Visits visits = new Visits(this);
-    public final IncidentLog incidents = new IncidentLog(this);
-    public final Walk walk = new Walk(this);
-    public final Inbox inbox = new Inbox(this);
-    final List<SentEvent> emitted = new ArrayList<>();
+    private final UnitOfWork.Builder unit;
+    private final Variables variables;
+    private final History history = new History();
+    private final Visits visits = new Visits(this);
+    private final IncidentLog incidents = new IncidentLog(this);
+    private final Walk walk = new Walk(this);
+    private final Inbox inbox = new Inbox(this);
+    private final List<SentEvent> emitted = new ArrayList<>();
 
-    public InstanceStatus status;
-    public int version;
-    public int rollout;
-    public int keptEventsDelta;
+    private InstanceStatus status;
+    private int version;
+    private int rollout;
+    private int keptEventsDelta;
 
     private @Nullable String error;
     private boolean reliesOnWholeInstance;
@@ -77,33 +76,85 @@ public final class InstanceEdit {
         this.rollout = before.head().rollout();
     }
 
-    /**
-     * Decides a change to a live instance. One that is being cancelled, or that a rollout has yet to reach, has that done
-     * first: so no timer fires at its old time, however far behind the rollout is. So too with the events that are
-     * still kept for a wait that the change would end or hand a new one.
-     */
-    public static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
-        InstanceEdit edit = new InstanceEdit(facts, row);
-        if (edit.status == InstanceStatus.CANCELLING) {
-            edit.end(InstanceStatus.CANCELLED, null);
-            return new Decision.First<>(edit.build());
-        }
-        if (edit.rollout < edit.flow.rollouts().size()) {
-            new CatchUp(edit).run();
-            return new Decision.First<>(edit.build());
-        }
-        Decision<T> decision = change.apply(edit);
-        return edit.visits
-                .aheadOfKeptEvents()
-                .<Decision<T>>map(behind -> new Decision.First<>(takeKept(facts, row, behind)))
-                .orElse(decision);
+    public Facts facts() {
+        return facts;
     }
 
-    private static UnitOfWork takeKept(Facts facts, InstanceRow row, TaskRow behind) {
-        InstanceEdit edit = new InstanceEdit(facts, row);
-        edit.inbox.takeKept(edit.visits.take(behind));
-        edit.walk.run();
-        return edit.build();
+    public long now() {
+        return now;
+    }
+
+    public Bounds bounds() {
+        return bounds;
+    }
+
+    public FlowState flow() {
+        return flow;
+    }
+
+    public InstanceRow before() {
+        return before;
+    }
+
+    public UnitOfWork.Builder unit() {
+        return unit;
+    }
+
+    public Variables variables() {
+        return variables;
+    }
+
+    public History history() {
+        return history;
+    }
+
+    public Visits visits() {
+        return visits;
+    }
+
+    public IncidentLog incidents() {
+        return incidents;
+    }
+
+    public Walk walk() {
+        return walk;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public InstanceStatus status() {
+        return status;
+    }
+
+    public int version() {
+        return version;
+    }
+
+    public int rollout() {
+        return rollout;
+    }
+
+    public void setStatus(InstanceStatus newStatus) {
+        status = newStatus;
+    }
+
+    public void setVersion(int newVersion) {
+        version = newVersion;
+    }
+
+    /** Counts the instance as having been through its next rollout, and gives that. */
+    public FlowState.RolloutOrder passRollout() {
+        return flow.rollouts().get(rollout++);
+    }
+
+    void countKeptEvents(int more) {
+        keptEventsDelta += more;
+    }
+
+    void emit(SentEvent event) {
+        emitted.add(event);
     }
 
     /** Walks on as far as the instance can go, and gives the unit. */
@@ -146,7 +197,7 @@ public final class InstanceEdit {
         return status.table() == InstanceTable.FINISHED;
     }
 
-    public void relyOnWholeInstance() {
+    void relyOnWholeInstance() {
         reliesOnWholeInstance = true;
     }
 
@@ -167,7 +218,7 @@ public final class InstanceEdit {
     }
 
     /** Ends the instance, interrupting whatever it still waits for. */
-    void end(InstanceStatus outcome, @Nullable String code) {
+    public void end(InstanceStatus outcome, @Nullable String code) {
         String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
         visits.allToEnd().forEach(open -> visits.interrupt(open, cause, null));
         status = outcome;
@@ -232,10 +283,17 @@ public final class InstanceEdit {
             unit.deleteAll(Names.instanceInbox(id()));
         }
         if (body.parent() != null) {
-            Calls.tellParent(this, body.parent(), status == InstanceStatus.CANCELLED ? Calls.CANCELLED : error);
+            tellParent(body.parent());
         }
         String finalBody = error == null ? row.body() : Json.write(body.failedWith(error));
         return new InstanceRow(
                 row.id(), row.flow(), row.businessKey(), row.startedAt(), now, row.head(), finalBody, row.variables());
+    }
+
+    private void tellParent(InstanceBody.Parent parent) {
+        DocumentKey news = Names.within(Names.endedChildren(parent.callId()), Names.ordered(parent.index()));
+        String code = status == InstanceStatus.CANCELLED ? EndedChild.CANCELLED : error;
+        unit.put(new Document(news, 1, null, Json.write(new EndedChild(id(), parent.index(), code))));
+        addChore(parent.flow(), new Chore.AdvanceCall(parent.instanceId(), parent.callId(), news.id()));
     }
 }

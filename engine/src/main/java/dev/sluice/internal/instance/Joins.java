@@ -15,25 +15,25 @@ public final class Joins {
     private Joins() {}
 
     static void fork(InstanceEdit edit, OpenVisit entry, Action.Fork fork) {
-        edit.walk.leave(entry);
+        edit.walk().leave(entry);
         Route route = entry.visit.route;
-        Visit visit = new Visit(fork.join(), edit.now, route);
+        Visit visit = new Visit(fork.join(), edit.now(), route);
         visit.fork = entry.visit.step;
-        OpenVisit join = edit.visits.add(TaskKind.JOIN, visit, TaskStatus.AWAITING_BRANCHES);
+        OpenVisit join = edit.visits().add(TaskKind.JOIN, visit, TaskStatus.AWAITING_BRANCHES);
         join.branches =
                 new Branches(IntStream.range(0, fork.branches().size()).boxed().toList(), false);
         for (int branch = 0; branch < fork.branches().size(); branch++) {
-            edit.walk.goTo(fork.branches().get(branch), route.intoBranch(join.id, branch));
+            edit.walk().goTo(fork.branches().get(branch), route.intoBranch(join.id, branch));
         }
     }
 
     static void arrive(InstanceEdit edit, OpenVisit entry, Action.Join join) {
         Route route = entry.visit.route;
         if (route.joinId() == null) {
-            edit.incidents.open(entry, "The path has come to a join without passing its fork");
+            edit.incidents().open(entry, "The path has come to a join without passing its fork");
             return;
         }
-        edit.visits.end(entry);
+        edit.visits().end(entry);
         if (join.any()) {
             win(edit, route.joinId());
         } else {
@@ -54,17 +54,17 @@ public final class Joins {
     /** Carries on from a join that has no branch left to wait for. */
     public static void release(InstanceEdit edit, OpenVisit join) {
         if (Objects.requireNonNull(join.branches).anyArrived()) {
-            edit.walk.finish(join);
+            edit.walk().finish(join);
         } else {
-            edit.visits.end(join);
+            edit.visits().end(join);
             endPath(edit, join.visit.route);
         }
     }
 
     private static void pull(InstanceEdit edit, String joinId, int branch, boolean arrived) {
-        OpenVisit join = edit.visits.atHand(joinId);
+        OpenVisit join = edit.visits().atHand(joinId);
         if (join == null || join.stored != null) {
-            edit.unit.pull(new BranchPull(joinId, branch, arrived, edit.now));
+            edit.unit().pull(new BranchPull(joinId, branch, arrived, edit.now()));
             return;
         }
         join.branches = Objects.requireNonNull(join.branches).without(branch, arrived);
@@ -75,22 +75,22 @@ public final class Joins {
 
     /** The first branch has arrived at a join that waits for any. */
     private static void win(InstanceEdit edit, String joinId) {
-        for (OpenVisit other : edit.visits.allToEnd()) {
+        for (OpenVisit other : edit.visits().allToEnd()) {
             if (isWithin(edit, other, joinId)) {
-                edit.visits.interrupt(other, "join", null);
+                edit.visits().interrupt(other, "join", null);
             }
         }
         // The join is missing only if the facts were read across another commit, and then the revision guard fails.
-        OpenVisit join = edit.visits.atHand(joinId);
+        OpenVisit join = edit.visits().atHand(joinId);
         if (join != null) {
-            edit.walk.finish(join);
+            edit.walk().finish(join);
         }
     }
 
     private static boolean isWithin(InstanceEdit edit, OpenVisit open, String joinId) {
         OpenVisit inner = open;
         while (inner != null && !joinId.equals(inner.visit.route.joinId())) {
-            inner = edit.visits.atHand(inner.visit.route.joinId());
+            inner = edit.visits().atHand(inner.visit.route.joinId());
         }
         return inner != null;
     }

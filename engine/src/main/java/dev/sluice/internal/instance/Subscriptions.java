@@ -35,7 +35,7 @@ public final class Subscriptions {
     public static void arm(InstanceEdit edit, Visit visit, Step step) throws ExpressionException {
         List<Subscription> armed = new ArrayList<>();
         for (Map.Entry<String, EventWait> wait : waitsOf(step).entrySet()) {
-            String source = sourceOf(wait.getValue());
+            String source = wait.getValue().source();
             List<Subscription> unchanged = visit.subscriptions.stream()
                     .filter(old ->
                             old.catchId().equals(wait.getKey()) && old.source().equals(source))
@@ -116,15 +116,17 @@ public final class Subscriptions {
             Object data = result != null && gathers(edit, open, last.subscription())
                     ? withEarlierKeys(edit, open.visit, result, arrivals)
                     : Json.parse(last.event().data());
-            VariableDelta delta = new VariableDelta(variablesOf(edit.bounds, result, data), Set.of());
-            edit.history.signed(last.event().by(), () -> edit.changeVariables(step.id(), delta));
+            VariableDelta delta = new VariableDelta(variablesOf(edit.bounds(), result, data), Set.of());
+            edit.history().signed(last.event().by(), () -> edit.changeVariables(step.id(), delta));
         } catch (SluiceException e) {
-            edit.incidents.open(
-                    open, "The event " + last.event().id() + " is kept, as its data does not fit. " + e.getMessage());
+            edit.incidents()
+                    .open(
+                            open,
+                            "The event " + last.event().id() + " is kept, as its data does not fit. " + e.getMessage());
             return false;
         }
         arrivals.forEach(
-                arrival -> edit.history.signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
+                arrival -> edit.history().signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
         return true;
     }
 
@@ -132,10 +134,11 @@ public final class Subscriptions {
         Subscription subscription = arrival.subscription();
         SentEvent event = arrival.event();
         boolean own = subscription.catchId().equals(TimerState.OWN);
-        edit.history.add(new StepEntry.EventReceived(
-                step.id(), event.id(), event.type(), event.key(), own ? null : subscription.catchId()));
+        edit.history()
+                .add(new StepEntry.EventReceived(
+                        step.id(), event.id(), event.type(), event.key(), own ? null : subscription.catchId()));
         if (!own) {
-            edit.walk.takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
+            edit.walk().takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
             return;
         }
         open.visit.received++;
@@ -144,7 +147,7 @@ public final class Subscriptions {
                 || (open.keysNotRead.isEmpty()
                         && open.visit.subscriptions.stream()
                                 .noneMatch(other -> other.catchId().equals(TimerState.OWN)))) {
-            edit.walk.finish(open);
+            edit.walk().finish(open);
         }
     }
 
@@ -161,7 +164,7 @@ public final class Subscriptions {
 
     private static Object withEarlierKeys(InstanceEdit edit, Visit visit, String result, List<Arrival> arrivals) {
         Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
-        if (visit.received > 0 && edit.variables.value(result) instanceof Map<?, ?> earlier) {
+        if (visit.received > 0 && edit.variables().value(result) instanceof Map<?, ?> earlier) {
             byKey.putAll(earlier);
         }
         arrivals.forEach(arrival -> byKey.put(
@@ -170,31 +173,26 @@ public final class Subscriptions {
         return byKey;
     }
 
-    public static String sourceOf(EventWait wait) {
-        return wait.since() + "|" + wait.type() + "|"
-                + (wait.key() == null ? "" : wait.key().text());
-    }
-
     private static List<Subscription> subscribe(InstanceEdit edit, Visit visit, String catchId, EventWait wait)
             throws ExpressionException {
         List<@Nullable String> keys = new ArrayList<>();
         boolean isList = false;
         if (wait.key() == null) {
-            keys.add(edit.before.businessKey());
+            keys.add(edit.before().businessKey());
         } else {
             keys.addAll(Evaluate.keys(wait.key(), edit.scope()));
             isList = keys.size() > 1 || wait.key().evaluate(edit.scope()) instanceof List;
         }
-        edit.bounds.atMost(Limits.Name.EVENT_KEYS, keys.size(), "keys to wait for");
+        edit.bounds().atMost(Limits.Name.EVENT_KEYS, keys.size(), "keys to wait for");
         long notBefore = switch (wait.since()) {
-            case INSTANCE -> InstanceBody.of(edit.before).eventsSince();
+            case INSTANCE -> InstanceBody.of(edit.before()).eventsSince();
             case STEP -> visit.enteredAt;
             case ANY -> 0;
         };
         List<Subscription> subscriptions = new ArrayList<>();
         for (String key : keys) {
             subscriptions.add(
-                    new Subscription(visit.serial++, catchId, sourceOf(wait), wait.type(), key, notBefore, isList));
+                    new Subscription(visit.serial++, catchId, wait.source(), wait.type(), key, notBefore, isList));
         }
         return subscriptions;
     }

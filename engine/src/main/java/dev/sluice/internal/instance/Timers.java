@@ -86,26 +86,35 @@ public final class Timers {
         while (!open.ended) {
             TimerState timer = open.visit
                     .nextTimer()
-                    .filter(next -> next.dueAt() <= edit.now)
+                    .filter(next -> next.dueAt() <= edit.now())
                     .orElse(null);
             if (timer == null) {
                 return;
             }
             boolean own = timer.catchId().equals(TimerState.OWN);
-            edit.history.add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
-            open.visit.timers.set(open.visit.timers.indexOf(timer), fired(timer, edit.now, edit.bounds.latestDue()));
+            edit.history()
+                    .add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
+            open.visit.timers.set(
+                    open.visit.timers.indexOf(timer),
+                    fired(timer, edit.now(), edit.bounds().latestDue()));
             if (own) {
-                edit.walk.finish(open);
+                edit.walk().finish(open);
             } else {
-                edit.walk.takeCatch(
-                        open, edit.stepOf(open).findCatch(timer.catchId()).orElseThrow());
+                edit.walk()
+                        .takeCatch(
+                                open,
+                                edit.stepOf(open).findCatch(timer.catchId()).orElseThrow());
             }
-            edit.walk.run();
+            edit.walk().run();
         }
     }
 
+    static long millisOf(Value duration, Scope scope) throws ExpressionException {
+        return after(duration, scope) - scope.now().toEpochMilli();
+    }
+
     /** The scope's time plus the duration. */
-    static long after(Value duration, Scope scope) throws ExpressionException {
+    private static long after(Value duration, Scope scope) throws ExpressionException {
         return due(duration, Evaluate.duration(duration, scope), scope.now().toEpochMilli(), scope);
     }
 
@@ -124,14 +133,17 @@ public final class Timers {
 
     /** The latest version that the instance has been re-timed by and that has this timer, or else its own. */
     private static Source sourceOf(InstanceEdit edit, String stepId, String catchId) {
-        List<FlowState.RolloutOrder> orders = edit.flow.rollouts();
-        for (int i = Math.min(edit.rollout, orders.size()) - 1;
-                i >= 0 && orders.get(i).version() > edit.version;
+        List<FlowState.RolloutOrder> orders = edit.flow().rollouts();
+        for (int i = Math.min(edit.rollout(), orders.size()) - 1;
+                i >= 0 && orders.get(i).version() > edit.version();
                 i--) {
             FlowDefinition later =
-                    edit.facts.definition(edit.flow.key(), orders.get(i).version());
+                    edit.facts().definition(edit.flow().key(), orders.get(i).version());
             Optional<Timing> timing = Renames.successor(
-                            edit.facts, edit.definition(), stepId, orders.get(i).version())
+                            edit.facts(),
+                            edit.definition(),
+                            stepId,
+                            orders.get(i).version())
                     .flatMap(step -> timingOf(step, catchId));
             if (timing.isPresent()) {
                 return new Source(timing.get(), later.zone());
@@ -155,7 +167,7 @@ public final class Timers {
     private static TimerState first(InstanceEdit edit, Visit visit, String catchId, Source source)
             throws ExpressionException {
         Timing timing = source.timing();
-        Scope scope = edit.variables.scope(visit.enteredAt, source.zone());
+        Scope scope = edit.variables().scope(visit.enteredAt, source.zone());
         Value lead = timing.at() != null ? null : timing.after() != null ? timing.after() : timing.every();
         long dueAt = lead == null
                 ? Times.dueMillis(Evaluate.instant(Objects.requireNonNull(timing.at()), scope))
@@ -181,7 +193,7 @@ public final class Timers {
         if (timing.every() == null || (timing.times() != null && timer.fired() >= timing.times())) {
             return new TimerState(timer.catchId(), source.text(), old.lastDueAt(), timer.fired(), true, false, null);
         }
-        Scope scope = edit.variables.scope(visit.enteredAt, source.zone());
+        Scope scope = edit.variables().scope(visit.enteredAt, source.zone());
         String every = interval(timing.every(), scope);
         long dueAt = due(timing.every(), Span.parse(every), old.lastDueAt(), scope);
         TimerState.Repeat repeat = new TimerState.Repeat(

@@ -43,17 +43,17 @@ final class Troubles {
                 fields.put("message", message);
                 fields.put("step", step);
                 fields.put("data", trouble.data() == null ? null : Json.parse(trouble.data()));
-                changes = withResult(changes, result, edit.bounds.variable(result, fields));
+                changes = withResult(changes, result, edit.bounds().variable(result, fields));
             }
             edit.changeVariables(step, changes);
         } catch (SluiceException e) {
-            edit.incidents.open(open, e.getMessage());
+            edit.incidents().open(open, e.getMessage());
             return;
         }
-        edit.history.add(new StepEntry.ErrorCaught(step, code, message));
+        edit.history().add(new StepEntry.ErrorCaught(step, code, message));
         // An error always ends its step, as there is nothing left of it to go on with.
-        edit.visits.interrupt(open, "catch", taken.id());
-        edit.walk.goTo(taken.next(), open.visit.route);
+        edit.visits().interrupt(open, "catch", taken.id());
+        edit.walk().goTo(taken.next(), open.visit.route);
     }
 
     /** A result goes before whatever a handler did to that variable. */

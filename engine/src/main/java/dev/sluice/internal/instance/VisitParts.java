@@ -81,13 +81,15 @@ public final class VisitParts {
         if (!open.ended
                 && visit.input != null
                 && visit.input.length() > 1_000
-                && (long) visit.input.length() * (edit.before.head().visits() + edit.visits.delta()) > MOST_INPUT_CHARS
-                && edit.facts.mayStore(StoreFormat.V0_2)) {
-            edit.unit.put(new Document(Names.visitInput(open.id), 1, null, visit.input));
+                && (long) visit.input.length()
+                                * (edit.before().head().visits() + edit.visits().delta())
+                        > MOST_INPUT_CHARS
+                && edit.facts().mayStore(StoreFormat.V0_2)) {
+            edit.unit().put(new Document(Names.visitInput(open.id), 1, null, visit.input));
             visit.inputApart = Names.digest(visit.input);
             visit.input = null;
         } else if (open.hadInputApart && (open.ended || visit.inputApart == null)) {
-            edit.unit.delete(Names.visitInput(open.id));
+            edit.unit().delete(Names.visitInput(open.id));
         }
     }
 
@@ -106,7 +108,7 @@ public final class VisitParts {
             BitSet waiting = placesOf(own, stored.first());
             waiting.or(open.keysNotRead);
             visit.keys = KeyList.of(stored.first(), waiting);
-        } else if (own.size() > MOST_KEYS_WITHIN && edit.facts.mayStore(StoreFormat.V0_2)) {
+        } else if (own.size() > MOST_KEYS_WITHIN && edit.facts().mayStore(StoreFormat.V0_2)) {
             visit.keys = store(edit, open, own);
         } else {
             visit.keys = null;
@@ -114,7 +116,7 @@ public final class VisitParts {
         if (visit.keys != null) {
             visit.subscriptions.removeIf(one -> one.catchId().equals(TimerState.OWN));
         } else if (stored != null) {
-            edit.unit.delete(Names.visitKeys(open.id));
+            edit.unit().delete(Names.visitKeys(open.id));
         }
     }
 
@@ -123,7 +125,7 @@ public final class VisitParts {
         KeyList list = KeyList.of(first, placesOf(own, first));
         @Nullable String[] byPlace = new String[own.getLast().number() - first.number() + 1];
         own.forEach(one -> byPlace[one.number() - first.number()] = one.key());
-        edit.unit.put(new Document(Names.visitKeys(open.id), list.revision(), null, Json.write(byPlace)));
+        edit.unit().put(new Document(Names.visitKeys(open.id), list.revision(), null, Json.write(byPlace)));
         return list;
     }
 

@@ -29,7 +29,7 @@ public final class VisitRows {
 
     VisitRows(InstanceEdit edit, OpenVisit open) {
         this.edit = edit;
-        this.unit = edit.unit;
+        this.unit = edit.unit();
         this.open = open;
     }
 
@@ -87,7 +87,7 @@ public final class VisitRows {
     }
 
     private QueueName queue() {
-        String flow = edit.flow.key();
+        String flow = edit.flow().key();
         String channel = open.visit.channel;
         if (channel != null) {
             return new QueueName(
@@ -119,7 +119,7 @@ public final class VisitRows {
         }
         TaskState state = TaskState.of(TaskStatus.PENDING, due);
         TaskContent content =
-                pointer(QueueName.of(edit.flow.key(), QueueName.Taker.ENGINE).text());
+                pointer(QueueName.of(edit.flow().key(), QueueName.Taker.ENGINE).text());
         if (open.storedAlarm == null) {
             unit.createTask(row(id, TaskKind.ALARM, state, content));
         } else {
@@ -144,11 +144,11 @@ public final class VisitRows {
         }
         for (Subscription subscription : open.visit.subscriptions) {
             if (subscription.key() != null && after.contains(subscription) && !before.contains(subscription)) {
-                Mailbox mailbox = Mailbox.of(edit.flow.key(), subscription.type(), subscription.key());
+                Mailbox mailbox = Mailbox.of(edit.flow().key(), subscription.type(), subscription.key());
                 TaskState waiting = TaskState.of(TaskStatus.WAITING, open.visit.enteredAt);
                 unit.createTask(
                         row(idOf(subscription.number()), TaskKind.SUBSCRIPTION, waiting, pointer(mailbox.queue())));
-                Inbox.fence(edit.facts, unit, mailbox, Fence.Side.WAITER);
+                Inbox.fence(edit.facts(), unit, mailbox, Fence.Side.WAITER);
             }
         }
     }
@@ -170,9 +170,9 @@ public final class VisitRows {
         return new TaskRow(
                 id,
                 kind,
-                edit.flow.key(),
+                edit.flow().key(),
                 edit.id(),
-                edit.now,
+                edit.now(),
                 state,
                 content,
                 kind == TaskKind.JOIN ? open.branches : null);

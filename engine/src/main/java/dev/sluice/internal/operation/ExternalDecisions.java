@@ -10,6 +10,7 @@ import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.VariableDelta;
@@ -44,13 +45,13 @@ public final class ExternalDecisions {
         }
         return answer(facts, taskId, token, (edit, open) -> {
             Attempts.succeed(edit, open, new Outcome.Success(variables, VariableDelta.NONE));
-            edit.unit.put(new Document(receipt, 1, edit.now + RECEIPT_MILLIS, completion));
+            edit.unit().put(new Document(receipt, 1, edit.now() + RECEIPT_MILLIS, completion));
         });
     }
 
     public static Decision<Boolean> fail(Facts facts, String taskId, @Nullable String token, Outcome outcome) {
         return answer(facts, taskId, token, (edit, open) -> {
-            edit.incidents.resolve(open);
+            edit.incidents().resolve(open);
             Attempts.settle(edit, open, outcome);
         });
     }
@@ -75,11 +76,12 @@ public final class ExternalDecisions {
                         SluiceException.Code.ALREADY_CLAIMED,
                         "The task is already claimed by " + Rejections.quote(open.assignee));
             }
-            edit.history.add(
-                    assignee == null
-                            ? new StepEntry.TaskUnclaimed(open.visit.step, open.assignee)
-                            : new StepEntry.TaskClaimed(open.visit.step, assignee),
-                    facts.author());
+            edit.history()
+                    .add(
+                            assignee == null
+                                    ? new StepEntry.TaskUnclaimed(open.visit.step, open.assignee)
+                                    : new StepEntry.TaskClaimed(open.visit.step, assignee),
+                            facts.author());
             open.assignee = assignee;
             return edit.commit(true);
         });
@@ -99,9 +101,9 @@ public final class ExternalDecisions {
             Facts facts, String taskId, @Nullable String token, BiConsumer<InstanceEdit, OpenVisit> record) {
         return onTask(facts, taskId, (edit, open) -> {
             if (open.kind == TaskKind.WORKER) {
-                requireLease(Objects.requireNonNull(open.stored), token, edit.now);
+                requireLease(Objects.requireNonNull(open.stored), token, edit.now());
             }
-            edit.history.signed(facts.author(), () -> record.accept(edit, open));
+            edit.history().signed(facts.author(), () -> record.accept(edit, open));
             return edit.commit(true);
         });
     }
@@ -111,6 +113,7 @@ public final class ExternalDecisions {
         TaskRow task = find(facts, taskId).orElseThrow(() -> Rejections.noTask(taskId));
         InstanceRow row = facts.get(new Read.LiveInstance(Objects.requireNonNull(task.instanceId())))
                 .orElseThrow(() -> Rejections.noTask(taskId));
-        return InstanceEdit.change(facts, row, edit -> decide.apply(edit, edit.visits.take(task)));
+        return UpToDate.change(
+                facts, row, edit -> decide.apply(edit, edit.visits().take(task)));
     }
 }

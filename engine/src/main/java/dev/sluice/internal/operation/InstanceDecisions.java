@@ -5,27 +5,24 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
-import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
-import dev.sluice.internal.step.call.Calls;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.IncidentRow;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
-import dev.sluice.internal.store.task.TaskState;
-import dev.sluice.internal.store.task.TaskStatus;
-import dev.sluice.internal.store.task.TaskUpdate;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.List;
@@ -56,26 +53,17 @@ public final class InstanceDecisions {
     /** Only raises the epoch, however busy or wide the instance: its tasks are set aside as they are claimed. */
     public static Decision<Boolean> pause(Facts facts, String id) {
         return fromStatus(facts, id, InstanceStatus.ACTIVE, edit -> {
-            edit.status = InstanceStatus.PAUSED;
-            edit.history.add(new InstanceEntry.Paused(), facts.author());
+            edit.setStatus(InstanceStatus.PAUSED);
+            edit.history().add(new InstanceEntry.Paused(), facts.author());
         });
     }
 
     public static Decision<Boolean> resume(Facts facts, String id) {
         return fromStatus(facts, id, InstanceStatus.PAUSED, edit -> {
-            edit.status = InstanceStatus.ACTIVE;
-            edit.history.add(new InstanceEntry.Resumed(), facts.author());
-            edit.relyOnWholeInstance();
-            for (TaskRow task : facts.get(new Read.TasksOf(id))) {
-                if (task.state().status() == TaskStatus.PAUSED) {
-                    edit.unit.updateTask(new TaskUpdate(
-                            task.id(),
-                            task.content(),
-                            TaskState.of(TaskStatus.PENDING, task.state().dueAt())));
-                } else if (task.kind() == TaskKind.CALL) {
-                    Calls.advanceSoon(edit, task.id());
-                }
-            }
+            edit.setStatus(InstanceStatus.ACTIVE);
+            edit.history().add(new InstanceEntry.Resumed(), facts.author());
+
+            edit.visits().resumeAll();
         });
     }
 
@@ -94,8 +82,8 @@ public final class InstanceDecisions {
             return catchUp(facts, id);
         }
         InstanceEdit edit = new InstanceEdit(facts, row);
-        edit.status = InstanceStatus.CANCELLING;
-        edit.history.add(new InstanceEntry.Cancelled(reason), facts.author());
+        edit.setStatus(InstanceStatus.CANCELLING);
+        edit.history().add(new InstanceEntry.Cancelled(reason), facts.author());
         edit.addChore(row.flow(), new Chore.FinishCancelling(id));
         return new Decision.First<>(edit.build());
     }
@@ -106,7 +94,7 @@ public final class InstanceDecisions {
         if (row.isEmpty()) {
             return new Decision.Answer<>(false);
         }
-        Decision<Boolean> decision = InstanceEdit.change(facts, row.get(), edit -> new Decision.Answer<>(false));
+        Decision<Boolean> decision = UpToDate.change(facts, row.get(), edit -> new Decision.Answer<>(false));
         return decision instanceof Decision.First<Boolean> first ? new Decision.Commit<>(first.unit(), true) : decision;
     }
 
@@ -126,8 +114,8 @@ public final class InstanceDecisions {
 
     /** {@code from}, if given, is when it must be due now. */
     public static Decision<Boolean> moveTimer(Facts facts, String id, String timerId, @Nullable Long from, long dueAt) {
-        return InstanceEdit.change(facts, requireLive(require(facts, id)), edit -> {
-            for (OpenVisit open : edit.visits.all()) {
+        return UpToDate.change(facts, requireLive(require(facts, id)), edit -> {
+            for (OpenVisit open : edit.visits().all()) {
                 for (TimerState timer : open.visit.timers) {
                     if (!timer.spent() && timer.id(open.id).equals(timerId)) {
                         if (from != null && from != timer.dueAt()) {
@@ -135,13 +123,14 @@ public final class InstanceDecisions {
                                     + Times.text(timer.dueAt()));
                         }
                         open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
-                        edit.history.add(
-                                new StepEntry.TimerMoved(
-                                        open.visit.step,
-                                        timer.catchOrNull(),
-                                        Times.text(timer.dueAt()),
-                                        Times.text(dueAt)),
-                                facts.author());
+                        edit.history()
+                                .add(
+                                        new StepEntry.TimerMoved(
+                                                open.visit.step,
+                                                timer.catchOrNull(),
+                                                Times.text(timer.dueAt()),
+                                                Times.text(dueAt)),
+                                        facts.author());
                         return edit.commit(true);
                     }
                 }
@@ -161,36 +150,34 @@ public final class InstanceDecisions {
                         .isEmpty()) {
             return new Decision.Answer<>(false);
         }
-        return InstanceEdit.change(facts, row.get(), edit -> {
-            tryAgain(edit, edit.visits.take(task.orElseThrow()));
+        return UpToDate.change(facts, row.get(), edit -> {
+            tryAgain(edit, edit.visits().take(task.orElseThrow()));
             return edit.commit(true);
         });
     }
 
     private static void tryAgain(InstanceEdit edit, OpenVisit open) {
-        edit.incidents.resolve(open);
+        edit.incidents().resolve(open);
         if (open.kind == TaskKind.ENTRY) {
-            edit.walk.resume(open);
+            edit.walk().resume(open);
             return;
         }
         open.visit.failures = 0;
         open.visit.lastFailure = null;
-        open.become(Attempts.readyStatus(open.kind), edit.now);
+        open.become(Attempts.readyStatus(open.kind), edit.now());
         // The failure may have been its alarm's.
         open.alarmClaimed = open.storedAlarm != null;
         try {
-            if (edit.stepOf(open).action() instanceof Action.Attempted action) {
+            if (edit.stepOf(open).action() instanceof Attempting action) {
                 // The operator may have repaired the variables that it is made from.
                 Attempts.computeInput(edit, open.visit, action);
             }
         } catch (ExpressionException | SluiceException e) {
-            edit.incidents.open(open, e.getMessage());
+            edit.incidents().open(open, e.getMessage());
             return;
         }
-        edit.inbox.takeKept(open);
-        if (open.kind == TaskKind.CALL && !open.ended) {
-            Calls.advanceSoon(edit, open.id);
-        }
+        edit.inbox().takeKept(open);
+        edit.visits().resume(open);
     }
 
     static InstanceRow require(Facts facts, String id) {
@@ -203,7 +190,7 @@ public final class InstanceDecisions {
         if (row.head().status() != from) {
             return new Decision.Answer<>(false);
         }
-        return InstanceEdit.change(facts, row, edit -> {
+        return UpToDate.change(facts, row, edit -> {
             change.accept(edit);
             return edit.commit(true);
         });

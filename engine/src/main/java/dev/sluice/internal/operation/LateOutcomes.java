@@ -9,7 +9,7 @@ import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.history.StepEntry;
-import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
@@ -41,8 +41,8 @@ public final class LateOutcomes {
         }
         InstanceRow row = found.get();
         if (row.endedAt() == null) {
-            return InstanceEdit.change(facts, row, edit -> {
-                edit.history.add(entry);
+            return UpToDate.change(facts, row, edit -> {
+                edit.history().add(entry);
                 return new Decision.Commit<>(edit.build(), false);
             });
         }

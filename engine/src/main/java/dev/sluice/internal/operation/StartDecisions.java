@@ -124,31 +124,36 @@ public final class StartDecisions {
                         request.variables()));
         if (request.idWasChosen()) {
             DocumentKey claim = Names.instanceId(request.id());
-            edit.unit
+            edit.unit()
                     .guard(new Guard.DocumentRevision(claim, Document.ABSENT))
-                    .put(new Document(claim, claimRevision(edit.before), null, flow.key()));
+                    .put(new Document(claim, claimRevision(edit.before()), null, flow.key()));
         }
-        edit.history.add(
-                new InstanceEntry.Started(
-                        flow.version(),
-                        request.businessKey(),
-                        RawJson.of(request.variables()),
-                        trigger,
-                        request.parent() == null ? null : request.parent().instanceId()),
-                facts.author());
-        OpenVisit entry = edit.walk.goTo(definition.start(), Route.START);
+        edit.history()
+                .add(
+                        new InstanceEntry.Started(
+                                flow.version(),
+                                request.businessKey(),
+                                RawJson.of(request.variables()),
+                                trigger,
+                                request.parent() == null
+                                        ? null
+                                        : request.parent().instanceId()),
+                        facts.author());
+        OpenVisit entry = edit.walk().goTo(definition.start(), Route.START);
         if (failure != null) {
-            edit.incidents.open(entry, failure);
+            edit.incidents().open(entry, failure);
         }
         return edit;
     }
 
     /** Walks a new instance as far as it goes. It takes its unique business key unless it ends at once. */
     public static UnitOfWork firstUnit(InstanceEdit edit) {
-        edit.walk.run();
-        String businessKey = edit.before.businessKey();
-        if (businessKey != null && edit.definition().uniqueBusinessKey() && edit.visits.delta() > 0) {
-            edit.unit.putNext(Names.businessKey(edit.flow.key(), businessKey), Document.ABSENT, null, edit.id());
+        edit.walk().run();
+        String businessKey = edit.before().businessKey();
+        if (businessKey != null
+                && edit.definition().uniqueBusinessKey()
+                && edit.visits().delta() > 0) {
+            edit.unit().putNext(Names.businessKey(edit.flow().key(), businessKey), Document.ABSENT, null, edit.id());
         }
         return edit.build();
     }

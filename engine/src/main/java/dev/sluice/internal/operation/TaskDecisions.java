@@ -10,6 +10,7 @@ import dev.sluice.internal.instance.Joins;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitRows;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
@@ -34,10 +35,10 @@ public final class TaskDecisions {
     public static Decision<Optional<Assignment>> begin(Facts facts, TaskRow claimed) {
         return whileLeased(facts, claimed, Optional.empty(), (edit, task) -> {
             boolean attempted = task.kind().isLeasedForAttempts();
-            if (edit.status == InstanceStatus.PAUSED) {
+            if (edit.status() == InstanceStatus.PAUSED) {
                 return giveBack(edit, task, TaskStatus.PAUSED);
             }
-            if ((edit.flow.stopped() && !attempted)
+            if ((edit.flow().stopped() && !attempted)
                     || !task.content().queue().equals(claimed.content().queue())) {
                 return giveBack(edit, task, TaskStatus.PENDING);
             }
@@ -46,12 +47,12 @@ public final class TaskDecisions {
                 return new Decision.Answer<>(open.map(visit -> Attempts.assignment(edit, visit)));
             }
             switch (task.kind()) {
-                case ENTRY -> edit.walk.resume(open.get());
+                case ENTRY -> edit.walk().resume(open.get());
                 case JOIN -> Joins.release(edit, open.get());
                 default -> {
                     open.get().alarmClaimed = true;
                     if (open.get().visit.behind) {
-                        edit.inbox.takeKept(open.get());
+                        edit.inbox().takeKept(open.get());
                     }
                     if (!open.get().visit.behind) {
                         Timers.fireDue(edit, open.get());
@@ -65,7 +66,7 @@ public final class TaskDecisions {
     /** Records a handler's outcome. Gives false, and records nothing, if the lease is lost. */
     public static Decision<Boolean> settle(Facts facts, TaskRow claimed, Outcome outcome) {
         return whileLeased(facts, claimed, false, (edit, task) -> {
-            Attempts.settle(edit, edit.visits.take(task), outcome);
+            Attempts.settle(edit, edit.visits().take(task), outcome);
             return edit.commit(true);
         });
     }
@@ -76,12 +77,13 @@ public final class TaskDecisions {
             if (task.state().dueAt() > expiredBy) {
                 return new Decision.Answer<>(false);
             }
-            edit.unit.guard(new Guard.Task(
-                    task.id(),
-                    task.content().revision(),
-                    task.state().token(),
-                    task.state().dueAt()));
-            Attempts.settle(edit, edit.visits.take(task), new Outcome.LeaseExpired(pauseMillis));
+            edit.unit()
+                    .guard(new Guard.Task(
+                            task.id(),
+                            task.content().revision(),
+                            task.state().token(),
+                            task.state().dueAt()));
+            Attempts.settle(edit, edit.visits().take(task), new Outcome.LeaseExpired(pauseMillis));
             return edit.commit(true);
         });
     }
@@ -95,12 +97,13 @@ public final class TaskDecisions {
         }
         InstanceEdit edit = new InstanceEdit(facts, row.get());
         visitOf(edit, task.get()).ifPresent(open -> {
-            edit.incidents.open(open, message);
-            open.become(TaskStatus.FAILED, edit.now);
+            edit.incidents().open(open, message);
+            open.become(TaskStatus.FAILED, edit.now());
         });
         if (task.get().kind() == TaskKind.ALARM) {
-            edit.unit.updateTask(
-                    new TaskUpdate(claimed.id(), task.get().content(), TaskState.of(TaskStatus.FAILED, edit.now)));
+            edit.unit()
+                    .updateTask(new TaskUpdate(
+                            claimed.id(), task.get().content(), TaskState.of(TaskStatus.FAILED, edit.now())));
         }
         return new Decision.Commit<>(edit.build(), true);
     }
@@ -117,22 +120,24 @@ public final class TaskDecisions {
         if (task.isEmpty()) {
             return new Decision.Answer<>(ifLost);
         }
-        return InstanceEdit.change(facts, row.get(), edit -> decide.apply(edit, task.get()));
+        return UpToDate.change(facts, row.get(), edit -> decide.apply(edit, task.get()));
     }
 
     /** Empty if the task is an alarm whose visit has just ended, taking the alarm with it. */
     private static Optional<OpenVisit> visitOf(InstanceEdit edit, TaskRow task) {
         if (VisitRows.standsForVisit(task)) {
-            return Optional.of(edit.visits.take(task));
+            return Optional.of(edit.visits().take(task));
         }
-        edit.unit.guard(Guard.Task.of(task));
-        return edit.facts.get(new Read.Task(VisitRows.visitIdOf(task))).map(row -> edit.visits.take(row));
+        edit.unit().guard(Guard.Task.of(task));
+        return edit.facts()
+                .get(new Read.Task(VisitRows.visitIdOf(task)))
+                .map(row -> edit.visits().take(row));
     }
 
     private static <T> Decision<Optional<T>> giveBack(InstanceEdit edit, TaskRow task, TaskStatus status) {
-        edit.unit
+        edit.unit()
                 .guard(Guard.Task.of(task))
-                .updateTask(new TaskUpdate(task.id(), task.content(), TaskState.of(status, edit.now)));
+                .updateTask(new TaskUpdate(task.id(), task.content(), TaskState.of(status, edit.now())));
         return edit.commit(Optional.empty());
     }
 }

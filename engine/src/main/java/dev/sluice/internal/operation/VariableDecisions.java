@@ -5,9 +5,9 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
-import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
@@ -15,13 +15,13 @@ import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitParts;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** An operator's change to the variables of an instance. */
@@ -35,13 +35,13 @@ public final class VariableDecisions {
     private VariableDecisions() {}
 
     public static Decision<Boolean> change(Facts facts, String id, Request request) {
-        return InstanceEdit.change(facts, InstanceDecisions.requireLive(InstanceDecisions.require(facts, id)), edit -> {
+        return UpToDate.change(facts, InstanceDecisions.requireLive(InstanceDecisions.require(facts, id)), edit -> {
             if (!request.expected().isEmpty()) {
                 check(edit, request.expected());
             }
             edit.changeVariables(null, request.delta());
             if (request.recomputesWaits()) {
-                edit.visits.all().stream()
+                edit.visits().all().stream()
                         .filter(open -> open.kind != TaskKind.ENTRY)
                         .forEach(open -> recompute(edit, open));
             }
@@ -50,10 +50,9 @@ public final class VariableDecisions {
     }
 
     private static void check(InstanceEdit edit, VariableDelta expected) {
-        edit.relyOnWholeInstance();
-        Map<String, String> found = edit.variables.texts();
+
         expected.set().forEach((name, json) -> {
-            String actual = found.get(name);
+            String actual = edit.variables().text(name);
             if (actual == null
                     || !Json.read(json, JsonNode.class).equals(BY_VALUE, Json.read(actual, JsonNode.class))) {
                 throw Rejections.stale("The variable " + Rejections.quote(name) + " has been "
@@ -61,7 +60,7 @@ public final class VariableDecisions {
             }
         });
         for (String name : expected.unset()) {
-            if (found.containsKey(name)) {
+            if (edit.variables().text(name) != null) {
                 throw Rejections.stale("There already is a variable " + Rejections.quote(name));
             }
         }
@@ -70,10 +69,10 @@ public final class VariableDecisions {
     private static void recompute(InstanceEdit edit, OpenVisit open) {
         Visit visit = open.visit;
         Step step = edit.stepOf(open);
-        String inputBefore = VisitParts.inputOf(edit.facts, open);
+        String inputBefore = VisitParts.inputOf(edit.facts(), open);
         List<TimerState> timersBefore = List.copyOf(visit.timers);
         try {
-            if (step.action() instanceof Action.Attempted action) {
+            if (step.action() instanceof Attempting action) {
                 Attempts.computeInput(edit, visit, action);
             }
             Timers.recompute(edit, visit);
@@ -83,10 +82,10 @@ public final class VariableDecisions {
         }
         boolean hasNewKeys = !visit.subscriptions.equals(open.storedSubscriptions);
         if (hasNewKeys || !timersBefore.equals(visit.timers) || !Objects.equals(inputBefore, visit.input)) {
-            edit.history.add(new StepEntry.Recomputed(step.id()), edit.facts.author());
+            edit.history().add(new StepEntry.Recomputed(step.id()), edit.facts().author());
         }
         if (hasNewKeys) {
-            edit.inbox.takeKept(open);
+            edit.inbox().takeKept(open);
         }
     }
 }

@@ -59,29 +59,29 @@ public final class CatchUp {
             return new Effect(false, 0, 0, 0, null);
         }
         InstanceEdit edit = new InstanceEdit(facts, row);
-        edit.inbox.passOver(given);
+        edit.inbox().passOver(given);
         Effect effect = new CatchUp(edit).run();
         // No sooner, as a run that lacks a fact is begun again.
-        edit.inbox.addTakenTo(given);
+        edit.inbox().addTakenTo(given);
         return effect;
     }
 
     public Effect run() {
-        List<OpenVisit> visits = edit.visits.all();
+        List<OpenVisit> visits = edit.visits().all();
         List<List<TimerState>> timersBefore =
                 visits.stream().map(open -> List.copyOf(open.visit.timers)).toList();
-        List<FlowState.RolloutOrder> orders = edit.flow.rollouts();
-        while (edit.rollout < orders.size()) {
-            FlowState.RolloutOrder order = orders.get(edit.rollout++);
-            if (order.version() > edit.version) {
+        List<FlowState.RolloutOrder> orders = edit.flow().rollouts();
+        while (edit.rollout() < orders.size()) {
+            FlowState.RolloutOrder order = edit.passRollout();
+            if (order.version() > edit.version()) {
                 apply(order, visits);
             }
         }
 
-        if (edit.version != edit.before.head().version()) {
+        if (edit.version() != edit.before().head().version()) {
             visits.stream()
                     .filter(open -> !open.visit.subscriptions.equals(open.storedSubscriptions))
-                    .forEach(edit.inbox::takeKept);
+                    .forEach(edit.inbox()::takeKept);
         }
         for (int i = 0; i < visits.size(); i++) {
             // A kept event may just have ended the wait, and then its timers will never fire.
@@ -98,7 +98,7 @@ public final class CatchUp {
         if (order.migrate()) {
             blocked = new Migration(edit, order.version()).attempt(visits).orElse(null);
         }
-        if (edit.version != order.version()) {
+        if (edit.version() != order.version()) {
             visits.forEach(open -> open.visit.timers.replaceAll(timer -> retimed(open.visit, timer)));
         }
     }
@@ -123,10 +123,11 @@ public final class CatchUp {
             if (timer.spent() || (old != null && old.dueAt() == timer.dueAt())) {
                 continue;
             }
-            boolean isDue = timer.dueAt() <= edit.now;
+            boolean isDue = timer.dueAt() <= edit.now();
             if (old != null) {
-                edit.history.add(new StepEntry.TimerRetimed(
-                        visit.step, timer.catchOrNull(), Times.text(old.dueAt()), Times.text(timer.dueAt())));
+                edit.history()
+                        .add(new StepEntry.TimerRetimed(
+                                visit.step, timer.catchOrNull(), Times.text(old.dueAt()), Times.text(timer.dueAt())));
             }
             // A new timer that fires at once has moved earlier from never, and whoever publishes must be told.
             if (old == null ? isDue : timer.dueAt() < old.dueAt()) {
@@ -140,13 +141,14 @@ public final class CatchUp {
 
     private void recordProgress() {
         if (affected) {
-            edit.unit.count(Counters.rolledOut(edit.rollout), 1);
+            edit.unit().count(Counters.rolledOut(edit.rollout()), 1);
         }
         if (blocked != null) {
-            DocumentKey key = Names.within(Names.blocked(edit.flow.key(), edit.rollout), Names.digest(edit.id()));
-            edit.unit
-                    .count(Counters.blocked(edit.rollout), 1)
-                    .put(new Document(key, 1, null, Json.write(new BlockedInstance(edit.id(), edit.version, blocked))));
+            DocumentKey key = Names.within(Names.blocked(edit.flow().key(), edit.rollout()), Names.digest(edit.id()));
+            edit.unit()
+                    .count(Counters.blocked(edit.rollout()), 1)
+                    .put(new Document(
+                            key, 1, null, Json.write(new BlockedInstance(edit.id(), edit.version(), blocked))));
         }
     }
 }

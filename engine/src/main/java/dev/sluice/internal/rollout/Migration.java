@@ -9,11 +9,13 @@ import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.Timers;
+import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
@@ -30,10 +32,10 @@ final class Migration {
 
     Migration(InstanceEdit edit, int toVersion) {
         this.edit = edit;
-        this.fromVersion = edit.version;
+        this.fromVersion = edit.version();
         this.toVersion = toVersion;
         this.from = edit.definition();
-        this.to = edit.facts.definition(edit.flow.key(), toVersion);
+        this.to = edit.facts().definition(edit.flow().key(), toVersion);
     }
 
     /** Gives the reason if it cannot move. */
@@ -43,20 +45,20 @@ final class Migration {
         if (obstacle.isPresent()) {
             return obstacle;
         }
-        edit.version = toVersion;
+        edit.setVersion(toVersion);
         List<Visit> moved = new ArrayList<>();
         for (OpenVisit open : visits) {
             try {
                 moved.add(moved(open));
             } catch (ExpressionException | SluiceException e) {
-                edit.version = fromVersion;
+                edit.setVersion(fromVersion);
                 return Optional.of(Rejections.brief("At step " + open.visit.step + ", " + e.getMessage()));
             }
         }
         for (int i = 0; i < visits.size(); i++) {
             visits.get(i).visit = moved.get(i);
         }
-        edit.history.add(new InstanceEntry.Migrated(fromVersion, toVersion));
+        edit.history().add(new InstanceEntry.Migrated(fromVersion, toVersion));
         return Optional.empty();
     }
 
@@ -66,23 +68,15 @@ final class Migration {
         if (successor == null) {
             return Optional.of("Step " + id + " is not in version " + toVersion);
         }
-        Action old = from.step(id).action();
-        if (old.getClass() != successor.action().getClass()) {
-            return Optional.of("Step " + id + " was of type " + old.type() + " and is now of type "
-                    + successor.action().type());
+        Step old = from.step(id);
+        if (!old.type().equals(successor.type())) {
+            return Optional.of("Step " + id + " was of type " + old.type() + " and is now of type " + successor.type());
         }
-        if (open.kind != TaskKind.ENTRY
-                && successor.action() instanceof Action.Attempted action
-                && Attempts.kindOf(action) != open.kind) {
-            return Optional.of("Step " + id + " has changed between waiting for a worker and for a person");
-        }
-        if (open.visit.call != null
-                && successor.action() instanceof Action.Call call
-                && open.visit.call.forEach != (call.forEach() != null)) {
-            return Optional.of("Step " + id + " has changed between one child and forEach");
-        }
-        if (missesEarlierResults(open.visit, old, successor.action())) {
-            return Optional.of("Step " + id + " has a result that did not collect what has already come in");
+        if (open.kind != TaskKind.ENTRY && old.action() instanceof Waiting wait) {
+            Optional<String> own = wait.obstacleToMigration(open.visit, (Waiting) successor.action());
+            if (own.isPresent()) {
+                return Optional.of("Step " + id + " " + own.get());
+            }
         }
         if (open.visit.fork != null && !keepsBranches(open.visit.fork, successor.id())) {
             return Optional.of(
@@ -91,20 +85,6 @@ final class Migration {
         return staysInItsFork(open, successor)
                 ? Optional.empty()
                 : Optional.of("Step " + id + " leads to a join whose fork this instance has not passed");
-    }
-
-    /** A result is gathered child by child or key by key, and what came before it was asked for is not to be had. */
-    private static boolean missesEarlierResults(Visit visit, Action old, Action next) {
-        if (old instanceof Action.Call before && next instanceof Action.Call after) {
-            return visit.call != null && visit.call.done > 0 && before.result() == null && after.result() != null;
-        }
-        return old instanceof Action.Receive before
-                && next instanceof Action.Receive after
-                && visit.received > 0
-                && !after.any()
-                && after.event().result() != null
-                && !after.event().result().equals(before.event().result())
-                && Subscriptions.sourceOf(before.event()).equals(Subscriptions.sourceOf(after.event()));
     }
 
     private boolean keepsBranches(String forkId, String newJoin) {
@@ -119,7 +99,7 @@ final class Migration {
         boolean arriving = open.kind == TaskKind.ENTRY && successor.action() instanceof Action.Join;
         Optional<String> ahead =
                 arriving ? Optional.of(successor.id()) : FlowGraph.of(to).joinAhead(successor.id());
-        OpenVisit join = edit.visits.atHand(open.visit.route.joinId());
+        OpenVisit join = edit.visits().atHand(open.visit.route.joinId());
         return ahead.isEmpty() || (join != null && renamed(join.visit.step).equals(ahead.get()));
     }
 
@@ -134,8 +114,8 @@ final class Migration {
         }
         Timers.arm(edit, visit, step);
         Subscriptions.arm(edit, visit, step);
-        if (step.action() instanceof Action.Attempted action
-                && !Attempts.inputSource(action).equals(Attempts.inputSource((Action.Attempted) old))) {
+        if (step.action() instanceof Attempting action
+                && !action.workSource().equals(((Attempting) old).workSource())) {
             Attempts.computeInput(edit, visit, action);
         }
         return visit;
@@ -146,6 +126,6 @@ final class Migration {
     }
 
     private Optional<Step> successorOf(String stepId) {
-        return Renames.successor(edit.facts, from, stepId, toVersion);
+        return Renames.successor(edit.facts(), from, stepId, toVersion);
     }
 }

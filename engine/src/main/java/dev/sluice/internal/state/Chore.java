@@ -1,9 +1,9 @@
 package dev.sluice.internal.state;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.step.call.CallProgress;
 import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.task.TaskContent;
 import dev.sluice.internal.store.task.TaskKind;
@@ -15,38 +15,52 @@ import org.jspecify.annotations.Nullable;
 
 /** Work that takes more than one unit, or more than one instance: the body of a {@code CHORE} task. Safe to repeat. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "chore")
-@JsonSubTypes({
-    @JsonSubTypes.Type(name = "deliver", value = Chore.Deliver.class),
-    @JsonSubTypes.Type(name = "cancel", value = Chore.FinishCancelling.class),
-    @JsonSubTypes.Type(name = "call", value = Chore.AdvanceCall.class),
-    @JsonSubTypes.Type(name = "cancel-children", value = Chore.CancelChildren.class),
-    @JsonSubTypes.Type(name = "rollout", value = Chore.RollOut.class),
-    @JsonSubTypes.Type(name = "cron", value = Chore.CronTick.class)
-})
-public sealed interface Chore {
+public interface Chore {
     /** The events that one commit emitted, in order. */
+    @JsonTypeName("deliver")
     record Deliver(List<SentEvent> events) implements Chore {}
 
+    @JsonTypeName("cancel")
     record FinishCancelling(String instanceId) implements Chore {}
 
     /** {@code news} is the document of an ended child, if that is the cause. */
+    @JsonTypeName("call")
     record AdvanceCall(
-            String instanceId, String callId, @Nullable String news) implements Chore {}
+            String instanceId, String callId, @Nullable String news) implements Chore {
+        @Override
+        public boolean waitsOutStop() {
+            return true;
+        }
+    }
 
-    /** Cancels the children from index {@code from} on. */
-    record CancelChildren(String callId, CallProgress call, int from) implements Chore {}
-
+    @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}
 
-    record CronTick(String trigger, long tick) implements Chore {}
+    @JsonTypeName("cron")
+    record CronTick(String trigger, long tick) implements Chore {
+        @Override
+        public boolean waitsOutStop() {
+            return true;
+        }
+    }
 
-    static Chore of(TaskRow row) {
-        return Json.read(row.content().body(), Chore.class);
+    /** Enough of a chore to tell its kind. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Named(String chore) {}
+
+    /** The {@link JsonTypeName} of the row's chore. */
+    static String nameOf(TaskRow row) {
+        return Json.read(row.content().body(), Named.class).chore();
+    }
+
+    /** Whether it is left undone while its flow is stopped. */
+    default boolean waitsOutStop() {
+        return false;
     }
 
     default TaskContent content(String flow) {
-        boolean heldByStop = this instanceof AdvanceCall || this instanceof CronTick;
-        QueueName queue = QueueName.of(flow, heldByStop ? QueueName.Taker.ENGINE : QueueName.Taker.SYSTEM);
+
+        QueueName queue = QueueName.of(flow, waitsOutStop() ? QueueName.Taker.ENGINE : QueueName.Taker.SYSTEM);
         // A chore is only ever written by the holder of its lease or by ending that lease, so its revision can stay.
         return new TaskContent(1, queue.text(), null, null, null, Json.write(this));
     }

@@ -93,16 +93,8 @@ public final class Names {
         return Shelf.VISIT_PARTS.key(taskId + "/keys");
     }
 
-    public static DocumentKey callItems(String callId, int chunk) {
-        return within(call(callId), "items/" + chunk);
-    }
-
     public static DocumentKey endedChildren(String callId) {
         return within(call(callId), "ended/");
-    }
-
-    public static DocumentKey callResults(String callId) {
-        return within(call(callId), "results/");
     }
 
     /** The outbox stream of a flow's own events. */

@@ -1,16 +1,22 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.step.call.CallProgress;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.row.IncidentRow;
 import dev.sluice.internal.store.task.TaskRow;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +61,8 @@ public final class Visit {
     /** Of a join: the fork that opened it. */
     public @Nullable String fork;
 
-    public @Nullable CallProgress call;
+    /** The step's own state, under the name of its type: a tree until it is asked for. */
+    private @Nullable Map<String, Object> own;
 
     @JsonCreator
     public Visit(
@@ -69,6 +76,42 @@ public final class Visit {
 
     public static Visit of(TaskRow row) {
         return Json.read(row.content().body(), Visit.class);
+    }
+
+    public boolean hasState() {
+        return own != null;
+    }
+
+    /** What the type of step keeps for itself. Changes to it are stored. */
+    public <S> @Nullable S state(Class<S> type) {
+        if (own == null) {
+            return null;
+        }
+        own.replaceAll((name, state) -> state instanceof JsonNode tree ? Json.read(tree.toString(), type) : state);
+        return type.cast(own.values().iterator().next());
+    }
+
+    public void keepState(String stepType, Object state) {
+        own = new HashMap<>(Map.of(stepType, state));
+    }
+
+    /** Throws {@link NotUnderstood} if it has any field but those here and that type's state. */
+    public void requireOnlyStateOf(String stepType) {
+        if (own != null && !own.keySet().equals(Set.of(stepType))) {
+            throw new NotUnderstood("a visit of type " + stepType + " has the fields " + own.keySet());
+        }
+    }
+
+    @JsonAnySetter
+    void readOwn(String name, JsonNode state) {
+        own = own == null ? new HashMap<>() : own;
+        own.put(name, state);
+    }
+
+    @JsonAnyGetter
+    @Nullable
+    Map<String, Object> writeOwn() {
+        return own;
     }
 
     public Visit copy() {

@@ -8,19 +8,16 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.flow.Timing;
-import dev.sluice.internal.http.Outcomes;
+import dev.sluice.internal.state.EndedChild;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the catches of a step that can never fire. */
 final class DeadCatches {
-    private static final Pattern STATUS = Pattern.compile("http-([45]\\d\\d)");
 
     private DeadCatches() {}
 
@@ -59,18 +56,11 @@ final class DeadCatches {
         if (code.equals(Catch.ErrorCode.ANY)) {
             return null;
         }
-        if (step.action() instanceof Action.Http) {
-            Matcher status = STATUS.matcher(code);
-            if (!status.matches()) {
-                return "an http step raises only errors such as http-404, for the statuses 400 to 499";
-            }
-            return Outcomes.isRetried(Integer.parseInt(status.group(1)))
-                    ? "the status " + status.group(1)
-                            + " is retried, and raises no error; a catch with \"failed: true\" takes over when the attempts are spent"
-                    : null;
+
+        if (child == null) {
+            return step.action().whyNeverRaised(code);
         }
-        boolean isRaised = child == null
-                || code.equals("cancelled")
+        boolean isRaised = code.equals(EndedChild.CANCELLED)
                 || child.steps().values().stream()
                         .anyMatch(each -> each.action() instanceof Action.End end && code.equals(end.error()));
         return isRaised ? null : "the flow that is called has no end with the error " + Wording.quote(code);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.expression.feel.syntax.Analysis;
 import dev.sluice.internal.expression.feel.syntax.Syntax;
-import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
@@ -57,20 +56,8 @@ final class UnsetVariables {
     }
 
     private static Stream<String> setBy(Step step) {
-        Stream<String> byAction = switch (step.action()) {
-            case Action.Set set -> set.set().keySet().stream();
-            case Action.Attempted attempted -> Stream.ofNullable(attempted.result());
-            case Action.Receive receive -> Stream.ofNullable(receive.event().result());
-            case Action.Call call ->
-                Stream.concat(
-                        Stream.ofNullable(call.result()),
-                        call.forEach() == null
-                                ? Stream.empty()
-                                : Stream.of(call.itemName(), call.itemName() + "Index"));
-            default -> Stream.empty();
-        };
         return Stream.concat(
-                byAction,
+                step.action().variablesSet(),
                 step.catches().stream()
                         .flatMap(each -> Stream.ofNullable(each.cause().result())));
     }

@@ -7,6 +7,7 @@ import dev.sluice.internal.expression.feel.syntax.Analysis;
 import dev.sluice.internal.expression.feel.syntax.Syntax;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Needs;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.http.AllowList;
@@ -59,18 +60,31 @@ public final class Warnings {
 
     private void check(Step step) {
         String at = "/steps/" + step.id();
-        FlowDefinition child = null;
-        switch (step.action()) {
-            case Action.Task task -> checkHandler(at + "/handler", task.handler());
-            case Action.Http http -> checkRequest(at, http);
-            case Action.Call call -> {
-                child = current(call.flow()).orElse(null);
-                if (child == null) {
-                    add(at + "/flow", "There is no flow " + Wording.quote(call.flow()) + " yet");
+        step.action().tellNeeds(new Needs() {
+            @Override
+            public void handler(String field, String name) {
+                checkHandler(at + field, name);
+            }
+
+            @Override
+            public void flow(String field, String key) {
+                if (current(key).isEmpty()) {
+                    add(at + field, "There is no flow " + Wording.quote(key) + " yet");
                 }
             }
-            default -> {}
-        }
+
+            @Override
+            public void secret(String field, String name) {
+                checkSecret(at + field, name);
+            }
+
+            @Override
+            public void url(String field, Value url) {
+                checkUrl(at + field, url);
+            }
+        });
+        FlowDefinition child =
+                step.action() instanceof Action.Call call ? current(call.flow()).orElse(null) : null;
         DeadCatches.find(step, child, (id, message) -> add(at + "/catch/" + id, message));
     }
 
@@ -90,17 +104,6 @@ public final class Warnings {
                         key,
                         unseen ->
                                 node.catalog.refresh(key).map(state -> node.catalog.definition(key, state.version())));
-    }
-
-    private void checkRequest(String at, Action.Http http) {
-        checkUrl(at + "/url", http.url());
-        http.secretHeaders()
-                .forEach((header, secret) ->
-                        checkSecret(at + "/headers/" + header.replace("~", "~0") + "/secret", secret));
-        if (http.oauth() != null) {
-            checkUrl(at + "/oauth/tokenUrl", http.oauth().tokenUrl());
-            checkSecret(at + "/oauth/clientSecret/secret", http.oauth().clientSecret());
-        }
     }
 
     private void checkSecret(String path, String name) {

@@ -8,13 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.internal.expression.CronSchedule;
 import dev.sluice.internal.expression.Values;
-import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.step.call.CallStep;
+import dev.sluice.internal.step.http.HttpStep;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Map;
@@ -86,7 +87,7 @@ class StepRulesTest {
                 steps("""
                 a: {type: http, url: = u, body: 1, headers: {A: b, C: {secret: S}}, next: अनुमोदन};
                 अनुमोदन: {type: call, flow: c, next: z, catch: {y: {event: e, next: z}, x: {every: 1h, interrupt: false, next: z}}}""") + "triggers: {t: {cron: 0 9 * * *}, s: {event: e, whenStopped: dead-letter}}", "f");
-        Action.Http http = (Action.Http) flow.step("a").action();
+        HttpStep http = (HttpStep) flow.step("a").action();
         assertThat(http.method().text()).isEqualTo("POST");
         assertThat(http.headers()).containsOnlyKeys("A");
         assertThat(http.secretHeaders()).isEqualTo(Map.of("C", "S"));
@@ -98,7 +99,7 @@ class StepRulesTest {
                         retry -> retry.maxDelay().text())
                 .containsExactly(3, "10s", BigDecimal.TWO, "1h");
         assertThat(flow.step("अनुमोदन").action())
-                .isEqualTo(new Action.Call("c", null, null, null, null, null, "item", 100, "z"));
+                .isEqualTo(new CallStep("c", null, null, null, null, null, "item", 100, "z"));
         assertThat(flow.step("अनुमोदन").catches())
                 .containsExactly(
                         new Catch("x", new Timing(null, null, Values.of(TextNode.valueOf("1h")), null), false, "z"),

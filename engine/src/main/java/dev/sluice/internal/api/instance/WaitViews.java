@@ -14,6 +14,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskStatus;
 import java.time.Instant;
@@ -43,7 +44,8 @@ final class WaitViews {
             // A join is stored from the moment of its fork, but no path stands there until one has arrived.
             if (step != null && (task.branches() == null || task.branches().anyArrived())) {
                 Visit visit = withAllKeys(task);
-                Wait.Children children = visit.call == null ? null : childrenOf(task, visit.call, justStarted);
+                Wait.Children children =
+                        task.kind() == TaskKind.CALL ? childrenOf(task, progressOf(visit), justStarted) : null;
                 String reason = holdOn(instance, justStarted) + reasonAt(task, visit) + troubleOf(children);
                 waits.add(new Wait(
                         step,
@@ -71,7 +73,7 @@ final class WaitViews {
                 .definition(instance.flow(), instance.head().version())
                 .steps()
                 .get(stepId);
-        return step == null ? "unknown" : step.action().type();
+        return step == null ? "unknown" : step.type();
     }
 
     private String holdOn(InstanceRow instance, boolean justStarted) {
@@ -130,7 +132,7 @@ final class WaitViews {
             case JOIN ->
                 "Waiting for "
                         + Objects.requireNonNull(task.branches()).pending().size() + " more of its branches.";
-            case CALL -> callReason(Objects.requireNonNull(visit.call));
+            case CALL -> callReason(progressOf(visit));
             case ENTRY, ALARM, CHORE, SUBSCRIPTION -> "Waiting for its turn.";
         };
     }
@@ -155,6 +157,10 @@ final class WaitViews {
             handlersOfAllNodes = node.janitor.handlersOfRunningNodes();
         }
         return handlersOfAllNodes.contains(handler);
+    }
+
+    private static CallProgress progressOf(Visit visit) {
+        return Objects.requireNonNull(visit.state(CallProgress.class));
     }
 
     private static String callReason(CallProgress call) {

@@ -197,4 +197,12 @@ public final class Fields {
     public static List<Place> inIdOrder(Place map) {
         return map.fields().stream().sorted(Comparator.comparing(Place::name)).toList();
     }
+
+    public String next(Place step) {
+        return reference(step.at("next"));
+    }
+
+    public @Nullable String result(Place step) {
+        return optionalName(step.at("result"));
+    }
 }

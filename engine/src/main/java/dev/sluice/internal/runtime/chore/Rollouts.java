@@ -16,6 +16,7 @@ import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.step.ChoreContext;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
@@ -87,11 +88,11 @@ public final class Rollouts {
     }
 
     /** Does some batches. Gives false if the chore's lease was lost. */
-    boolean advance(TaskRow task, Chore.RollOut chore) {
+    boolean advance(ChoreContext run, Chore.RollOut chore) {
+        TaskRow task = run.task();
         if (node.catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
             // The later rollout takes every instance through this one as well.
-            return node.decider.decide(
-                    Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> {}));
+            return run.finish();
         }
         if (chore.after() == null) {
             node.store.awaitEarlierGenerations();
@@ -100,12 +101,10 @@ public final class Rollouts {
         sweep.run();
         Chore rest = new Chore.RollOut(chore.rollout(), sweep.after);
         if (sweep.hasMore || clearEarlierLists(task.flow(), chore.rollout())) {
-            return node.decider.decide(
-                    Request.about(task, null), facts -> ChoreDecisions.continueLater(facts, task, rest, facts.now()));
+            return run.continueWith(rest);
         }
         Document done = new Document(Names.rolloutDone(task.flow(), chore.rollout()), 1, null, "");
-        return node.decider.decide(
-                Request.about(task, null), facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
+        return run.conclude(facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
     }
 
     /**

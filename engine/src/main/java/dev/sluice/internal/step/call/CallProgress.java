@@ -2,7 +2,11 @@ package dev.sluice.internal.step.call;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sluice.internal.instance.StepContext;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.store.row.DocumentKey;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,19 @@ public final class CallProgress {
         this.forEach = forEach;
         this.total = total;
         this.parallelism = parallelism;
+    }
+
+    static CallProgress of(StepContext step) {
+        return Objects.requireNonNull(step.state(CallProgress.class));
+    }
+
+    static DocumentKey items(String callId, int chunk) {
+        return Names.within(Names.call(callId), "items/" + chunk);
+    }
+
+    /** Under it, the outputs that each round has collected. */
+    static DocumentKey results(String callId) {
+        return Names.within(Names.call(callId), "results/");
     }
 
     /** No child at or past this index can exist, even one whose start has not been recorded yet. */

@@ -3,19 +3,13 @@ package dev.sluice.internal.step.call;
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Bounds;
-import dev.sluice.internal.decision.Outcome;
-import dev.sluice.internal.decision.Variables;
 import dev.sluice.internal.expression.ExpressionException;
-import dev.sluice.internal.flow.Action;
-import dev.sluice.internal.instance.Attempts;
-import dev.sluice.internal.instance.InstanceEdit;
-import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.instance.InstanceRow;
-import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
@@ -23,8 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,23 +24,21 @@ import org.jspecify.annotations.Nullable;
 final class CallResults {
     private static final int PAGE = 10_000;
 
-    private final InstanceEdit edit;
-    private final OpenVisit open;
+    private final StepContext step;
     private final CallProgress call;
-    private final Action.Call action;
+    private final CallStep action;
     /** This round's, as JSON text by index. */
     private final Map<String, String> outputs = new HashMap<>();
 
-    CallResults(InstanceEdit edit, OpenVisit open) {
-        this.edit = edit;
-        this.open = open;
-        this.call = Objects.requireNonNull(open.visit.call);
-        this.action = (Action.Call) edit.stepOf(open).action();
+    CallResults(StepContext step) {
+        this.step = step;
+        this.call = CallProgress.of(step);
+        this.action = step.action(CallStep.class);
     }
 
     /** Gives whether more may have ended than one round takes. */
     boolean collect() {
-        List<Document> news = edit.facts.get(new Read.Scan(Names.endedChildren(open.id), null, CallProgress.BATCH));
+        List<Document> news = step.read(new Read.Scan(Names.endedChildren(step.visitId()), null, CallProgress.BATCH));
         int doneBefore = call.done;
         boolean isCut = false;
         try {
@@ -62,15 +52,19 @@ final class CallResults {
                     break;
                 }
             }
-            if (call.done == call.total && !open.ended) {
+            if (call.done == call.total && !step.hasEnded()) {
                 finish();
             }
         } catch (ExpressionException | SluiceException e) {
-            edit.incidents.open(open, e.getMessage());
+            step.openIncident(e.getMessage());
         }
-        if (!open.ended && !outputs.isEmpty()) {
-            edit.unit.put(
-                    new Document(Names.within(Names.callResults(open.id), edit.newId()), 1, null, Json.write(outputs)));
+        if (!step.hasEnded() && !outputs.isEmpty()) {
+            step.unit()
+                    .put(new Document(
+                            Names.within(CallProgress.results(step.visitId()), step.newId()),
+                            1,
+                            null,
+                            Json.write(outputs)));
         }
         // What this round could not take, another cannot either: of a paused parent, it would go round for ever.
         return (isCut || Batch.isFull(news, CallProgress.BATCH)) && call.done > doneBefore;
@@ -89,21 +83,17 @@ final class CallResults {
                 .filter(this::canTake)
                 .map(EndedChild::instanceId)
                 .toList();
-        return action.result() == null || ids.isEmpty() ? List.of() : edit.facts.get(new Read.FinishedInstances(ids));
+        return action.result() == null || ids.isEmpty() ? List.of() : step.read(new Read.FinishedInstances(ids));
     }
 
     /** Gives whether the child completed. */
     private boolean take(Document news, EndedChild child, @Nullable InstanceRow row) throws ExpressionException {
         boolean deleted = action.result() != null && row == null;
-        String error = deleted && child.error() == null ? Calls.CANCELLED : child.error();
+        String error = deleted && child.error() == null ? EndedChild.CANCELLED : child.error();
         if (error != null) {
-            edit.unit.consume(news);
-            Attempts.raise(
-                    edit,
-                    open,
-                    new Outcome.Raised(
-                            error, "the child " + child.instanceId() + " ended with it", VariableDelta.NONE));
-            if (!open.ended) {
+            step.unit().consume(news);
+            step.raise(error, "the child " + child.instanceId() + " ended with it");
+            if (!step.hasEnded()) {
                 call.failed = child.index();
                 call.reruns.merge(child.index(), 1, Integer::sum);
             }
@@ -111,45 +101,45 @@ final class CallResults {
         }
         if (row != null) {
             String output = outputOf(row);
-            edit.bounds.atMost(
-                    Limits.Name.VARIABLE_BYTES,
-                    call.resultBytes + Bounds.bytes(output),
-                    "bytes or more in the call's result");
+            step.bounds()
+                    .atMost(
+                            Limits.Name.VARIABLE_BYTES,
+                            call.resultBytes + Bounds.bytes(output),
+                            "bytes or more in the call's result");
             call.resultBytes += Bounds.bytes(output) + 1;
             outputs.put(Integer.toString(child.index()), output);
         }
-        edit.unit.consume(news);
+        step.unit().consume(news);
         call.done++;
         return true;
     }
 
     private String outputOf(InstanceRow child) throws ExpressionException {
         if (action.output() == null) {
-            return edit.bounds.within(Limits.Name.VARIABLE_BYTES, "call's result", Unparsed.values(child.variables()));
+            return step.bounds()
+                    .within(Limits.Name.VARIABLE_BYTES, "call's result", Unparsed.values(child.variables()));
         }
-        return Json.write(action.output()
-                .evaluate(new Variables(child.variables(), child.businessKey(), edit.bounds)
-                        .scope(edit.now, edit.definition().zone())));
+        return Json.write(action.output().evaluate(step.scopeOf(child)));
     }
 
     private void finish() {
-        if (action.result() != null) {
-            Map<String, @Nullable Object> all = new HashMap<>(outputs);
-            List<Document> page = List.of();
-            do {
-                page = edit.facts.get(new Read.Scan(
-                        Names.callResults(open.id),
-                        page.isEmpty() ? null : page.getLast().id(),
-                        PAGE));
-                page.forEach(round -> all.putAll(Json.parseObject(round.body())));
-            } while (Batch.isFull(page, PAGE));
-            List<@Nullable Object> inOrder = new ArrayList<>();
-            for (int index = 0; index < call.total; index++) {
-                inOrder.add(Unparsed.value(String.valueOf(all.get(Integer.toString(index)))));
-            }
-            String result = edit.bounds.variable(action.result(), call.forEach ? inOrder : inOrder.getFirst());
-            edit.changeVariables(open.visit.step, new VariableDelta(Map.of(action.result(), result), Set.of()));
+        step.finishWith(action.result() == null ? null : gathered(action.result()));
+    }
+
+    private String gathered(String variable) {
+        Map<String, @Nullable Object> all = new HashMap<>(outputs);
+        List<Document> page = List.of();
+        do {
+            page = step.read(new Read.Scan(
+                    CallProgress.results(step.visitId()),
+                    page.isEmpty() ? null : page.getLast().id(),
+                    PAGE));
+            page.forEach(round -> all.putAll(Json.parseObject(round.body())));
+        } while (Batch.isFull(page, PAGE));
+        List<@Nullable Object> inOrder = new ArrayList<>();
+        for (int index = 0; index < call.total; index++) {
+            inOrder.add(Unparsed.value(String.valueOf(all.get(Integer.toString(index)))));
         }
-        edit.walk.finish(open);
+        return step.bounds().variable(variable, call.forEach ? inOrder : inOrder.getFirst());
     }
 }

@@ -5,7 +5,6 @@ import dev.sluice.internal.expression.UrlParts;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.expression.Values;
 import dev.sluice.internal.expression.Wording;
-import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
 import java.net.URI;
@@ -21,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the request of an {@code http} step. */
-public final class HttpReader {
+final class HttpReader {
     private static final List<String> METHODS = List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]++");
     private static final Set<String> CLIENT_HEADERS =
@@ -30,12 +29,12 @@ public final class HttpReader {
     private final Fields fields;
     private final Place step;
 
-    public HttpReader(Fields fields, Place step) {
+    HttpReader(Fields fields, Place step) {
         this.fields = fields;
         this.step = step;
     }
 
-    public Value method() {
+    Value method() {
         Place place = step.at("method");
         if (Values.isExpression(place.node())) {
             return fields.required(place);
@@ -50,7 +49,7 @@ public final class HttpReader {
         return Values.of(TextNode.valueOf(method));
     }
 
-    public Value url(Place place) {
+    Value url(Place place) {
         String url = place.text();
         if (url != null && !Values.isExpression(place.node())) {
             try {
@@ -68,7 +67,7 @@ public final class HttpReader {
     }
 
     @Nullable
-    public Value path() {
+    Value path() {
         Place place = step.at("path");
         return place.node().isArray()
                 ? fields.checked(place, true, UrlParts::path)
@@ -76,14 +75,14 @@ public final class HttpReader {
     }
 
     @Nullable
-    public Value parameters(Place place) {
+    Value parameters(Place place) {
         return place.node().isObject()
                 ? fields.checked(place, true, UrlParts::query)
                 : fields.notText(place, "a map of parameters");
     }
 
     @Nullable
-    public List<String> answerHeaders() {
+    List<String> answerHeaders() {
         List<Place> names = step.at("answerHeaders").items();
         names.stream()
                 .filter(name -> name.text() != null
@@ -97,7 +96,7 @@ public final class HttpReader {
                 : null;
     }
 
-    public Action.@Nullable OAuth oauth() {
+    HttpStep.@Nullable OAuth oauth() {
         Place oauth = step.at("oauth");
         if (!oauth.exists()) {
             return null;
@@ -105,7 +104,7 @@ public final class HttpReader {
         step.at("headers").fields().stream()
                 .filter(header -> header.name().equalsIgnoreCase("Authorization"))
                 .forEach(header -> header.refuse("The header " + header.name() + " is set by \"oauth\""));
-        return new Action.OAuth(
+        return new HttpStep.OAuth(
                 url(oauth.at("tokenUrl")),
                 fields.required(oauth.at("clientId")),
                 fields.requiredName(oauth.at("clientSecret").at("secret")),
@@ -114,7 +113,7 @@ public final class HttpReader {
                 oauth.at("credentialsIn").textOr("").equals("body"));
     }
 
-    public Map<String, Value> headers() {
+    Map<String, Value> headers() {
         Map<String, Value> headers = new LinkedHashMap<>();
         Set<String> seen = new HashSet<>();
         for (Place header : step.at("headers").fields()) {
@@ -137,7 +136,7 @@ public final class HttpReader {
         return Collections.unmodifiableMap(headers);
     }
 
-    public Map<String, String> secretHeaders() {
+    Map<String, String> secretHeaders() {
         Map<String, String> secrets = new LinkedHashMap<>();
         step.at("headers").fields().stream()
                 .filter(header -> header.node().isObject())

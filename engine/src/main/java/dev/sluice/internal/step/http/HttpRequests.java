@@ -7,20 +7,18 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.expression.UrlParts;
 import dev.sluice.internal.expression.Value;
-import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.HttpRequestSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Evaluates what an {@code http} step is to send. */
 public final class HttpRequests {
     private HttpRequests() {}
 
-    public static HttpRequestSpec of(Action.Http http, Scope scope, Bounds bounds) throws ExpressionException {
+    static HttpRequestSpec of(HttpStep http, Scope scope, Bounds bounds) throws ExpressionException {
         String url = UrlParts.join(
                 Evaluate.text(http.url(), scope),
                 http.path() == null ? "" : UrlParts.path(http.path(), scope),
@@ -36,10 +34,10 @@ public final class HttpRequests {
     }
 
     /** What {@link #of} evaluates. Two steps with equal sources make equal requests. */
-    public static List<Object> source(Action.Http http) {
-        Action.OAuth oauth = http.oauth();
+    static List<Object> source(HttpStep http) {
+        HttpStep.OAuth oauth = http.oauth();
         return List.of(
-                texts(http.method(), http.url(), http.path(), http.query(), http.body(), http.timeLimit()),
+                Attempting.textsOf(http.method(), http.url(), http.path(), http.query(), http.body(), http.timeLimit()),
                 http.headers().entrySet().stream()
                         .map(header -> header.getKey() + ":" + header.getValue().text())
                         .sorted()
@@ -49,17 +47,13 @@ public final class HttpRequests {
                 oauth == null
                         ? ""
                         : List.of(
-                                texts(oauth.tokenUrl(), oauth.clientId(), oauth.scope(), oauth.parameters()),
+                                Attempting.textsOf(
+                                        oauth.tokenUrl(), oauth.clientId(), oauth.scope(), oauth.parameters()),
                                 oauth.clientSecret(),
                                 oauth.inBody()));
     }
 
-    private static List<String> texts(@Nullable Value... values) {
-        return Stream.of(values).map(value -> value == null ? "" : value.text()).toList();
-    }
-
-    private static Map<String, String> headers(Action.Http http, Scope scope, Bounds bounds)
-            throws ExpressionException {
+    private static Map<String, String> headers(HttpStep http, Scope scope, Bounds bounds) throws ExpressionException {
         Map<String, String> headers = new TreeMap<>();
         long size = 0;
         for (Map.Entry<String, Value> header : http.headers().entrySet()) {
@@ -76,7 +70,7 @@ public final class HttpRequests {
         return headers;
     }
 
-    private static HttpRequestSpec.ClientCredentials credentials(Action.OAuth oauth, Scope scope)
+    private static HttpRequestSpec.ClientCredentials credentials(HttpStep.OAuth oauth, Scope scope)
             throws ExpressionException {
         return new HttpRequestSpec.ClientCredentials(
                 Evaluate.text(oauth.tokenUrl(), scope),

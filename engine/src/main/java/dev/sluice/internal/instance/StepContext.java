@@ -1,0 +1,220 @@
+package dev.sluice.internal.instance;
+
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.decision.Variables;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One visit, and as much of its instance as a step may see and change. Whatever it reads through here is guarded. */
+public final class StepContext {
+    private final InstanceEdit edit;
+    private final OpenVisit open;
+
+    public StepContext(InstanceEdit edit, OpenVisit open) {
+        this.edit = edit;
+        this.open = open;
+    }
+
+    public String id() {
+        return open.visit.step;
+    }
+
+    public String visitId() {
+        return open.id;
+    }
+
+    public String instanceId() {
+        return edit.id();
+    }
+
+    public String flow() {
+        return edit.flow().key();
+    }
+
+    public @Nullable String businessKey() {
+        return edit.before().businessKey();
+    }
+
+    public <A extends Action> A action(Class<A> type) {
+        return type.cast(edit.stepOf(open).action());
+    }
+
+    public <S> @Nullable S state(Class<S> type) {
+        return open.visit.state(type);
+    }
+
+    /** It is stored with the visit, as JSON, and so is a stored format. */
+    public void keepState(Object state) {
+        open.visit.keepState(edit.stepOf(open).type(), state);
+    }
+
+    public Bounds bounds() {
+        return edit.bounds();
+    }
+
+    public Scope scope() {
+        return edit.scope();
+    }
+
+    /** What an expression of this flow sees of another instance. */
+    public Scope scopeOf(InstanceRow other) {
+        return new Variables(other.variables(), other.businessKey(), edit.bounds())
+                .scope(edit.now(), edit.definition().zone());
+    }
+
+    /** The variables as JSON text, to hand on. They are not guarded, so nothing is to be decided by them. */
+    public Map<String, String> variablesToHandOn() {
+        return edit.variables().texts();
+    }
+
+    /** How the child for that item knows this visit. */
+    public InstanceBody.Parent asParentOf(int index) {
+        InstanceBody.Parent own = InstanceBody.of(edit.before()).parent();
+        return new InstanceBody.Parent(
+                flow(), instanceId(), open.id, index, own == null ? 1 : own.depth() + 1, edit.trace());
+    }
+
+    public boolean hasEnded() {
+        return open.ended;
+    }
+
+    public boolean hasIncident() {
+        return open.visit.incident != null;
+    }
+
+    /** Whether an earlier commit has stored the visit. */
+    public boolean isStored() {
+        return open.stored != null;
+    }
+
+    public boolean isPaused() {
+        return edit.status() != InstanceStatus.ACTIVE;
+    }
+
+    /** Whether its instance is paused or its flow stopped. */
+    public boolean isHeld() {
+        return edit.isHeld();
+    }
+
+    public String newId() {
+        return edit.newId();
+    }
+
+    /** For the step's own documents, which it guards through {@link #unit}. */
+    public <T> T read(Read<T> read) {
+        return edit.facts().get(read);
+    }
+
+    public UnitOfWork.Builder unit() {
+        return edit.unit();
+    }
+
+    /** Writes a document that counts towards how much one commit may hold. */
+    public void store(DocumentKey key, String body) {
+        edit.unit().put(new Document(key, 1, null, body));
+        edit.walk().built(body.length());
+    }
+
+    public void record(Entry entry) {
+        edit.history().add(entry);
+    }
+
+    public void changeVariables(VariableDelta delta) {
+        edit.changeVariables(id(), delta);
+    }
+
+    public void emit(SentEvent event) {
+        edit.emit(event);
+    }
+
+    public void addChore(Chore chore) {
+        edit.addChore(flow(), chore);
+    }
+
+    public void openIncident(@Nullable String message) {
+        edit.incidents().open(open, message);
+    }
+
+    /** Ends the step, and sends the path to its {@code next}. */
+    public void finish() {
+        edit.walk().finish(open);
+    }
+
+    /** Ends the step, and sends the path to that one. */
+    public void finishTowards(String next) {
+        edit.walk().leave(open);
+        edit.walk().goTo(next, open.visit.route);
+    }
+
+    /** Ends a wait with its outcome as JSON text, which is null unless the step has a {@code result}. */
+    public void finishWith(@Nullable String json) {
+        String result = action(Action.Producing.class).result();
+        if (result != null && json != null) {
+            changeVariables(new VariableDelta(Map.of(result, json), Set.of()));
+        }
+        finish();
+    }
+
+    /** Takes the catch for the error, or else opens an incident. */
+    public void raise(String code, String message) {
+        Attempts.raise(edit, open, new Outcome.Raised(code, message, VariableDelta.NONE));
+    }
+
+    public void endPath() {
+        edit.walk().leave(open);
+        Joins.endPath(edit, open.visit.route);
+    }
+
+    /** It has failed if there is an error. */
+    public void endInstance(@Nullable String error) {
+        edit.walk().leave(open);
+        edit.end(error == null ? InstanceStatus.COMPLETED : InstanceStatus.FAILED, error);
+    }
+
+    public void fork(Action.Fork fork) {
+        Joins.fork(edit, open, fork);
+    }
+
+    public void arriveAt(Action.Join join) {
+        Joins.arrive(edit, open, join);
+    }
+
+    /** Computes the timers and awaited events of a wait, and changes nothing. */
+    public Visit prepareWait() throws ExpressionException {
+        return edit.walk().prepare(open);
+    }
+
+    /** Begins the wait, and gives it. A kept event may have ended it already. */
+    public StepContext await(Visit prepared) {
+        OpenVisit wait = edit.walk().beginWait(open, action(Waiting.class).kind(), prepared);
+        edit.inbox().takeKept(wait);
+        return new StepContext(edit, wait);
+    }
+
+    void attempt(Attempting action) throws ExpressionException {
+        Attempts.enter(edit, open, action);
+    }
+
+    /** Walks on as far as the instance can go, and gives the unit. For a chore's decision. */
+    public <T> Decision<T> commit(T answer) {
+        return edit.commit(answer);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.internal.instance;
+
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.task.TaskKind;
+import java.util.Optional;
+
+/** A step at which a path stays. The engine sees to its timers, events and catches. */
+public interface Waiting extends Behaviour, Action.Sequential {
+    /** Who ends the wait. */
+    TaskKind kind();
+
+    @Override
+    default void enter(StepContext step) throws ExpressionException {
+        step.await(step.prepareWait());
+    }
+
+    /** Of a visit that has {@linkplain Visit#state state}: its instance is resumed, or its incident retried. */
+    default void resume(StepContext step) {}
+
+    /** Of a visit that has state: it has ended, in whatever way. */
+    default void release(StepContext step) {}
+
+    /** Why the visit cannot become one of {@code successor}, which is of the same type. It follows the step's id in a sentence. */
+    default Optional<String> obstacleToMigration(Visit visit, Waiting successor) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sluice.internal.language;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.step.StepType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/** The JSON Schema of flows: the published file, with the parts for steps as their types give them. */
+public final class FlowSchema {
+    private static final String STEP = """
+            {
+              "title": "a step of type %1$s",
+              "type": "object",
+              "description": "",
+              "properties": {
+                "type": {"const": "%1$s"},
+                "name": {"type": "string"},
+                "description": {"type": "string"},
+                "metadata": {"$ref": "#/$defs/metadata"},
+                "formerly": {"$ref": "#/$defs/formerly"}
+              },
+              "required": ["type"],
+              "additionalProperties": false
+            }
+            """;
+    private static final String CASE = """
+            {"if": {"properties": {"type": {"const": "%1$s"}}, "required": ["type"]}, "then": {"$ref": "#/$defs/%1$sStep"}}
+            """;
+
+    private FlowSchema() {}
+
+    public static JsonNode assemble() {
+        try (InputStream file = FlowSchema.class.getResourceAsStream("/dev/sluice/flow.schema.json")) {
+            JsonNode schema = Json.MAPPER.readTree(file);
+            ObjectNode definitions = schema.withObjectProperty("$defs");
+            definitions.properties().removeIf(definition -> definition.getKey().endsWith("Step"));
+            ArrayNode names = definitions.withObject("/step/properties/type").putArray("enum");
+            ArrayNode cases = definitions.withObjectProperty("step").putArray("allOf");
+            for (StepType type : StepTypes.ALL) {
+                names.add(type.name());
+                cases.add(Json.MAPPER.readTree(CASE.formatted(type.name())));
+                definitions.set(type.name() + "Step", definitionOf(type));
+            }
+            return schema;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static JsonNode definitionOf(StepType type) throws IOException {
+        // Merging adds to the fields that all steps have.
+        ObjectNode step = Json.MAPPER
+                .readerForUpdating(Json.MAPPER.readTree(STEP.formatted(type.name())))
+                .readValue(type.schema());
+        if (!type.catches().isEmpty()) {
+            step.withObject("/properties/catch").put("$ref", "#/$defs/catches");
+            ArrayNode kinds = step.putArray("x-catches");
+            type.catches().stream()
+                    .sorted()
+                    .forEach(kind -> kinds.add(kind.name().toLowerCase(Locale.ROOT)));
+        }
+        return step;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.sluice.internal.step.call;
+
+import dev.sluice.Limits;
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Value;
+import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.Needs;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.instance.StepContext;
+import dev.sluice.internal.instance.Waiting;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.step.StepType;
+import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.task.TaskKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs another flow, once or for each item of a list. {@code itemName} is the field {@code as}. */
+public record CallStep(
+        String flow,
+        @Nullable Value input,
+        @Nullable Value businessKey,
+        @Nullable Value output,
+        @Nullable String result,
+        @Nullable Value forEach,
+        String itemName,
+        int parallelism,
+        String next)
+        implements Waiting, Action.Call {
+    private static final String SCHEMA = """
+            {
+              "description": "Runs another flow, once or for each item of a list.",
+              "properties": {
+                "flow": {"$ref": "#/$defs/id", "description": "The key of the flow."},
+                "input": {"type": ["object", "string"], "description": "The variables of the child."},
+                "businessKey": {"$ref": "#/$defs/key", "description": "The business key of the child."},
+                "output": {"description": "Evaluated on the final variables of the child. All of them by default."},
+                "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+                "forEach": {"type": ["array", "string"], "description": "A list, for each item of which a child runs."},
+                "as": {"$ref": "#/$defs/name", "description": "The variable that holds the item.", "default": "item"},
+                "parallelism": {"type": "integer", "description": "The most children that run at once.", "minimum": 1, "maximum": 2147483647, "default": 100},
+                "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
+              },
+              "required": ["flow", "next"]
+            }
+            """;
+
+    public static final StepType TYPE = new StepType(
+            "call",
+            SCHEMA,
+            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT, Catch.Kind.ERROR),
+            CallStep::read,
+            CallChores.ALL);
+
+    private static final int DEFAULT_PARALLELISM = 100;
+
+    private static CallStep read(Place step, Fields fields) {
+        return new CallStep(
+                fields.flowKey(step.at("flow")),
+                fields.notText(step.at("input"), "a map of variables"),
+                fields.key(step.at("businessKey")),
+                fields.value(step.at("output")),
+                fields.result(step),
+                fields.notText(step.at("forEach"), "a list"),
+                Objects.requireNonNullElse(fields.optionalName(step.at("as")), "item"),
+                step.at("parallelism").node().asInt(DEFAULT_PARALLELISM),
+                fields.next(step));
+    }
+
+    @Override
+    public TaskKind kind() {
+        return TaskKind.CALL;
+    }
+
+    @Override
+    public void enter(StepContext step) throws ExpressionException {
+        Visit visit = step.prepareWait();
+        step.bounds().atMost(Limits.Name.CALL_DEPTH, step.asParentOf(0).depth(), "calls within calls");
+        List<@Nullable Object> items = forEach == null ? null : Evaluate.list(forEach, step.scope());
+        List<String> chunks = items == null ? List.of() : chunksOf(step.bounds(), items);
+        if (items != null && items.isEmpty()) {
+            step.changeVariables(
+                    result == null ? VariableDelta.NONE : new VariableDelta(Map.of(result, "[]"), Set.of()));
+            step.finish();
+            return;
+        }
+        StepContext wait = step.await(visit);
+        if (!wait.hasEnded()) {
+            wait.keepState(new CallProgress(flow, items != null, items == null ? 1 : items.size(), parallelism));
+            for (int chunk = 0; chunk < chunks.size(); chunk++) {
+                wait.store(CallProgress.items(wait.visitId(), chunk), chunks.get(chunk));
+            }
+            resume(wait);
+        }
+    }
+
+    @Override
+    public void resume(StepContext step) {
+        step.addChore(new Chore.AdvanceCall(step.instanceId(), step.visitId(), null));
+    }
+
+    /** Its stored items go, and so do any children that are left. */
+    @Override
+    public void release(StepContext step) {
+        CallProgress call = CallProgress.of(step);
+        // One that was never stored has no children, and the chore that was to start them clears up its items.
+        if (step.isStored()) {
+            step.unit().deleteAll(Names.call(step.visitId()));
+            if (call.done < call.total) {
+                step.addChore(new CallChores.CancelChildren(step.visitId(), call, 0));
+            }
+        }
+    }
+
+    @Override
+    public Optional<String> obstacleToMigration(Visit visit, Waiting successor) {
+        CallProgress call = Objects.requireNonNull(visit.state(CallProgress.class));
+        CallStep after = (CallStep) successor;
+        if (call.forEach != (after.forEach != null)) {
+            return Optional.of("has changed between one child and forEach");
+        }
+        // A result is gathered child by child, and what came before it was asked for is not to be had.
+        return call.done > 0 && result == null && after.result != null
+                ? Optional.of("has a result that did not collect what has already come in")
+                : Optional.empty();
+    }
+
+    @Override
+    public Stream<String> variablesSet() {
+        return Stream.concat(
+                Stream.ofNullable(result), forEach == null ? Stream.empty() : Stream.of(itemName, itemName + "Index"));
+    }
+
+    @Override
+    public void tellNeeds(Needs needs) {
+        needs.flow("/flow", flow);
+    }
+
+    private static List<String> chunksOf(Bounds bounds, List<@Nullable Object> items) {
+        bounds.atMost(Limits.Name.FOR_EACH_ITEMS, items.size(), "items in forEach");
+        List<String> chunks = new ArrayList<>();
+        long bytes = 0;
+        for (int from = 0; from < items.size(); from += CallProgress.BATCH) {
+            chunks.add(Json.write(items.subList(from, Math.min(items.size(), from + CallProgress.BATCH))));
+            bytes += Bounds.bytes(chunks.getLast());
+            bounds.atMost(Limits.Name.INSTANCE_VARIABLES_BYTES, bytes, "bytes or more in forEach's items");
+        }
+        return chunks;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sluice.internal.step.external;
+
+import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.expression.Evaluate;
+import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.expression.Value;
+import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.Retry;
+import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.format.field.RetryReader;
+import dev.sluice.internal.instance.Attempting;
+import dev.sluice.internal.instance.Waiting;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.step.StepType;
+import dev.sluice.internal.store.task.TaskKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Waits for a worker or, without a topic, for a person. */
+public record ExternalStep(
+        @Nullable String topic,
+        @Nullable Value input,
+        @Nullable Value assignee,
+        @Nullable String result,
+        Retry retry,
+        String next)
+        implements Attempting {
+    private static final String SCHEMA = """
+            {
+              "description": "Waits for a worker or a person.",
+              "properties": {
+                "topic": {"$ref": "#/$defs/name", "description": "What workers fetch it by. Without one, it waits for a person."},
+                "input": {"description": "What the worker or person is given."},
+                "assignee": {"$ref": "#/$defs/key", "description": "The person who has it at first."},
+                "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+                "retry": {"$ref": "#/$defs/retry"},
+                "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
+              },
+              "required": ["next"]
+            }
+            """;
+
+    public static final StepType TYPE = new StepType(
+            "external",
+            SCHEMA,
+            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT, Catch.Kind.ERROR, Catch.Kind.FAILED),
+            ExternalStep::read,
+            List.of());
+
+    private static ExternalStep read(Place step, Fields fields) {
+        return new ExternalStep(
+                fields.optionalName(step.at("topic")),
+                fields.value(step.at("input")),
+                fields.key(step.at("assignee")),
+                fields.result(step),
+                RetryReader.read(step, fields),
+                fields.next(step));
+    }
+
+    @Override
+    public TaskKind kind() {
+        return topic == null ? TaskKind.PERSON : TaskKind.WORKER;
+    }
+
+    @Override
+    public Work work(Scope scope, Bounds bounds) throws ExpressionException {
+        return new Work(topic, Attempting.inputOf(input, scope, bounds), null);
+    }
+
+    @Override
+    public List<Object> workSource() {
+        return List.of(String.valueOf(topic), Attempting.textsOf(input));
+    }
+
+    @Override
+    public @Nullable String assignee(Scope scope) throws ExpressionException {
+        return assignee == null ? null : Evaluate.key(assignee, scope);
+    }
+
+    @Override
+    public Optional<String> obstacleToMigration(Visit visit, Waiting successor) {
+        return successor.kind() == kind()
+                ? Optional.empty()
+                : Optional.of("has changed between waiting for a worker and for a person");
+    }
+}
