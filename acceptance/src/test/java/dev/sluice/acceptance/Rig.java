@@ -18,7 +18,7 @@ import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.SluiceException;
 import dev.sluice.Wait;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.expression.Span;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.testkit.ManualClock;
@@ -134,7 +134,7 @@ public final class Rig implements AutoCloseable {
     public void settle() {
         sluice();
         BooleanSupplier allQuiet =
-                () -> nodes.stream().allMatch(node -> ((Engine) node).node().isQuiet());
+                () -> nodes.stream().allMatch(node -> Internals.of(node).node().isQuiet());
         // One node may finish work, and leave more, between the looks at two others.
         await(
                 "the nodes to come to rest",
@@ -245,6 +245,6 @@ public final class Rig implements AutoCloseable {
 
     /** The first node's parts. */
     public Node node() {
-        return ((Engine) sluice()).node();
+        return Internals.of(sluice()).node();
     }
 }

@@ -13,7 +13,7 @@ import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.Wait;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -97,7 +97,7 @@ final class Bench implements AutoCloseable {
 
     void settle() {
         long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
-        while (!((Engine) sluice).node().isQuiet()) {
+        while (!Internals.of(sluice).node().isQuiet()) {
             assertThat(System.nanoTime())
                     .withFailMessage("The engine did not come to rest")
                     .isLessThan(deadline);

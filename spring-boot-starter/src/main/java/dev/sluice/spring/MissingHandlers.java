@@ -2,8 +2,8 @@ package dev.sluice.spring;
 
 import dev.sluice.FlowFile;
 import dev.sluice.Sluice;
-import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.runtime.commit.Catalog;
@@ -23,7 +23,7 @@ final class MissingHandlers {
 
     MissingHandlers(Sluice sluice, List<FlowFile> files) {
         this.sluice = sluice;
-        this.catalog = ((Engine) sluice).node().catalog;
+        this.catalog = Internals.of(sluice).node().catalog;
         this.inFiles = FlowFiles.readAll(catalog.reader(), files);
     }
 

@@ -4,7 +4,7 @@ import dev.sluice.ExternalTask;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.store.task.Lease;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class Leasing {
             others.add(new Lease(next.get().id(), next.get().token()));
             next = sluice.tasks().fetch(fetch).stream().findFirst();
         }
-        Node node = ((Engine) sluice).node();
+        Node node = Internals.of(sluice).node();
         node.store.releaseLeases(others, node.now());
         return next;
     }

@@ -8,8 +8,8 @@ import dev.sluice.InFlight;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
-import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.expression.Span;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.store.task.QueueHead;
@@ -199,6 +199,6 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     }
 
     private Node node() {
-        return ((Engine) sluice()).node();
+        return Internals.of(sluice()).node();
     }
 }

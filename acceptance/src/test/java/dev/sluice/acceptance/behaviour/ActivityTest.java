@@ -10,7 +10,7 @@ import dev.sluice.SluiceException.Code;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +49,7 @@ class ActivityTest {
 
     private static void awaitFold(Rig rig, long started, long finished) {
         Rig.await("the counts", () -> {
-            ((Engine) rig.sluice()).node().foldCounters();
+            Internals.of(rig.sluice()).node().foldCounters();
             List<Activity> week = rig.sluice().flows().activity("f", Duration.ofDays(7), Duration.ofHours(6));
             return week.stream().mapToLong(Activity::started).sum() == started
                     && week.stream().mapToLong(Activity::finished).sum() == finished;

@@ -14,7 +14,7 @@ import dev.sluice.Tasks;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
@@ -140,7 +140,7 @@ class AttemptsTest {
             Sluice leaving = rig.sluice();
             rig.publish(oneTask("type: task, handler: long"));
             String id = leaving.instances().start("job", Map.of()).id();
-            Node watcher = ((Engine) rig.otherNode()).node();
+            Node watcher = Internals.of(rig.otherNode()).node();
             Thread closing = Thread.ofVirtual().start(() -> rig.close(leaving));
 
             for (int halfLease = 0; halfLease < 10; halfLease++) {

@@ -6,7 +6,7 @@ import dev.sluice.Instance;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.task.TaskTable;
@@ -41,7 +41,7 @@ class CallTest {
     }
 
     private static void assertNothingIsLeft(Rig rig) {
-        Node node = ((Engine) rig.sluice()).node();
+        Node node = Internals.of(rig.sluice()).node();
         assertThat(liveChildren(rig)).isEmpty();
         assertThat(node.store.scanDocuments(Shelf.CALLS, "", null, 1)).isEmpty();
         assertThat(node.store.findQueueHeads(TaskTable.EXECUTABLE)).isEmpty();

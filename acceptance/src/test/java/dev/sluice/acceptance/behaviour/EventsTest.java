@@ -13,7 +13,7 @@ import dev.sluice.Wait;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.store.row.Shelf;
 import java.math.BigDecimal;
@@ -154,7 +154,7 @@ class EventsTest {
                     .isEqualTo(Map.of(
                             "any", "before the instance", "instance", "before the step", "step", "during the step"));
             rig.advance("1h");
-            Node node = ((Engine) rig.sluice()).node();
+            Node node = Internals.of(rig.sluice()).node();
             node.deleteExpiredDocuments();
             assertThat(node.store.scanDocuments(Shelf.INBOX, "", null, 1)).isEmpty();
         }
@@ -176,7 +176,7 @@ class EventsTest {
             assertThat(rig.sluice().events().sendTo(id, ping).duplicate()).isTrue();
             assertRefused(
                     Code.NOT_FOUND, "has finished", () -> rig.sluice().events().sendTo(id, Event.of("ping")));
-            assertThat(((Engine) rig.sluice()).node().store.scanDocuments(Shelf.INBOX, "", null, 1))
+            assertThat(Internals.of(rig.sluice()).node().store.scanDocuments(Shelf.INBOX, "", null, 1))
                     .isEmpty();
         }
     }

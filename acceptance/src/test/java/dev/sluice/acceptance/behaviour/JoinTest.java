@@ -11,7 +11,7 @@ import dev.sluice.SluiceException.Code;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -107,7 +107,7 @@ class JoinTest {
                 assertThat(refusals).containsExactly(Code.NOT_FOUND, Code.NOT_FOUND);
                 assertThat(rig.get(id).variables()).hasSize(1);
                 assertThat(rig.path(id)).containsExactly("split", "inner", "quote", "first");
-                assertThat(((Engine) other).node().store.findTasksOfInstances(List.of(id)))
+                assertThat(Internals.of(other).node().store.findTasksOfInstances(List.of(id)))
                         .hasSize(1);
                 assertThat(rig.sluice().flows().metrics("child"))
                         .extracting(FlowMetrics::active, FlowMetrics::cancelled)
@@ -195,7 +195,7 @@ class JoinTest {
             assertThat(rig.get(failed))
                     .extracting(Instance::state, Instance::error)
                     .containsExactly(Instance.State.FAILED, "refused");
-            assertThat(((Engine) rig.sluice()).node().store.findTasksOfInstances(List.of(terminated, failed)))
+            assertThat(Internals.of(rig.sluice()).node().store.findTasksOfInstances(List.of(terminated, failed)))
                     .isEmpty();
         }
     }

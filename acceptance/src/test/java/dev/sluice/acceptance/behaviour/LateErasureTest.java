@@ -6,7 +6,7 @@ import dev.sluice.NewInstance;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.StartRequest;
@@ -92,6 +92,6 @@ class LateErasureTest {
     }
 
     private static Node node(Rig rig) {
-        return ((Engine) rig.sluice()).node();
+        return Internals.of(rig.sluice()).node();
     }
 }

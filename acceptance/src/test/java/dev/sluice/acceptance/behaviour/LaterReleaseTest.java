@@ -11,7 +11,7 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.PostgresSchemas;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.row.Document;
@@ -156,7 +156,7 @@ class LaterReleaseTest {
     }
 
     private EngineRepository store() {
-        return ((Engine) rig.sluice()).node().store;
+        return Internals.of(rig.sluice()).node().store;
     }
 
     private TaskRow timer() {

@@ -17,7 +17,7 @@ import dev.sluice.Tasks;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.row.Shelf;
@@ -225,7 +225,7 @@ class OperatingTest {
                             .state(Incident.State.RESOLVED)
                             .count())
                     .isEqualTo(251);
-            Node node = ((Engine) rig.sluice()).node();
+            Node node = Internals.of(rig.sluice()).node();
             Rig.await(
                     "the counters to be folded",
                     () -> node.store
@@ -250,7 +250,7 @@ class OperatingTest {
                       rest: { type: external, next: lap }
                     """);
             Function<String, Integer> stateSize = id -> {
-                Node node = ((Engine) rig.sluice()).node();
+                Node node = Internals.of(rig.sluice()).node();
                 return node.store.findTasksOfInstances(List.of(id)).toString().length()
                         + node.store
                                 .findInstance(InstanceTable.LIVE, id)

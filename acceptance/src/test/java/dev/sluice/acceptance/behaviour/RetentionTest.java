@@ -9,7 +9,7 @@ import dev.sluice.Sluice;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.row.Shelf;
@@ -53,7 +53,7 @@ class RetentionTest {
                 .<Runnable>map(task -> () -> sluice.tasks().complete(task.id(), task.token(), Map.of()))
                 .toList());
         rig.advance("8d");
-        Node node = ((Engine) sluice).node();
+        Node node = Internals.of(sluice).node();
         Rig.await("the cleanup", () -> {
             node.deleteExpiredDocuments();
             return !node.eraseOldInstances() && sluice.instances().query().count() == 0;
@@ -67,7 +67,7 @@ class RetentionTest {
 
             round(rig, 0, "");
 
-            Node node = ((Engine) rig.sluice()).node();
+            Node node = Internals.of(rig.sluice()).node();
             assertThat(node.store.findOutbox("chosen", 0, 1)).isEmpty();
             for (Shelf shelf : List.of(Shelf.INBOX, Shelf.RECEIPTS, Shelf.UNIQUE_KEYS)) {
                 Rig.await(

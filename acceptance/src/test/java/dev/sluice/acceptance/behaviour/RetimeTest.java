@@ -15,7 +15,7 @@ import dev.sluice.Sluice;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -114,7 +114,7 @@ class RetimeTest {
                 rig.clock.advance(Duration.ofHours(1));
 
                 Rig.race(
-                        () -> ((Engine) rig.sluice()).node().poll(),
+                        () -> Internals.of(rig.sluice()).node().poll(),
                         () -> other.flows().publish(FlowFile.of(changed), InFlight.RETIME));
                 rig.advance("1h");
 

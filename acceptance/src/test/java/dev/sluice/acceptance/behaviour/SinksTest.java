@@ -13,7 +13,7 @@ import dev.sluice.Sluice;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.store.row.Shelf;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -157,7 +157,7 @@ class SinksTest {
             rig.sluice().connectors().removeSink("audit");
             rig.start("order");
             assertThat(rig.sluice().connectors().sinks()).isEmpty();
-            assertThat(((Engine) rig.sluice()).node().store.scanDocuments(Shelf.DELIVERIES, "", null, 1))
+            assertThat(Internals.of(rig.sluice()).node().store.scanDocuments(Shelf.DELIVERIES, "", null, 1))
                     .isEmpty();
         }
     }

@@ -14,7 +14,7 @@ import dev.sluice.SluiceException.Code;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.Collections;
@@ -174,7 +174,7 @@ class StopTest {
             rig.send(Event.of("created").key("held"));
             rig.send(Event.of("replied").key("held"));
             rig.advance("2d");
-            ((Engine) rig.sluice()).node().deleteExpiredDocuments();
+            Internals.of(rig.sluice()).node().deleteExpiredDocuments();
             rig.send(Event.of("replied").key("waiting"));
 
             rig.sluice().flows().start("chat");

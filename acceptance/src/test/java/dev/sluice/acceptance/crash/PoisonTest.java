@@ -10,7 +10,7 @@ import dev.sluice.Sluice;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.testkit.ManualClock;
 import java.io.IOException;
@@ -89,7 +89,7 @@ class PoisonTest {
             sluice.start();
             Rig.await("all to end or have an incident", () -> {
                 // Each step of the clock lets go only those whose pause has ended.
-                if (((Engine) sluice).node().isQuiet()) {
+                if (Internals.of(sluice).node().isQuiet()) {
                     clock.advance(Duration.ofMillis(100));
                 }
                 return sluice.instances().query().live(true).hasIncident(false).count() == 0;

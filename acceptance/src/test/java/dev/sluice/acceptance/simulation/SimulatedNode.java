@@ -6,6 +6,7 @@ import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.relay.Relay;
 import dev.sluice.internal.runtime.support.Ids;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.row.StoreException;
@@ -73,7 +74,7 @@ final class SimulatedNode {
         EngineRepository store = FaultyStore.open(world, checker, name, this::crash);
         node = new Node(
                 settings,
-                new Node.World(
+                new NodeBase.World(
                         store, unit -> commit(store, unit), world::now, ids, new SimulatedThreads(world.baton, name)));
         api = Engine.on(node);
     }

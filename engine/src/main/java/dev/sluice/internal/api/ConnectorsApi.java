@@ -78,7 +78,7 @@ final class ConnectorsApi implements Connectors {
                     + "; take it out of every node's settings first");
         }
         Parking parking = parkingOf(name);
-        node.outbox.register(name, null);
+        node.registerSink(name, null);
         parking.clear();
         boolean more = true;
         while (more) {
@@ -106,7 +106,7 @@ final class ConnectorsApi implements Connectors {
         if (!node.outbox.refresh().typesBySink().containsKey(sink)) {
             throw Rejections.notFound("There is no sink " + Rejections.quote(sink));
         }
-        return new Parking(node, sink);
+        return new Parking(node, node.decider, sink);
     }
 
     /** Reports the same as metrics, until the result is run. */

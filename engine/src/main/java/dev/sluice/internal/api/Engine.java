@@ -23,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** {@link Sluice} on a node. */
-public final class Engine implements Sluice {
+public final class Engine implements Sluice, Internals {
     private final Caller caller;
     private final Life life;
 
@@ -68,11 +68,12 @@ public final class Engine implements Sluice {
         return new Engine(new Caller(node, null), new Life(() -> {}, () -> true, () -> {}));
     }
 
+    @Override
     public Node node() {
         return caller.node();
     }
 
-    /** The same node, for one request whose answers stay covered until {@code hold} is closed. */
+    @Override
     public Sluice answeringWithin(Room.Hold hold) {
         return new Engine(new Caller(caller.node(), caller.author(), hold), life);
     }

@@ -1,10 +1,17 @@
 package dev.sluice.internal.runtime;
 
+import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.runtime.chore.Chores;
 import dev.sluice.internal.runtime.chore.EventRouter;
 import dev.sluice.internal.runtime.chore.Rollouts;
+import dev.sluice.internal.runtime.commit.Admission;
 import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
+import dev.sluice.internal.runtime.commit.InlineRuns;
 import dev.sluice.internal.runtime.commit.Outbox;
+import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.dispatch.Claims;
 import dev.sluice.internal.runtime.dispatch.Dispatcher;
 import dev.sluice.internal.runtime.dispatch.Leases;
 import dev.sluice.internal.runtime.dispatch.Scheduler;
@@ -14,42 +21,26 @@ import dev.sluice.internal.runtime.handler.Cancellations;
 import dev.sluice.internal.runtime.handler.Handlers;
 import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.relay.Relay;
-import dev.sluice.internal.runtime.support.DueWork;
-import dev.sluice.internal.runtime.support.FormatGate;
-import dev.sluice.internal.runtime.support.Ids;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.NodeSettings;
-import dev.sluice.internal.runtime.support.Rooms;
-import dev.sluice.internal.runtime.support.Threads;
+import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.runtime.upkeep.ActivityLog;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.runtime.upkeep.Janitor;
 import dev.sluice.internal.runtime.upkeep.Retention;
-import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.task.TaskTable;
-import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a node, wired together. It starts no thread of its own: {@link RunningNode} or a simulation drives it. */
-public final class Node {
-    /** All that a node has of the outside world. */
-    public record World(
-            EngineRepository store,
-            Function<UnitOfWork, CommitResult> committer,
-            LongSupplier clock,
-            Ids ids,
-            Threads threads) {}
-
-    public final NodeSettings settings;
-    public final EngineRepository store;
-    public final Ids ids;
-    public final Threads threads;
-    public final FormatGate format;
-    public final Rooms rooms = new Rooms(Runtime.getRuntime().maxMemory());
+public final class Node extends NodeBase {
     public final Catalog catalog;
+    public final Telemetry telemetry;
+    public final Outbox outbox;
     public final Decider decider;
     public final EventRouter events;
     public final Workers workers;
@@ -57,66 +48,57 @@ public final class Node {
     public final FlowCounters counters;
     public final ActivityLog activity;
     public final Janitor janitor;
-    public final Outbox outbox;
-    public final Telemetry telemetry;
     /** By the name of their sink. */
     public final Map<String, Relay> relays = new TreeMap<>();
 
-    public final long startedAt;
-    public final Function<UnitOfWork, CommitResult> committer;
-    public final DueWork dueWork = new DueWork();
-    public final Scheduler scheduler;
-    public final Handlers handlers;
-    public final Leases leases;
-    public final Cancellations cancellations = new Cancellations(this);
-    public final TaskRunner runner;
-
-    private final LongSupplier clock;
+    final Scheduler scheduler;
+    final Handlers handlers;
+    final Leases leases;
+    final TaskRunner runner;
+    private final Cancellations cancellations;
     private final Dispatcher dispatcher;
     private final Retention retention;
 
     public Node(NodeSettings settings, World world) {
-        this.settings = settings;
-        this.store = world.store();
-        this.committer = world.committer();
-        this.clock = world.clock();
-        this.ids = world.ids();
-        this.threads = world.threads();
-        this.startedAt = clock.getAsLong();
-        this.telemetry = new Telemetry(settings.openTelemetry);
-        this.outbox = new Outbox(this);
-        this.format = new FormatGate(store);
-        this.catalog = new Catalog(store, settings, format, threads);
-        this.decider = new Decider(this);
-        this.scheduler = new Scheduler(this);
-        this.handlers = new Handlers(this);
-        this.leases = new Leases(this);
-        this.runner = new TaskRunner(this);
-        this.dispatcher = new Dispatcher(this);
-        this.events = new EventRouter(this);
-        this.workers = new Workers(this);
-        this.rollouts = new Rollouts(this);
-        this.counters = new FlowCounters(this);
-        this.activity = new ActivityLog(store);
-        this.janitor = new Janitor(this);
-        this.retention = new Retention(this);
-        settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, name, sink)));
+        super(settings, world);
+        catalog = new Catalog(store, settings, format, threads);
+        telemetry = new Telemetry(settings.openTelemetry);
+        outbox = new Outbox(this);
+        decider = new Decider(this, catalog, telemetry, outbox, this::reserve, new Inline());
+        cancellations = new Cancellations(this, decider);
+        handlers = new Handlers(this, telemetry, cancellations);
+        leases = new Leases(this, decider);
+        Claims claims = new Claims(this, catalog);
+        workers = new Workers(this, decider, leases, claims);
+        events = new EventRouter(this, decider);
+        rollouts = new Rollouts(this, catalog, decider);
+        Chores chores = new Chores(this, decider, events, rollouts);
+        runner = new TaskRunner(this, catalog, decider, cancellations, handlers, leases, chores);
+        scheduler = new Scheduler(this, catalog, workers, runner);
+        dispatcher = new Dispatcher(this, claims, runner, scheduler);
+        activity = new ActivityLog(store);
+        counters = new FlowCounters(this, activity);
+        janitor = new Janitor(this, catalog);
+        retention = new Retention(this, decider);
+        settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, telemetry, decider, name, sink)));
     }
 
     /** To be called once, before the node is used. */
     public void registerSinks() {
         format.refresh();
         outbox.refresh();
-        settings.sinkTypes.forEach(outbox::register);
+        settings.sinkTypes.forEach(this::registerSink);
+    }
+
+    /** From the moment that this returns, every node keeps events of those types for the sink, or with null none. */
+    public void registerSink(String sink, @Nullable List<String> types) {
+        decider.decide(Request.ofEngine(), facts -> Outbox.register(facts, sink, types));
+        outbox.refresh();
     }
 
     /** Erases a batch of the instances whose history is no longer kept, and gives whether there may be more. */
     public boolean eraseOldInstances() {
         return retention.eraseSome();
-    }
-
-    public long now() {
-        return clock.getAsLong();
     }
 
     /** Claims and starts due work, and gives whether there was any for this node. */
@@ -155,17 +137,20 @@ public final class Node {
         return !takeBackExpiredLeases() && isIdle() && !poll() && isIdle() && decider.commits() == commits;
     }
 
-    public void onHint() {
-        dueWork.now();
-        workers.wake();
+    /** A commit starts tasks and a task commits, so the decider is made before the parts that it leads to. */
+    private Admission.Reservation reserve(UnitOfWork unit, Slots.@Nullable Turn current) {
+        return scheduler.reserve(unit, current);
     }
 
-    /** Commits housekeeping that is not worth deciding again, and gives whether its guards held. */
-    public boolean commitOnce(UnitOfWork unit) {
-        CommitResult result = committer.apply(unit);
-        if (result instanceof CommitResult.Failed failed) {
-            throw failed.cause();
+    private final class Inline implements InlineRuns.Runner {
+        @Override
+        public Outcome run(Assignment attempt, Room.Hold room) {
+            return handlers.run(attempt, null, room);
         }
-        return result instanceof CommitResult.Committed;
+
+        @Override
+        public void recordLate(Assignment attempt, Outcome outcome) {
+            cancellations.recordLate(attempt, outcome);
+        }
     }
 }

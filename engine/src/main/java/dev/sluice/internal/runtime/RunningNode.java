@@ -5,6 +5,7 @@ import dev.sluice.internal.runtime.commit.GroupCommitter;
 import dev.sluice.internal.runtime.relay.RelayLoop;
 import dev.sluice.internal.runtime.support.Ids;
 import dev.sluice.internal.runtime.support.Loop;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.runtime.support.StoreClock;
 import dev.sluice.internal.runtime.support.VirtualThreads;
@@ -50,7 +51,8 @@ public final class RunningNode implements AutoCloseable {
     private RunningNode(EngineRepository store, NodeSettings settings) {
         LongSupplier clock = settings.clock == null ? new StoreClock(store) : settings.clock::millis;
         committer = new GroupCommitter(store, store.writers());
-        node = new Node(settings, new Node.World(store, committer, clock, new Ids(clock, new SecureRandom()), threads));
+        node = new Node(
+                settings, new NodeBase.World(store, committer, clock, new Ids(clock, new SecureRandom()), threads));
         Duration leaseCheck = Collections.min(List.of(settings.pollInterval, settings.lease.dividedBy(6)));
         dispatch = new Loop(
                 "dispatch", settings.pollInterval, node::poll, () -> node.dueWork.await(clock, settings.pollInterval));
@@ -116,7 +118,7 @@ public final class RunningNode implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        node.scheduler.setAccepting(false);
+        node.setAccepting(false);
         node.workers.wake();
         pulse.stop();
         dispatch.stop(node.dueWork::now);
@@ -156,7 +158,7 @@ public final class RunningNode implements AutoCloseable {
     }
 
     private void prepare() {
-        node.scheduler.setAccepting(false);
+        node.setAccepting(false);
         node.registerSinks();
         if (node.format.known() != StoreFormat.NEWEST) {
             LOG.warn(
@@ -176,9 +178,9 @@ public final class RunningNode implements AutoCloseable {
         if (closed.get() || started.getAndSet(true)) {
             return false;
         }
-        node.scheduler.setAccepting(true);
+        node.setAccepting(true);
         node.janitor.stayListed();
-        node.store.onDueWorkHint(node::onHint);
+        node.store.onDueWorkHint(node.scheduler::lookForWork);
         dispatch.start();
         renewal.start();
         pulse.start();

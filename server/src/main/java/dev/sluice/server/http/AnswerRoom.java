@@ -1,7 +1,7 @@
 package dev.sluice.server.http;
 
 import dev.sluice.Sluice;
-import dev.sluice.internal.api.Engine;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.runtime.support.Room;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -16,7 +16,7 @@ public final class AnswerRoom {
 
     /** The engine, with this request's answers covered. */
     static Sluice within(RoutingContext exchange, Sluice sluice) {
-        Engine engine = (Engine) sluice;
+        Internals engine = Internals.of(sluice);
         Room.Hold hold = exchange.get(HOLD);
         if (hold == null) {
             hold = engine.node().rooms.answers.hold();

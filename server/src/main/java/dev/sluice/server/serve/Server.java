@@ -9,8 +9,8 @@ import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.Source;
 import dev.sluice.Store;
-import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.server.access.Tokens;
@@ -91,7 +91,7 @@ public final class Server {
         System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
         tls.ifPresent(files -> files.listenOn(port));
         try (Sluice sluice = builder.flows(flows).openTelemetry(observability).build()) {
-            Tokens tokens = new Tokens(((Engine) sluice).node().store, address.isLoopbackAddress());
+            Tokens tokens = new Tokens(Internals.of(sluice).node().store, address.isLoopbackAddress());
             if (!address.isLoopbackAddress()) {
                 requireToken(tokens, host);
                 checkFree(address, port);

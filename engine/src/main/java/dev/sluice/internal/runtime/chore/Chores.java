@@ -8,9 +8,10 @@ import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.language.StepTypes;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.InstanceDecisions;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Lanes;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.step.ChoreContext;
@@ -29,17 +30,23 @@ import java.util.stream.Stream;
 
 /** Does the engine's own tasks, and those of its types of step. */
 public final class Chores {
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
+    private final EventRouter events;
+    private final Rollouts rollouts;
     private final Lanes lanes;
     private final Map<String, ChoreType<?>> typesByName;
 
-    public Chores(Node node) {
+    public Chores(NodeBase node, Decider decider, EventRouter events, Rollouts rollouts) {
         this.node = node;
+        this.decider = decider;
+        this.events = events;
+        this.rollouts = rollouts;
         this.lanes = new Lanes(node.threads::newLock);
         Stream<ChoreType<?>> own = Stream.of(
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
                 new ChoreType<>(Chore.FinishCancelling.class, Chores::finishCancelling),
-                new ChoreType<>(Chore.RollOut.class, (run, chore) -> node.rollouts.advance(run, chore)),
+                new ChoreType<>(Chore.RollOut.class, (run, chore) -> rollouts.advance(run, chore)),
                 new ChoreType<>(
                         Chore.CronTick.class,
                         (run, tick) ->
@@ -74,7 +81,7 @@ public final class Chores {
         boolean inline = mayRunInline(run.task());
         chore.events()
                 .forEach(event ->
-                        node.events.send(event, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
+                        events.send(event, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
         return run.finish();
     }
 
@@ -86,7 +93,7 @@ public final class Chores {
     /** One that is younger than both this node and a lease has outlived no node, and is spared the read. */
     private boolean mayRunInline(TaskRow task) {
         return task.createdAt() > Math.max(node.startedAt, node.now() - node.settings.lease.toMillis())
-                || !node.decider.decide(Request.ofEngine(), facts -> Deaths.isSuspect(facts, task));
+                || !decider.decide(Request.ofEngine(), facts -> Deaths.isSuspect(facts, task));
     }
 
     private final class Run implements ChoreContext {
@@ -112,7 +119,7 @@ public final class Chores {
 
         @Override
         public <T> T decide(Function<Facts, Decision<T>> decision) {
-            return node.decider.decide(Request.ofEngine().inlineOnlyIf(runsInline), decision);
+            return decider.decide(Request.ofEngine().inlineOnlyIf(runsInline), decision);
         }
 
         @Override
@@ -122,7 +129,7 @@ public final class Chores {
 
         @Override
         public boolean conclude(Function<Facts, Decision<Boolean>> decision) {
-            return node.decider.decide(Request.about(task, null).inlineOnlyIf(runsInline), decision);
+            return decider.decide(Request.about(task, null).inlineOnlyIf(runsInline), decision);
         }
 
         @Override

@@ -4,9 +4,10 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.event.EventDecisions;
 import dev.sluice.internal.event.EventDecisions.Delivery;
 import dev.sluice.internal.lookup.Scans;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Lanes;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Mailbox;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
@@ -21,11 +22,13 @@ public final class EventRouter {
     /** Each miss means that another event or a timer got through, so a real one is found long before this. */
     private static final int MOST_OFFERS = 1_000;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
     private final Lanes mailboxLanes;
 
-    public EventRouter(Node node) {
+    public EventRouter(NodeBase node, Decider decider) {
         this.node = node;
+        this.decider = decider;
         this.mailboxLanes = new Lanes(node.threads::newLock);
     }
 
@@ -51,7 +54,7 @@ public final class EventRouter {
     private Delivery offer(String flow, SentEvent event, boolean refusable, Supplier<Request> request) {
         String instanceId = node.ids.next();
         for (int offers = 0; offers < MOST_OFFERS; offers++) {
-            Delivery delivery = node.decider.decide(
+            Delivery delivery = decider.decide(
                     request.get(), facts -> new EventDecisions(facts, event).offerTo(flow, instanceId, refusable));
             if (delivery != Delivery.OVERTAKEN) {
                 return delivery;

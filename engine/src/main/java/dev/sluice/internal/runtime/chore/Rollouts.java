@@ -11,8 +11,10 @@ import dev.sluice.internal.lookup.SmallVisits;
 import dev.sluice.internal.operation.ChoreDecisions;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.rollout.CatchUp;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
@@ -55,10 +57,14 @@ public final class Rollouts {
     private static final int SAMPLES = 5;
     private static final long LONGEST_REST_NANOS = Duration.ofSeconds(2).toNanos();
 
-    private final Node node;
+    private final NodeBase node;
+    private final Catalog catalog;
+    private final Decider decider;
 
-    public Rollouts(Node node) {
+    public Rollouts(NodeBase node, Catalog catalog, Decider decider) {
         this.node = node;
+        this.catalog = catalog;
+        this.decider = decider;
     }
 
     /** Runs the rollout's own decision on each instance, as if the flow were in the state {@code published}. */
@@ -90,7 +96,7 @@ public final class Rollouts {
     /** Does some batches. Gives false if the chore's lease was lost. */
     boolean advance(ChoreContext run, Chore.RollOut chore) {
         TaskRow task = run.task();
-        if (node.catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
+        if (catalog.refresh(task.flow()).orElseThrow().rollouts().size() > chore.rollout()) {
             // The later rollout takes every instance through this one as well.
             return run.finish();
         }
@@ -116,7 +122,7 @@ public final class Rollouts {
         private final int rollout;
         private final Lock finding = node.threads.newLock();
         private final LongAdder caughtUp = new LongAdder();
-        private final long commitsBefore = node.decider.commits();
+        private final long commitsBefore = decider.commits();
         private int batches;
         private @Nullable Position after;
         private boolean hasMore = true;
@@ -160,17 +166,17 @@ public final class Rollouts {
         }
 
         private boolean mustGiveWay() {
-            return othersAreBusy() || !node.scheduler.isAccepting();
+            return othersAreBusy() || !node.isAccepting();
         }
 
         private boolean othersAreBusy() {
-            return node.decider.commits() - commitsBefore > caughtUp.sum() + caughtUp.sum() / 16;
+            return decider.commits() - commitsBefore > caughtUp.sum() + caughtUp.sum() / 16;
         }
     }
 
     private void catchUp(InstanceRow row, Consumer<Facts> known) {
         try {
-            node.decider.decide(Request.ofEngine().knowing(known), facts -> InstanceDecisions.catchUp(facts, row.id()));
+            decider.decide(Request.ofEngine().knowing(known), facts -> InstanceDecisions.catchUp(facts, row.id()));
         } catch (RuntimeException e) {
             if (e instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
                 throw e;
@@ -191,7 +197,7 @@ public final class Rollouts {
                         .filter(entry -> Position.compareText(entry.id(), current) < 0)
                         .toList();
         return !earlier.isEmpty()
-                && node.decider.decide(Request.ofEngine(), facts -> {
+                && decider.decide(Request.ofEngine(), facts -> {
                     UnitOfWork.Builder unit = UnitOfWork.builder(flow, facts.now());
                     earlier.forEach(entry -> unit.delete(entry.key()));
                     return new Decision.Commit<>(unit.build(), true);
@@ -220,7 +226,7 @@ public final class Rollouts {
 
     private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> known, GivenEvents given) {
         try {
-            return node.decider.evaluate(
+            return decider.evaluate(
                     known,
                     facts -> facts.get(new Read.LiveInstance(row.id()))
                             .map(whole -> CatchUp.preview(facts, whole, given)));

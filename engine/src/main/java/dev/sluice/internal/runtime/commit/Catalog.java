@@ -8,7 +8,6 @@ import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.NotUnderstood;
-import dev.sluice.internal.runtime.handler.Handlers;
 import dev.sluice.internal.runtime.support.FormatGate;
 import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeSettings;
@@ -146,6 +145,6 @@ public final class Catalog implements Facts.Surroundings {
 
     @Override
     public boolean hasHandler(String name) {
-        return name.equals(Handlers.LOG) || settings.handlers.containsKey(name);
+        return name.equals(NodeSettings.LOG_HANDLER) || settings.handlers.containsKey(name);
     }
 }

@@ -6,9 +6,9 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Missing;
 import dev.sluice.internal.decision.StartRequest;
-import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.runtime.dispatch.Scheduler;
+import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.support.Lanes;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.store.instance.InstanceHead;
@@ -22,9 +22,7 @@ import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -42,14 +40,30 @@ public final class Decider {
     /** Facts are read one by one, and may not fit together. A fault that fresh ones cure was no fault. */
     private static final int MOST_FAULTS = 4;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Catalog catalog;
+    private final Telemetry telemetry;
+    private final Outbox outbox;
+    private final Admission admission;
+    private final InlineRuns.Runner inlineRunner;
     private final Lanes instanceLanes;
     private final Lanes draftLanes;
     private final LongWalks longWalks = new LongWalks();
     private final LongAdder commits = new LongAdder();
 
-    public Decider(Node node) {
+    public Decider(
+            NodeBase node,
+            Catalog catalog,
+            Telemetry telemetry,
+            Outbox outbox,
+            Admission admission,
+            InlineRuns.Runner inlineRunner) {
+        this.admission = admission;
+        this.inlineRunner = inlineRunner;
         this.node = node;
+        this.catalog = catalog;
+        this.telemetry = telemetry;
+        this.outbox = outbox;
         this.instanceLanes = new Lanes(node.threads::newLock);
         this.draftLanes = new Lanes(node.threads::newLock);
     }
@@ -61,8 +75,7 @@ public final class Decider {
         } finally {
             run.leaveLane();
             run.hold.close();
-            run.outcomes.close();
-            run.recordOutcomesNotTaken();
+            run.inline.close();
         }
     }
 
@@ -83,14 +96,14 @@ public final class Decider {
     }
 
     private Facts newFacts(@Nullable String author, Facts.Memory memory) {
-        return new Facts(node.catalog, node.now(), node.ids.next(), author, memory);
+        return new Facts(catalog, node.now(), node.ids.next(), author, memory);
     }
 
     private void supply(Facts facts, Missing.Need need) {
         switch (need) {
-            case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), node.catalog.refresh(flow.key()));
+            case Missing.FlowByKey flow -> facts.learnFlow(flow.key(), catalog.refresh(flow.key()));
             case Missing.Definition version ->
-                facts.learnDefinition(version.version(), node.catalog.definition(version.flow(), version.version()));
+                facts.learnDefinition(version.version(), catalog.definition(version.flow(), version.version()));
             default ->
                 throw new IllegalStateException("A " + need.getClass().getSimpleName() + " cannot be had by reading");
         }
@@ -108,24 +121,22 @@ public final class Decider {
         /** The flow states that this round took from the cache, and has not seen confirmed. */
         private final List<FlowState> unconfirmed = new ArrayList<>(1);
 
-        /** The inline steps that have run, and whose outcomes no commit may have had. */
-        private final Map<String, Assignment> notTaken = new LinkedHashMap<>();
-
         private final Room.Hold hold = node.rooms.decisions.hold();
         private final LongWalks.Pace pace = longWalks.pace();
-        private final Room.Hold outcomes = node.rooms.outcomes.hold();
+        private final InlineRuns inline;
         private Lanes.@Nullable Held lane;
         /** The room that the last round could not have, and for whom. */
         private long lackingBytes;
 
         private String owner = "";
         private boolean usesCache = true;
-        private boolean runsInline = true;
+
         private int faults;
 
         Run(Request request, Function<Facts, Decision<T>> decision) {
             this.request = request;
             this.decision = decision;
+            this.inline = new InlineRuns(inlineRunner, node.rooms, memory, request.runsInline);
         }
 
         T toEnd() {
@@ -153,7 +164,7 @@ public final class Decider {
                 request.assumed.accept(facts);
             }
             facts.beforeEachStep(this::keepPace);
-            if (!request.runsInline || !runsInline) {
+            if (!inline.areAllowed()) {
                 facts.runNothingInline();
             }
             boolean beganWithKnown = round == 0 && request.known != null;
@@ -204,7 +215,7 @@ public final class Decider {
                 }
                 if (need instanceof Missing.InlineRun run) {
                     // No guard can undo a handler, so it must not begin on facts from before a stop or a cancel.
-                    if (!runsInline || beganWithKnown || !confirmFlows()) {
+                    if (!inline.areAllowed() || beganWithKnown || !confirmFlows()) {
                         return null;
                     }
                     leaveLane();
@@ -217,7 +228,7 @@ public final class Decider {
                 } else if (need instanceof Missing.Trace(StartRequest start)) {
                     memory.traces.put(
                             start.id(),
-                            Optional.ofNullable(node.telemetry.traces.begin(
+                            Optional.ofNullable(telemetry.traces.begin(
                                     start.flow(),
                                     start.id(),
                                     start.parent() == null
@@ -246,31 +257,15 @@ public final class Decider {
             }
         }
 
-        /** A handler may hang, so the facts move to the room of attempts. If that has none, it is to wait as a task does. */
         private boolean runInline(Assignment assignment, Facts facts) {
-            try (Room.Hold attempt = node.rooms.attempts.hold()) {
-                if (!attempt.tryCover(assignment.flow(), facts.bytes())) {
-                    runsInline = false;
-                    return false;
-                }
+            return inline.run(assignment, facts, () -> {
                 hold.release();
                 pace.rest();
-                memory.inlineOutcomes.computeIfAbsent(assignment.visitName(), key -> {
-                    notTaken.put(key, assignment.withoutData());
-                    return node.handlers.run(assignment, null, outcomes);
-                });
-                return true;
-            }
-        }
-
-        void recordOutcomesNotTaken() {
-            notTaken.forEach((key, attempt) -> Optional.ofNullable(memory.inlineOutcomes.get(key))
-                    .ifPresent(outcome -> node.cancellations.recordLate(attempt, outcome)));
+            });
         }
 
         private boolean takeFromCache(Facts facts, Missing.Need need) {
-            FlowState cached =
-                    usesCache && need instanceof Missing.FlowByKey flow ? node.catalog.cached(flow.key()) : null;
+            FlowState cached = usesCache && need instanceof Missing.FlowByKey flow ? catalog.cached(flow.key()) : null;
             if (cached != null) {
                 facts.learnFlow(cached.key(), Optional.of(cached));
                 unconfirmed.add(cached);
@@ -280,8 +275,7 @@ public final class Decider {
 
         private boolean confirmFlows() {
             boolean current = unconfirmed.stream()
-                    .allMatch(used ->
-                            node.catalog.refresh(used.key()).orElseThrow().generation() == used.generation());
+                    .allMatch(used -> catalog.refresh(used.key()).orElseThrow().generation() == used.generation());
             unconfirmed.clear();
             return current;
         }
@@ -298,20 +292,20 @@ public final class Decider {
                 leaveLane();
             }
             InstanceRow instance = instanceOf(decided, facts);
-            UnitOfWork packed = node.outbox.pack(decided, instance);
+            UnitOfWork packed = outbox.pack(decided, instance);
             if (!packed.parcels().isEmpty() && !covers(facts, packed.bytes())) {
                 return false;
             }
-            Scheduler.Reservation reservation = node.scheduler.reserve(packed, request.turn);
+            Admission.Reservation reservation = admission.reserve(packed, request.turn);
             long began = System.nanoTime();
             CommitResult result = node.committer.apply(reservation.unit());
             if (!(result instanceof CommitResult.Conflict)) {
-                facts.outcomesTaken().forEach(notTaken::remove);
+                inline.mayBeCommitted(facts);
             }
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
                 reservation.committed(instanceAfter(decided, instance, committed.head()));
-                node.telemetry.committed(decided, instance, System.nanoTime() - began);
+                telemetry.committed(decided, instance, System.nanoTime() - began);
                 return true;
             }
             reservation.cancel();
@@ -323,10 +317,10 @@ public final class Decider {
         }
 
         private void prepareNextRound(@Nullable Guard guard, int round) {
-            node.telemetry.conflicted();
+            telemetry.conflicted();
             if (guard instanceof Guard.Generation generation
                     && generation.flow().equals(Parcel.SINKS)) {
-                node.outbox.refresh();
+                outbox.refresh();
             }
             usesCache &= !(guard instanceof Guard.Generation
                     || (guard instanceof Guard.DocumentRevision document

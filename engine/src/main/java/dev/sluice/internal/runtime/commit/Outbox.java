@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime.commit;
 
 import dev.sluice.HistoryLevel;
 import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.history.FlowEntry;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.Recorded;
@@ -9,8 +10,8 @@ import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.relay.Parcels;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParcelBody;
@@ -37,10 +38,10 @@ public final class Outbox {
             StepEntry.IncidentResolved.class,
             StepEntry.AttemptLate.class);
 
-    private final Node node;
+    private final NodeBase node;
     private volatile SinkList sinks = SinkList.of(Optional.empty());
 
-    public Outbox(Node node) {
+    public Outbox(NodeBase node) {
         this.node = node;
     }
 
@@ -50,20 +51,17 @@ public final class Outbox {
         return stored;
     }
 
-    /** From the moment that this returns, every node keeps events of those types for the sink, or with null none. */
-    public void register(String sink, @Nullable List<String> types) {
-        node.decider.decide(Request.ofEngine(), facts -> {
-            SinkList before = SinkList.of(facts.get(new Read.One(SinkList.KEY)));
-            if (Objects.equals(before.typesBySink().get(sink), types)) {
-                return new Decision.Answer<>(false);
-            }
-            return new Decision.Commit<>(
-                    UnitOfWork.builder(Parcel.SINKS, facts.now())
-                            .putNext(SinkList.KEY, before.generation(), null, Json.write(before.with(sink, types)))
-                            .build(),
-                    true);
-        });
-        refresh();
+    /** Has every node keep events of those types for the sink or, with null, none. */
+    public static Decision<Boolean> register(Facts facts, String sink, @Nullable List<String> types) {
+        SinkList before = SinkList.of(facts.get(new Read.One(SinkList.KEY)));
+        if (Objects.equals(before.typesBySink().get(sink), types)) {
+            return new Decision.Answer<>(false);
+        }
+        return new Decision.Commit<>(
+                UnitOfWork.builder(Parcel.SINKS, facts.now())
+                        .putNext(SinkList.KEY, before.generation(), null, Json.write(before.with(sink, types)))
+                        .build(),
+                true);
     }
 
     /** {@code instance} is the unit's, if it has history. */

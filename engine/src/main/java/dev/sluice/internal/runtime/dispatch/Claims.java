@@ -1,13 +1,12 @@
 package dev.sluice.internal.runtime.dispatch;
 
 import dev.sluice.internal.json.NotUnderstood;
-import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
-import dev.sluice.internal.store.query.QueryRepository;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Claim;
@@ -25,13 +24,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What claiming for this node and claiming for a worker have in common. */
-final class Claims {
+public final class Claims {
     private static final Logger LOG = LoggerFactory.getLogger(Claims.class);
 
-    private Claims() {}
+    private final NodeBase node;
+    private final Catalog catalog;
+
+    public Claims(NodeBase node, Catalog catalog) {
+        this.node = node;
+        this.catalog = catalog;
+    }
 
     /** Leaves out the queues of stopped flows, having asked the store whether they still are. */
-    static List<QueueName> unlessStopped(Catalog catalog, List<QueueName> queues) {
+    List<QueueName> unlessStopped(List<QueueName> queues) {
         catalog.refreshAll(queues.stream()
                 .map(QueueName::flow)
                 .filter(flow -> !catalog.isKnownToRun(flow))
@@ -44,32 +49,32 @@ final class Claims {
     }
 
     /** Claims at the generation that this node knows, and once more if that turns out to be an old one. */
-    static List<TaskRow> claim(Node node, TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
-        FlowState flow = node.catalog.cached(queue.flow());
+    List<TaskRow> claim(TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
+        FlowState flow = catalog.cached(queue.flow());
         if (flow == null) {
             return List.of();
         }
         List<TaskRow> tasks =
-                claimAt(node, flow, new Claim(table, flow.key(), flow.generation(), queue.text(), now, limit, lock));
+                claimAt(flow, new Claim(table, flow.key(), flow.generation(), queue.text(), now, limit, lock));
         if (!tasks.isEmpty()) {
             return tasks;
         }
-        node.catalog.refreshAll(List.of(queue.flow()));
-        FlowState fresh = node.catalog.cached(queue.flow());
+        catalog.refreshAll(List.of(queue.flow()));
+        FlowState fresh = catalog.cached(queue.flow());
         return fresh == null || fresh.generation() == flow.generation()
                 ? tasks
-                : claimAt(
-                        node, fresh, new Claim(table, flow.key(), fresh.generation(), queue.text(), now, limit, lock));
+                : claimAt(fresh, new Claim(table, flow.key(), fresh.generation(), queue.text(), now, limit, lock));
     }
 
     /** The tasks' instances in one read, skimmed. If that fails each task reads its own, since the leases are already held. */
-    static Map<@Nullable String, InstanceRow> instancesOf(QueryRepository store, List<TaskRow> tasks) {
+    Map<@Nullable String, InstanceRow> instancesOf(List<TaskRow> tasks) {
         Set<String> ids = new LinkedHashSet<>();
         tasks.forEach(task -> Optional.ofNullable(task.instanceId()).ifPresent(ids::add));
         Map<@Nullable String, InstanceRow> byId = new HashMap<>();
         try {
             if (!ids.isEmpty()) {
-                store.skimInstances(InstanceTable.LIVE, ids, Skim.of(ids.size()))
+                node.store
+                        .skimInstances(InstanceTable.LIVE, ids, Skim.of(ids.size()))
                         .forEach(row -> byId.put(row.id(), row));
             }
         } catch (StoreException | NotUnderstood e) {
@@ -78,7 +83,7 @@ final class Claims {
         return byId;
     }
 
-    private static List<TaskRow> claimAt(Node node, FlowState flow, Claim claim) {
+    private List<TaskRow> claimAt(FlowState flow, Claim claim) {
         if (flow.stopped() && QueueName.parse(claim.queue()).taker() != QueueName.Taker.SYSTEM) {
             return List.of();
         }

@@ -1,6 +1,6 @@
 package dev.sluice.internal.runtime.dispatch;
 
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -20,13 +20,19 @@ public final class Dispatcher {
     /** Up to this many queues, a look at each costs less than one at the earliest tasks. */
     private static final int FEW_QUEUES = 32;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Claims claims;
+    private final TaskRunner runner;
+    private final Scheduler scheduler;
     private final Lock polling;
     private final Turns turns = new Turns();
     private int queuesLastSeen;
 
-    public Dispatcher(Node node) {
+    public Dispatcher(NodeBase node, Claims claims, TaskRunner runner, Scheduler scheduler) {
         this.node = node;
+        this.claims = claims;
+        this.runner = runner;
+        this.scheduler = scheduler;
         this.polling = node.threads.newLock();
     }
 
@@ -37,11 +43,11 @@ public final class Dispatcher {
             node.dueWork.clear();
             long now = node.now();
             List<QueueName> due = dueQueues(now);
-            for (Slots slots : List.of(node.scheduler.engineSlots, node.scheduler.handlerSlots)) {
+            for (Slots slots : List.of(scheduler.engineSlots, scheduler.handlerSlots)) {
                 serve(
                         slots,
                         due.stream()
-                                .filter(queue -> slots.equals(node.scheduler.slotsFor(queue)))
+                                .filter(queue -> slots.equals(scheduler.slotsFor(queue)))
                                 .toList(),
                         now);
             }
@@ -55,7 +61,7 @@ public final class Dispatcher {
         List<QueueName> due = new ArrayList<>();
         for (QueueHead head : heads(now)) {
             QueueName queue = QueueName.parse(head.queue());
-            if (node.scheduler.slotsFor(queue) == null) {
+            if (scheduler.slotsFor(queue) == null) {
                 continue;
             }
             if (head.dueAt() <= now) {
@@ -64,7 +70,7 @@ public final class Dispatcher {
                 node.dueWork.at(head.dueAt());
             }
         }
-        return turns.order(Claims.unlessStopped(node.catalog, due));
+        return turns.order(claims.unlessStopped(due));
     }
 
     /** Of all queues that have work due, and of the next to have some. Only under a backlog does it visit the idle ones. */
@@ -104,11 +110,11 @@ public final class Dispatcher {
         try {
             turns.served(queue);
             List<TaskRow> tasks =
-                    Claims.claim(node, TaskTable.EXECUTABLE, queue, now, granted, node.scheduler.newLease(node.now()));
-            Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+                    claims.claim(TaskTable.EXECUTABLE, queue, now, granted, scheduler.newLease(node.now()));
+            Map<@Nullable String, InstanceRow> instances = claims.instancesOf(tasks);
             for (TaskRow task : tasks) {
                 started++;
-                node.runner.start(task, instances.get(task.instanceId()), slots.use(queue.flow()));
+                runner.start(task, instances.get(task.instanceId()), slots.use(queue.flow()));
             }
             // The queue's next due time is not known until it is looked at again.
             if (started > 0 && started < granted) {

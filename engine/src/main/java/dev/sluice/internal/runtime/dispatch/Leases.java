@@ -3,8 +3,9 @@ package dev.sluice.internal.runtime.dispatch;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.TaskDecisions;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.TaskKind;
@@ -23,12 +24,14 @@ public final class Leases {
     private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
     private static final int BATCH = 256;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
     private final Map<Lease, Long> heldUntil = new ConcurrentHashMap<>();
     private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
 
-    public Leases(Node node) {
+    public Leases(NodeBase node, Decider decider) {
         this.node = node;
+        this.decider = decider;
     }
 
     void hold(TaskRow task) {
@@ -107,7 +110,7 @@ public final class Leases {
     private void takeBack(TaskRow task, long expiredBy) {
         long deaths = task.kind() == TaskKind.WORKER
                 ? 0
-                : node.decider.decide(Request.ofEngine(), facts -> Deaths.count(facts, task));
+                : decider.decide(Request.ofEngine(), facts -> Deaths.count(facts, task));
         long pause = Deaths.pauseMillis(task, deaths);
         boolean isTooOften = deaths > 0 && deaths % Deaths.TOO_MANY == 0;
         if (isTooOften) {
@@ -120,9 +123,9 @@ public final class Leases {
         if (isTooOften && task.instanceId() != null) {
             String message = "This step was under way " + Deaths.TOO_MANY
                     + " times when its node died or froze. It may be the cause, so it is set aside";
-            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.breakDown(facts, task, message));
+            decider.decide(Request.ofEngine(), facts -> TaskDecisions.breakDown(facts, task, message));
         } else if (task.kind().isLeasedForAttempts()) {
-            node.decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy, pause));
+            decider.decide(Request.ofEngine(), facts -> TaskDecisions.expire(facts, task, expiredBy, pause));
         } else {
             node.store.releaseLeases(
                     List.of(task.lease()),

@@ -1,6 +1,8 @@
 package dev.sluice.internal.runtime.dispatch;
 
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Admission;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
@@ -23,18 +25,23 @@ import org.jspecify.annotations.Nullable;
  * Decides which of the tasks that a unit creates this node runs itself. Those are stored already leased and begin as soon
  * as the unit is durable, so a chain of steps needs no polling and no read.
  */
-public final class Scheduler {
+public final class Scheduler implements Admission {
     /** Timers, joins and chores are short, and have slots of their own so that slow handlers cannot delay them. */
     private static final int ENGINE_SLOTS = 256;
 
     final Slots handlerSlots;
     final Slots engineSlots;
 
-    private final Node node;
-    private volatile boolean accepting = true;
+    private final NodeBase node;
+    private final Catalog catalog;
+    private final Workers workers;
+    private final TaskRunner runner;
 
-    public Scheduler(Node node) {
+    public Scheduler(NodeBase node, Catalog catalog, Workers workers, TaskRunner runner) {
         this.node = node;
+        this.catalog = catalog;
+        this.workers = workers;
+        this.runner = runner;
         this.handlerSlots = new Slots(node.settings.concurrency, node.settings.isConcurrencyStrict, node.dueWork::now);
         this.engineSlots = new Slots(ENGINE_SLOTS, false, node.dueWork::now);
     }
@@ -42,62 +49,63 @@ public final class Scheduler {
     /** The slots that the queue's tasks run in, or null if this node does not take them. */
     @Nullable
     Slots slotsFor(QueueName queue) {
-        if (!accepting) {
+        if (!node.isAccepting()) {
             return null;
         }
         return switch (queue.taker()) {
             case ENGINE, SYSTEM -> engineSlots;
-            case HANDLER -> node.catalog.hasHandler(queue.channel()) ? handlerSlots : null;
+            case HANDLER -> catalog.hasHandler(queue.channel()) ? handlerSlots : null;
             case HTTP -> handlerSlots;
             case WORKER, NOBODY -> null;
         };
-    }
-
-    public void setAccepting(boolean accepts) {
-        accepting = accepts;
-    }
-
-    public boolean isAccepting() {
-        return accepting;
     }
 
     public boolean isIdle() {
         return handlerSlots.isIdle() && engineSlots.isIdle();
     }
 
+    /** Has the dispatcher and every waiting fetch look again. */
+    public void lookForWork() {
+        node.dueWork.now();
+        workers.wake();
+    }
+
     TaskState newLease(long now) {
         return TaskState.locked(now + node.settings.lease.toMillis(), node.ids.next(), node.ids.node());
     }
 
+    @Override
     public Reservation reserve(UnitOfWork unit, Slots.@Nullable Turn current) {
-        return new Reservation(unit, current);
+        return new Slotted(unit, current);
     }
 
-    /** A unit with the slots that are set aside for its tasks. */
-    public final class Reservation {
+    private final class Slotted implements Reservation {
         private record Own(TaskRow task, Slots.Turn turn) {}
 
         private final UnitOfWork unit;
         private final Slots.@Nullable Turn current;
         private final List<Own> own = new ArrayList<>(1);
 
-        private Reservation(UnitOfWork decided, Slots.@Nullable Turn current) {
+        private Slotted(UnitOfWork decided, Slots.@Nullable Turn current) {
             this.current = current;
             List<TaskRow> tasks = new ArrayList<>(decided.rows().createdTasks());
             tasks.replaceAll(task -> leaseIfFree(task, decided));
             this.unit = own.isEmpty() ? decided : decided.withCreatedTasks(tasks);
         }
 
+        @Override
         public UnitOfWork unit() {
             return unit;
         }
 
+        @Override
         public void cancel() {
             own.forEach(reserved -> reserved.turn().cancel(current));
         }
 
+        @Override
         public void committed(@Nullable InstanceRow instance) {
-            own.forEach(reserved -> node.runner.start(
+            own.forEach(reserved -> runner.start(
                     reserved.task(), reserved.task().instanceId() == null ? null : instance, reserved.turn()));
             RowWrites rows = unit.rows();
             rows.createdTasks().forEach(task -> announce(task.id(), task.state()));
@@ -108,8 +116,8 @@ public final class Scheduler {
             for (Document document : rows.putDocuments()) {
                 if (document.key().shelf() == Shelf.FLOW_STATES
                         && !document.key().equals(SinkList.KEY)) {
-                    node.catalog.remember(document);
-                    node.onHint();
+                    catalog.remember(document);
+                    lookForWork();
                     node.store.hintDueWork();
                 }
             }
@@ -135,7 +143,7 @@ public final class Scheduler {
         }
 
         private boolean runsAt(UnitOfWork decided) {
-            FlowState flow = node.catalog.cached(decided.flow());
+            FlowState flow = catalog.cached(decided.flow());
             return flow != null
                     && !flow.stopped()
                     && decided.guards().contains(new Guard.Generation(flow.key(), flow.generation()));
@@ -148,7 +156,7 @@ public final class Scheduler {
             if (TaskTable.of(taskId) == TaskTable.EXECUTABLE) {
                 node.dueWork.at(state.dueAt());
             } else {
-                node.workers.wake();
+                workers.wake();
             }
             if (state.dueAt() <= unit.time()) {
                 node.store.hintDueWork();

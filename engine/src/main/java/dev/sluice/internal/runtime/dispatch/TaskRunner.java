@@ -5,9 +5,13 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
-import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.chore.Chores;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.handler.Cancellations;
+import dev.sluice.internal.runtime.handler.Handlers;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -34,17 +38,35 @@ public final class TaskRunner {
     private static final long LONGEST_PAUSE_MILLIS = 2_000;
     private static final long CHORE_RETRY_MILLIS = 10_000;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Catalog catalog;
+    private final Decider decider;
+    private final Cancellations cancellations;
+    private final Handlers handlers;
+    private final Leases leases;
     private final Chores chores;
+
     private volatile boolean abandoned;
 
-    public TaskRunner(Node node) {
+    public TaskRunner(
+            NodeBase node,
+            Catalog catalog,
+            Decider decider,
+            Cancellations cancellations,
+            Handlers handlers,
+            Leases leases,
+            Chores chores) {
         this.node = node;
-        this.chores = new Chores(node);
+        this.catalog = catalog;
+        this.decider = decider;
+        this.cancellations = cancellations;
+        this.handlers = handlers;
+        this.leases = leases;
+        this.chores = chores;
     }
 
     void start(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
-        node.leases.hold(task);
+        leases.hold(task);
         Job job = new Job(task, instance, turn);
         try {
             node.threads.spawn(() -> run(job));
@@ -99,11 +121,11 @@ public final class TaskRunner {
                 attempt(job);
             }
         } catch (NotUnderstood e) {
-            node.leases.leaveToAnother(job.task, e);
+            leases.leaveToAnother(job.task, e);
         } catch (RuntimeException | StackOverflowError e) {
             recordFault(job.task, e);
         } finally {
-            node.leases.drop(job.task);
+            leases.drop(job.task);
             job.hold.close();
             job.turn.end();
         }
@@ -116,13 +138,13 @@ public final class TaskRunner {
         }
         job.isInDoubt = false;
         try (Room.Hold room = node.rooms.outcomes.hold()) {
-            Outcome outcome = node.handlers.run(assignment, job.task.lease(), room);
+            Outcome outcome = handlers.run(assignment, job.task.lease(), room);
             boolean recorded = persistently(
                     job,
-                    first -> node.decider.decide(
+                    first -> decider.decide(
                             job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
             if (!recorded && !job.isInDoubt) {
-                node.cancellations.recordLate(assignment, outcome);
+                cancellations.recordLate(assignment, outcome);
             }
         }
     }
@@ -139,7 +161,7 @@ public final class TaskRunner {
                         node.dueWork.now();
                         return Optional.empty();
                     }
-                    return node.decider.decide(job.request(first), facts -> TaskDecisions.begin(facts, job.task));
+                    return decider.decide(job.request(first), facts -> TaskDecisions.begin(facts, job.task));
                 },
                 assignment -> assignment.map(Assignment::bytes).orElse(0L),
                 job::letGo);
@@ -147,8 +169,7 @@ public final class TaskRunner {
 
     /** A lease that was taken before a stop does not outlast a wait. */
     private boolean mayStillBegin(TaskRow task) {
-        return node.scheduler.isAccepting()
-                && !node.catalog.refresh(task.flow()).orElseThrow().stopped();
+        return node.isAccepting() && !catalog.refresh(task.flow()).orElseThrow().stopped();
     }
 
     /** Tries until the store is back. The work is told whether this is its first try. */
@@ -181,7 +202,7 @@ public final class TaskRunner {
             if (task.kind() == TaskKind.CHORE) {
                 node.store.releaseLeases(List.of(task.lease()), node.now() + CHORE_RETRY_MILLIS);
             } else {
-                node.decider.decide(
+                decider.decide(
                         Request.ofEngine(),
                         facts -> TaskDecisions.breakDown(facts, task, "The engine failed: " + fault));
             }

@@ -4,8 +4,9 @@ import dev.sluice.Fetch;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -53,7 +54,10 @@ public final class Workers {
 
     private static final int MOST_LARGE_TASKS = 256;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
+    private final Leases leases;
+    private final Claims claims;
     private final Turns turns = new Turns();
     /** For queues of large tasks, how many are worth claiming at once. */
     private final Map<QueueName, Integer> mostToClaim = new ConcurrentHashMap<>();
@@ -62,14 +66,17 @@ public final class Workers {
     private final Condition woken = lock.newCondition();
     private long wakes;
 
-    public Workers(Node node) {
+    public Workers(NodeBase node, Decider decider, Leases leases, Claims claims) {
         this.node = node;
+        this.decider = decider;
+        this.leases = leases;
+        this.claims = claims;
     }
 
     /** Gives fewer than were asked for if they are large. {@code hold} covers them. */
     public List<Leased> fetch(Fetch request, Room.Hold hold) {
         long deadline = System.nanoTime() + request.waitUpTo().toNanos();
-        node.leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
+        leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
         while (!request.isAbandoned()) {
             long seen = wakes();
             Haul haul = new Haul(hold);
@@ -81,8 +88,7 @@ public final class Workers {
                 hold.release();
             }
             long left = deadline - System.nanoTime();
-            if (!leased.isEmpty()
-                    || (!claimedAny && (left <= 0 || !node.scheduler.isAccepting() || !await(seen, left)))) {
+            if (!leased.isEmpty() || (!claimedAny && (left <= 0 || !node.isAccepting() || !await(seen, left)))) {
                 return leased;
             }
         }
@@ -109,7 +115,7 @@ public final class Workers {
                 .map(head -> QueueName.parse(head.queue()))
                 .filter(queue -> request.topics().contains(queue.channel()))
                 .toList();
-        List<QueueName> queues = new ArrayList<>(turns.order(Claims.unlessStopped(node.catalog, due)));
+        List<QueueName> queues = new ArrayList<>(turns.order(claims.unlessStopped(due)));
         boolean claimedAny = false;
         while (!queues.isEmpty() && leased.size() < request.max() && haul.lacking == 0) {
             int share = Math.max(1, (request.max() - leased.size()) / queues.size());
@@ -118,7 +124,7 @@ public final class Workers {
             turns.served(queue);
             TaskState lease =
                     TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
-            List<TaskRow> tasks = Claims.claim(node, TaskTable.EXTERNAL, queue, now, share, lease);
+            List<TaskRow> tasks = claims.claim(TaskTable.EXTERNAL, queue, now, share, lease);
             gather(queue, tasks, haul);
             claimedAny |= !tasks.isEmpty();
             if (tasks.size() == share) {
@@ -130,7 +136,7 @@ public final class Workers {
 
     /** Gives back the tasks that do not fit, at no cost of an attempt or of their place in the queue. */
     private void gather(QueueName queue, List<TaskRow> tasks, Haul haul) {
-        Map<@Nullable String, InstanceRow> instances = Claims.instancesOf(node.store, tasks);
+        Map<@Nullable String, InstanceRow> instances = claims.instancesOf(tasks);
         for (int index = 0; index < tasks.size(); index++) {
             TaskRow task = tasks.get(index);
             if (!begin(task, instances.get(task.instanceId())).map(haul::tryAdd).orElse(true)) {
@@ -149,11 +155,11 @@ public final class Workers {
 
     private Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
         try {
-            return node.decider
-                    .decide(Request.about(task, instance).trustingAnswer(), facts -> TaskDecisions.begin(facts, task))
+            return decider.decide(
+                            Request.about(task, instance).trustingAnswer(), facts -> TaskDecisions.begin(facts, task))
                     .map(assignment -> new Leased(task.skimmed(), assignment));
         } catch (NotUnderstood e) {
-            node.leases.leaveToAnother(task, e);
+            leases.leaveToAnother(task, e);
             return Optional.empty();
         }
     }

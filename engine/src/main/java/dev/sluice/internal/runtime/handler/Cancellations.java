@@ -4,8 +4,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.operation.LateOutcomes;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -22,10 +23,12 @@ import org.slf4j.LoggerFactory;
 public final class Cancellations {
     private static final Logger LOG = LoggerFactory.getLogger(Cancellations.class);
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
 
-    public Cancellations(Node node) {
+    public Cancellations(NodeBase node, Decider decider) {
         this.node = node;
+        this.decider = decider;
     }
 
     /** Whether the outcome of the attempt would be taken no more. {@code lease} is null for an inline step. */
@@ -51,8 +54,8 @@ public final class Cancellations {
 
     public void recordLate(Assignment attempt, Outcome outcome) {
         try {
-            if (node.decider.decide(Request.ofEngine(), facts -> LateOutcomes.record(facts, attempt, outcome))) {
-                node.decider.decide(Request.ofEngine(), facts -> LateOutcomes.followErasure(facts, attempt));
+            if (decider.decide(Request.ofEngine(), facts -> LateOutcomes.record(facts, attempt, outcome))) {
+                decider.decide(Request.ofEngine(), facts -> LateOutcomes.followErasure(facts, attempt));
             }
         } catch (SluiceException e) {
             LOG.warn(

@@ -9,8 +9,9 @@ import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.http.AllowList;
 import dev.sluice.internal.http.HttpCaller;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.observe.Traces;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.store.task.Lease;
 import java.time.Duration;
@@ -25,8 +26,6 @@ import org.slf4j.MDC;
 
 /** Runs handlers, and turns whatever they do into an outcome. */
 public final class Handlers {
-    /** The handler that every node has. */
-    public static final String LOG = "log";
 
     private static final Logger LOGGER = LoggerFactory.getLogger(Handlers.class);
     private static final Logger FLOW_LOG = LoggerFactory.getLogger("dev.sluice.log");
@@ -35,12 +34,16 @@ public final class Handlers {
     /** A time limit goes by the engine's clock, which a test may move, so it is looked at this often. */
     private static final long CLOCK_CHECK_MILLIS = 100;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Telemetry telemetry;
+    private final Cancellations cancellations;
     private final Bounds bounds;
     private final HttpCaller http;
 
-    public Handlers(Node node) {
+    public Handlers(NodeBase node, Telemetry telemetry, Cancellations cancellations) {
         this.node = node;
+        this.telemetry = telemetry;
+        this.cancellations = cancellations;
         this.bounds = new Bounds(node.settings.limits);
         this.http = new HttpCaller(
                 new AllowList(node.settings.allowedHosts),
@@ -52,7 +55,7 @@ public final class Handlers {
 
     /** {@code lease} is null for an inline step. {@code room} comes to cover the outcome. */
     public Outcome run(Assignment assignment, @Nullable Lease lease, Room.Hold room) {
-        BooleanSupplier isCancelled = () -> node.cancellations.isCancelled(assignment.instanceId(), lease);
+        BooleanSupplier isCancelled = () -> cancellations.isCancelled(assignment.instanceId(), lease);
         Long limit = assignment.timeLimitMillis() == null && assignment.channel() == null
                 ? Long.valueOf(HTTP_TIME_LIMIT_MILLIS)
                 : assignment.timeLimitMillis();
@@ -77,7 +80,7 @@ public final class Handlers {
             Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
             // A failure is most likely the interrupt's doing, and history has one already.
             if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
-                node.threads.spawn(() -> node.cancellations.recordLate(assignment, outcome));
+                node.threads.spawn(() -> cancellations.recordLate(assignment, outcome));
             }
         });
         try {
@@ -98,7 +101,7 @@ public final class Handlers {
         MDC.put("flow", assignment.flow());
         MDC.put("instance", assignment.instanceId());
         try {
-            return node.telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled, room));
+            return telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled, room));
         } finally {
             MDC.remove("flow");
             MDC.remove("instance");

@@ -6,8 +6,9 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.lookup.Scans;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParkedStream;
 import dev.sluice.internal.store.query.Read;
@@ -42,11 +43,13 @@ public final class Parking {
     private static final Duration FIRST_PAUSE = Duration.ofMinutes(1);
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
     private final String sink;
 
-    public Parking(Node node, String sink) {
+    public Parking(NodeBase node, Decider decider, String sink) {
         this.node = node;
+        this.decider = decider;
         this.sink = sink;
     }
 
@@ -205,7 +208,7 @@ public final class Parking {
 
     /** Gives false if the stream is no longer parked. */
     private boolean change(DocumentKey key, BiConsumer<UnitOfWork.Builder, Document> write) {
-        return node.decider.decide(Request.ofEngine(), facts -> {
+        return decider.decide(Request.ofEngine(), facts -> {
             Optional<Document> document = facts.get(new Read.One(key));
             if (document.isEmpty()) {
                 return new Decision.Answer<>(false);

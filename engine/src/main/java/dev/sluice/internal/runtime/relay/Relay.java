@@ -3,7 +3,9 @@ package dev.sluice.internal.runtime.relay;
 import dev.sluice.OutgoingEvent;
 import dev.sluice.Sink;
 import dev.sluice.internal.decision.Rejections;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
+import dev.sluice.internal.runtime.observe.Telemetry;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.ParkedStream;
 import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.row.Batch;
@@ -42,7 +44,8 @@ public final class Relay {
     /** How far a run has come that is offered event by event. */
     private record Progress(int taken, @Nullable String failure) {}
 
-    private final Node node;
+    private final NodeBase node;
+    private final Telemetry telemetry;
     private final String name;
     private final Sink sink;
     private final Parking parking;
@@ -53,11 +56,12 @@ public final class Relay {
     private @Nullable String failureOfRound;
     private volatile @Nullable String failure;
 
-    public Relay(Node node, String name, Sink sink) {
+    public Relay(NodeBase node, Telemetry telemetry, Decider decider, String name, Sink sink) {
         this.node = node;
+        this.telemetry = telemetry;
         this.name = name;
         this.sink = sink;
-        this.parking = new Parking(node, name);
+        this.parking = new Parking(node, decider, name);
     }
 
     public @Nullable String failure() {
@@ -239,10 +243,10 @@ public final class Relay {
         try {
             sink.deliver(events);
             refusals.noteTaken();
-            node.telemetry.delivered(name, events.size(), true);
+            telemetry.delivered(name, events.size(), true);
             return null;
         } catch (Exception e) {
-            node.telemetry.delivered(name, events.size(), false);
+            telemetry.delivered(name, events.size(), false);
             return Rejections.brief(e instanceof IOException && e.getMessage() != null ? e.getMessage() : e.toString());
         }
     }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code SluiceBuilder} collects. A node has a copy of its own. */
 public final class NodeSettings {
+    /** The handler that every node has. */
+    public static final String LOG_HANDLER = "log";
+
     /** The test kit adds to these while the node runs. */
     public final Map<String, Handler> handlers = new ConcurrentHashMap<>();
 

@@ -2,7 +2,7 @@ package dev.sluice.internal.runtime.upkeep;
 
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.lookup.Scans;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
@@ -26,10 +26,12 @@ public final class FlowCounters {
     private static final int MOST_BATCHES = 20;
     private static final int MOST_READS = 10;
 
-    private final Node node;
+    private final NodeBase node;
+    private final ActivityLog activity;
 
-    public FlowCounters(Node node) {
+    public FlowCounters(NodeBase node, ActivityLog activity) {
         this.node = node;
+        this.activity = activity;
     }
 
     public Map<String, Long> read(String flow) {
@@ -86,7 +88,7 @@ public final class FlowCounters {
                 null,
                 Json.write(sum(Stream.concat(total.stream(), deltas.stream()))));
         deltas.forEach(unit::consume);
-        node.activity.note(unit, flow, node.now(), sum(deltas.stream()));
+        activity.note(unit, flow, node.now(), sum(deltas.stream()));
         node.commitOnce(unit.build());
     }
 

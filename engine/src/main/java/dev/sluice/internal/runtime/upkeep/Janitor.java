@@ -2,8 +2,9 @@ package dev.sluice.internal.runtime.upkeep;
 
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.lookup.Scans;
-import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.runtime.handler.Handlers;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.support.NodeBase;
+import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.KeptEvent;
 import dev.sluice.internal.store.row.Batch;
@@ -33,17 +34,19 @@ public final class Janitor {
             Shelf.NODES,
             Shelf.COMMITTERS);
 
-    private final Node node;
+    private final NodeBase node;
+    private final Catalog catalog;
     private volatile long listedUntil;
 
-    public Janitor(Node node) {
+    public Janitor(NodeBase node, Catalog catalog) {
         this.node = node;
+        this.catalog = catalog;
     }
 
     /** The handlers of all running nodes, this one included. */
     public Set<String> handlersOfRunningNodes() {
         Set<String> handlers = new HashSet<>(node.settings.handlers.keySet());
-        handlers.add(Handlers.LOG);
+        handlers.add(NodeSettings.LOG_HANDLER);
         Scans.all(node.store, Shelf.NODES.key(""))
                 .filter(listing -> Objects.requireNonNull(listing.expiresAt()) > node.now())
                 .forEach(listing -> handlers.addAll(List.of(Json.read(listing.body(), String[].class))));
@@ -106,7 +109,7 @@ public final class Janitor {
     private long timeLeft(KeptEvent kept, Map<String, FlowState> flows, long now) {
         return kept.liveUntil()
                 - flows.computeIfAbsent(
-                                kept.flow(), flow -> node.catalog.refresh(flow).orElseThrow())
+                                kept.flow(), flow -> catalog.refresh(flow).orElseThrow())
                         .runningTime(now);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.internal.runtime.upkeep;
 
-import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.support.Loop;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
@@ -17,11 +17,11 @@ public final class Pulse {
     private static final Duration LONGEST_BEAT = Duration.ofSeconds(5);
     private static final Duration PATIENCE_AT_CLOSE = Duration.ofSeconds(1);
 
-    private final Node node;
+    private final NodeBase node;
     private final Loop loop = new Loop("readiness", INTERVAL, this::beat, null);
     private volatile @Nullable Long beatBeganNanos;
 
-    public Pulse(Node node) {
+    public Pulse(NodeBase node) {
         this.node = node;
     }
 

@@ -2,8 +2,9 @@ package dev.sluice.internal.runtime.upkeep;
 
 import dev.sluice.internal.lookup.Families;
 import dev.sluice.internal.operation.InstanceDecisions;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -28,15 +29,17 @@ public final class Retention {
     private static final int BATCH = 500;
     private static final long FLOW_EVENTS_EVERY_MILLIS = Duration.ofMinutes(10).toMillis();
 
-    private final Node node;
+    private final NodeBase node;
+    private final Decider decider;
     private final Lock erasing;
     /** Where a pass has got to. It leaves behind the children that are still needed. */
     private @Nullable Position passed;
 
     private long nextLookAtFlowEvents = Long.MIN_VALUE;
 
-    public Retention(Node node) {
+    public Retention(NodeBase node, Decider decider) {
         this.node = node;
+        this.decider = decider;
         this.erasing = node.threads.newLock();
     }
 
@@ -77,7 +80,7 @@ public final class Retention {
                 facts.learn(new Read.FinishedHead(row.id()), Optional.of(row));
                 facts.learn(new Read.One(claim), Optional.ofNullable(claims.get(claim.id())));
             });
-            node.decider.decide(request, facts -> InstanceDecisions.erase(facts, row.id(), before));
+            decider.decide(request, facts -> InstanceDecisions.erase(facts, row.id(), before));
         });
         passed = found.size() == BATCH ? found.getLast().position() : null;
         return passed != null;

@@ -1,0 +1,17 @@
+package dev.sluice.internal.api;
+
+import dev.sluice.Sluice;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.Room;
+
+/** What Sluice's own server, starter and test kit need of an engine beyond its public interface. */
+public interface Internals {
+    static Internals of(Sluice sluice) {
+        return (Internals) sluice;
+    }
+
+    Node node();
+
+    /** The same node, for one request whose answers stay covered until {@code hold} is closed. */
+    Sluice answeringWithin(Room.Hold hold);
+}
