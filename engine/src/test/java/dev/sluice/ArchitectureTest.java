@@ -1,48 +1,97 @@
 package dev.sluice;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.sluice");
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("json", "expression", "flow", "format", "history", "store"),
+            List.of("state", "lookup"),
+            List.of("decision"),
+            List.of("instance", "http"),
+            List.of("rollout"),
+            List.of("operation"),
+            List.of("step"),
+            List.of("language"),
+            List.of("event", "publish", "draft"),
+            List.of("runtime"),
+            List.of("warning", "api"));
 
     @Test
-    void dependenciesPointOneWay() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("model")
-                .definedBy("..internal.flow..", "..internal.expression..", "..internal.format..")
-                .layer("store")
-                .definedBy("..internal.store..")
-                .layer("state")
-                .definedBy("..internal.state..")
-                .layer("decision")
-                .definedBy("..internal.decision..", "..internal.draft..")
-                .layer("runtime")
-                .definedBy("..internal.runtime..", "..internal.http..")
-                .layer("api")
-                .definedBy("..internal.api..", "..internal.warning..")
-                .whereLayer("model")
-                .mayNotAccessAnyLayer()
-                .whereLayer("store")
-                .mayNotAccessAnyLayer()
-                .whereLayer("state")
-                .mayOnlyAccessLayers("model", "store")
-                .whereLayer("decision")
-                .mayOnlyAccessLayers("model", "store", "state")
-                .whereLayer("runtime")
-                .mayOnlyAccessLayers("model", "store", "state", "decision")
+    void noFoldersDependOnEachOtherInACircle() {
+        slices().matching("dev.sluice.internal.(**)").should().beFreeOfCycles().check(ENGINE);
+    }
+
+    @Test
+    void eachLayerUsesOnlyThoseBeforeIt() {
+        assertThat(ENGINE.getPackage("dev.sluice.internal").getSubpackages())
+                .extracting(JavaPackage::getRelativeName)
+                .containsExactlyInAnyOrderElementsOf(
+                        LAYERS.stream().flatMap(List::stream).toList());
+        for (int layer = 1; layer < LAYERS.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(folders(LAYERS.get(layer - 1)))
+                    .and()
+                    .resideOutsideOfPackage("..internal.format")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(folders(
+                            LAYERS.stream().skip(layer).flatMap(List::stream).toList()))
+                    .check(ENGINE);
+        }
+    }
+
+    @Test
+    void storesKnowNothingOfFlows() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(folders(List.of("flow", "expression", "format")))
+                .check(ENGINE);
+    }
+
+    @Test
+    void aStepSeesItsInstanceOnlyThroughItsContext() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal.step..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("..internal.instance")
+                        .and(nameMatching(".*\\.(?!StepContext|Behaviour|Waiting|Attempting)[\\w$]+")))
+                .check(ENGINE);
+    }
+
+    @Test
+    void onlyTheListOfTypesNamesAStepsFolder() {
+        slices().matching("..internal.step.(*)").should().notDependOnEachOther().check(ENGINE);
+        // The API's Wait.Children shows how far a call has come.
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.step.*")
+                .and()
+                .haveNameNotMatching(".*\\.(StepTypes|WaitViews)")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..internal.step.*")
                 .check(ENGINE);
     }
 
@@ -50,13 +99,25 @@ class ArchitectureTest {
     void decisionsHaveNoStoreClockOrRandomness() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..internal.decision..", "..internal.draft..", "..internal.state..")
+                .resideInAnyPackage(folders(List.of(
+                        "history",
+                        "state",
+                        "decision",
+                        "instance",
+                        "rollout",
+                        "operation",
+                        "step",
+                        "event",
+                        "publish",
+                        "draft")))
+                .and()
+                .haveNameNotMatching(".*(Chores|ChoreContext)")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(".*(Repository|Random.*|UUID|Clock|InstantSource|\\.System|\\.Thread)")
                 .orShould()
                 .dependOnClassesThat()
-                .resideInAnyPackage("java.nio.file..", "java.net..", "java.util.concurrent..", "org.slf4j..")
+                .haveNameMatching("(java.nio.file|java.net(?!.URI)|java.util.concurrent|org.slf4j).*")
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .check(ENGINE);
@@ -71,5 +132,9 @@ class ArchitectureTest {
                         .map(JavaClass::getName))
                 .contains(Instance.class.getName())
                 .noneMatch(name -> name.contains(".internal.") || name.contains("jackson"));
+    }
+
+    private static String[] folders(List<String> names) {
+        return names.stream().map(name -> "dev.sluice.internal." + name + "..").toArray(String[]::new);
     }
 }

@@ -12,6 +12,7 @@ enum Promise {
     TIMERS("timers are due when the flow says, and never fire early"),
     EVENTS("an accepted event is neither lost nor used twice"),
     HISTORY("history has exactly what was committed"),
+    REPLAY("history is enough to run an instance again"),
     SINKS("a sink gets every event, in order"),
     RETENTION("an instance is kept as long as it is needed, and no longer"),
     VARIABLES("no update of a variable is lost"),

@@ -42,6 +42,8 @@ final class SimulatedNode {
     }
 
     static final Duration LEASE = Duration.ofSeconds(10);
+    // This limit goes by the machine's clock.
+    static final Limits LIMITS = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, Integer.MAX_VALUE);
 
     final String name;
     final Sluice api;
@@ -60,8 +62,7 @@ final class SimulatedNode {
         settings.keepHistory = world.keepHistory;
         settings.isConcurrencyStrict = true;
         settings.concurrency = world.dice.oneOf(1, 3, 256);
-        // This limit goes by the machine's clock.
-        settings.limits = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, Integer.MAX_VALUE);
+        settings.limits = LIMITS;
         for (String handler : ScriptedHandler.NAMES) {
             if (hasAllHandlers || world.dice.chance(0.7)) {
                 settings.handlers.put(handler, new ScriptedHandler(world, checker.work, name, handler));

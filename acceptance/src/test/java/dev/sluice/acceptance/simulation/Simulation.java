@@ -92,6 +92,7 @@ final class Simulation {
             if (dice.chance(0.2)) {
                 clear();
             }
+            ReplayCheck.check(world);
             lookBack();
             world.totals.count("seeds");
             world.totals.add("checksum of the traces", world.trace.hashCode() & 0xffff);

@@ -52,7 +52,7 @@ class SimulationTest {
             "inline steps run again",
             "inline steps run again for a trigger",
             "outcomes recorded after the end",
-            "event: attempt.late",
+            "event: attempt.late", "replayed: input.entered", "replayed: input.succeeded", "replayed: input.raised", "replayed: input.failed", "replayed: input.arrived", "replayed: input.fired", "replayed: input.joined", "replayed: input.children", "replayed: input.retried", "replayed: input.moved", "replayed: input.rollout", 
             "started by: cron",
             "event: timer.retimed",
             "event: instance.migrated",

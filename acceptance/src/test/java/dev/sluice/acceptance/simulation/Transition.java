@@ -1,6 +1,7 @@
 package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.row.OutboxRow;
 import java.util.ArrayList;
@@ -13,8 +14,10 @@ record Transition(String node, PublishedFlow flow, Snapshot before, Snapshot aft
         static List<Entry> of(OutboxRow row) {
             List<Entry> entries = new ArrayList<>();
             for (JsonNode entry : Json.read(row.body(), JsonNode.class)) {
-                entries.add(new Entry(
-                        entry.path("type").asText(), entry.path("step").asText(), entry.path("data"), row.time()));
+                String type = entry.path("type").asText();
+                if (!type.startsWith(Input.PREFIX)) {
+                    entries.add(new Entry(type, entry.path("step").asText(), entry.path("data"), row.time()));
+                }
             }
             return entries;
         }

@@ -1,8 +1,8 @@
 package dev.sluice.acceptance.store;
 
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Intercepted;
-import dev.sluice.internal.store.Intercepted.Point;
+import dev.sluice.internal.store.commit.Intercepted;
+import dev.sluice.internal.store.commit.Intercepted.Point;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.concurrent.CompletableFuture;

@@ -20,7 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Intercepted.Point;
+import dev.sluice.internal.store.commit.Intercepted.Point;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.row.OutboxRow;
 import dev.sluice.internal.store.row.Shelf;

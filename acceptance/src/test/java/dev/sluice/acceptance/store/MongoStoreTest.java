@@ -21,7 +21,7 @@ import dev.sluice.acceptance.MongoDatabases;
 import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Intercepted;
+import dev.sluice.internal.store.commit.Intercepted;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.internal.store.instance.InstanceTable;

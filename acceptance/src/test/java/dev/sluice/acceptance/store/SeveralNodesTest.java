@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.Intercepted.Point;
+import dev.sluice.internal.store.commit.Intercepted.Point;
 import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskTable;

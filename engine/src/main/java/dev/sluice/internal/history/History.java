@@ -20,6 +20,11 @@ public final class History {
         events.add(new Recorded(entry, by == null ? signer : by));
     }
 
+    /** Removes an input that came to nothing. */
+    public void takeBack(Input input) {
+        events.removeIf(event -> event.entry().equals(input));
+    }
+
     /** Names the author in the events that the action adds. */
     public void signed(@Nullable String author, Runnable action) {
         signer = author;

@@ -51,7 +51,9 @@ public final class StoredHistory {
 
     /** Throws {@link NotUnderstood} for a type or field of a later release. */
     public static List<Recorded> read(String row) {
-        return StoredEntry.listOf(row).stream().map(StoredHistory::read).toList();
+        return Stream.of(Json.read(row, StoredEntry[].class))
+                .map(StoredHistory::read)
+                .toList();
     }
 
     /** Text that is in each row in which the step has finished. */

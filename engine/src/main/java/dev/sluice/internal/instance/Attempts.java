@@ -10,6 +10,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Visit;
@@ -96,10 +97,16 @@ public final class Attempts {
     /** Finishes the step, or throws if that would pass a limit. */
     public static void succeed(InstanceEdit edit, OpenVisit open, Outcome.Success success) {
         String result = ((Action.Producing) edit.stepOf(open).action()).result();
+        boolean spreads = open.kind.table() == TaskTable.EXTERNAL;
+        edit.cameIn(new Input.Succeeded(
+                open.path(),
+                result != null
+                        ? Input.Data.keptAs(result)
+                        : spreads ? Input.Data.SPREAD : Input.Data.unkept(success.result())));
         VariableDelta delta = success.variables();
         if (result != null) {
             delta = Troubles.withResult(delta, result, edit.bounds().variable(result, Json.parse(success.result())));
-        } else if (open.kind.table() == TaskTable.EXTERNAL) {
+        } else if (spreads) {
             delta = new VariableDelta(edit.bounds().variables(Json.parseObject(success.result())), Set.of());
         }
         edit.changeVariables(open.visit.step, delta);
@@ -107,6 +114,11 @@ public final class Attempts {
     }
 
     public static void raise(InstanceEdit edit, OpenVisit open, Outcome.Raised raised) {
+        edit.cameIn(new Input.Raised(
+                open.path(),
+                Rejections.brief(raised.code()),
+                Rejections.brief(raised.message()),
+                Troubles.dataForHistory(edit, open, raised.data())));
         Optional<Catch> taken = Troubles.catchOfError(edit.stepOf(open), raised.code());
         if (taken.isPresent()) {
             Troubles.take(edit, open, taken.get(), raised);
@@ -131,6 +143,11 @@ public final class Attempts {
         visit.inDoubt |= failure.inDoubt()
                 && ((Attempting) step.action()).remembersDoubt()
                 && edit.facts().mayStore(StoreFormat.V0_2);
+        edit.cameIn(new Input.Failed(
+                open.path(),
+                Rejections.brief(failure.code()),
+                visit.lastFailure,
+                Troubles.dataForHistory(edit, open, failure.data())));
         edit.history().add(new StepEntry.AttemptFailed(visit.step, visit.failures, visit.lastFailure));
         if (visit.failures < retry.attempts()) {
             long delay = Math.max(

@@ -8,6 +8,7 @@ import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.History;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
@@ -25,6 +26,7 @@ import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
@@ -199,6 +201,13 @@ public final class InstanceEdit {
 
     void relyOnWholeInstance() {
         reliesOnWholeInstance = true;
+    }
+
+    /** A node of an earlier release would show it as an event. */
+    public void cameIn(Input input) {
+        if (facts.mayStore(StoreFormat.V0_2)) {
+            history.add(input);
+        }
     }
 
     public void changeVariables(@Nullable String step, VariableDelta delta) {

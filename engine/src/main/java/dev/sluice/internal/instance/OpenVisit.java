@@ -77,6 +77,10 @@ public final class OpenVisit {
         return (newState != null ? newState : Objects.requireNonNull(stored).state()).status();
     }
 
+    public long path() {
+        return visit.route.trail();
+    }
+
     public void become(TaskStatus status, long dueAt) {
         newState = TaskState.of(status, dueAt);
     }

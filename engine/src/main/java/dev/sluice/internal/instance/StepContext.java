@@ -8,6 +8,7 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.SentEvent;
@@ -39,6 +40,11 @@ public final class StepContext {
 
     public String visitId() {
         return open.id;
+    }
+
+    /** As an {@link Input} names the visit. */
+    public long path() {
+        return open.path();
     }
 
     public String instanceId() {
@@ -137,6 +143,10 @@ public final class StepContext {
         edit.history().add(entry);
     }
 
+    public void cameIn(Input input) {
+        edit.cameIn(input);
+    }
+
     public void changeVariables(VariableDelta delta) {
         edit.changeVariables(id(), delta);
     }
@@ -167,6 +177,7 @@ public final class StepContext {
     /** Ends a wait with its outcome as JSON text, which is null unless the step has a {@code result}. */
     public void finishWith(@Nullable String json) {
         String result = action(Action.Producing.class).result();
+        edit.cameIn(new Input.Succeeded(path(), result == null ? null : Input.Data.keptAs(result)));
         if (result != null && json != null) {
             changeVariables(new VariableDelta(Map.of(result, json), Set.of()));
         }

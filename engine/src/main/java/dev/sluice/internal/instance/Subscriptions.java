@@ -9,6 +9,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
@@ -88,7 +89,7 @@ public final class Subscriptions {
     }
 
     /** An event, and what it counts for. */
-    record Arrival(Subscription subscription, SentEvent event) {}
+    public record Arrival(Subscription subscription, SentEvent event) {}
 
     /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
     public static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
@@ -112,8 +113,14 @@ public final class Subscriptions {
                         waitsOf(step).get(last.subscription().catchId()))
                 .result();
         open.tookEvent = true;
+        boolean isGathered = gathers(edit, open, last.subscription());
+        edit.cameIn(new Input.Arrived(
+                open.path(),
+                arrivals.stream()
+                        .map(arrival -> forHistory(arrival, isGathered, result))
+                        .toList()));
         try {
-            Object data = result != null && gathers(edit, open, last.subscription())
+            Object data = result != null && isGathered
                     ? withEarlierKeys(edit, open.visit, result, arrivals)
                     : Json.parse(last.event().data());
             VariableDelta delta = new VariableDelta(variablesOf(edit.bounds(), result, data), Set.of());
@@ -128,6 +135,19 @@ public final class Subscriptions {
         arrivals.forEach(
                 arrival -> edit.history().signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
         return true;
+    }
+
+    /** Its data is where {@link #variablesOf} puts it. */
+    private static Input.Arrival forHistory(Arrival arrival, boolean isGathered, @Nullable String result) {
+        SentEvent event = arrival.event();
+        String catchId = arrival.subscription().catchId();
+        Input.Data data = isGathered || event.data().equals("null")
+                ? Input.Data.unkept(event.data())
+                : result != null
+                        ? Input.Data.keptAs(result)
+                        : event.data().startsWith("{") ? Input.Data.SPREAD : Input.Data.keptAs("data");
+        return new Input.Arrival(
+                event.type(), arrival.subscription().key(), catchId.equals(TimerState.OWN) ? null : catchId, data);
     }
 
     private static void receive(InstanceEdit edit, OpenVisit open, Step step, Arrival arrival) {

@@ -13,6 +13,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.flow.Timing;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.TimerState;
@@ -91,21 +92,24 @@ public final class Timers {
             if (timer == null) {
                 return;
             }
-            boolean own = timer.catchId().equals(TimerState.OWN);
-            edit.history()
-                    .add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
-            open.visit.timers.set(
-                    open.visit.timers.indexOf(timer),
-                    fired(timer, edit.now(), edit.bounds().latestDue()));
-            if (own) {
-                edit.walk().finish(open);
-            } else {
-                edit.walk()
-                        .takeCatch(
-                                open,
-                                edit.stepOf(open).findCatch(timer.catchId()).orElseThrow());
-            }
+            fire(edit, open, timer);
             edit.walk().run();
+        }
+    }
+
+    public static void fire(InstanceEdit edit, OpenVisit open, TimerState timer) {
+        edit.cameIn(new Input.Fired(open.path(), timer.catchOrNull()));
+        boolean own = timer.catchId().equals(TimerState.OWN);
+        edit.history().add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
+        open.visit.timers.set(
+                open.visit.timers.indexOf(timer),
+                fired(timer, edit.now(), edit.bounds().latestDue()));
+        if (own) {
+            edit.walk().finish(open);
+        } else {
+            edit.walk()
+                    .takeCatch(
+                            open, edit.stepOf(open).findCatch(timer.catchId()).orElseThrow());
         }
     }
 

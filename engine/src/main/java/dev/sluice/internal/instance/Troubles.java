@@ -1,10 +1,13 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.Limits;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.Input;
+import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.instance.VariableDelta;
@@ -54,6 +57,17 @@ final class Troubles {
         // An error always ends its step, as there is nothing left of it to go on with.
         edit.visits().interrupt(open, "catch", taken.id());
         edit.walk().goTo(taken.next(), open.visit.route);
+    }
+
+    /** Null if it is large and no catch of the step would keep it, or if it is nested more deeply than a variable may be. */
+    static @Nullable RawJson dataForHistory(InstanceEdit edit, OpenVisit open, @Nullable String data) {
+        boolean mayBeKept = edit.stepOf(open).catches().stream()
+                .anyMatch(each -> each.cause().result() != null);
+        return data != null
+                        && (mayBeKept || data.length() <= Input.MOST_UNKEPT_BYTES)
+                        && Json.depth(data) <= edit.bounds().limits().get(Limits.Name.NESTING_LEVELS)
+                ? RawJson.unlessNull(data)
+                : null;
     }
 
     /** A result goes before whatever a handler did to that variable. */

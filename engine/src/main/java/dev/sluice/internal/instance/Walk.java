@@ -7,6 +7,7 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.Route;
@@ -60,7 +61,7 @@ public final class Walk {
             if (!entry.ended && entry.visit.incident == null) {
                 steps++;
                 edit.facts().beginStep(edit.flow().key());
-                enterOrOpenIncident(entry);
+                enter(entry);
             }
         }
     }
@@ -106,10 +107,13 @@ public final class Walk {
     }
 
     /** Every step computes what can fail before it changes anything, so a failure leaves the path at its entry. */
-    private void enterOrOpenIncident(OpenVisit entry) {
+    public void enter(OpenVisit entry) {
+        Input entered = new Input.Entered(entry.visit.step, entry.path());
+        edit.cameIn(entered);
         try {
             ((Behaviour) edit.stepOf(entry).action()).enter(new StepContext(edit, entry));
         } catch (ExpressionException | SluiceException e) {
+            edit.history().takeBack(entered);
             edit.incidents().open(entry, e.getMessage());
         }
     }

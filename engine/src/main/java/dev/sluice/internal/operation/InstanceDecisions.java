@@ -5,6 +5,7 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempting;
@@ -122,6 +123,7 @@ public final class InstanceDecisions {
                             throw Rejections.stale("The timer has got another time meanwhile, and is due at "
                                     + Times.text(timer.dueAt()));
                         }
+                        edit.cameIn(new Input.TimerMoved(open.path(), timer.catchOrNull(), dueAt));
                         open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(dueAt));
                         edit.history()
                                 .add(
@@ -156,7 +158,8 @@ public final class InstanceDecisions {
         });
     }
 
-    private static void tryAgain(InstanceEdit edit, OpenVisit open) {
+    public static void tryAgain(InstanceEdit edit, OpenVisit open) {
+        edit.cameIn(new Input.Retried(open.path()));
         edit.incidents().resolve(open);
         if (open.kind == TaskKind.ENTRY) {
             edit.walk().resume(open);

@@ -4,6 +4,7 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.Joins;
@@ -48,7 +49,10 @@ public final class TaskDecisions {
             }
             switch (task.kind()) {
                 case ENTRY -> edit.walk().resume(open.get());
-                case JOIN -> Joins.release(edit, open.get());
+                case JOIN -> {
+                    edit.cameIn(new Input.Joined(open.get().path()));
+                    Joins.release(edit, open.get());
+                }
                 default -> {
                     open.get().alarmClaimed = true;
                     if (open.get().visit.behind) {

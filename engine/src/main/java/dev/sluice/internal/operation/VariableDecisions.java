@@ -6,6 +6,7 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
@@ -66,7 +67,8 @@ public final class VariableDecisions {
         }
     }
 
-    private static void recompute(InstanceEdit edit, OpenVisit open) {
+    public static void recompute(InstanceEdit edit, OpenVisit open) {
+        edit.cameIn(new Input.Recomputed(open.path()));
         Visit visit = open.visit;
         Step step = edit.stepOf(open);
         String inputBefore = VisitParts.inputOf(edit.facts(), open);

@@ -5,6 +5,7 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.GivenEvents;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
@@ -98,6 +99,7 @@ public final class CatchUp {
         if (order.migrate()) {
             blocked = new Migration(edit, order.version()).attempt(visits).orElse(null);
         }
+        edit.cameIn(new Input.RolledOut(order.version(), edit.version() == order.version()));
         if (edit.version() != order.version()) {
             visits.forEach(open -> open.visit.timers.replaceAll(timer -> retimed(open.visit, timer)));
         }

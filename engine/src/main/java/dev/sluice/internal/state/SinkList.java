@@ -18,7 +18,10 @@ public record SinkList(long generation, Map<String, List<String>> typesBySink) {
     /** A sink's parcels are spread over this many shares by instance, and a node takes one share at a time. */
     public static final int SHARES = 8;
 
-    public static SinkList of(Optional<Document> stored) {
+    /** Ends the stream in a parcel's id. It sorts before anything that an id can hold, which keeps a stream's parcels together. */
+public static final String SEPARATOR = "\u0002";
+
+public static SinkList of(Optional<Document> stored) {
         return stored.map(document -> Json.read(document.body(), SinkList.class))
                 .orElse(new SinkList(Document.ABSENT, Map.of()));
     }

@@ -4,13 +4,14 @@ import dev.sluice.HistoryLevel;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.history.FlowEntry;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-import dev.sluice.internal.runtime.relay.Parcels;
+
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
@@ -123,7 +124,7 @@ public final class Outbox {
             if (!items.isEmpty()) {
 
                 String idStem =
-                        SinkList.parcels(sink, SinkList.shareOf(stream)).id() + stream + Parcels.SEPARATOR + order;
+                        SinkList.parcels(sink, SinkList.shareOf(stream)).id() + stream + SinkList.SEPARATOR + order;
                 parcels.add(new Parcel(sink, idStem, Json.write(all.with(items)), items.size()));
             }
         });
@@ -131,7 +132,9 @@ public final class Outbox {
     }
 
     /** An event's id holds its place in the stored row, so those that are not stored are numbered after those that are. */
-    private List<ParcelBody.Item> itemsOf(List<Recorded> events, @Nullable String businessKey, @Nullable String id) {
+    private List<ParcelBody.Item> itemsOf(List<Recorded> all, @Nullable String businessKey, @Nullable String id) {
+        List<Recorded> events =
+                all.stream().filter(event -> !(event.entry() instanceof Input)).toList();
         List<ParcelBody.Item> items = new ArrayList<>();
         int kept = 0;
         int notKept = (int) events.stream().filter(this::isKept).count();

@@ -1,11 +1,14 @@
 package dev.sluice.internal.runtime.handler;
 
 import dev.sluice.BusinessError;
+import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
+import dev.sluice.SluiceException;
 import dev.sluice.TaskContext;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.http.AllowList;
 import dev.sluice.internal.http.HttpCaller;
 import dev.sluice.internal.json.Json;
@@ -38,6 +41,7 @@ public final class Handlers {
     private final Telemetry telemetry;
     private final Cancellations cancellations;
     private final Bounds bounds;
+    private final Bounds unkept;
     private final HttpCaller http;
 
     public Handlers(NodeBase node, Telemetry telemetry, Cancellations cancellations) {
@@ -45,6 +49,7 @@ public final class Handlers {
         this.telemetry = telemetry;
         this.cancellations = cancellations;
         this.bounds = new Bounds(node.settings.limits);
+        this.unkept = new Bounds(node.settings.limits.with(Limits.Name.VARIABLE_BYTES, Input.MOST_UNKEPT_BYTES));
         this.http = new HttpCaller(
                 new AllowList(node.settings.allowedHosts),
                 node.settings.secrets,
@@ -122,7 +127,7 @@ public final class Handlers {
                     .getOrDefault(assignment.channel(), Handlers::log)
                     .handle(context);
             return new Outcome.Success(
-                    assignment.keepsResult() ? context.resultText(result) : "null", context.changes());
+                    assignment.keepsResult() ? context.resultText(result) : forHistory(result), context.changes());
         } catch (BusinessError e) {
             return new Outcome.Raised(
                     e.code(), Objects.requireNonNullElse(e.getMessage(), e.code()), context.changes());
@@ -139,6 +144,17 @@ public final class Handlers {
                     e.getClass().getName());
             LOGGER.debug("It threw", e);
             return new Outcome.Failure(e.toString());
+        }
+    }
+
+    /** No step has asked for the result, so one that is large or has no JSON form is no fault. */
+    private String forHistory(@Nullable Object result) {
+        try {
+            return result == null || node.settings.historyLevel != HistoryLevel.FULL
+                    ? "null"
+                    : unkept.value("result", result);
+        } catch (SluiceException e) {
+            return "null";
         }
     }
 

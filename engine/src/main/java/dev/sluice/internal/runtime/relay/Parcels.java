@@ -1,5 +1,7 @@
 package dev.sluice.internal.runtime.relay;
 
+import dev.sluice.internal.state.SinkList;
+
 import dev.sluice.OutgoingEvent;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
@@ -19,8 +21,7 @@ import java.util.stream.Stream;
 
 /** A run of one stream's stored parcels, in order. A parcel's id is its sink, share, stream, a separator and its place. */
 public record Parcels(String stream, List<Document> documents) {
-    /** It sorts before anything that an id can hold, which keeps a stream's parcels together. */
-    public static final String SEPARATOR = "\u0002";
+    
 
     private static final String PAST_SEPARATOR = "\u0003";
 
@@ -29,7 +30,7 @@ public record Parcels(String stream, List<Document> documents) {
         Map<String, List<Document>> streams = batch.stream()
                 .collect(Collectors.groupingBy(
                         parcel -> parcel.id()
-                                .substring(share.id().length(), parcel.id().lastIndexOf(SEPARATOR)),
+                                .substring(share.id().length(), parcel.id().lastIndexOf(SinkList.SEPARATOR)),
                         LinkedHashMap::new,
                         Collectors.toList()));
         return streams.entrySet().stream()

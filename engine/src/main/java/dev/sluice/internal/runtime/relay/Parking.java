@@ -1,5 +1,7 @@
 package dev.sluice.internal.runtime.relay;
 
+import dev.sluice.internal.state.SinkList;
+
 import dev.sluice.ParkedEvent;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
@@ -186,7 +188,7 @@ public final class Parking {
         int events = run.events().size();
         run.documents().forEach(unit::consume);
         for (Document parcel : run.after(taken)) {
-            String place = parcel.id().substring(parcel.id().lastIndexOf(Parcels.SEPARATOR) + 1);
+            String place = parcel.id().substring(parcel.id().lastIndexOf(SinkList.SEPARATOR) + 1);
             unit.put(new Document(Names.within(to.parcels(), place), 1, null, parcel.body()));
         }
         unit.count(sink, -events).count(ParkedStream.counter(sink), (long) events - taken);

@@ -8,6 +8,7 @@ import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.history.Input;
 import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.operation.ChoreDecisions;
@@ -159,9 +160,16 @@ final class CallDecisions {
             step.openIncident("A child in flow " + call.flow + " could not be started. " + started.failure());
             return;
         }
-        call.started = Math.max(call.started, started.below());
+        List<String> ids = new ArrayList<>();
+        for (; call.started < started.below(); call.started++) {
+            ids.add(call.childId(step.visitId(), call.started));
+        }
         if (call.failed != null && call.childId(step.visitId(), call.failed).equals(started.rerun())) {
             call.failed = null;
+            ids.add(started.rerun());
+        }
+        if (!ids.isEmpty()) {
+            step.cameIn(new Input.ChildrenStarted(step.path(), ids));
         }
         boolean moreHaveEnded = new CallResults(step).collect();
         boolean hasRoom = !step.isPaused() && (call.failed != null || call.started < call.startableBelow());

@@ -1,0 +1,140 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.Limits;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Missing;
+import dev.sluice.internal.decision.StartRequest;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.Input;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.operation.StartDecisions;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
+import dev.sluice.internal.store.memory.MemoryRepository;
+import dev.sluice.internal.store.memory.MemoryStore;
+import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Runs an instance again with the engine's own steps, commit by commit, on an empty store. Of the real store it reads only
+ * the flow's versions. Nothing runs by itself here: no handler, timer or walk, but only what history says came in.
+ */
+final class Replay implements Facts.Surroundings {
+    final MemoryRepository store = new MemoryStore().open();
+
+    private final QueryRepository versions;
+    private final String flow;
+    private final String id;
+    private final Map<Integer, FlowDefinition> definitions = new HashMap<>();
+    private final List<FlowState.RolloutOrder> rollouts = new ArrayList<>();
+    private int firstVersion;
+    private int commits;
+
+    Replay(QueryRepository versions, String flow, String id) {
+        this.versions = versions;
+        this.flow = flow;
+        this.id = id;
+    }
+
+    /** Takes what one commit recorded, and gives what doing it again records. */
+    List<Entry> run(long time, List<Entry> recorded) {
+        for (Entry entry : recorded) {
+            if (entry instanceof InstanceEntry.Started started) {
+                firstVersion = started.version();
+            } else if (entry instanceof Input.RolledOut rollout) {
+                rollouts.add(new FlowState.RolloutOrder(rollout.version(), rollout.migrated(), 0));
+            }
+        }
+        Facts facts = new Facts(this, time, Names.ordered(commits++), null, new Facts.Memory());
+        facts.learnFlow(
+                flow,
+                Optional.of(new FlowState(
+                        flow, Document.ABSENT, null, firstVersion, "", null, null, 0, 0, rollouts, List.of())));
+        facts.learn(new Read.One(Names.renames(flow)), versions.findDocument(Names.renames(flow)));
+        while (true) {
+            try {
+                Optional<UnitOfWork> unit = decide(facts, recorded);
+                unit.map(store::commitWork)
+                        .ifPresent(result -> Promise.REPLAY.require(
+                                result instanceof CommitResult.Committed, "the replay of %s gets %s", id, result));
+                return unit.stream()
+                        .flatMap(done -> done.events().stream())
+                        .map(Recorded::entry)
+                        .toList();
+            } catch (Missing missing) {
+                ((Missing.Reads) missing.need()).reads().forEach(read -> learn(facts, read));
+            }
+        }
+    }
+
+    private <T> void learn(Facts facts, Read<T> read) {
+        facts.learn(read, read.from(store));
+    }
+
+    /** Empty for a late outcome after the end. */
+    private Optional<UnitOfWork> decide(Facts facts, List<Entry> recorded) {
+        Optional<InstanceEdit> edit = recorded.getFirst() instanceof InstanceEntry.Started started
+                ? Optional.of(StartDecisions.create(
+                        facts,
+                        new StartRequest(
+                                flow, id, false, started.businessKey(), RawJson.textsOf(started.variables()), null),
+                        null,
+                        null))
+                : facts.get(new Read.LiveInstance(id)).map(row -> new InstanceEdit(facts, row));
+        return edit.map(open -> {
+            for (int at = 0; at < recorded.size(); at++) {
+                List<Entry> effects = recorded.stream()
+                        .skip(at + 1L)
+                        .takeWhile(entry -> !(entry instanceof Input))
+                        .toList();
+                new ReplayedInput(open, effects).apply(recorded.get(at));
+            }
+            return open.build();
+        });
+    }
+
+    @Override
+    public Limits limits() {
+        return SimulatedNode.LIMITS;
+    }
+
+    @Override
+    public boolean hasHandler(String name) {
+        return false;
+    }
+
+    @Override
+    public boolean isTraced() {
+        return false;
+    }
+
+    @Override
+    public StoreFormat format() {
+        return StoreFormat.NEWEST;
+    }
+
+    @Override
+    public FlowDefinition definitionAtHand(String key, int version) {
+        return definitions.computeIfAbsent(
+                version,
+                number -> new FlowReader(limits())
+                        .readStored(StoredVersion.of(versions.findDocument(Names.definition(key, number))
+                                        .orElseThrow())
+                                .content()));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.acceptance.simulation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.history.Entry;
+import dev.sluice.internal.history.Input;
+import dev.sluice.internal.history.InstanceEntry;
+import dev.sluice.internal.history.Recorded;
+import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.history.StoredHistory;
+import dev.sluice.internal.instance.VisitRows;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.row.OutboxRow;
+import java.util.List;
+
+/** Every instance, run again from its history alone, takes the same paths and has the same variables. */
+final class ReplayCheck {
+    private ReplayCheck() {}
+
+    static void check(World world) {
+        for (InstanceTable table : InstanceTable.values()) {
+            world.store
+                    .searchInstances(table, new InstanceFilter(), null, 10_000)
+                    .forEach(row -> check(world, row));
+        }
+    }
+
+    private static void check(World world, InstanceRow real) {
+        Replay replay = new Replay(world.store, real.flow(), real.id());
+        for (OutboxRow row : world.store.findOutbox(real.id(), 0, 100_000)) {
+            List<Entry> recorded =
+                    StoredHistory.read(row.body()).stream().map(Recorded::entry).toList();
+            recorded.stream()
+                    .filter(Input.class::isInstance)
+                    .forEach(input -> world.totals.count("replayed: " + StoredHistory.typeOf(input.getClass())));
+            List<Object> again = courseOf(replay.run(row.time(), recorded));
+            Promise.REPLAY.require(again.equals(courseOf(recorded)), "%s gives %s", row, again);
+        }
+        List<Object> state = stateOf(world.store, real.id());
+        List<Object> replayed = stateOf(replay.store, real.id());
+        Promise.REPLAY.require(state.equals(replayed), "%s is at %s, but its replay at %s", real.id(), state, replayed);
+        world.totals.count("instances replayed");
+    }
+
+    /** Visits that end together do so in the order of their ids, which a replay makes up anew. */
+    private static List<Object> courseOf(List<Entry> entries) {
+        List<Entry> inOrder = entries.stream()
+                .filter(entry -> entry instanceof Input.Entered
+                        || entry instanceof StepEntry.Finished
+                        || entry instanceof StepEntry.ChoiceResolved
+                        || entry instanceof StepEntry.ErrorCaught
+                        || entry instanceof InstanceEntry.Migrated
+                        || entry instanceof InstanceEntry.Finished
+                        || entry instanceof InstanceEntry.VariablesChanged)
+                .toList();
+        return List.of(
+                inOrder.stream()
+                        .map(entry -> Json.read(Json.write(entry), JsonNode.class))
+                        .toList(),
+                entries.stream()
+                        .filter(StepEntry.Interrupted.class::isInstance)
+                        .map(Entry::toString)
+                        .sorted()
+                        .toList());
+    }
+
+    private static List<Object> stateOf(QueryRepository store, String id) {
+        InstanceRow row = store.findInstance(InstanceTable.LIVE, id)
+                .or(() -> store.findInstance(InstanceTable.FINISHED, id))
+                .orElseThrow();
+        List<String> visits = store.findTasksOfInstances(List.of(id)).stream()
+                .filter(VisitRows::standsForVisit)
+                .map(task -> task.kind() + " " + Visit.of(task).step + " "
+                        + Visit.of(task).route.trail())
+                .sorted()
+                .toList();
+        return List.of(
+                row.head().version(),
+                row.endedAt() == null ? "live" : row.head().status(),
+                Json.parseValues(row.variables()),
+                visits);
+    }
+}
