@@ -19,9 +19,9 @@ public record SinkList(long generation, Map<String, List<String>> typesBySink) {
     public static final int SHARES = 8;
 
     /** Ends the stream in a parcel's id. It sorts before anything that an id can hold, which keeps a stream's parcels together. */
-public static final String SEPARATOR = "\u0002";
+    public static final String SEPARATOR = "\u0002";
 
-public static SinkList of(Optional<Document> stored) {
+    public static SinkList of(Optional<Document> stored) {
         return stored.map(document -> Json.read(document.body(), SinkList.class))
                 .orElse(new SinkList(Document.ABSENT, Map.of()));
     }

@@ -1,12 +1,6 @@
 package dev.sluice.internal.store.commit;
 
 import dev.sluice.internal.store.EngineRepository;
-import dev.sluice.internal.store.commit.Changes;
-import dev.sluice.internal.store.commit.GuardKeys;
-import dev.sluice.internal.store.commit.GuardedRows;
-import dev.sluice.internal.store.commit.StoreTransaction;
-import dev.sluice.internal.store.commit.TransactionalRepository;
-
 import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;

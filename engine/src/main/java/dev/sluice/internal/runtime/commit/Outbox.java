@@ -11,7 +11,6 @@ import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
-
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;

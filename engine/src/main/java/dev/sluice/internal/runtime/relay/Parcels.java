@@ -1,11 +1,10 @@
 package dev.sluice.internal.runtime.relay;
 
-import dev.sluice.internal.state.SinkList;
-
 import dev.sluice.OutgoingEvent;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParcelBody;
+import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.state.StoredTrace;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
@@ -21,7 +20,6 @@ import java.util.stream.Stream;
 
 /** A run of one stream's stored parcels, in order. A parcel's id is its sink, share, stream, a separator and its place. */
 public record Parcels(String stream, List<Document> documents) {
-    
 
     private static final String PAST_SEPARATOR = "\u0003";
 

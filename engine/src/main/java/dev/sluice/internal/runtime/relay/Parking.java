@@ -1,7 +1,5 @@
 package dev.sluice.internal.runtime.relay;
 
-import dev.sluice.internal.state.SinkList;
-
 import dev.sluice.ParkedEvent;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
@@ -13,6 +11,7 @@ import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.ParkedStream;
+import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
