@@ -1,5 +1,6 @@
-import { CATCH_KINDS, STEP_KINDS, TRIGGER_KINDS, type Kind } from "../diagram/kinds";
-import { CATCH_CAUSES, STEP_TYPES } from "../model/flow";
+import { CATCH_KINDS, TRIGGER_KINDS, type Kind } from "../diagram/kinds";
+import { CATCH_CAUSES } from "../model/flow";
+import { STEP_KINDS, STEP_TYPES } from "../steps/kinds";
 import type { Part } from "./useEditor";
 
 export const PART_MEDIA_TYPE = "application/x-sluice-part";

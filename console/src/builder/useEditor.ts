@@ -3,14 +3,16 @@ import { useEffect, useMemo } from "react";
 import { useSearchParams } from "react-router";
 import { cardsOf } from "../diagram/cards";
 import { useGraph } from "../diagram/graph";
-import { CATCH_KINDS, STEP_KINDS } from "../diagram/kinds";
+import { CATCH_KINDS } from "../diagram/kinds";
 import { automaticLayout, below, boxesOf, freePlace, withRoomFor } from "../diagram/layout";
 import { pasteSteps } from "../model/clipboard";
 import { addCatch, addStep, addTrigger, connect, disconnect, move, removeSteps } from "../model/commands";
 import { causesAllowedOn, ownerOf, positionOf, START, stepOf, typeOf } from "../model/flow";
-import type { CatchCause, FlowJson, Point, StepType, TriggerKind } from "../model/flow";
+import type { CatchCause, FlowJson, Point, TriggerKind } from "../model/flow";
 import { pathOf, type Path } from "../model/json";
 import { addressOf, flowOf, followed } from "../model/parts";
+import { STEP_KINDS } from "../steps/kinds";
+import type { StepType } from "../steps/schema";
 import { useStore } from "../ui/store";
 import { toast } from "../ui/Toasts";
 import { focusField } from "./forms/Field";
@@ -72,7 +74,7 @@ export function useEditor(session: DraftSession, showForm: () => void) {
       : freePlace({ ...size, ...below(anchor, size) }, boxes);
     const outlet = centre
       ? undefined
-      : parent?.outlets.find(({ id, targets }) => targets.length === 0 || id === "branches");
+      : parent?.outlets.find(({ kind, targets }) => targets.length === 0 || kind === "many");
     const { id } = addStep(flow, type, position);
     arrange((before) => {
       const added = addStep(before, type, position).flow;

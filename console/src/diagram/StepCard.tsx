@@ -1,8 +1,9 @@
 import { Handle, Position, type NodeProps } from "@xyflow/react";
 import { CircleHelp, Play } from "lucide-react";
 import { memo } from "react";
+import { STEP_KINDS } from "../steps/kinds";
 import type { StepNode } from "./graph";
-import { CATCH_KINDS, STEP_KINDS } from "./kinds";
+import { CATCH_KINDS } from "./kinds";
 
 const START_KIND = { icon: Play, family: "edge" };
 const UNKNOWN_KIND = { icon: CircleHelp, family: "edge" };

@@ -5,13 +5,14 @@ import { ifGone } from "../api/errors";
 import { instanceQuery } from "../api/queries";
 import type { Instance } from "../api/types";
 import { at, equal, type Json } from "../model/json";
+import { STEP_KINDS, STEP_TYPES } from "../steps/kinds";
 import { ActionDialog } from "../ui/Dialog";
 import { steps } from "../ui/format";
 import { JsonField, readJson } from "../ui/JsonField";
 import { Notice } from "../ui/Notice";
 import { ShownValue } from "../ui/ShownValue";
 
-const COMPUTE_INPUT = ["task", "http", "external"];
+const COMPUTE_INPUT: string[] = STEP_TYPES.filter((type) => STEP_KINDS[type].keepsInput);
 
 interface Props {
   instance: Instance;

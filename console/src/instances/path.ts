@@ -24,7 +24,8 @@ export function pathMarkings(flow: FlowJson, history: HistoryEvent[], { state, w
     if (type === "step.finished") {
       lastFinished = step;
       passes.set(step, (passes.get(step) ?? 0) + 1);
-      taken.add(`${step} next`).add(`${step} branches`);
+      taken.add(`${step} next`);
+      for (const { id, kind } of outletsOf(flow, step)) if (kind === "many") taken.add(`${step} ${id}`);
     } else if (type === "choice.resolved") {
       taken.add(chosen === "default" ? `${step} default` : `${step} case:${show(chosen)}`);
     } else if (["step.interrupted", "timer.fired", "event.received"].includes(type) && typeof caught === "string") {

@@ -1,6 +1,9 @@
 // Each command gives a changed copy of a flow. What is saved and undone is the difference.
+import { STEP_KINDS } from "../steps/kinds";
+import { allowsCatch, type StepType } from "../steps/schema";
 import {
   freeId,
+  kindOf,
   outletsOf,
   START,
   stepIds,
@@ -10,12 +13,10 @@ import {
   type FlowJson,
   type Outlet,
   type Point,
-  type StepType,
   type TriggerKind,
 } from "./flow";
-import { at, itemsOf, namesOf, withFieldRenamed, withValue, type JsonObject, type Path } from "./json";
+import { at, itemsOf, namesOf, pathOf, withFieldRenamed, withValue, type JsonObject, type Path } from "./json";
 
-const NEW_STEPS: Partial<Record<StepType, JsonObject>> = { timer: { after: "1h" }, choice: { cases: [{}] } };
 const NEW_CATCHES: Record<CatchCause, [string, JsonObject]> = {
   time: ["timeout", { after: "1h" }],
   event: ["on-event", { event: "" }],
@@ -30,7 +31,7 @@ const NEW_TRIGGERS: Record<TriggerKind, [string, JsonObject]> = {
 /** A flow's first step is its start. */
 export function addStep(flow: FlowJson, type: StepType, position: Point): { flow: FlowJson; id: string } {
   const id = freeId(type, stepIds(flow));
-  const added = move(withValue(flow, ["steps", id], { type, ...NEW_STEPS[type] }), new Map([[id, position]]));
+  const added = move(withValue(flow, ["steps", id], { type, ...STEP_KINDS[type].blank }), new Map([[id, position]]));
   return { flow: stepIds(flow).length === 0 ? { ...added, start: id } : added, id };
 }
 
@@ -38,8 +39,8 @@ export function addCatch(flow: FlowJson, step: string, cause: CatchCause): FlowJ
   const [name, fields] = NEW_CATCHES[cause];
   const path = ["steps", step, "catch"];
   const type = typeOf(stepOf(flow, step));
-  // Running code cannot be interrupted by a time.
-  const interrupt = cause === "time" && (type === "task" || type === "http") ? { interrupt: false } : {};
+  const interrupt =
+    cause === "time" && allowsCatch(type, "reminder") && !allowsCatch(type, "deadline") ? { interrupt: false } : {};
   return withValue(flow, [...path, freeId(name, namesOf(at(flow, ...path)))], { ...fields, ...interrupt });
 }
 
@@ -56,7 +57,7 @@ export function move(flow: FlowJson, positions: ReadonlyMap<string, Point>): Flo
 export function connect(flow: FlowJson, source: string, outletId: string, target: string): FlowJson {
   const outlet = outletsOf(flow, source).find(({ id }) => id === outletId);
   if (!outlet || stepOf(flow, target) === undefined || outlet.targets.includes(target)) return flow;
-  return withTargets(flow, outlet, outlet.kind === "branches" ? [...outlet.targets, target] : [target]);
+  return withTargets(flow, outlet, outlet.kind === "many" ? [...outlet.targets, target] : [target]);
 }
 
 export function disconnect(flow: FlowJson, source: string, outletId: string, target: string): FlowJson {
@@ -105,13 +106,16 @@ export function retarget(flow: FlowJson, change: (target: string) => string | un
         );
       }
     }
-    const join = at(stepOf(flow, id), "join");
-    if (typeof join === "string" && change(join) !== join)
-      result = withValue(result, ["steps", id, "join"], change(join));
+    // A step may also name one that none of its ways leads to.
+    for (const link of kindOf(stepOf(flow, id))?.shape.links ?? []) {
+      const path = ["steps", id, ...pathOf(link)];
+      const target = at(flow, ...path);
+      if (typeof target === "string" && change(target) !== target) result = withValue(result, path, change(target));
+    }
   }
   return result;
 }
 
 function withTargets(flow: FlowJson, outlet: Outlet, targets: string[]): FlowJson {
-  return withValue(flow, outlet.path, outlet.kind === "branches" && targets.length > 0 ? targets : targets[0]);
+  return withValue(flow, outlet.path, outlet.kind === "many" && targets.length > 0 ? targets : targets[0]);
 }

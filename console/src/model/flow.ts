@@ -1,24 +1,11 @@
-import { at, fieldsOf, itemsOf, namesOf, textOf, type Json, type JsonObject, type Path } from "./json";
+import { STEP_KINDS, STEP_TYPES } from "../steps/kinds";
+import { allowsCatch, type StepType } from "../steps/schema";
+import { next, nextAndCatches, type Way } from "../steps/ways";
+import { at, fieldsOf, namesOf, textOf, type Json, type JsonObject, type Path } from "./json";
 
 /** A flow file's content. A draft may lack any field, so it is read as plain JSON. */
 export type FlowJson = JsonObject;
 
-export const STEP_TYPES = [
-  "task",
-  "external",
-  "http",
-  "call",
-  "timer",
-  "receive",
-  "emit",
-  "set",
-  "choice",
-  "fork",
-  "join",
-  "end",
-] as const;
-
-export type StepType = (typeof STEP_TYPES)[number];
 export const CATCH_CAUSES = ["time", "event", "error", "failed"] as const;
 export type CatchCause = (typeof CATCH_CAUSES)[number];
 export type TriggerKind = "event" | "cron";
@@ -31,11 +18,9 @@ export interface Point {
   y: number;
 }
 
-/** A way out of a step. `id` is `next`, `default`, `branches`, `case:N` or `catch:ID`. */
-export interface Outlet {
-  id: string;
-  kind: "next" | "default" | "branches" | "case" | "catch";
-  /** Where the flow names its target, or the list of them. */
+/** A way out of a step, and where it leads. */
+export interface Outlet extends Way {
+  /** From the root of the flow. */
   path: Path;
   targets: string[];
   /** The case or the catch. */
@@ -63,6 +48,11 @@ export function typeOf(step: Json | undefined): StepType | undefined {
   return STEP_TYPES.find((type) => type === at(step, "type"));
 }
 
+export function kindOf(step: Json | undefined) {
+  const type = typeOf(step);
+  return type && STEP_KINDS[type];
+}
+
 export function causeOf(handler: Json | undefined): CatchCause {
   return (["error", "failed", "event"] as const).find((name) => at(handler, name) !== undefined) ?? "time";
 }
@@ -72,52 +62,25 @@ export function triggerKindOf(trigger: Json | undefined): TriggerKind {
 }
 
 export function causesAllowedOn(type: StepType | undefined): CatchCause[] {
-  switch (type) {
-    case "external":
-      return ["time", "event", "error", "failed"];
-    case "call":
-      return ["time", "event", "error"];
-    case "timer":
-    case "receive":
-      return ["time", "event"];
-    case "task":
-    case "http":
-      return ["time", "error", "failed"];
-    default:
-      return [];
-  }
+  return CATCH_CAUSES.filter((cause) =>
+    cause === "time" ? allowsCatch(type, "reminder") || allowsCatch(type, "deadline") : allowsCatch(type, cause),
+  );
 }
 
 export function outletsOf(flow: FlowJson, id: string): Outlet[] {
-  const base = id === START ? [] : ["steps", id];
-  const outlet = (outletId: string, kind: Outlet["kind"], ...inner: Path): Outlet => {
-    const target = at(flow, ...base, ...inner);
+  const outlet = (way: Way, path: Path): Outlet => {
+    const target = at(flow, ...path);
     return {
-      id: outletId,
-      kind,
-      path: [...base, ...inner],
+      ...way,
+      path,
       targets: (Array.isArray(target) ? target : [target]).flatMap((item) => textOf(item) ?? []),
-      detail: inner.length > 1 ? at(flow, ...base, ...inner.slice(0, -1)) : undefined,
+      detail: way.path.length > 1 ? at(flow, ...path.slice(0, -1)) : undefined,
     };
   };
-  if (id === START) return [outlet("next", "next", "start")];
+  if (id === START) return [outlet(next(), ["start"])];
   const step = stepOf(flow, id);
-  switch (typeOf(step)) {
-    case "end":
-      return [];
-    case "fork":
-      return [outlet("branches", "branches", "branches")];
-    case "choice":
-      return [
-        ...itemsOf(at(step, "cases")).map((_, i) => outlet(`case:${i}`, "case", "cases", String(i), "next")),
-        outlet("default", "default", "default"),
-      ];
-    default:
-      return [
-        outlet("next", "next", "next"),
-        ...namesOf(at(step, "catch")).map((name) => outlet(`catch:${name}`, "catch", "catch", name, "next")),
-      ];
-  }
+  const ways = kindOf(step)?.ways(step) ?? nextAndCatches(step);
+  return ways.map((way) => outlet(way, ["steps", id, ...way.path]));
 }
 
 export function positionOf(flow: FlowJson, id: string): Point | undefined {
@@ -128,7 +91,7 @@ export function positionOf(flow: FlowJson, id: string): Point | undefined {
 /** The names that the flow itself gives to variables, for completion. */
 export function variableNames(flow: FlowJson): string[] {
   const names = fieldsOf(flow.steps).flatMap(([, step]) => [
-    ...namesOf(at(step, "set")),
+    ...(kindOf(step)?.variables(step) ?? []),
     ...[step, ...fieldsOf(at(step, "catch")).map(([, handler]) => handler)].flatMap(
       (holder) => textOf(at(holder, "result")) ?? [],
     ),

@@ -63,6 +63,11 @@ export function show(value: unknown): string {
   return typeof value === "string" ? value : value === undefined ? "" : JSON.stringify(value);
 }
 
+/** The first of the fields that is there, as text. */
+export function shownField(holder: Json | undefined, ...names: string[]): string {
+  return show(names.map((name) => at(holder, name)).find((value) => value !== undefined));
+}
+
 /** Looks only at own fields, since a step may be named `constructor`. */
 export function at(value: Json | undefined, ...path: Path): Json | undefined {
   return path.reduce<Json | undefined>(

@@ -1,6 +1,6 @@
 import { causeOf } from "./flow";
 import { at, fieldsOf, isObject, itemsOf, type Json } from "./json";
-import type { Kind } from "./parts";
+import { SHAPES, type Kind } from "./parts";
 
 /** A member of a map or a list. `place` is its name or its index. */
 export interface Member {
@@ -13,10 +13,16 @@ type Sign = (value: Json) => string | undefined;
 
 const whole = without();
 
+/** The fields of a step that hold nothing but the ids of other steps. */
+const LINKING_FIELDS = [
+  ...(SHAPES.step.links ?? []),
+  ...Object.entries(SHAPES.step.members ?? {}).flatMap(([slot, kind]) => (kind === "branch" ? slot : [])),
+].map((pointer) => pointer.slice(1));
+
 /** From the surest to the least sure. */
 const SIGNS: Record<Kind, Sign[]> = {
   flow: [],
-  step: [without("formerly"), without("formerly", "next", "default", "join", "branches")],
+  step: [without("formerly"), without("formerly", ...LINKING_FIELDS)],
   trigger: [whole],
   catch: [whole, (value) => only("next")(value)?.concat(causeOf(value))],
   case: [whole, only("name"), only("when"), without("when"), without("name"), without("next")],

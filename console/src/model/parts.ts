@@ -1,5 +1,6 @@
 // A flow file knows its steps by their ids and its cases by their places, and either can change. Here each has a key
 // that stays, so that an edit, a selection or a form can follow it.
+import { STEP_KINDS, STEP_TYPES } from "../steps/kinds";
 import { START, type FlowJson } from "./flow";
 import { at, fieldsOf, isObject, isWithin, pathOf, pointerOf, textOf, withValue } from "./json";
 import type { Json, JsonObject, Path } from "./json";
@@ -34,7 +35,7 @@ export interface Address {
   field: string;
 }
 
-interface Shape {
+export interface Shape {
   /** Its owner has it in a map, and not in a list. */
   isNamed?: boolean;
   isValue?: boolean;
@@ -46,23 +47,21 @@ interface Shape {
 
 export const ROOT: Key = "flow";
 
+/** A step keeps its parts when its type changes, so each has the shapes of all types. */
+const STEP_SHAPES = STEP_TYPES.map((type) => STEP_KINDS[type].shape);
+
 export const SHAPES: Record<Kind, Shape> = {
   flow: { members: { "/steps": "step", "/triggers": "trigger" }, links: ["/start"], groups: ["/metadata"] },
   step: {
     isNamed: true,
     members: {
       "/catch": "catch",
-      "/cases": "case",
-      "/branches": "branch",
-      "/set": "entry",
-      "/headers": "entry",
-      "/answerHeaders": "name",
-      "/unset": "name",
+      ...Object.fromEntries(STEP_SHAPES.flatMap(({ members = {} }) => Object.entries(members))),
       "/formerly": "name",
       "/retry/delays": "delay",
     },
-    links: ["/next", "/default", "/join"],
-    groups: ["/retry", "/oauth", "/metadata"],
+    links: [...new Set(["/next", ...STEP_SHAPES.flatMap(({ links = [] }) => links)])],
+    groups: [...new Set(["/retry", ...STEP_SHAPES.flatMap(({ groups = [] }) => groups), "/metadata"])],
   },
   trigger: { isNamed: true },
   catch: { isNamed: true, links: ["/next"] },

@@ -1,8 +1,10 @@
 import { Trash2 } from "lucide-react";
-import { CATCH_KINDS, STEP_KINDS } from "../../diagram/kinds";
+import { CATCH_KINDS } from "../../diagram/kinds";
 import { addCatch, removeSteps, renameStep } from "../../model/commands";
-import { causeOf, causesAllowedOn, STEP_TYPES, typeOf, type StepType } from "../../model/flow";
+import { causeOf, causesAllowedOn, typeOf } from "../../model/flow";
 import { at } from "../../model/json";
+import { STEP_KINDS, STEP_TYPES } from "../../steps/kinds";
+import { DEFINITIONS, type StepType } from "../../steps/schema";
 import { IconButton } from "../../ui/IconButton";
 import { AddButton, ListField, MapField } from "./collections";
 import { More, Problems } from "./Field";
@@ -10,7 +12,8 @@ import { FormHead } from "./FormHead";
 import { NameField } from "./NameField";
 import { ChoiceField, NumberField, StepField, TextField, ToggleField } from "./plainFields";
 import { Scope, useField } from "./scope";
-import { SINCE, STEP_FIELDS, TimeFields } from "./stepFields";
+import { SINCE, TimeFields } from "./sharedFields";
+import { fieldsFor } from "./stepFields";
 import { DURATION, KEY_VALUE, ValueField } from "./ValueField";
 
 const TYPE_OPTIONS = { "": "None", ...Object.fromEntries(STEP_TYPES.map((type) => [type, STEP_KINDS[type].label])) };
@@ -33,7 +36,7 @@ export function StepForm({ id, wasPublished }: { id: string; wasPublished: (id: 
           <NameField label="Step id" isId rename={(flow, from, to) => renameStep(flow, from, to, wasPublished(from))} />
           <TextField name="name" label="Title" placeholder={id} />
         </div>
-        {type ? STEP_FIELDS[type] : <ChoiceField name="type" label="Type" options={TYPE_OPTIONS} />}
+        {type ? fieldsFor(type) : <ChoiceField name="type" label="Type" options={TYPE_OPTIONS} />}
         {causesAllowedOn(type).length > 0 && <Catches step={id} type={type} />}
         <More title="Description and earlier ids" names={["description", "formerly"]}>
           <TextField name="description" label="Description" lines={3} />
@@ -82,7 +85,7 @@ function CatchFields() {
       {cause === "error" || cause === "failed" ? (
         <TextField name="result" label="Keep the cause in the variable" hint="It gets code, message, step and data." />
       ) : (
-        <ToggleField name="interrupt" label="End the step" byDefault />
+        <ToggleField name="interrupt" label="End the step" byDefault={DEFINITIONS.catch.properties.interrupt.default} />
       )}
       {cause === "time" && repeats && (
         <>

@@ -1,5 +1,6 @@
-import { stepIds, stepOf, typeOf, type StepType } from "../../model/flow";
+import { stepIds, stepOf, typeOf } from "../../model/flow";
 import { at, show, type Json } from "../../model/json";
+import type { StepType } from "../../steps/schema";
 import { Field, Problems, type FieldProps } from "./Field";
 import { useField } from "./scope";
 import { useTyping } from "./useTyping";

@@ -1,0 +1,26 @@
+import { Signpost } from "lucide-react";
+import { at, itemsOf, shownField } from "../../model/json";
+import type { StepKind } from "../StepKind";
+import type { fields } from "./fields";
+
+export const choice: StepKind<typeof fields> = {
+  label: "Choice",
+  help: "Takes the first case that is true.",
+  icon: Signpost,
+  family: "logic",
+  rank: 90,
+  blank: { cases: [{}] },
+  summary: () => "",
+  ways: (step) => [
+    ...itemsOf(at(step, "cases")).map((each, i) => ({
+      id: `case:${i}`,
+      kind: "one" as const,
+      label: shownField(each, "name", "when").replace(/^=\s*/, "") || "case",
+      path: ["cases", String(i), "next"],
+    })),
+    { id: "default", kind: "one", label: "otherwise", path: ["default"] },
+  ],
+  variables: () => [],
+  shape: { members: { "/cases": "case" }, links: ["/default"] },
+  keepsInput: false,
+};

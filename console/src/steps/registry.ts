@@ -1,0 +1,13 @@
+// One line for each type of step, under its name in flow files, which is also the name of its folder.
+export { call } from "./call/kind";
+export { choice } from "./choice/kind";
+export { emit } from "./emit/kind";
+export { end } from "./end/kind";
+export { external } from "./external/kind";
+export { fork } from "./fork/kind";
+export { http } from "./http/kind";
+export { join } from "./join/kind";
+export { receive } from "./receive/kind";
+export { set } from "./set/kind";
+export { task } from "./task/kind";
+export { timer } from "./timer/kind";

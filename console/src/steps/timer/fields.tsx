@@ -1,0 +1,8 @@
+import { NEXT, TimeFields } from "../../builder/forms/sharedFields";
+
+export const fields = (
+  <>
+    <TimeFields />
+    {NEXT}
+  </>
+);
