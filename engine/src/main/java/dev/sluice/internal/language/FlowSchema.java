@@ -12,7 +12,46 @@ import java.util.Locale;
 
 /** The JSON Schema of flows: the published file, with the parts for steps as their types give them. */
 public final class FlowSchema {
-    private static final String STEP = """
+    
+    
+
+    private FlowSchema() {}
+
+    public static JsonNode assemble() {
+        try (InputStream file = FlowSchema.class.getResourceAsStream("/dev/sluice/flow.schema.json")) {
+            JsonNode schema = Json.MAPPER.readTree(file);
+            ObjectNode definitions = schema.withObjectProperty("$defs");
+            definitions.properties().removeIf(definition -> definition.getKey().endsWith("Step"));
+            ArrayNode names = definitions.withObject("/step/properties/type").putArray("enum");
+            ArrayNode cases = definitions.withObjectProperty("step").putArray("allOf");
+            for (StepType type : StepTypes.ALL) {
+                names.add(type.name());
+                cases.add(Json.MAPPER.readTree(choosing(type.name())));
+                definitions.set(type.name() + "Step", definitionOf(type));
+            }
+            return schema;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static JsonNode definitionOf(StepType type) throws IOException {
+        // Merging adds to the fields that all steps have.
+        ObjectNode step = Json.MAPPER
+                .readerForUpdating(Json.MAPPER.readTree(common(type.name())))
+                .readValue(type.schema());
+        if (!type.catches().isEmpty()) {
+            step.withObject("/properties/catch").put("$ref", "#/$defs/catches");
+            ArrayNode kinds = step.putArray("x-catches");
+            type.catches().stream()
+                    .sorted()
+                    .forEach(kind -> kinds.add(kind.name().toLowerCase(Locale.ROOT)));
+        }
+        return step;
+    }
+
+    private static String common(String type) {
+ return """
             {
               "title": "a step of type %1$s",
               "type": "object",
@@ -27,43 +66,12 @@ public final class FlowSchema {
               "required": ["type"],
               "additionalProperties": false
             }
-            """;
-    private static final String CASE = """
+            """.formatted(type);
+ }
+
+    private static String choosing(String type) {
+ return """
             {"if": {"properties": {"type": {"const": "%1$s"}}, "required": ["type"]}, "then": {"$ref": "#/$defs/%1$sStep"}}
-            """;
-
-    private FlowSchema() {}
-
-    public static JsonNode assemble() {
-        try (InputStream file = FlowSchema.class.getResourceAsStream("/dev/sluice/flow.schema.json")) {
-            JsonNode schema = Json.MAPPER.readTree(file);
-            ObjectNode definitions = schema.withObjectProperty("$defs");
-            definitions.properties().removeIf(definition -> definition.getKey().endsWith("Step"));
-            ArrayNode names = definitions.withObject("/step/properties/type").putArray("enum");
-            ArrayNode cases = definitions.withObjectProperty("step").putArray("allOf");
-            for (StepType type : StepTypes.ALL) {
-                names.add(type.name());
-                cases.add(Json.MAPPER.readTree(CASE.formatted(type.name())));
-                definitions.set(type.name() + "Step", definitionOf(type));
-            }
-            return schema;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static JsonNode definitionOf(StepType type) throws IOException {
-        // Merging adds to the fields that all steps have.
-        ObjectNode step = Json.MAPPER
-                .readerForUpdating(Json.MAPPER.readTree(STEP.formatted(type.name())))
-                .readValue(type.schema());
-        if (!type.catches().isEmpty()) {
-            step.withObject("/properties/catch").put("$ref", "#/$defs/catches");
-            ArrayNode kinds = step.putArray("x-catches");
-            type.catches().stream()
-                    .sorted()
-                    .forEach(kind -> kinds.add(kind.name().toLowerCase(Locale.ROOT)));
-        }
-        return step;
-    }
+            """.formatted(type);
+ }
 }

@@ -33,7 +33,7 @@ public final class Chores {
     private final NodeBase node;
     private final Decider decider;
     private final EventRouter events;
-    private final Rollouts rollouts;
+    
     private final Lanes lanes;
     private final Map<String, ChoreType<?>> typesByName;
 
@@ -41,12 +41,12 @@ public final class Chores {
         this.node = node;
         this.decider = decider;
         this.events = events;
-        this.rollouts = rollouts;
+        
         this.lanes = new Lanes(node.threads::newLock);
         Stream<ChoreType<?>> own = Stream.of(
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
                 new ChoreType<>(Chore.FinishCancelling.class, Chores::finishCancelling),
-                new ChoreType<>(Chore.RollOut.class, (run, chore) -> rollouts.advance(run, chore)),
+                new ChoreType<>(Chore.RollOut.class, rollouts::advance),
                 new ChoreType<>(
                         Chore.CronTick.class,
                         (run, tick) ->
