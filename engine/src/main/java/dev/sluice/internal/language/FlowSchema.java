@@ -12,8 +12,6 @@ import java.util.Locale;
 
 /** The JSON Schema of flows: the published file, with the parts for steps as their types give them. */
 public final class FlowSchema {
-    
-    
 
     private FlowSchema() {}
 
@@ -51,7 +49,7 @@ public final class FlowSchema {
     }
 
     private static String common(String type) {
- return """
+        return """
             {
               "title": "a step of type %1$s",
               "type": "object",
@@ -67,11 +65,11 @@ public final class FlowSchema {
               "additionalProperties": false
             }
             """.formatted(type);
- }
+    }
 
     private static String choosing(String type) {
- return """
+        return """
             {"if": {"properties": {"type": {"const": "%1$s"}}, "required": ["type"]}, "then": {"$ref": "#/$defs/%1$sStep"}}
             """.formatted(type);
- }
+    }
 }

@@ -33,7 +33,7 @@ public final class Chores {
     private final NodeBase node;
     private final Decider decider;
     private final EventRouter events;
-    
+
     private final Lanes lanes;
     private final Map<String, ChoreType<?>> typesByName;
 
@@ -41,7 +41,7 @@ public final class Chores {
         this.node = node;
         this.decider = decider;
         this.events = events;
-        
+
         this.lanes = new Lanes(node.threads::newLock);
         Stream<ChoreType<?>> own = Stream.of(
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
