@@ -89,6 +89,18 @@ class LateOutcomeTest {
     }
 
     @OnEveryStore(except = {TestStore.POSTGRESQL, TestStore.MONGODB})
+    void withoutAResultThatTheStepDidNotAskFor(TestStore store) {
+        try (Rig rig = rig(store)) {
+            String id = startCharging(rig, CHARGE.replace("result: receipt, ", ""));
+            rig.sluice().instances().cancel(id);
+            released.complete(null);
+
+            Rig.await("the record", () -> !rig.history(id, "attempt.late").isEmpty());
+            assertThat(rig.history(id, "attempt.late").getFirst().data()).doesNotContainKey("result");
+        }
+    }
+
+    @OnEveryStore(except = {TestStore.POSTGRESQL, TestStore.MONGODB})
     void afterItsTimeLimit(TestStore store) {
         try (Rig rig = rig(store)) {
             String id = startCharging(rig, CHARGE.replace("result: receipt", "result: receipt, timeLimit: 5s"));

@@ -114,12 +114,13 @@ public final class Attempts {
     }
 
     public static void raise(InstanceEdit edit, OpenVisit open, Outcome.Raised raised) {
+        Optional<Catch> taken = Troubles.catchOfError(edit.stepOf(open), raised.code());
         edit.cameIn(new Input.Raised(
                 open.path(),
                 Rejections.brief(raised.code()),
                 Rejections.brief(raised.message()),
-                Troubles.dataForHistory(edit, open, raised.data())));
-        Optional<Catch> taken = Troubles.catchOfError(edit.stepOf(open), raised.code());
+                Troubles.dataForHistory(edit, taken, raised.data())));
+
         if (taken.isPresent()) {
             Troubles.take(edit, open, taken.get(), raised);
             return;
@@ -143,11 +144,13 @@ public final class Attempts {
         visit.inDoubt |= failure.inDoubt()
                 && ((Attempting) step.action()).remembersDoubt()
                 && edit.facts().mayStore(StoreFormat.V0_2);
+        Optional<Catch> takesOver =
+                visit.failures < retry.attempts() ? Optional.empty() : Troubles.catchOfFailure(step);
         edit.cameIn(new Input.Failed(
                 open.path(),
                 Rejections.brief(failure.code()),
                 visit.lastFailure,
-                Troubles.dataForHistory(edit, open, failure.data())));
+                Troubles.dataForHistory(edit, takesOver, failure.data())));
         edit.history().add(new StepEntry.AttemptFailed(visit.step, visit.failures, visit.lastFailure));
         if (visit.failures < retry.attempts()) {
             long delay = Math.max(
@@ -158,15 +161,13 @@ public final class Attempts {
                     edit.now() + Math.min(delay, edit.bounds().latestDue() - edit.now()));
             return;
         }
-        Troubles.catchOfFailure(step)
-                .ifPresentOrElse(
-                        taken -> Troubles.take(
-                                edit,
-                                open,
-                                taken,
-                                new Outcome.Raised(
-                                        failure.code(), failure.message(), VariableDelta.NONE, failure.data())),
-                        () -> edit.incidents().open(open, visit.lastFailure));
+        takesOver.ifPresentOrElse(
+                taken -> Troubles.take(
+                        edit,
+                        open,
+                        taken,
+                        new Outcome.Raised(failure.code(), failure.message(), VariableDelta.NONE, failure.data())),
+                () -> edit.incidents().open(open, visit.lastFailure));
     }
 
     /** Until the store's upgrade is finished, the doubt cannot be stored, and any failure is taken for one. */

@@ -59,12 +59,11 @@ final class Troubles {
         edit.walk().goTo(taken.next(), open.visit.route);
     }
 
-    /** Null if it is large and no catch of the step would keep it, or if it is nested more deeply than a variable may be. */
-    static @Nullable RawJson dataForHistory(InstanceEdit edit, OpenVisit open, @Nullable String data) {
-        boolean mayBeKept = edit.stepOf(open).catches().stream()
-                .anyMatch(each -> each.cause().result() != null);
+    /** Null if it is large and the catch that is taken does not keep it, or if it is nested more deeply than a variable may be. */
+    static @Nullable RawJson dataForHistory(InstanceEdit edit, Optional<Catch> taken, @Nullable String data) {
+        boolean isKept = taken.filter(caught -> caught.cause().result() != null).isPresent();
         return data != null
-                        && (mayBeKept || data.length() <= Input.MOST_UNKEPT_BYTES)
+                        && (isKept || data.length() <= Input.MOST_UNKEPT_BYTES)
                         && Json.depth(data) <= edit.bounds().limits().get(Limits.Name.NESTING_LEVELS)
                 ? RawJson.unlessNull(data)
                 : null;

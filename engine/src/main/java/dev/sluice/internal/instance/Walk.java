@@ -9,6 +9,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
@@ -112,6 +113,8 @@ public final class Walk {
         edit.cameIn(entered);
         try {
             ((Behaviour) edit.stepOf(entry).action()).enter(new StepContext(edit, entry));
+        } catch (NotUnderstood e) {
+            throw e;
         } catch (ExpressionException | SluiceException e) {
             edit.history().takeBack(entered);
             edit.incidents().open(entry, e.getMessage());

@@ -81,7 +81,7 @@ public final class LateOutcomes {
                         attempt.attempt(),
                         key,
                         "succeeded",
-                        RawJson.unlessNull(success.result()),
+                        attempt.keepsResult() ? RawJson.unlessNull(success.result()) : null,
                         RawJson.of(success.variables().set()),
                         null,
                         null);

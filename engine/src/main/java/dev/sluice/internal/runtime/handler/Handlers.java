@@ -3,7 +3,6 @@ package dev.sluice.internal.runtime.handler;
 import dev.sluice.BusinessError;
 import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
-import dev.sluice.SluiceException;
 import dev.sluice.TaskContext;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Bounds;
@@ -147,13 +146,15 @@ public final class Handlers {
         }
     }
 
-    /** No step has asked for the result, so one that is large or has no JSON form is no fault. */
+    /** No step has asked for the result, so nothing that goes wrong with it is a fault. */
     private String forHistory(@Nullable Object result) {
+        if (result == null || node.settings.historyLevel != HistoryLevel.FULL) {
+            return "null";
+        }
         try {
-            return result == null || node.settings.historyLevel != HistoryLevel.FULL
-                    ? "null"
-                    : unkept.value("result", result);
-        } catch (SluiceException e) {
+            // Its class may write raw text, which only reading it back holds to the limits.
+            return unkept.value("result", Json.parse(unkept.value("result", result)));
+        } catch (Throwable e) {
             return "null";
         }
     }
