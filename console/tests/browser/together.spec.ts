@@ -53,7 +53,8 @@ test("edits made while the server cannot be reached are saved afterwards, even f
   await page.getByRole("link", { name: "Incidents" }).click();
   await expect(page.getByText("This could not be loaded")).toBeVisible();
   await page.context().setOffline(false);
-  await expect(page.getByText("No open incidents")).toBeVisible();
+  // Earlier tests may have left incidents on the server.
+  await expect(page.getByText("No open incidents").or(page.getByRole("table")).first()).toBeVisible();
   await expect
     .poll(async () => (await server.draft("cut-off")).steps.close)
     .toMatchObject({ topic: "archive", name: "Archive it" });
