@@ -162,10 +162,11 @@ final class PostgresDialect implements Dialect {
         return Sql.of("variables ->> ?::text", field);
     }
 
-    /** The size as stored costs nothing to ask for, but it may be that of compressed data. */
+    /** From the cheapest measure to the dearest: as stored, which may be compressed; unpacked, by an empty path; and as text. */
     @Override
     public String variablesFit(int bytes) {
-        return "pg_column_size(variables) <= " + bytes + " AND octet_length(variables::text) <= " + bytes;
+        return "pg_column_size(variables) <= " + bytes + " AND pg_column_size(variables #> '{}') <= " + 2L * bytes
+                + " AND octet_length(variables::text) <= " + bytes;
     }
 
     @Override
