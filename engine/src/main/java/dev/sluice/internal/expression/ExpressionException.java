@@ -6,11 +6,11 @@ public final class ExpressionException extends Exception {
     private final String reason;
 
     public ExpressionException(Value value, String cause) {
-        super(
-                "`" + Wording.shorten(value.text(), 500) + "` failed: " + Wording.shorten(cause, 500),
-                null,
-                false,
-                false);
+        this(value.text(), cause);
+    }
+
+    ExpressionException(String text, String cause) {
+        super("`" + Wording.shorten(text, 500) + "` failed: " + Wording.shorten(cause, 500), null, false, false);
         this.reason = cause;
     }
 

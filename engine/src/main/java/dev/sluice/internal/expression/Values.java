@@ -75,6 +75,13 @@ public final class Values {
                 : ((Literal) part).evaluate(scope);
     }
 
+    /** As {@link #compute}, but what a whole expression gives keeps its FEEL type. */
+    static @Nullable Object computeTyped(Value value, Scope scope, Evaluation evaluation) {
+        return value instanceof Expression expression
+                ? PartFailed.naming(value::text, () -> evaluation.evaluateTyped(expression.syntax))
+                : compute(value, scope, evaluation);
+    }
+
     /** All the expressions of one value share a budget, or a list of them could take any amount. */
     private interface Computed extends Value {
         @Nullable
@@ -85,7 +92,7 @@ public final class Values {
             try {
                 return Evaluator.run(this::text, scope, evaluation -> compute(scope, evaluation));
             } catch (PartFailed e) {
-                throw new ExpressionException(e.part, String.valueOf(e.getMessage()));
+                throw e.checked();
             }
         }
 
@@ -95,24 +102,10 @@ public final class Values {
         }
     }
 
-    private static final class PartFailed extends RuntimeException {
-        private static final long serialVersionUID = 1;
-        private final transient Value part;
-
-        PartFailed(Value part, String reason) {
-            super(reason, null, false, false);
-            this.part = part;
-        }
-    }
-
     private record Expression(String text, Syntax syntax) implements Computed {
         @Override
         public @Nullable Object compute(Scope scope, Evaluation evaluation) {
-            try {
-                return evaluation.evaluate(syntax);
-            } catch (FeelFailure e) {
-                throw new PartFailed(this, e.reason());
-            }
+            return PartFailed.naming(this::text, () -> evaluation.evaluate(syntax));
         }
     }
 

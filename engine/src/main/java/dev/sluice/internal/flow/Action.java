@@ -17,6 +17,11 @@ public interface Action {
         return Stream.empty();
     }
 
+    /** Whether the step itself gives the name a value in that field, which is a JSON Pointer from the step. */
+    default boolean binds(String field, String name) {
+        return false;
+    }
+
     /** Says what it relies on outside its flow, so that a publish can warn of what is missing. */
     default void tellNeeds(Needs needs) {}
 

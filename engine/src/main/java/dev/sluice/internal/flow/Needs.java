@@ -11,4 +11,10 @@ public interface Needs {
     void secret(String field, String name);
 
     void url(String field, Value url);
+
+    /** A variable that is read other than by an expression with its {@code =}. {@code hint} ends the warning. */
+    void variable(String field, String name, String hint);
+
+    /** Something that is allowed, but can hardly be meant. */
+    void doubt(String field, String message);
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,14 @@ public sealed interface StepEntry extends Entry {
             @JsonProperty("case") Object which,
             @Nullable String name,
             String next) implements StepEntry {}
+
+    /** {@code rules} has the indexes of those that matched, and {@code chosen} the one that won by its priority. */
+    @JsonTypeName("decision.made")
+    record DecisionMade(
+            String step,
+            List<Integer> rules,
+            @Nullable List<String> names,
+            @Nullable Integer chosen) implements StepEntry {}
 
     @JsonTypeName("attempt.failed")
     record AttemptFailed(String step, int attempt, String message) implements StepEntry {}

@@ -3,6 +3,7 @@ package dev.sluice.internal.language;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.step.call.CallStep;
 import dev.sluice.internal.step.choice.ChoiceStep;
+import dev.sluice.internal.step.decide.DecideStep;
 import dev.sluice.internal.step.emit.EmitStep;
 import dev.sluice.internal.step.end.EndStep;
 import dev.sluice.internal.step.external.ExternalStep;
@@ -26,6 +27,7 @@ public final class StepTypes {
             HttpStep.TYPE,
             SetStep.TYPE,
             ChoiceStep.TYPE,
+            DecideStep.TYPE,
             ForkStep.TYPE,
             JoinStep.TYPE,
             TimerStep.TYPE,

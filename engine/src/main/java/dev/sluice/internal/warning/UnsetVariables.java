@@ -13,6 +13,7 @@ import dev.sluice.internal.store.query.QueryRepository;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,20 +25,36 @@ final class UnsetVariables {
     /** These see an event's data or a child's variables. */
     private static final Pattern SEES_OTHERS = Pattern.compile("/triggers/.*|/steps/[^/]+/output(/.*)?");
 
-    private UnsetVariables() {}
+    /** The innermost step that a path lies in, and the way on from there. */
+    private static final Pattern IN_STEP = Pattern.compile("(?:/steps/([^/]+))++(/.*)");
 
-    /** {@code found} gets the path of each one's first use, and a message. */
-    static void find(
-            QueryRepository store,
-            FlowDefinition flow,
-            Map<String, Syntax> expressions,
-            BiConsumer<String, String> found) {
-        Map<String, String> firstUses = new LinkedHashMap<>();
+    private record Use(String path, String hint) {}
+
+    private final FlowDefinition flow;
+    private final Map<String, Use> firstUses = new LinkedHashMap<>();
+
+    UnsetVariables(FlowDefinition flow, Map<String, Syntax> expressions) {
+        this.flow = flow;
         expressions.forEach((path, expression) -> {
             if (!SEES_OTHERS.matcher(path).matches()) {
-                Analysis.variables(expression.tree()).forEach(name -> firstUses.putIfAbsent(name, path));
+                Analysis.variables(expression.tree()).stream()
+                        .filter(name -> !isBound(path, name))
+                        .forEach(name -> noteUse(path, name, ""));
             }
         });
+    }
+
+    private boolean isBound(String path, String name) {
+        Matcher place = IN_STEP.matcher(path);
+        return place.matches() && flow.step(place.group(1)).action().binds(place.group(2), name);
+    }
+
+    void noteUse(String path, String name, String hint) {
+        firstUses.putIfAbsent(name, new Use(path, hint));
+    }
+
+    /** {@code found} gets the path of each one's first use, and a message. */
+    void find(QueryRepository store, BiConsumer<String, String> found) {
         flow.steps().values().stream().flatMap(UnsetVariables::setBy).forEach(firstUses::remove);
         Json.read(flow.content(), JsonNode.class)
                 .at("/metadata/samples")
@@ -50,9 +67,10 @@ final class UnsetVariables {
                         .forEach(instance -> instance.variables().keySet().forEach(firstUses::remove));
             }
         }
-        firstUses.forEach((name, path) -> found.accept(
-                path,
-                "Nothing in the flow sets the variable " + Wording.quote(name) + ", and no recent instance had it"));
+        firstUses.forEach((name, use) -> found.accept(
+                use.path,
+                "Nothing in the flow sets the variable " + Wording.quote(name) + ", and no recent instance had it"
+                        + use.hint));
     }
 
     private static Stream<String> setBy(Step step) {

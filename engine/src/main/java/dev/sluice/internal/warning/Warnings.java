@@ -33,6 +33,7 @@ public final class Warnings {
     private final Node node;
     private final FlowDefinition flow;
     private final Map<String, Syntax> expressions;
+    private final UnsetVariables unset;
     private final Map<String, Optional<FlowDefinition>> called = new HashMap<>();
     private final List<Warning> found = new ArrayList<>();
     private @Nullable Set<String> handlers;
@@ -41,6 +42,7 @@ public final class Warnings {
         this.node = node;
         this.flow = flow;
         this.expressions = FlowExpressions.of(flow);
+        this.unset = new UnsetVariables(flow, expressions);
     }
 
     public static List<Warning> of(Node node, FlowDefinition flow) {
@@ -48,7 +50,7 @@ public final class Warnings {
         flow.steps().values().forEach(warnings::check);
         warnings.expressions.forEach(
                 (path, expression) -> expression.doubts().forEach(doubt -> warnings.add(path, doubt)));
-        UnsetVariables.find(node.store, flow, warnings.expressions, warnings::add);
+        warnings.unset.find(node.store, warnings::add);
         return List.copyOf(warnings.found);
     }
 
@@ -81,6 +83,16 @@ public final class Warnings {
             @Override
             public void url(String field, Value url) {
                 checkUrl(at + field, url);
+            }
+
+            @Override
+            public void variable(String field, String name, String hint) {
+                unset.noteUse(at + field, name, hint);
+            }
+
+            @Override
+            public void doubt(String field, String message) {
+                add(at + field, message);
             }
         });
         FlowDefinition child =

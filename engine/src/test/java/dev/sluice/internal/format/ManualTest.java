@@ -41,8 +41,11 @@ class ManualTest {
                 .flatMap(part -> part.path("properties").propertyStream())
                 .map(Map.Entry::getKey)
                 .toList();
-        String reference =
-                Files.readString(Path.of("../docs/flows.md")) + Files.readString(Path.of("../docs/http-step.md"));
+        StringBuilder pages = new StringBuilder();
+        for (String page : List.of("flows", "http-step", "decision-tables")) {
+            pages.append(Files.readString(Path.of("../docs/" + page + ".md")));
+        }
+        String reference = pages.toString();
         assertThat(fields)
                 .contains("whenStopped")
                 .allMatch(field -> reference.contains("`" + field + "`") || reference.contains(field + ":"));

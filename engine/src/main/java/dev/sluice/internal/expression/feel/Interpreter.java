@@ -3,6 +3,7 @@ package dev.sluice.internal.expression.feel;
 import dev.sluice.internal.expression.feel.function.Host;
 import dev.sluice.internal.expression.feel.syntax.Expr;
 import dev.sluice.internal.expression.feel.syntax.Syntax;
+import dev.sluice.internal.expression.feel.syntax.UnaryTests;
 import dev.sluice.internal.expression.feel.value.Arithmetic;
 import dev.sluice.internal.expression.feel.value.Budget;
 import dev.sluice.internal.expression.feel.value.Closure;
@@ -208,6 +209,39 @@ final class Interpreter implements Host {
             open |= !(passed instanceof Boolean);
         }
         return open ? null : false;
+    }
+
+    /** As in DMN, a test that cannot be applied to null leaves the answer open, and no open answer is a match. */
+    boolean matches(@Nullable Object input, UnaryTests cell, Names names) {
+        boolean open = false;
+        for (Expr.UnaryTest test : cell.tests()) {
+            refuseUnquotedText(test.expr(), names);
+            Boolean passed;
+            try {
+                passed = in(input, List.of(test), names);
+            } catch (FeelFailure e) {
+                if (input != null) {
+                    throw e;
+                }
+                passed = null;
+            }
+            if (Objects.equals(passed, true)) {
+                return !cell.negated();
+            }
+            open |= passed == null;
+        }
+        return cell.negated() && !open;
+    }
+
+    /** YAML takes the quotes off {@code "gold"}, and the rule would then just never match. */
+    private void refuseUnquotedText(Expr test, Names names) {
+        if (test instanceof Expr.Name word
+                && !word.name().equals(Expr.INPUT)
+                && lookUp(word.name(), names) == null
+                && !evaluation.knows(word.name())) {
+            throw new FeelFailure(
+                    "There is no variable " + word.name() + "; text in a cell needs double quotes of its own");
+        }
     }
 
     private @Nullable Boolean passes(@Nullable Object value, @Nullable Object test) {

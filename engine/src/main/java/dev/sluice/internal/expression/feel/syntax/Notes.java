@@ -70,7 +70,11 @@ final class Notes {
         };
     }
 
+    List<String> doubts() {
+        return List.copyOf(doubts);
+    }
+
     Syntax of(Expr tree) {
-        return new Syntax(tree, newForm, List.copyOf(doubts));
+        return new Syntax(tree, newForm, doubts());
     }
 }

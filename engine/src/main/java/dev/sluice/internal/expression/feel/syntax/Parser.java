@@ -160,12 +160,17 @@ final class Parser {
         return new Expr.In(value, List.of(unaryTest(test)));
     }
 
-    private List<UnaryTest> listedTests() {
-        source.expect("(");
+    List<UnaryTest> tests() {
         List<UnaryTest> tests = new ArrayList<>();
         do {
             tests.add(unaryTest(expression()));
         } while (source.take(","));
+        return tests;
+    }
+
+    List<UnaryTest> listedTests() {
+        source.expect("(");
+        List<UnaryTest> tests = tests();
         source.expect(")");
         // The brackets were those of an operand.
         if (tests.size() == 1 && "+-*/.[<>".indexOf(source.peek()) >= 0 && !source.sees("..")) {

@@ -60,7 +60,7 @@ public record Syntax(Expr tree, @Nullable String newForm, List<String> doubts) {
         }
     }
 
-    private static void check(Expr expr, boolean isOperand, int depth, Notes notes) {
+    static void check(Expr expr, boolean isOperand, int depth, Notes notes) {
         checkDepth(depth);
         if (Parser.isRange(expr) && isOperand) {
             notes.usesNew("a range as an operand");
@@ -105,7 +105,7 @@ public record Syntax(Expr tree, @Nullable String newForm, List<String> doubts) {
         }
     }
 
-    private static FeelFailure unreadable(String rest, String text) {
+    static FeelFailure unreadable(String rest, String text) {
         String hint = "";
         if (text.contains("==") || text.contains("&&") || text.contains("||")) {
             hint = "; FEEL writes =, and, or";
