@@ -12,6 +12,7 @@ public final class Event {
     private @Nullable String id;
     private String source = "";
     private Duration timeToLive = Duration.ofHours(1);
+    private boolean broadcast;
 
     private Event(String type) {
         this.type = type;
@@ -67,6 +68,18 @@ public final class Event {
         return timeToLive;
     }
 
+    /**
+     * Has it reach every wait for its type that is open when it is sent, whatever their keys, and every trigger. It is not
+     * kept for waits that begin later.
+     */
+    public Event broadcast(boolean broadcast) {
+        return copy(event -> event.broadcast = broadcast);
+    }
+
+    public boolean isBroadcast() {
+        return broadcast;
+    }
+
     private Event copy(Consumer<Event> change) {
         Event copy = new Event(type);
         copy.key = key;
@@ -74,6 +87,7 @@ public final class Event {
         copy.id = id;
         copy.source = source;
         copy.timeToLive = timeToLive;
+        copy.broadcast = broadcast;
         change.accept(copy);
         return copy;
     }

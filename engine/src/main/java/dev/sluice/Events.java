@@ -8,6 +8,7 @@ public interface Events {
     /**
      * Offers the event to every flow: it ends a wait, starts an instance or is kept for a wait to come. If a stopped flow
      * refuses it, the others still get it and {@code FLOW_STOPPED} is thrown; under the same id it can be sent again.
+     * For a {@link Event#broadcast broadcast} it returns once that is durable, which may be before all waits have it.
      */
     Receipt send(Event event);
 
@@ -37,7 +38,9 @@ public interface Events {
         DROPPED,
         DUPLICATE,
         /** Nothing takes it, and it is gone. */
-        UNWANTED
+        UNWANTED,
+        /** It is a broadcast, and goes to whatever waits for it. */
+        BROADCAST
     }
 
     /**

@@ -10,11 +10,17 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** Node processes on one database, with a client that fails over between them. Their log is under target/crash. */
 final class Cluster implements AutoCloseable {
@@ -143,6 +149,21 @@ final class Cluster implements AutoCloseable {
     void send(String type, String key) {
         demand("send " + type + " " + key);
         ledger.acknowledged.increment();
+    }
+
+    void load(String flow) {
+        demand("load " + Base64.getEncoder().encodeToString(flow.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    /** Makes the requests for the numbers from 0, so many at a time. */
+    static void forEach(int count, int atOnce, IntConsumer requests) {
+        try (ExecutorService clients =
+                Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
+            IntStream.range(0, count)
+                    .mapToObj(number -> CompletableFuture.runAsync(() -> requests.accept(number), clients))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
     }
 
     /** A version that was lost, or added twice, would show in the number. */

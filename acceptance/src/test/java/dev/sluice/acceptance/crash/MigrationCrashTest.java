@@ -17,13 +17,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Order;
 
 /** Charge, wait, ship: the only node is killed while it migrates the instances that wait. */
@@ -104,11 +100,6 @@ class MigrationCrashTest {
     }
 
     private static void forEachKey(Consumer<String> action) {
-        try (ExecutorService clients = Executors.newFixedThreadPool(32)) {
-            IntStream.range(0, INSTANCES)
-                    .mapToObj(number -> CompletableFuture.runAsync(() -> action.accept("order-" + number), clients))
-                    .toList()
-                    .forEach(CompletableFuture::join);
-        }
+        Cluster.forEach(INSTANCES, 32, number -> action.accept("order-" + number));
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.acceptance.crash;
 
 import dev.sluice.Event;
 import dev.sluice.Fetch;
+import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.NewInstance;
@@ -10,11 +11,13 @@ import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
 import dev.sluice.TaskContext;
 import dev.sluice.Wait;
+import dev.sluice.internal.api.Internals;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,6 +81,19 @@ final class NodeMain {
                 sluice.events()
                         .send(Event.of(words.get(0)).key(words.get(1)).id(words.get(0) + words.get(1)))
                         .duplicate();
+            case "broadcast" ->
+                sluice.events()
+                        .send(Event.of(words.get(0)).id(words.get(1)).broadcast(true))
+                        .duplicate();
+            case "load" ->
+                sluice.flows()
+                        .publish(
+                                FlowFile.of(
+                                        new String(Base64.getDecoder().decode(words.get(0)), StandardCharsets.UTF_8)),
+                                InFlight.KEEP)
+                        .version();
+            case "passed" ->
+                sluice.flows().metrics(words.get(0)).steps().get(words.get(1)).finished();
             case "publish" ->
                 sluice.flows()
                         .publish(
@@ -109,6 +125,14 @@ final class NodeMain {
                         .flow(words.get(0))
                         .version(Integer.parseInt(words.get(1)))
                         .count();
+            case "swept" ->
+                Internals.of(sluice)
+                        .node()
+                        .catalog
+                        .refresh(words.get(0))
+                        .orElseThrow()
+                        .broadcastsUnderWay()
+                        .isEmpty();
             case "rolled-out" -> sluice.flows().get(words.get(0)).rollout().state() == Rollout.State.DONE;
             case "mistimed" ->
                 sluice.instances().query().flow(words.get(0)).atStep("wait").list().stream()

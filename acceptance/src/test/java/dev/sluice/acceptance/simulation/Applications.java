@@ -54,6 +54,18 @@ final class Applications {
         });
     }
 
+    void broadcast(Sluice api) {
+        Event event = event(dice.chance(0.2) ? FlowGenerator.opening(dice.pick(flows)) : awaitedType())
+                .id("broadcast-" + serial++)
+                .data(variables(WorkCheck.NO_CAUSE))
+                .broadcast(true);
+        Runnable requireArrived = checker.broadcasts.sending(event.id(), event.type());
+        call(api, true, node -> {
+            node.events().send(event);
+            requireArrived.run();
+        });
+    }
+
     void sendTo(Sluice api) {
         Event event = event(awaitedType());
         checker.someInstance(dice)

@@ -26,6 +26,7 @@ final class Checker {
     final WorkCheck work;
     final HoldCheck holds;
     final EventCheck events;
+    final BroadcastCheck broadcasts;
     final StartCheck starts;
     final CounterCheck counters;
     final SinkCheck sink;
@@ -44,6 +45,7 @@ final class Checker {
         work = new WorkCheck(world, this);
         holds = new HoldCheck(this);
         events = new EventCheck(world, this);
+        broadcasts = new BroadcastCheck(world, this);
         starts = new StartCheck(this);
         counters = new CounterCheck(world);
         sink = new SinkCheck(world);
@@ -136,6 +138,7 @@ final class Checker {
         events.check(changes, transitions);
         expectLateOutcomes(changes, transitions);
         applyToFlows(changes);
+        broadcasts.check(changes);
         RolloutCheck.check(world, this, changes);
         counters.check(changes, this);
     }
@@ -148,6 +151,7 @@ final class Checker {
         holds.check(transition);
         PathCheck.check(transition);
         work.check(transition);
+        broadcasts.check(transition);
         TimerCheck.check(transition);
         HistoryCheck.check(transition);
         counters.add(transition);

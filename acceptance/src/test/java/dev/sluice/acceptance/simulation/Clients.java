@@ -30,6 +30,7 @@ final class Clients {
         this.dice = world.dice;
         add("start", 5, applications::start);
         add("send", 7, applications::send);
+        addPerhaps("broadcast", 2, applications::broadcast);
         addPerhaps("send to", 2, applications::sendTo);
         addPerhaps("repeat", 2, applications::repeat);
         add("work", 3, doers::work);

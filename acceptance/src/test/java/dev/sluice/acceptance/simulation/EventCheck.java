@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Accounts for every event in every flow: it arrives once, and is used once, kept until it expires, or dropped. */
+/** Accounts for every event but broadcasts, in every flow: it arrives once, and is used once, kept until it expires, or dropped. */
 final class EventCheck {
     private record InFlow(String flow, String eventId) {}
 
@@ -72,7 +72,9 @@ final class EventCheck {
     }
 
     void apply(String flow, Transition.Entry event) {
-        if (event.is("event.dropped")) {
+        if (event.is("event.dropped") && checker.broadcasts.isBroadcast(event.text("id"))) {
+            checker.broadcasts.dropped(flow, event.text("id"));
+        } else if (event.is("event.dropped")) {
             arrive(new InFlow(flow, event.text("id")));
         }
     }
@@ -96,6 +98,10 @@ final class EventCheck {
     }
 
     private void account(String flow, Transition.Entry entry) {
+        if (checker.broadcasts.isBroadcast(
+                entry.data().path("trigger").path("event").asText(entry.text("id")))) {
+            return;
+        }
         if (entry.is("event.received")) {
             InFlow event = new InFlow(flow, entry.text("id"));
             Kept taken = kept.remove(event);

@@ -100,6 +100,10 @@ final class FlowGenerator {
         if (dice.chance(0.15)) {
             opened.put("when", "= urgent");
         }
+        if (dice.chance(0.2)) {
+            // Only a broadcast starts both.
+            triggers.putObject("again").set("event", opened.get("event"));
+        }
         if (dice.chance(0.15)) {
             triggers.putObject("tick").put("cron", "*/2 * * * *").put("missed", dice.oneOf("skip", "last", "all"));
         }

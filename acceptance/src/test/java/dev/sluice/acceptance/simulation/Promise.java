@@ -11,6 +11,7 @@ enum Promise {
     NO_ORPHANS("nothing outlives its owner"),
     TIMERS("timers are due when the flow says, and never fire early"),
     EVENTS("an accepted event is neither lost nor used twice"),
+    BROADCASTS("a broadcast reaches each open wait and trigger once, and no other"),
     HISTORY("history has exactly what was committed"),
     REPLAY("history is enough to run an instance again"),
     SINKS("a sink gets every event, in order"),

@@ -57,14 +57,25 @@ final class Replay implements Facts.Surroundings {
             if (entry instanceof InstanceEntry.Started started) {
                 firstVersion = started.version();
             } else if (entry instanceof Input.RolledOut rollout) {
-                rollouts.add(new FlowState.RolloutOrder(rollout.version(), rollout.migrated(), 0));
+                rollouts.add(new FlowState.RolloutOrder(rollout.version(), rollout.migrated(), 0, Map.of()));
             }
         }
         Facts facts = new Facts(this, time, Names.ordered(commits++), null, new Facts.Memory());
         facts.learnFlow(
                 flow,
                 Optional.of(new FlowState(
-                        flow, Document.ABSENT, null, firstVersion, "", null, null, 0, 0, rollouts, List.of())));
+                        flow,
+                        Document.ABSENT,
+                        null,
+                        firstVersion,
+                        "",
+                        null,
+                        null,
+                        0,
+                        0,
+                        rollouts,
+                        List.of(),
+                        Map.of())));
         facts.learn(new Read.One(Names.renames(flow)), versions.findDocument(Names.renames(flow)));
         while (true) {
             try {

@@ -102,7 +102,16 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
                                                 && Objects.equals(awaited.key(), event.key()))
                                         .findFirst()
                                         .orElseThrow(),
-                                new SentEvent("", "", false, event.type(), event.key(), textOf(event.data()), 0, null)))
+                                new SentEvent(
+                                        "",
+                                        "",
+                                        false,
+                                        event.type(),
+                                        event.key(),
+                                        textOf(event.data()),
+                                        0,
+                                        null,
+                                        event.broadcast())))
                         .toList());
     }
 

@@ -29,6 +29,7 @@ final class RestCheck {
 
     static void check(World world, Checker checker) {
         checker.events.requireEmittedToHaveArrived();
+        checker.broadcasts.requireRest();
         List<TaskRow> leased = world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 10);
         REST.require(leased.isEmpty(), "these are still leased: %s", leased);
         for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {

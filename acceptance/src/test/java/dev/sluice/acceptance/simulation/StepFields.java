@@ -87,6 +87,9 @@ final class StepFields {
         boolean opens = !laterFlows.isEmpty() && dice.chance(0.3);
         step.put("event", opens ? FlowGenerator.opening(dice.pick(laterFlows)) : FlowGenerator.REPLY);
         step.putObject("data").put("urgent", dice.chance(0.5));
+        if (dice.chance(0.35)) {
+            step.put("broadcast", true);
+        }
         if (dice.chance(0.7)) {
             step.put("key", dice.pick(FlowGenerator.KEYS));
         }

@@ -48,6 +48,10 @@ final class EventsApi implements Events {
 
     @Override
     public Receipt sendTo(String instanceId, Event event) {
+        if (event.isBroadcast()) {
+            throw Rejections.badRequest(
+                    "A broadcast goes to every instance that waits for it, so it cannot be sent to one");
+        }
         SentEvent sent = checked(event);
         Delivery delivery = caller.decide(
                 facts -> new EventDecisions(facts, sent).sendTo(Caller.existing(instanceId, Rejections::noInstance)));
@@ -74,6 +78,7 @@ final class EventsApi implements Events {
         Outcome outcome = deliveries.stream()
                 .map(EventsApi::outcomeOf)
                 .min(Comparator.naturalOrder())
+                .map(first -> first == Outcome.TAKEN && sent.broadcast() ? Outcome.BROADCAST : first)
                 .orElse(Outcome.UNWANTED);
         caller.node().telemetry.eventSent(outcome);
         if (outcome == Outcome.UNWANTED && LOG.isDebugEnabled()) {
@@ -105,6 +110,7 @@ final class EventsApi implements Events {
                 event.key() == null ? null : bounds.name("event's key", event.key()),
                 bounds.eventData(event.data()),
                 caller.millis("time to live", event.timeToLive(), 0),
-                caller.author());
+                caller.author(),
+                event.isBroadcast());
     }
 }

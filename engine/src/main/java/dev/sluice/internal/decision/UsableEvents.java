@@ -37,7 +37,7 @@ public final class UsableEvents implements Read.Sift.Sieve {
         Set<String> known = Set.copyOf(keys);
         return new UsableEvents(
                 0,
-                event -> event.key() == null ? withoutKeyToo : known.contains(event.key()),
+                event -> event.broadcast() || (event.key() == null ? withoutKeyToo : known.contains(event.key())),
                 withoutKeyToo + Names.digest(keys.toArray(String[]::new)));
     }
 

@@ -40,18 +40,17 @@ import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.UnitOfWork;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one flow, or one instance, does with an event. */
 public final class EventDecisions {
-    private static final long RECEIPT_MILLIS = Duration.ofDays(7).toMillis();
 
     /** What became of an event. */
     public enum Delivery {
@@ -83,7 +82,7 @@ public final class EventDecisions {
     public Decision<Delivery> offerTo(String flowKey, String instanceId, boolean refusable) {
         FlowState flow = facts.flow(flowKey);
         DocumentKey receipt = Names.eventReceipt(flowKey, "", event.source(), event.id());
-        if (isDuplicate(receipt)) {
+        if (Receipts.isDuplicate(facts, event, receipt)) {
             return new Decision.Answer<>(Delivery.DUPLICATE);
         }
         Mailbox mailbox = event.key() != null && flow.awaitedEvents().contains(event.type())
@@ -98,25 +97,41 @@ public final class EventDecisions {
             }
         }
         Consumer<UnitOfWork.Builder> accept = unit -> {
-            writeReceipt(unit, receipt);
+            Receipts.write(facts, event, unit, receipt);
             if (mailbox != null) {
                 Inbox.fence(facts, unit, mailbox, Fence.Side.SENDER);
             }
         };
-        return trigger(flow, instanceId, refusable, accept)
+        return trigger(flow, firstMatch(flow, any -> true), instanceId, refusable, accept)
                 .orElseGet(
                         () -> mailbox == null ? new Decision.Answer<>(Delivery.UNWANTED) : keep(flow, mailbox, accept));
+    }
+
+    /** Offers a broadcast to one trigger of a flow. */
+    public Decision<Delivery> offerToTrigger(String flowKey, String triggerId, String instanceId, boolean refusable) {
+        FlowState flow = facts.flow(flowKey);
+        DocumentKey receipt = Names.triggerReceipt(flowKey, triggerId, event);
+        if (Receipts.isDuplicate(facts, event, receipt)) {
+            return new Decision.Answer<>(Delivery.DUPLICATE);
+        }
+        return trigger(
+                        flow,
+                        firstMatch(flow, triggerId::equals),
+                        instanceId,
+                        refusable,
+                        unit -> Receipts.write(facts, event, unit, receipt))
+                .orElse(new Decision.Answer<>(Delivery.UNWANTED));
     }
 
     public Decision<Delivery> sendTo(String instanceId) {
         InstanceRow row =
                 InstanceDecisions.find(facts, instanceId).orElseThrow(() -> Rejections.noInstance(instanceId));
         DocumentKey receipt = Names.eventReceipt(row.flow(), instanceId, event.source(), event.id());
-        if (isDuplicate(receipt)) {
+        if (Receipts.isDuplicate(facts, event, receipt)) {
             return new Decision.Answer<>(Delivery.DUPLICATE);
         }
         return UpToDate.change(facts, InstanceDecisions.requireLive(row), edit -> {
-            writeReceipt(edit.unit(), receipt);
+            Receipts.write(facts, event, edit.unit(), receipt);
             Optional<OpenVisit> longest = edit.visits().all().stream()
                     .filter(open ->
                             open.visit.subscriptions.stream().anyMatch(subscription -> subscription.takes(event)))
@@ -150,7 +165,7 @@ public final class EventDecisions {
             return new Decision.Answer<>(Delivery.OVERTAKEN);
         }
         return UpToDate.change(facts, row.get(), edit -> {
-            writeReceipt(edit.unit(), receipt);
+            Receipts.write(facts, event, edit.unit(), receipt);
             OpenVisit waiting = edit.visits().take(open.orElseThrow());
             return commitOrKeep(edit, Subscriptions.deliver(edit, waiting, awaited.get(), event));
         });
@@ -164,8 +179,11 @@ public final class EventDecisions {
     }
 
     private Optional<Decision<Delivery>> trigger(
-            FlowState flow, String instanceId, boolean refusable, Consumer<UnitOfWork.Builder> accept) {
-        Match match = firstMatch(facts.definition(flow.key(), flow.version()));
+            FlowState flow,
+            @Nullable Match match,
+            String instanceId,
+            boolean refusable,
+            Consumer<UnitOfWork.Builder> accept) {
         if (match == null || StartDecisions.isBusinessKeyTaken(facts, flow, match.businessKey())) {
             return Optional.empty();
         }
@@ -177,7 +195,12 @@ public final class EventDecisions {
             return Optional.of(drop(flow, accept));
         }
         StartRequest request = new StartRequest(
-                flow.key(), idFor(flow, instanceId), false, match.businessKey(), match.variables(), null);
+                flow.key(),
+                idFor(flow, match.trigger().id(), instanceId),
+                false,
+                match.businessKey(),
+                match.variables(),
+                null);
         InstanceEdit edit = StartDecisions.create(
                 facts,
                 request,
@@ -191,7 +214,7 @@ public final class EventDecisions {
      * An inline step may run before the start is committed, and must get the same idempotency key when the event comes
      * again. Other flows keep the ids that sort by time, which cost an index less.
      */
-    private String idFor(FlowState flow, String madeUp) {
+    private String idFor(FlowState flow, String trigger, String madeUp) {
         if (!event.repeatable()
                 || facts.definition(flow.key(), flow.version()).steps().values().stream()
                         .noneMatch(step -> step.action() instanceof Action.Task task && task.inline())) {
@@ -199,12 +222,12 @@ public final class EventDecisions {
         }
         int earlier = 0;
         // A younger one is this very event's, committed since its receipt was looked for. That guard will fail.
-        while (InstanceDecisions.find(facts, Names.instanceOfEvent(flow.key(), event, earlier))
-                .filter(row -> row.startedAt() <= facts.now() - RECEIPT_MILLIS)
+        while (InstanceDecisions.find(facts, Names.instanceOfEvent(flow.key(), trigger, event, earlier))
+                .filter(row -> row.startedAt() <= facts.now() - Receipts.MILLIS)
                 .isPresent()) {
             earlier++;
         }
-        return Names.instanceOfEvent(flow.key(), event, earlier);
+        return Names.instanceOfEvent(flow.key(), trigger, event, earlier);
     }
 
     /** A trigger whose expressions fail matches too: the instance keeps the data, and gets an incident. */
@@ -214,10 +237,13 @@ public final class EventDecisions {
             @Nullable String businessKey,
             @Nullable String failure) {}
 
-    private @Nullable Match firstMatch(FlowDefinition definition) {
+    private @Nullable Match firstMatch(FlowState flow, Predicate<String> isOffered) {
+        FlowDefinition definition = facts.definition(flow.key(), flow.version());
         Bounds bounds = new Bounds(facts.limits());
         for (Trigger candidate : definition.triggers()) {
-            if (candidate instanceof Trigger.OnEvent trigger && trigger.event().equals(event.type())) {
+            if (candidate instanceof Trigger.OnEvent trigger
+                    && trigger.event().equals(event.type())
+                    && isOffered.test(trigger.id())) {
                 Map<String, String> variables = Subscriptions.variablesOf(bounds, null, Json.parse(event.data()));
                 Scope scope = new Variables(variables, event.key(), bounds).scope(facts.now(), definition.zone());
                 try {
@@ -268,20 +294,5 @@ public final class EventDecisions {
                 UnitOfWork.builder(flow.key(), facts.now()).guard(new Guard.Generation(flow.key(), flow.generation()));
         accept.accept(unit);
         return unit;
-    }
-
-    private boolean isDuplicate(DocumentKey receipt) {
-        return event.repeatable()
-                && facts.get(new Read.One(receipt))
-                        .map(Document::expiresAt)
-                        .filter(expiry -> expiry > facts.now())
-                        .isPresent();
-    }
-
-    private void writeReceipt(UnitOfWork.Builder unit, DocumentKey receipt) {
-        if (event.repeatable()) {
-            long seen = facts.get(new Read.One(receipt)).map(Document::revision).orElse(Document.ABSENT);
-            unit.putNext(receipt, seen, facts.now() + RECEIPT_MILLIS, "");
-        }
     }
 }

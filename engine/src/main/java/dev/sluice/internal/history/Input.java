@@ -1,5 +1,6 @@
 package dev.sluice.internal.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -91,7 +92,8 @@ public sealed interface Input extends Entry {
             String type,
             @Nullable String key,
             @JsonProperty("catch") @Nullable String catchId,
-            @Nullable Data data) {}
+            @Nullable Data data,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast) {}
 
     /** Users' data. What the {@code variables.changed} after it holds is not stored twice: {@code keptAs} names it there. */
     record Data(@Nullable RawJson json, @Nullable String keptAs) {

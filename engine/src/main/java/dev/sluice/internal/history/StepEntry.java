@@ -1,5 +1,6 @@
 package dev.sluice.internal.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -65,11 +66,19 @@ public sealed interface StepEntry extends Entry {
             String id,
             String type,
             @Nullable String key,
-            @JsonProperty("catch") @Nullable String catchId) implements StepEntry {}
+            @JsonProperty("catch") @Nullable String catchId,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast)
+            implements StepEntry {}
 
     @JsonTypeName("event.emitted")
     record EventEmitted(
-            String step, String id, String type, @Nullable String key, RawJson data) implements StepEntry {
+            String step,
+            String id,
+            String type,
+            @Nullable String key,
+            RawJson data,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast)
+            implements StepEntry {
         @Override
         public long carriedChars() {
             return RawJson.lengthOf(data);

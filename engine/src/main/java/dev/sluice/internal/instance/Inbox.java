@@ -11,6 +11,7 @@ import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Subscription;
 import dev.sluice.internal.state.TimerState;
+import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
@@ -144,6 +145,7 @@ public final class Inbox {
     private List<Match> withThoseGathered(OpenVisit open, Match first, Queue<Match> line) {
         List<Match> together = new ArrayList<>(List.of(first));
         Predicate<Match> isGathered = match -> Subscriptions.gathers(edit, open, match.subscription())
+                && !match.kept().event().broadcast()
                 && !match.kept().event().data().equals(StoredRow.UNREAD)
                 && !taken.containsKey(match.document().id());
         long chars = first.kept().event().data().length();

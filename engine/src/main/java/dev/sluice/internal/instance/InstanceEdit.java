@@ -27,6 +27,7 @@ import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
@@ -55,6 +56,8 @@ public final class InstanceEdit {
     private final Walk walk = new Walk(this);
     private final Inbox inbox = new Inbox(this);
     private final List<SentEvent> emitted = new ArrayList<>();
+
+    private final List<String> sendingEntries = new ArrayList<>();
 
     private InstanceStatus status;
     private int version;
@@ -159,6 +162,12 @@ public final class InstanceEdit {
         emitted.add(event);
     }
 
+    /** Keeps the path at its entry until the events that this decision emits have been sent. */
+    void holdUntilSent(OpenVisit entry) {
+        entry.become(TaskStatus.WAITING, now);
+        sendingEntries.add(entry.id);
+    }
+
     /** Walks on as far as the instance can go, and gives the unit. */
     public <T> Decision<T> commit(T answer) {
         walk.run();
@@ -240,7 +249,11 @@ public final class InstanceEdit {
             end(InstanceStatus.COMPLETED, null);
         }
         if (!emitted.isEmpty()) {
-            addChore(flow.key(), new Chore.Deliver(emitted));
+            addChore(
+                    flow.key(),
+                    new Chore.Deliver(
+                            emitted,
+                            sendingEntries.isEmpty() ? null : new Chore.Deliver.Senders(id(), sendingEntries)));
         }
         visits.write();
         incidents.write();

@@ -168,6 +168,11 @@ public final class StepContext {
         edit.walk().finish(open);
     }
 
+    /** The same, but the path enters that step only once what this one has emitted is sent. */
+    public void finishOnceSent() {
+        edit.holdUntilSent(edit.walk().finish(open));
+    }
+
     /** Ends the step, and sends the path to that one. */
     public void finishTowards(String next) {
         edit.walk().leave(open);

@@ -147,7 +147,11 @@ public final class Subscriptions {
                         ? Input.Data.keptAs(result)
                         : event.data().startsWith("{") ? Input.Data.SPREAD : Input.Data.keptAs("data");
         return new Input.Arrival(
-                event.type(), arrival.subscription().key(), catchId.equals(TimerState.OWN) ? null : catchId, data);
+                event.type(),
+                arrival.subscription().key(),
+                catchId.equals(TimerState.OWN) ? null : catchId,
+                data,
+                event.broadcast());
     }
 
     private static void receive(InstanceEdit edit, OpenVisit open, Step step, Arrival arrival) {
@@ -156,14 +160,20 @@ public final class Subscriptions {
         boolean own = subscription.catchId().equals(TimerState.OWN);
         edit.history()
                 .add(new StepEntry.EventReceived(
-                        step.id(), event.id(), event.type(), event.key(), own ? null : subscription.catchId()));
+                        step.id(),
+                        event.id(),
+                        event.type(),
+                        event.key(),
+                        own ? null : subscription.catchId(),
+                        event.broadcast()));
         if (!own) {
             edit.walk().takeCatch(open, step.findCatch(subscription.catchId()).orElseThrow());
             return;
         }
         open.visit.received++;
         open.visit.subscriptions.remove(subscription);
-        if (((Action.Receive) step.action()).any()
+        if (event.broadcast()
+                || ((Action.Receive) step.action()).any()
                 || (open.keysNotRead.isEmpty()
                         && open.visit.subscriptions.stream()
                                 .noneMatch(other -> other.catchId().equals(TimerState.OWN)))) {
@@ -187,9 +197,14 @@ public final class Subscriptions {
         if (visit.received > 0 && edit.variables().value(result) instanceof Map<?, ?> earlier) {
             byKey.putAll(earlier);
         }
-        arrivals.forEach(arrival -> byKey.put(
-                Objects.requireNonNull(arrival.subscription().key()),
-                Unparsed.value(arrival.event().data())));
+        for (Arrival arrival : arrivals) {
+            Object data = Unparsed.value(arrival.event().data());
+            // A broadcast counts for every key that has yet to come.
+            (arrival.event().broadcast() ? visit.subscriptions : List.of(arrival.subscription()))
+                    .stream()
+                            .filter(awaited -> awaited.catchId().equals(TimerState.OWN))
+                            .forEach(awaited -> byKey.put(Objects.requireNonNull(awaited.key()), data));
+        }
         return byKey;
     }
 
@@ -209,6 +224,7 @@ public final class Subscriptions {
             case STEP -> visit.enteredAt;
             case ANY -> 0;
         };
+        Broadcasts.beginListening(edit, visit, catchId, wait.type());
         List<Subscription> subscriptions = new ArrayList<>();
         for (String key : keys) {
             subscriptions.add(

@@ -59,7 +59,7 @@ public final class Walk {
     public void run() {
         while (!entries.isEmpty() && !edit.isHeld() && hasRoom()) {
             OpenVisit entry = entries.remove();
-            if (!entry.ended && entry.visit.incident == null) {
+            if (!entry.ended && entry.visit.incident == null && entry.status() != TaskStatus.WAITING) {
                 steps++;
                 edit.facts().beginStep(edit.flow().key());
                 enter(entry);
@@ -72,10 +72,10 @@ public final class Walk {
         return edit.facts().outcomeOf(assignment);
     }
 
-    /** Ends a visit that has done its work, and sends its path on. */
-    public void finish(OpenVisit open) {
+    /** Ends a visit that has done its work, and sends its path on. Gives the entry that it comes to. */
+    public OpenVisit finish(OpenVisit open) {
         leave(open);
-        goTo(((Action.Sequential) edit.stepOf(open).action()).next(), open.visit.route);
+        return goTo(((Action.Sequential) edit.stepOf(open).action()).next(), open.visit.route);
     }
 
     /** Ends a visit that has done its work. Its path is the caller's to send on. */

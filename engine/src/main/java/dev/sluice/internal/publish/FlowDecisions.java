@@ -95,7 +95,8 @@ public final class FlowDecisions {
                     .filter(active -> active.getKey() < version)
                     .mapToLong(Map.Entry::getValue)
                     .sum();
-            rollouts.add(new FlowState.RolloutOrder(version, request.inFlight() == InFlight.MIGRATE, total));
+            rollouts.add(new FlowState.RolloutOrder(
+                    version, request.inFlight() == InFlight.MIGRATE, total, before.broadcastsUnderWay()));
         }
         Set<String> awaited = new TreeSet<>(before.awaitedEvents());
         awaited.addAll(awaitedBy(definition));

@@ -2,6 +2,7 @@ package dev.sluice.internal.rollout;
 
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.instance.Broadcasts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -19,7 +20,7 @@ public final class UpToDate {
     /**
      * Decides a change. An instance that is being cancelled, or that a rollout has yet to reach, has that done first: so
      * no timer fires at its old time, however far behind the rollout is. So too with the events that are still kept for
-     * a wait that the change would end or hand a new one.
+     * a wait that the change would end or hand a new one, and with the broadcasts that its waits are owed.
      */
     public static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
         InstanceEdit edit = new InstanceEdit(facts, row);
@@ -31,7 +32,9 @@ public final class UpToDate {
             new CatchUp(edit).run();
             return new Decision.First<>(edit.build());
         }
-        Decision<T> decision = change.apply(edit);
+        Decision<T> decision = Broadcasts.deliverOldest(edit)
+                .<Decision<T>>map(Decision.First::new)
+                .orElseGet(() -> change.apply(edit));
         return edit.visits()
                 .aheadOfKeptEvents()
                 .<Decision<T>>map(behind -> new Decision.First<>(takeKept(facts, row, behind)))

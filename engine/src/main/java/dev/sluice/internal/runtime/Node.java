@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.runtime.chore.BroadcastPasses;
 import dev.sluice.internal.runtime.chore.Chores;
 import dev.sluice.internal.runtime.chore.EventRouter;
 import dev.sluice.internal.runtime.chore.Rollouts;
@@ -72,7 +73,7 @@ public final class Node extends NodeBase {
         workers = new Workers(this, decider, leases, claims);
         events = new EventRouter(this, decider);
         rollouts = new Rollouts(this, catalog, decider);
-        Chores chores = new Chores(this, decider, events, rollouts);
+        Chores chores = new Chores(this, decider, events, rollouts, new BroadcastPasses(this, catalog, decider));
         runner = new TaskRunner(this, catalog, decider, cancellations, handlers, leases, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
         dispatcher = new Dispatcher(this, claims, runner, scheduler);

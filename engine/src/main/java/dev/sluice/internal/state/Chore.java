@@ -18,7 +18,14 @@ import org.jspecify.annotations.Nullable;
 public interface Chore {
     /** The events that one commit emitted, in order. */
     @JsonTypeName("deliver")
-    record Deliver(List<SentEvent> events) implements Chore {}
+    record Deliver(List<SentEvent> events, @Nullable Senders senders) implements Chore {
+        /** The paths that go on once the events are sent, by the tasks of their entries. */
+        public record Senders(String instanceId, List<String> entries) {}
+    }
+
+    /** Takes a flow's broadcasts of one type to its waits. {@code upTo} is fixed as a pass over the instances begins. */
+    @JsonTypeName("broadcast")
+    record Broadcast(String type, long upTo, @Nullable Position after) implements Chore {}
 
     @JsonTypeName("cancel")
     record FinishCancelling(String instanceId) implements Chore {}

@@ -1,9 +1,14 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.row.Document;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param resumedAt when the last of them ended
  * @param rollouts all that were ever ordered; an instance counts how many it has been through
  * @param awaitedEvents the types that any version waits for
+ * @param broadcasts by type, for those that it has been sent
  */
 public record FlowState(
         String key,
@@ -26,12 +32,25 @@ public record FlowState(
         long stoppedMillis,
         long resumedAt,
         List<RolloutOrder> rollouts,
-        List<String> awaitedEvents) {
-    /** Earlier versions' instances, about {@code total} of them, are to be re-timed by {@code version} or migrated to it. */
-    public record RolloutOrder(int version, boolean migrate, long total) {}
+        List<String> awaitedEvents,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, BroadcastCount> broadcasts) {
+    /**
+     * Earlier versions' instances, about {@code total} of them, are to be re-timed by {@code version} or migrated to it.
+     *
+     * @param broadcasts the flow's {@link #broadcastsUnderWay} when it was ordered, which a wait that it adds comes after
+     */
+    public record RolloutOrder(
+            int version,
+            boolean migrate,
+            long total,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            Map<String, Long> broadcasts) {}
 
     public static FlowState unpublished(String key) {
-        return new FlowState(key, Document.ABSENT, null, 0, "", null, null, 0, 0, List.of(), List.of());
+        return new FlowState(key, Document.ABSENT, null, 0, "", null, null, 0, 0, List.of(), List.of(), Map.of());
     }
 
     public static FlowState of(Document document) {
@@ -59,7 +78,8 @@ public record FlowState(
                 stoppedMillis,
                 resumedAt,
                 rollouts,
-                awaitedEvents);
+                awaitedEvents,
+                broadcasts);
     }
 
     public FlowState afterStart(long now) {
@@ -74,7 +94,8 @@ public record FlowState(
                 now - runningTime(now),
                 now,
                 rollouts,
-                awaitedEvents);
+                awaitedEvents,
+                broadcasts);
     }
 
     public FlowState afterPublish(
@@ -90,6 +111,43 @@ public record FlowState(
                 stoppedMillis,
                 resumedAt,
                 newRollouts,
-                newAwaitedEvents);
+                newAwaitedEvents,
+                broadcasts);
+    }
+
+    public BroadcastCount broadcastsOf(String type) {
+        return broadcasts.getOrDefault(type, BroadcastCount.NONE);
+    }
+
+    /** For each type of which a broadcast has yet to reach every wait, the number of the latest. */
+    public Map<String, Long> broadcastsUnderWay() {
+        if (broadcasts.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Long> latest = new TreeMap<>();
+        broadcasts.forEach((type, count) -> {
+            if (count.anyUnderWay()) {
+                latest.put(type, count.sent());
+            }
+        });
+        return latest;
+    }
+
+    public FlowState withBroadcasts(String type, BroadcastCount count) {
+        Map<String, BroadcastCount> counts = new TreeMap<>(broadcasts);
+        counts.put(type, count);
+        return new FlowState(
+                key,
+                generation + 1,
+                name,
+                version,
+                checksum,
+                stoppedAt,
+                stoppedBy,
+                stoppedMillis,
+                resumedAt,
+                rollouts,
+                awaitedEvents,
+                counts);
     }
 }

@@ -56,6 +56,10 @@ public final class Names {
         return within(blocked(flow), ordered(rollout) + "/");
     }
 
+    public static DocumentKey broadcast(String flow, String eventType, long number) {
+        return Shelf.ROLLOUTS.key(flow + "/broadcast/" + digest(eventType) + "/" + ordered(number));
+    }
+
     public static DocumentKey instanceId(String id) {
         return Shelf.UNIQUE_KEYS.key("instance/" + digest(id));
     }
@@ -67,6 +71,11 @@ public final class Names {
     /** {@code instanceId} is empty for an event sent to all flows. */
     public static DocumentKey eventReceipt(String flow, String instanceId, String source, String eventId) {
         return Shelf.RECEIPTS.key("event/" + digest(flow, instanceId, source, eventId));
+    }
+
+    /** A broadcast is accepted by each trigger apart. */
+    public static DocumentKey triggerReceipt(String flow, String trigger, SentEvent event) {
+        return Shelf.RECEIPTS.key("trigger/" + digest(flow, trigger, event.source(), event.id()));
     }
 
     public static DocumentKey completionReceipt(String taskId) {
@@ -138,8 +147,12 @@ public final class Names {
     }
 
     /** The same for an event that its sender may repeat. {@code earlier} counts those that the event's id has started before. */
-    public static String instanceOfEvent(String flow, SentEvent event, int earlier) {
-        return digest(flow, event.source(), event.id(), Integer.toString(earlier))
+    public static String instanceOfEvent(String flow, String trigger, SentEvent event, int earlier) {
+        return digest(
+                        event.broadcast() ? flow + "/" + trigger : flow,
+                        event.source(),
+                        event.id(),
+                        Integer.toString(earlier))
                 .substring(0, 28);
     }
 

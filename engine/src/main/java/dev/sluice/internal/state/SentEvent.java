@@ -1,5 +1,6 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param data JSON text
  * @param repeatable its sender chose the id, and so may send it again
  * @param by its sender, if known
+ * @param broadcast it is for every wait and trigger of its type
  */
 public record SentEvent(
         String id,
@@ -17,8 +19,9 @@ public record SentEvent(
         @Nullable String key,
         String data,
         long timeToLiveMillis,
-        @Nullable String by) {
+        @Nullable String by,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast) {
     public SentEvent withData(String newData) {
-        return new SentEvent(id, source, repeatable, type, key, newData, timeToLiveMillis, by);
+        return new SentEvent(id, source, repeatable, type, key, newData, timeToLiveMillis, by, broadcast);
     }
 }

@@ -20,7 +20,8 @@ public record Subscription(
         boolean oneOfList) {
     /** Whether an event that was sent to the instance is for this. */
     public boolean takes(SentEvent event) {
-        return type.equals(event.type()) && (key == null || event.key() == null || key.equals(event.key()));
+        return type.equals(event.type())
+                && (key == null || event.key() == null || event.broadcast() || key.equals(event.key()));
     }
 
     public Subscription numbered(int newNumber, @Nullable String newKey) {

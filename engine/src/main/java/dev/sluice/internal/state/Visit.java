@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,9 @@ public final class Visit {
 
     /** More events are kept for it than one commit takes. Its alarm is due, and nothing else ends it or reaches it first. */
     public boolean behind;
+
+    /** By catch id, the number of the last broadcast that the wait has had, or that was under way as it began. */
+    public @Nullable SortedMap<String, Long> heard;
 
     /** Of a join: the fork that opened it. */
     public @Nullable String fork;

@@ -18,6 +18,7 @@ final class EventCommands {
                 .field("key", event.key)
                 .field("id", event.id)
                 .field("ttl", event.ttl)
+                .field("broadcast", event.broadcast ? true : null)
                 .field("data", event.data == null ? null : Values.json("--data", event.data));
         client.show(
                 call,
@@ -62,6 +63,7 @@ final class EventCommands {
         return switch (outcome) {
             case "duplicate" -> " had been accepted before.";
             case "kept" -> " is accepted. Nothing waits for it yet, so it is kept.";
+            case "broadcast" -> " is accepted, and goes to all that wait for it.";
             case "dropped" -> " is accepted. A stopped flow has dropped it.";
             case "unwanted" -> " is accepted. Nothing takes it, so it is gone.";
             default -> " is accepted.";
@@ -90,6 +92,11 @@ final class EventCommands {
                 description = "How long it is kept for a wait to come (default: 1h).")
         @Nullable
         String ttl;
+
+        @Option(
+                names = "--broadcast",
+                description = "Send it to every open wait and every trigger of its type, and do not keep it.")
+        boolean broadcast;
 
         @Option(names = "--instance", paramLabel = "ID", description = "Send it to this instance alone.")
         @Nullable

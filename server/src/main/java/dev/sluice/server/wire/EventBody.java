@@ -29,10 +29,12 @@ public sealed interface EventBody {
             @Nullable Key key,
             @Nullable Object data,
             @Nullable Key id,
-            @Nullable Duration ttl) implements EventBody {
+            @Nullable Duration ttl,
+            @Nullable Boolean broadcast)
+            implements EventBody {
         @Override
         public Event toEvent() {
-            Event event = Event.of(type).data(data);
+            Event event = Event.of(type).data(data).broadcast(Boolean.TRUE.equals(broadcast));
             event = key == null ? event : event.key(key.text());
             event = id == null ? event : event.id(id.text());
             return ttl == null ? event : event.timeToLive(ttl);
@@ -48,7 +50,8 @@ public sealed interface EventBody {
             String id,
             @Nullable String subject,
             @Nullable Object data,
-            @Nullable Duration ttl)
+            @Nullable Duration ttl,
+            @Nullable Boolean broadcast)
             implements EventBody {
         static CloudEvent of(Event read) {
             return new CloudEvent(
@@ -58,12 +61,13 @@ public sealed interface EventBody {
                     Objects.requireNonNull(read.id()),
                     read.key(),
                     read.data(),
-                    read.timeToLive());
+                    read.timeToLive(),
+                    read.isBroadcast());
         }
 
         @Override
         public Event toEvent() {
-            return new PlainEvent(type, subject == null ? null : new Key(subject), data, new Key(id), ttl)
+            return new PlainEvent(type, subject == null ? null : new Key(subject), data, new Key(id), ttl, broadcast)
                     .toEvent()
                     .source(source);
         }

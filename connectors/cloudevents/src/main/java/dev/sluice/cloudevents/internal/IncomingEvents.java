@@ -20,10 +20,11 @@ import io.opentelemetry.context.Context;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads CloudEvents. The {@code subject} is the key, and the extension {@code ttl} the time to live. */
+/** Reads CloudEvents. The {@code subject} is the key, and the extensions are {@code ttl} and {@code broadcast}. */
 public final class IncomingEvents {
     /** The SDK's own mapper would read decimals as doubles. */
     private static final ObjectMapper MAPPER = Json.MAPPER
@@ -128,7 +129,17 @@ public final class IncomingEvents {
             event = event.timeToLive(Span.parse(ttl.toString()).toDuration());
         }
         return new Incoming(
-                event, TraceHeaders.contextOf(name -> cloud.getExtension(name) instanceof String text ? text : null));
+                event.broadcast(isBroadcast(cloud.getExtension("broadcast"))),
+                TraceHeaders.contextOf(name -> cloud.getExtension(name) instanceof String text ? text : null));
+    }
+
+    /** In binary mode it comes as text. */
+    private static boolean isBroadcast(@Nullable Object extension) {
+        return switch (Objects.toString(extension, "false").toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw malformed("the extension broadcast must be true or false");
+        };
     }
 
     private static @Nullable Object dataOf(@Nullable CloudEventData data) {

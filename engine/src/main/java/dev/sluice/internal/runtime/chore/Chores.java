@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime.chore;
 
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.event.BroadcastDecisions;
 import dev.sluice.internal.event.CronDecisions;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
@@ -37,7 +38,7 @@ public final class Chores {
     private final Lanes lanes;
     private final Map<String, ChoreType<?>> typesByName;
 
-    public Chores(NodeBase node, Decider decider, EventRouter events, Rollouts rollouts) {
+    public Chores(NodeBase node, Decider decider, EventRouter events, Rollouts rollouts, BroadcastPasses broadcasts) {
         this.node = node;
         this.decider = decider;
         this.events = events;
@@ -47,6 +48,7 @@ public final class Chores {
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
                 new ChoreType<>(Chore.FinishCancelling.class, Chores::finishCancelling),
                 new ChoreType<>(Chore.RollOut.class, rollouts::advance),
+                new ChoreType<>(Chore.Broadcast.class, broadcasts::advance),
                 new ChoreType<>(
                         Chore.CronTick.class,
                         (run, tick) ->
@@ -82,6 +84,12 @@ public final class Chores {
         chore.events()
                 .forEach(event ->
                         events.send(event, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
+        Chore.Deliver.Senders senders = chore.senders();
+        if (senders != null) {
+            senders.entries()
+                    .forEach(entry ->
+                            run.decide(facts -> BroadcastDecisions.release(facts, senders.instanceId(), entry)));
+        }
         return run.finish();
     }
 

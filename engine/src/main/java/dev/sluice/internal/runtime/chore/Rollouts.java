@@ -2,12 +2,10 @@ package dev.sluice.internal.runtime.chore;
 
 import dev.sluice.Change;
 import dev.sluice.Preview;
-import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.GivenEvents;
 import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.lookup.SmallVisits;
 import dev.sluice.internal.operation.ChoreDecisions;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.rollout.CatchUp;
@@ -26,10 +24,8 @@ import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.Shelf;
-import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.UnitOfWork;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,25 +33,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a rollout through a flow's instances in batches, or tells what one would do. */
 public final class Rollouts {
     private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
-    private static final int BATCH = 256;
-
-    private static final int BATCHES_AT_ONCE = 3;
-    private static final int BATCHES_PER_SWEEP = 24;
     private static final int MOST_REASONS = 50;
     private static final int SAMPLES = 5;
-    private static final long LONGEST_REST_NANOS = Duration.ofSeconds(2).toNanos();
 
     private final NodeBase node;
     private final Catalog catalog;
@@ -77,19 +64,19 @@ public final class Rollouts {
         };
         List<InstanceRow> batch = List.of();
         do {
-            batch = behind(
-                    published.key(),
-                    published.rollouts().size(),
+            batch = Sweep.batchAfter(
+                    node.store,
+                    behind(published.key(), published.rollouts().size()),
                     batch.isEmpty() ? null : batch.getLast().position());
             List<InstanceRow> earlier = batch.stream()
                     .filter(row -> row.head().version() < published.version())
                     .toList();
-            Function<InstanceRow, Consumer<Facts>> known = withTasks(earlier);
+            Function<InstanceRow, Consumer<Facts>> known = Sweep.withTasks(node.store, earlier);
             for (InstanceRow row : earlier) {
                 effectOn(row, pretend.andThen(known.apply(row)), given)
                         .ifPresent(effect -> tally.add(row.id(), effect));
             }
-        } while (batch.size() == BATCH);
+        } while (batch.size() == Sweep.BATCH);
         return tally.preview(changes);
     }
 
@@ -103,97 +90,29 @@ public final class Rollouts {
         if (chore.after() == null) {
             node.store.awaitEarlierGenerations();
         }
-        Sweep sweep = new Sweep(task.flow(), chore);
-        sweep.run();
-        Chore rest = new Chore.RollOut(chore.rollout(), sweep.after);
-        if (sweep.hasMore || clearEarlierLists(task.flow(), chore.rollout())) {
+        Sweep sweep = new Sweep(node, decider, behind(task.flow(), chore.rollout()), chore.after());
+        boolean hasMore = sweep.run(batch -> sweep.decideEach(
+                batch,
+                Request::ofEngine,
+                InstanceDecisions::catchUp,
+                (row, fault) -> LOG.error(
+                        "The rollout passes over instance {} of flow {}; its next step tries again",
+                        row.id(),
+                        row.flow(),
+                        fault)));
+        Chore rest = new Chore.RollOut(chore.rollout(), sweep.after());
+        if (hasMore || clearEarlierLists(task.flow(), chore.rollout())) {
             return run.continueWith(rest);
         }
         Document done = new Document(Names.rolloutDone(task.flow(), chore.rollout()), 1, null, "");
         return run.conclude(facts -> ChoreDecisions.finish(facts, task, unit -> unit.put(done)));
     }
 
-    /**
-     * One stretch of a rollout. Its workers take turns at finding the next batch, so that one reads or decides while
-     * another commits. While the node has other work, the stretch is short, and takes a third of the time at most.
-     */
-    private final class Sweep {
-        private final String flow;
-        private final int rollout;
-        private final Lock finding = node.threads.newLock();
-        private final LongAdder caughtUp = new LongAdder();
-        private final long commitsBefore = decider.commits();
-        private int batches;
-        private @Nullable Position after;
-        private boolean hasMore = true;
-
-        Sweep(String flow, Chore.RollOut chore) {
-            this.flow = flow;
-            this.rollout = chore.rollout();
-            this.after = chore.after();
-        }
-
-        void run() {
-            long began = System.nanoTime();
-            node.threads.forEach(IntStream.range(0, BATCHES_AT_ONCE).boxed().toList(), worker -> work());
-            if (hasMore && othersAreBusy()) {
-                node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
-            }
-        }
-
-        private void work() {
-            for (List<InstanceRow> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
-                Function<InstanceRow, Consumer<Facts>> known = withTasks(batch);
-                caughtUp.add(batch.size());
-                node.threads.forEach(batch, row -> catchUp(row, known.apply(row)));
-            }
-        }
-
-        private List<InstanceRow> nextBatch() {
-            finding.lock();
-            try {
-                if (!hasMore || batches == BATCHES_PER_SWEEP || (batches > 0 && mustGiveWay())) {
-                    return List.of();
-                }
-                List<InstanceRow> batch = behind(flow, rollout, after);
-                batches++;
-                hasMore = batch.size() == BATCH;
-                after = batch.isEmpty() ? after : batch.getLast().position();
-                return batch;
-            } finally {
-                finding.unlock();
-            }
-        }
-
-        private boolean mustGiveWay() {
-            return othersAreBusy() || !node.isAccepting();
-        }
-
-        private boolean othersAreBusy() {
-            return decider.commits() - commitsBefore > caughtUp.sum() + caughtUp.sum() / 16;
-        }
-    }
-
-    private void catchUp(InstanceRow row, Consumer<Facts> known) {
-        try {
-            decider.decide(Request.ofEngine().knowing(known), facts -> InstanceDecisions.catchUp(facts, row.id()));
-        } catch (RuntimeException e) {
-            if (e instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
-                throw e;
-            }
-            LOG.error(
-                    "The rollout passes over instance {} of flow {}; its next step tries again",
-                    row.id(),
-                    row.flow(),
-                    e);
-        }
-    }
-
     /** Removes some of the blocked instances that earlier rollouts listed, and gives whether there were any. */
     private boolean clearEarlierLists(String flow, int rollout) {
         String current = Names.blocked(flow, rollout).id();
         List<Document> earlier =
-                node.store.scanDocuments(Shelf.ROLLOUTS, Names.blocked(flow).id(), null, 4 * BATCH).stream()
+                node.store.scanDocuments(Shelf.ROLLOUTS, Names.blocked(flow).id(), null, 4 * Sweep.BATCH).stream()
                         .filter(entry -> Position.compareText(entry.id(), current) < 0)
                         .toList();
         return !earlier.isEmpty()
@@ -204,24 +123,11 @@ public final class Rollouts {
                 });
     }
 
-    private List<InstanceRow> behind(String flow, int rollout, @Nullable Position after) {
+    private static InstanceFilter behind(String flow, int rollout) {
         InstanceFilter filter = new InstanceFilter();
         filter.flow = flow;
         filter.rolloutBelow = rollout;
-        return node.store.skimInstances(InstanceTable.LIVE, filter, after, BATCH, Skim.MANY);
-    }
-
-    /** Reads the tasks of the small instances at once, and gives the facts of each. The decision reads a large one. */
-    private Function<InstanceRow, Consumer<Facts>> withTasks(List<InstanceRow> rows) {
-        Map<String, List<TaskRow>> tasks = SmallVisits.of(
-                node.store, rows.stream().filter(InstanceRow::isWhole).toList());
-        return row -> facts -> {
-            List<TaskRow> own = tasks.get(row.id());
-            if (own != null) {
-                facts.learn(new Read.LiveInstance(row.id()), Optional.of(row));
-                facts.learn(new Read.TasksOf(row.id()), own);
-            }
-        };
+        return filter;
     }
 
     private Optional<CatchUp.Effect> effectOn(InstanceRow row, Consumer<Facts> known, GivenEvents given) {

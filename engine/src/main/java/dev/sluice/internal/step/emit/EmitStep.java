@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends an event to other flows and to the sinks. */
 public record EmitStep(
-        String event, @Nullable Value key, @Nullable Value data, String next) implements Behaviour, Action.Sequential {
+        String event, @Nullable Value key, @Nullable Value data, boolean broadcast, String next)
+        implements Behaviour, Action.Sequential {
     private static final String SCHEMA = """
             {
               "description": "Sends an event.",
@@ -28,6 +29,7 @@ public record EmitStep(
                 "event": {"$ref": "#/$defs/name", "description": "The type of the event."},
                 "key": {"$ref": "#/$defs/key", "description": "The business key by default."},
                 "data": {"description": "The data of the event."},
+                "broadcast": {"type": "boolean", "description": "Whether it goes to every open wait and every trigger of its type, and is not kept.", "default": false, "x-since": "0.2.0"},
                 "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
               },
               "required": ["event", "next"]
@@ -41,6 +43,7 @@ public record EmitStep(
                 fields.requiredName(step.at("event")),
                 fields.key(step.at("key")),
                 fields.value(step.at("data")),
+                step.at("broadcast").node().asBoolean(),
                 fields.next(step));
     }
 
@@ -57,8 +60,14 @@ public record EmitStep(
                 keyText,
                 json,
                 Event.of(event).timeToLive().toMillis(),
-                null));
-        step.record(new StepEntry.EventEmitted(step.id(), id, event, keyText, new RawJson(json)));
-        step.finish();
+                null,
+                broadcast));
+        step.record(new StepEntry.EventEmitted(step.id(), id, event, keyText, new RawJson(json), broadcast));
+        if (broadcast) {
+            // Or a wait that follows could begin first, and get it.
+            step.finishOnceSent();
+        } else {
+            step.finish();
+        }
     }
 }
