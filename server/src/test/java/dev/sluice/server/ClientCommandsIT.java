@@ -74,6 +74,7 @@ final class ClientCommandsIT {
         assertThat(ok("event", "send", "cli-paid", "--key", "7")).contains("it is kept");
         ok("event", "withdraw", ok("event", "kept", "--flow", "cli-held", "-q").strip());
         assertThat(ok("event", "kept", "--flow", "cli-held")).isEqualTo("No kept events.\n");
+        assertThat(ok("event", "send", "cli-paid", "--broadcast")).contains("goes to all that wait");
     }
 
     @Test
