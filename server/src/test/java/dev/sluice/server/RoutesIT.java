@@ -208,13 +208,17 @@ final class RoutesIT {
     void aBroadcastComesInEitherForm() {
         api.publish("broadcasts", "type: receive, event: recalled");
         List<String> first = List.of(api.start("broadcasts", ""), api.start("broadcasts", "{'businessKey': 'k'}"));
-        assertThat(api.post("/events", "{'type': 'recalled', 'broadcast': true}").is(202).path("outcome").asText())
+        assertThat(api.post("/events", "{'type': 'recalled', 'broadcast': true}")
+                        .is(202)
+                        .path("outcome")
+                        .asText())
                 .isEqualTo("broadcast");
         first.forEach(api::completed);
 
         String second = api.start("broadcasts", "");
         String cloudEvent = "{'specversion': '1.0', 'type': 'recalled', 'source': '/shop', 'id': '1', 'broadcast': %s}";
-        assertThat(api.post("/events", cloudEvent.formatted("'yes'")).isProblem(400, "bad-request")).contains("true or false");
+        assertThat(api.post("/events", cloudEvent.formatted("'yes'")).isProblem(400, "bad-request"))
+                .contains("true or false");
         api.post("/instances/" + second + "/events", cloudEvent.formatted(true)).isProblem(400, "bad-request");
         api.post("/events", cloudEvent.formatted(true)).is(202);
         api.completed(second);
