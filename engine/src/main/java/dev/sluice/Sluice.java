@@ -23,6 +23,10 @@ public interface Sluice extends AutoCloseable {
 
     Incidents incidents();
 
+    default Throttles throttles() {
+        throw new UnsupportedOperationException("Throttles");
+    }
+
     Connectors connectors();
 
     Upgrade upgrade();

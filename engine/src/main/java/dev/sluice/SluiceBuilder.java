@@ -2,6 +2,7 @@ package dev.sluice;
 
 import dev.sluice.internal.api.Engine;
 import dev.sluice.internal.api.FlowFiles;
+import dev.sluice.internal.api.ThrottlesApi;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
@@ -73,6 +74,15 @@ public final class SluiceBuilder {
     public SluiceBuilder sink(String name, Sink sink, String... types) {
         add("sink", settings.sinks, name, sink);
         settings.sinkTypes.put(name, List.of(types));
+        return this;
+    }
+
+    /**
+     * Has the throttle {@linkplain Throttles#set set} as the store is opened, if this is not the limit that a node's settings
+     * last gave it. What an operator has set since thus outlasts a restart.
+     */
+    public SluiceBuilder throttle(String name, ThrottleLimit limit) {
+        add("throttle", settings.throttles, name, ThrottlesApi.checked(name, limit));
         return this;
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.spring;
 import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.SluiceBuilder;
+import dev.sluice.ThrottleLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +27,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shutdownTimeout How long a shutdown waits for handlers before it interrupts them.
  * @param finishUpgradeTo A release, such as 0.2.0, to which the store's upgrade is finished at start-up. That shuts out earlier nodes.
  * @param secrets The values of headers that http steps write as {secret: name}.
+ * @param throttles The limits that steps name as their throttle, each with a rate, a number of concurrent attempts or both.
  * @param limits Limits to change, such as flow-steps.
  */
 @ConfigurationProperties("sluice")
@@ -45,6 +47,7 @@ record SluiceProperties(
         @DefaultValue History history,
         @DefaultValue Http http,
         @DefaultValue Map<String, String> secrets,
+        @DefaultValue Map<String, ThrottleLimit> throttles,
         @DefaultValue Map<Limits.Name, Integer> limits) {
 
     /**
@@ -100,6 +103,7 @@ record SluiceProperties(
         Optional.ofNullable(history.keep()).ifPresent(builder::keepHistory);
         Optional.ofNullable(finishUpgradeTo).ifPresent(builder::finishUpgradeTo);
         http.allow().forEach(builder::allowHttp);
+        throttles.forEach(builder::throttle);
         // Spring binds the variable SLUICE_SECRETS_CRM_TOKEN as crm.token, while a flow calls it CRM_TOKEN.
         secrets.forEach(
                 (name, value) -> builder.secret(name.toUpperCase(Locale.ROOT).replace('.', '_'), value));

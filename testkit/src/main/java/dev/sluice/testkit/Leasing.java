@@ -27,6 +27,7 @@ final class Leasing {
         }
         Node node = Internals.of(sluice).node();
         node.store.releaseLeases(others, node.now());
+        others.forEach(node.permits::undoHandOut);
         return next;
     }
 }

@@ -12,13 +12,15 @@ import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.expression.Span;
 import dev.sluice.internal.runtime.Node;
-import dev.sluice.internal.store.task.QueueHead;
+import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import dev.sluice.internal.store.task.TaskTable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -157,7 +159,7 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         advance(Span.parse(duration).toDuration());
     }
 
-    /** Stops at each time on the way at which a timer, a retry or a schedule is due, as real time would. */
+    /** Stops at each time on the way at which a timer, a retry, a schedule or a throttled step is due, as real time would. */
     public void advance(Duration duration) {
         if (duration.isNegative()) {
             throw new IllegalArgumentException("Time cannot go back, as " + duration + " would have it");
@@ -192,10 +194,17 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     private long nextDueMillis() {
         return Stream.of(TaskTable.values())
                 .flatMap(table -> node().store.findQueueHeads(table).stream())
-                .mapToLong(QueueHead::dueAt)
+                .mapToLong(head -> Math.max(head.dueAt(), throttleOpensAt(QueueName.parse(head.queue()))))
                 .filter(due -> due > clock.millis())
                 .min()
                 .orElse(Long.MAX_VALUE);
+    }
+
+    private long throttleOpensAt(QueueName queue) {
+        return Optional.ofNullable(queue.throttle())
+                .flatMap(name -> node().store.findDocument(ThrottleState.keyOf(name)))
+                .map(stored -> ThrottleState.of(stored).opensAt())
+                .orElse(0L);
     }
 
     private Node node() {

@@ -120,6 +120,8 @@ public final class HotWork {
         repository.findTasksOfInstances(List.of("i", "j"));
         for (TaskTable table : TaskTable.values()) {
             repository.findQueueHeads(table);
+            repository.findDueTasks(table, "a stopped queue", 1_000, 5);
+            repository.countDueTasks(table, QUEUE, 1_000);
             repository.findExpiredLeases(table, 1_000, 5);
         }
         repository.findLongestWait(QUEUE);

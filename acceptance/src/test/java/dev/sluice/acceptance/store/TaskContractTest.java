@@ -67,6 +67,24 @@ class TaskContractTest extends StoreTest {
     }
 
     @OnEveryStore
+    void theDueTasksOfAQueueAreReadOldestFirstAndLeftAsTheyAre(TestStore store) {
+        open(store);
+        TaskRow large = pending("t2", 2).with(new TaskContent(1, QUEUE, null, null, null, "x".repeat(300_000)));
+        commit(unit().createTask(pending("t1", 5))
+                .createTask(large)
+                .createTask(pending("t3", 3))
+                .createTask(pending("t4", 6))
+                .createTask(pending("t5", 1).with(content(1, "other")))
+                .createTask(pending("t6", 1).with(locked("k")))
+                .createTask(pending("x1", 1)));
+
+        assertThat(repository.findDueTasks(TaskTable.EXECUTABLE, QUEUE, 5, 2)).containsExactly(large, pending("t3", 3));
+        assertThat(repository.countDueTasks(TaskTable.EXECUTABLE, QUEUE, 5)).isEqualTo(3);
+        assertThat(repository.findDueTasks(TaskTable.EXTERNAL, QUEUE, 5, 9)).containsExactly(pending("x1", 1));
+        assertThat(repository.countDueTasks(TaskTable.EXTERNAL, QUEUE, 0)).isZero();
+    }
+
+    @OnEveryStore
     void anUpdateKeepsTheLeaseUnlessItNamesAState(TestStore store) {
         open(store);
         TaskRow task = join("t1", 1).with(locked("k"));

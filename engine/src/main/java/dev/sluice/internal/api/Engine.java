@@ -8,6 +8,7 @@ import dev.sluice.Instances;
 import dev.sluice.Sluice;
 import dev.sluice.Source;
 import dev.sluice.Tasks;
+import dev.sluice.Throttles;
 import dev.sluice.Upgrade;
 import dev.sluice.internal.api.instance.InstancesApi;
 import dev.sluice.internal.api.request.Caller;
@@ -39,6 +40,7 @@ public final class Engine implements Sluice, Internals {
         RunningNode running = RunningNode.open(store, settings);
         Caller caller = new Caller(running.node(), null);
         Runnable stopObserving = new ConnectorsApi(running.node()).observe();
+        Runnable stopGauges = ThrottleGauges.observe(caller);
         Queue<Source> started = new ConcurrentLinkedQueue<>();
         Runnable start = () -> {
             if (running.start()) {
@@ -51,10 +53,12 @@ public final class Engine implements Sluice, Internals {
         Engine engine = new Engine(caller, new Life(start, running::isReady, () -> {
             try (running) {
                 stopObserving.run();
+                stopGauges.run();
                 Stream.generate(started::poll).takeWhile(Objects::nonNull).forEach(Source::close);
             }
         }));
         try {
+            new ThrottlesApi(caller).configure();
             engine.flows().load(settings.flows);
         } catch (RuntimeException e) {
             engine.close();
@@ -101,6 +105,11 @@ public final class Engine implements Sluice, Internals {
     @Override
     public Incidents incidents() {
         return new IncidentsApi(caller);
+    }
+
+    @Override
+    public Throttles throttles() {
+        return new ThrottlesApi(caller);
     }
 
     @Override

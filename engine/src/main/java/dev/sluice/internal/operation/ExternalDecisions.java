@@ -12,6 +12,7 @@ import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.query.Read;
@@ -102,6 +103,7 @@ public final class ExternalDecisions {
         return onTask(facts, taskId, (edit, open) -> {
             if (open.kind == TaskKind.WORKER) {
                 requireLease(Objects.requireNonNull(open.stored), token, edit.now());
+                Permit.keyOf(taskId, token).ifPresent(edit.unit()::delete);
             }
             edit.history().signed(facts.author(), () -> record.accept(edit, open));
             return edit.commit(true);

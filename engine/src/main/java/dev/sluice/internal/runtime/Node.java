@@ -26,6 +26,8 @@ import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.runtime.throttle.Permits;
+import dev.sluice.internal.runtime.throttle.ThrottledClaims;
 import dev.sluice.internal.runtime.upkeep.ActivityLog;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.runtime.upkeep.Janitor;
@@ -45,6 +47,7 @@ public final class Node extends NodeBase {
     public final Decider decider;
     public final EventRouter events;
     public final Workers workers;
+    public final Permits permits;
     public final Rollouts rollouts;
     public final FlowCounters counters;
     public final ActivityLog activity;
@@ -67,16 +70,18 @@ public final class Node extends NodeBase {
         outbox = new Outbox(this);
         decider = new Decider(this, catalog, telemetry, outbox, this::reserve, new Inline());
         cancellations = new Cancellations(this, decider);
-        handlers = new Handlers(this, telemetry, cancellations);
+        permits = new Permits(this, decider);
+        handlers = new Handlers(this, telemetry, cancellations, permits);
         leases = new Leases(this, decider);
-        Claims claims = new Claims(this, catalog);
-        workers = new Workers(this, decider, leases, claims);
+        Claims claims =
+                new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
+        workers = new Workers(this, decider, leases, claims, permits);
         events = new EventRouter(this, decider);
         rollouts = new Rollouts(this, catalog, decider);
         Chores chores = new Chores(this, decider, events, rollouts, new BroadcastPasses(this, catalog, decider));
-        runner = new TaskRunner(this, catalog, decider, cancellations, handlers, leases, chores);
+        runner = new TaskRunner(this, catalog, decider, cancellations, handlers, leases, permits, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
-        dispatcher = new Dispatcher(this, claims, runner, scheduler);
+        dispatcher = new Dispatcher(this, claims, runner, scheduler, permits);
         activity = new ActivityLog(store);
         counters = new FlowCounters(this, activity);
         janitor = new Janitor(this, catalog);
@@ -109,6 +114,7 @@ public final class Node extends NodeBase {
 
     public void renewLeases() {
         leases.renew();
+        permits.renew();
     }
 
     /** Gives whether there were any. */
@@ -124,6 +130,7 @@ public final class Node extends NodeBase {
 
     public void deleteExpiredDocuments() {
         janitor.deleteExpired();
+        permits.deleteLapsed();
     }
 
     /** Whether it holds no task. */
@@ -141,6 +148,10 @@ public final class Node extends NodeBase {
     /** A commit starts tasks and a task commits, so the decider is made before the parts that it leads to. */
     private Admission.Reservation reserve(UnitOfWork unit, Slots.@Nullable Turn current) {
         return scheduler.reserve(unit, current);
+    }
+
+    private void lookForWorkEverywhere() {
+        scheduler.lookForWorkEverywhere();
     }
 
     private final class Inline implements InlineRuns.Runner {

@@ -170,6 +170,7 @@ public final class RunningNode implements AutoCloseable {
         if (node.store.isExclusive()) {
             // No other node can be alive, so there is no need to wait for its leases to run out.
             node.leases.takeBackExpired(TaskTable.EXECUTABLE, Long.MAX_VALUE);
+            node.permits.releaseThoseOfNodes();
         }
     }
 

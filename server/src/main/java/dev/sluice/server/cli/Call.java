@@ -37,6 +37,10 @@ final class Call {
         return new Call("POST", segments);
     }
 
+    static Call put(String... segments) {
+        return new Call("PUT", segments);
+    }
+
     static Call patch(String... segments) {
         return new Call("PATCH", segments);
     }

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             EventCommands.class,
             TaskCommands.class,
             IncidentCommands.class,
+            ThrottleCommands.class,
             SourceCommands.class,
             SinkCommands.class,
             TokenCommands.class,

@@ -14,6 +14,7 @@ import dev.sluice.server.routes.IncidentRoutes;
 import dev.sluice.server.routes.InstanceRoutes;
 import dev.sluice.server.routes.SessionRoutes;
 import dev.sluice.server.routes.TaskRoutes;
+import dev.sluice.server.routes.ThrottleRoutes;
 import dev.sluice.server.routes.TokenRoutes;
 import dev.sluice.server.routes.UpgradeRoutes;
 import dev.sluice.server.wire.ProblemDocument;
@@ -56,6 +57,7 @@ public final class ExactTypes implements OASFilter {
                     InstanceRoutes.class,
                     EventRoutes.class,
                     TaskRoutes.class,
+                    ThrottleRoutes.class,
                     IncidentRoutes.class,
                     IncidentCauseRoutes.class,
                     ImportRoutes.class,

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 /** A part of the settings whose entries the operator names, as in {@code sources.clinic.queue}. */
 enum Section {
     SOURCES,
-    SINKS;
+    SINKS,
+    THROTTLES;
 
     static final Pattern ENTRY_NAME = Pattern.compile("[\\p{L}\\p{N}_-]{1,100}");
 
@@ -58,6 +59,7 @@ enum Section {
                         "types",
                         "pubsub",
                         "topic");
+            case THROTTLES -> List.of("rate", "concurrent");
         };
     }
 

@@ -77,6 +77,7 @@ public final class Server {
                 settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
         FlowFiles.readAll(new FlowReader(limits), flows);
         Map<String, Source> sources = ConnectorSettings.addTo(builder, settings);
+        ThrottleSettings.addTo(builder, settings);
         DaprSettings dapr = new DaprSettings(settings, sources);
         Observability observability = new Observability(TracingSettings.read(settings));
         checkTemporaryFolder();

@@ -51,7 +51,11 @@ final class SettingsFile {
                 List<String> known = new ArrayList<>(Setting.namesUnder(prefix));
                 known.addAll(
                         prefix.isEmpty()
-                                ? List.of(Setting.SECRETS, Section.SOURCES.key(), Section.SINKS.key())
+                                ? List.of(
+                                        Setting.SECRETS,
+                                        Section.SOURCES.key(),
+                                        Section.SINKS.key(),
+                                        Section.THROTTLES.key())
                                 : List.of());
                 place.refuse("Unknown setting \"" + name + "\"", place.name(), known);
             }

@@ -3,6 +3,8 @@ package dev.sluice.internal.runtime.dispatch;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.support.NodeBase;
+import dev.sluice.internal.runtime.throttle.Claimed;
+import dev.sluice.internal.runtime.throttle.ThrottledClaims;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -29,8 +31,10 @@ public final class Claims {
 
     private final NodeBase node;
     private final Catalog catalog;
+    private final ThrottledClaims throttled;
 
-    public Claims(NodeBase node, Catalog catalog) {
+    public Claims(NodeBase node, Catalog catalog, ThrottledClaims throttled) {
+        this.throttled = throttled;
         this.node = node;
         this.catalog = catalog;
     }
@@ -48,8 +52,15 @@ public final class Claims {
                 .toList();
     }
 
+    /** {@code rivals} are the other queues under its throttle that the same taker is about to claim from. */
+    Claimed claim(QueueName queue, long now, int limit, TaskState lock, List<QueueName> rivals) {
+        return queue.throttle() == null
+                ? Claimed.of(claim(queue.table(), queue, now, limit, lock))
+                : throttled.claim(queue, limit, lock, rivals);
+    }
+
     /** Claims at the generation that this node knows, and once more if that turns out to be an old one. */
-    List<TaskRow> claim(TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
+    private List<TaskRow> claim(TaskTable table, QueueName queue, long now, int limit, TaskState lock) {
         FlowState flow = catalog.cached(queue.flow());
         if (flow == null) {
             return List.of();

@@ -9,6 +9,7 @@ import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
@@ -70,6 +71,12 @@ public final class Scheduler implements Admission {
         workers.wake();
     }
 
+    /** The same on every node. */
+    public void lookForWorkEverywhere() {
+        lookForWork();
+        node.store.hintDueWork();
+    }
+
     TaskState newLease(long now) {
         return TaskState.locked(now + node.settings.lease.toMillis(), node.ids.next(), node.ids.node());
     }
@@ -117,8 +124,14 @@ public final class Scheduler implements Admission {
                 if (document.key().shelf() == Shelf.FLOW_STATES
                         && !document.key().equals(SinkList.KEY)) {
                     catalog.remember(document);
-                    lookForWork();
-                    node.store.hintDueWork();
+                    lookForWorkEverywhere();
+                } else if (document.key().shelf() == Shelf.THROTTLES) {
+                    lookForWorkEverywhere();
+                }
+            }
+            for (DocumentKey deleted : rows.deletedDocuments()) {
+                if (deleted.shelf() == Shelf.THROTTLE_PERMITS) {
+                    lookForWorkEverywhere();
                 }
             }
         }
@@ -132,8 +145,8 @@ public final class Scheduler implements Admission {
             // stop.
             boolean mayRun =
                     queue.taker() == QueueName.Taker.SYSTEM || (task.flow().equals(decided.flow()) && runsAt(decided));
-            Slots slots = mayRun ? slotsFor(queue) : null;
-            Slots.Turn turn = slots == null ? null : slots.takeAhead(task.flow(), current);
+            Slots slots = mayRun && queue.throttle() == null ? slotsFor(queue) : null;
+            Slots.Turn turn = slots == null ? null : slots.takeAhead(task.flow(), queue.priority(), current);
             if (turn == null) {
                 return task;
             }

@@ -14,6 +14,7 @@ import dev.sluice.internal.runtime.handler.Handlers;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.runtime.support.Slots;
+import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.TaskKind;
@@ -44,6 +45,7 @@ public final class TaskRunner {
     private final Cancellations cancellations;
     private final Handlers handlers;
     private final Leases leases;
+    private final Permits permits;
     private final Chores chores;
 
     private volatile boolean abandoned;
@@ -55,6 +57,7 @@ public final class TaskRunner {
             Cancellations cancellations,
             Handlers handlers,
             Leases leases,
+            Permits permits,
             Chores chores) {
         this.node = node;
         this.catalog = catalog;
@@ -62,6 +65,7 @@ public final class TaskRunner {
         this.cancellations = cancellations;
         this.handlers = handlers;
         this.leases = leases;
+        this.permits = permits;
         this.chores = chores;
     }
 
@@ -126,6 +130,7 @@ public final class TaskRunner {
             recordFault(job.task, e);
         } finally {
             leases.drop(job.task);
+            permits.release(job.task.lease());
             job.hold.close();
             job.turn.end();
         }
@@ -138,6 +143,7 @@ public final class TaskRunner {
         }
         job.isInDoubt = false;
         try (Room.Hold room = node.rooms.outcomes.hold()) {
+            permits.begin(job.task.lease());
             Outcome outcome = handlers.run(assignment, job.task.lease(), room);
             boolean recorded = persistently(
                     job,

@@ -8,6 +8,8 @@ import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.throttle.Claimed;
+import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.Batch;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -36,6 +39,9 @@ public final class Workers {
         long bytes;
         /** The size of the task that it could not take. */
         long lacking;
+
+        /** When a throttle that has held it back allows more. */
+        long againAt = Long.MAX_VALUE;
 
         Haul(Room.Hold hold) {
             this.hold = hold;
@@ -58,6 +64,7 @@ public final class Workers {
     private final Decider decider;
     private final Leases leases;
     private final Claims claims;
+    private final Permits permits;
     private final Turns turns = new Turns();
     /** For queues of large tasks, how many are worth claiming at once. */
     private final Map<QueueName, Integer> mostToClaim = new ConcurrentHashMap<>();
@@ -66,11 +73,12 @@ public final class Workers {
     private final Condition woken = lock.newCondition();
     private long wakes;
 
-    public Workers(NodeBase node, Decider decider, Leases leases, Claims claims) {
+    public Workers(NodeBase node, Decider decider, Leases leases, Claims claims, Permits permits) {
         this.node = node;
         this.decider = decider;
         this.leases = leases;
         this.claims = claims;
+        this.permits = permits;
     }
 
     /** Gives fewer than were asked for if they are large. {@code hold} covers them. */
@@ -88,7 +96,8 @@ public final class Workers {
                 hold.release();
             }
             long left = deadline - System.nanoTime();
-            if (!leased.isEmpty() || (!claimedAny && (left <= 0 || !node.isAccepting() || !await(seen, left)))) {
+            long rest = Math.min(left, TimeUnit.MILLISECONDS.toNanos(haul.againAt - node.now()));
+            if (!leased.isEmpty() || (!claimedAny && (left <= 0 || !node.isAccepting() || !await(seen, rest)))) {
                 return leased;
             }
         }
@@ -115,23 +124,40 @@ public final class Workers {
                 .map(head -> QueueName.parse(head.queue()))
                 .filter(queue -> request.topics().contains(queue.channel()))
                 .toList();
-        List<QueueName> queues = new ArrayList<>(turns.order(claims.unlessStopped(due)));
+        Lineup queues = new Lineup(turns.order(claims.unlessStopped(due)));
         boolean claimedAny = false;
-        while (!queues.isEmpty() && leased.size() < request.max() && haul.lacking == 0) {
+        while (queues.size() > 0 && leased.size() < request.max() && haul.lacking == 0) {
             int share = Math.max(1, (request.max() - leased.size()) / queues.size());
-            QueueName queue = queues.removeFirst();
+            QueueName queue = queues.next();
             share = Math.min(share, mostToClaim.getOrDefault(queue, share));
             turns.served(queue);
             TaskState lease =
                     TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
-            List<TaskRow> tasks = claims.claim(TaskTable.EXTERNAL, queue, now, share, lease);
-            gather(queue, tasks, haul);
+            Claimed claimed = claims.claim(queue, now, share, lease, queues.rivalsOf(queue));
+            List<TaskRow> tasks = claimed.tasks();
+            haul.againAt = Math.min(haul.againAt, claimed.againAt());
+            try {
+                gather(queue, tasks, haul);
+            } finally {
+                if (queue.throttle() != null) {
+                    passPermits(tasks, leased);
+                }
+            }
             claimedAny |= !tasks.isEmpty();
             if (tasks.size() == share) {
-                queues.add(queue);
+                queues.again(queue);
+            } else {
+                queues.finished(queue);
             }
         }
         return claimedAny;
+    }
+
+    /** The worker gets those of the tasks that it gets, and the others go back. */
+    private void passPermits(List<TaskRow> claimed, List<Leased> leased) {
+        leased.forEach(given -> permits.handOut(given.task().lease()));
+        claimed.forEach(task -> permits.release(task.lease()));
+        permits.settleUp();
     }
 
     /** Gives back the tasks that do not fit, at no cost of an attempt or of their place in the queue. */

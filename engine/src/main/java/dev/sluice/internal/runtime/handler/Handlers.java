@@ -15,9 +15,11 @@ import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.observe.Traces;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.store.task.Lease;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -39,14 +41,16 @@ public final class Handlers {
     private final NodeBase node;
     private final Telemetry telemetry;
     private final Cancellations cancellations;
+    private final Permits permits;
     private final Bounds bounds;
     private final Bounds unkept;
     private final HttpCaller http;
 
-    public Handlers(NodeBase node, Telemetry telemetry, Cancellations cancellations) {
+    public Handlers(NodeBase node, Telemetry telemetry, Cancellations cancellations, Permits permits) {
         this.node = node;
         this.telemetry = telemetry;
         this.cancellations = cancellations;
+        this.permits = permits;
         this.bounds = new Bounds(node.settings.limits);
         this.unkept = new Bounds(node.settings.limits.with(Limits.Name.VARIABLE_BYTES, Input.MOST_UNKEPT_BYTES));
         this.http = new HttpCaller(
@@ -65,7 +69,7 @@ public final class Handlers {
                 : assignment.timeLimitMillis();
         Outcome outcome = limit == null
                 ? attempt(assignment, isCancelled, room)
-                : attemptWithin(limit, assignment, isCancelled, room);
+                : attemptWithin(limit, assignment, lease, isCancelled, room);
         // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
         Thread.interrupted();
         return outcome;
@@ -76,12 +80,19 @@ public final class Handlers {
     }
 
     private Outcome attemptWithin(
-            long limitMillis, Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+            long limitMillis,
+            Assignment assignment,
+            @Nullable Lease lease,
+            BooleanSupplier isCancelled,
+            Room.Hold room) {
         LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
         long deadline = clock.getAsLong() + limitMillis;
         CompletableFuture<Outcome> first = new CompletableFuture<>();
+        Optional.ofNullable(lease).ifPresent(permits::share);
         Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
             Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
+            Thread.interrupted();
+            Optional.ofNullable(lease).ifPresent(permits::release);
             // A failure is most likely the interrupt's doing, and history has one already.
             if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
                 node.threads.spawn(() -> cancellations.recordLate(assignment, outcome));

@@ -6,6 +6,7 @@ import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.Sink;
 import dev.sluice.Source;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import io.opentelemetry.api.OpenTelemetry;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -32,6 +33,7 @@ public final class NodeSettings {
     public final Map<String, Source> sources = new TreeMap<>();
     public final Map<String, Sink> sinks = new TreeMap<>();
     public final Map<String, List<String>> sinkTypes = new TreeMap<>();
+    public final Map<String, ThrottleState.Limit> throttles = new TreeMap<>();
     public HistoryLevel historyLevel = HistoryLevel.FULL;
     public @Nullable Duration keepHistory;
     public @Nullable OpenTelemetry openTelemetry;
@@ -59,6 +61,7 @@ public final class NodeSettings {
         copy.sources.putAll(sources);
         copy.sinks.putAll(sinks);
         copy.sinkTypes.putAll(sinkTypes);
+        copy.throttles.putAll(throttles);
         copy.historyLevel = historyLevel;
         copy.keepHistory = keepHistory;
         copy.openTelemetry = openTelemetry;

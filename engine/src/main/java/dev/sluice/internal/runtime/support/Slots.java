@@ -2,7 +2,6 @@ package dev.sluice.internal.runtime.support;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How many tasks of one sort a node runs at once, shared out so that no flow can keep the others waiting. */
@@ -54,7 +53,8 @@ public final class Slots {
     /** Turns that have handed their slot on, and have yet to end. */
     private int ending;
 
-    private Set<String> backlogged = Set.of();
+    /** The flows that have due tasks left in the store, each with the highest priority among them. */
+    private Map<String, Integer> backlogged = Map.of();
 
     /**
      * Creates slots that are all free.
@@ -81,19 +81,21 @@ public final class Slots {
     }
 
     /** Takes a slot for a task that is being created, unless that would jump the queue. */
-    public synchronized @Nullable Turn takeAhead(String flow, @Nullable Turn predecessor) {
+    public synchronized @Nullable Turn takeAhead(String flow, int priority, @Nullable Turn predecessor) {
         // The predecessor has done its work and ends with the commit, so the two can share its slot until then.
         if (predecessor != null
                 && predecessor.slots() == this
                 && predecessor.flow.equals(flow)
                 && !predecessor.handedOn
-                && (backlogged.isEmpty() || predecessor.streak < LONGEST_STREAK)) {
+                && (backlogged.isEmpty()
+                        || (predecessor.streak < LONGEST_STREAK
+                                && backlogged.getOrDefault(flow, priority) <= priority))) {
             predecessor.handedOn = true;
             ending++;
             return new Turn(flow, Math.min(predecessor.streak, LONGEST_STREAK) + 1);
         }
         if (roomFor(flow) <= 0
-                || backlogged.contains(flow)
+                || backlogged.containsKey(flow)
                 || (!backlogged.isEmpty() && free() <= spare && usedByFlow.containsKey(flow))) {
             return null;
         }
@@ -108,9 +110,13 @@ public final class Slots {
     }
 
     /** Notes the flows that have due tasks left in the store, and gives whether one could have a slot. */
-    public synchronized boolean setBacklogged(Set<String> flows) {
+    public synchronized boolean setBacklogged(Map<String, Integer> flows) {
         backlogged = flows;
         return hasRoomForBacklog();
+    }
+
+    public synchronized boolean hasRoomFor(String flow) {
+        return roomFor(flow) > 0;
     }
 
     public synchronized int free() {
@@ -130,7 +136,7 @@ public final class Slots {
     }
 
     private boolean hasRoomForBacklog() {
-        return !backlogged.isEmpty() && backlogged.stream().anyMatch(flow -> roomFor(flow) > 0);
+        return !backlogged.isEmpty() && backlogged.keySet().stream().anyMatch(this::hasRoomFor);
     }
 
     /** Any flow may have what is not spare. Of the spare slots that are left, it may go up to an eighth. */

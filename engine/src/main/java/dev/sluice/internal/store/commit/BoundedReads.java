@@ -14,6 +14,8 @@ import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.row.StoredRow;
 import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskStatus;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +91,16 @@ public abstract class BoundedReads implements QueryRepository {
     @Override
     public final List<TaskRow> searchTasks(TaskFilter filter, @Nullable Position after, int limit) {
         return batch(limit, skim -> skimTasks(filter, after, limit, skim), this::skimTasks, TaskRow::id);
+    }
+
+    @Override
+    public final List<TaskRow> findDueTasks(TaskTable table, String queue, long now, int limit) {
+        // A large one is read again by its id, and may have been claimed by then.
+        return batch(limit, skim -> skimDueTasks(table, queue, now, limit, skim), this::skimTasks, TaskRow::id).stream()
+                .filter(task -> task.state().status() == TaskStatus.PENDING
+                        && task.state().dueAt() <= now
+                        && task.content().queue().equals(queue))
+                .toList();
     }
 
     @Override

@@ -217,6 +217,19 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     @Override
+    public List<TaskRow> skimDueTasks(TaskTable table, String queue, long now, int limit, Skim skim) {
+        return Skims.tasks(
+                store.read(tables ->
+                        tables.tasks(table).due(queue, now).limit(limit).toList()),
+                skim);
+    }
+
+    @Override
+    public long countDueTasks(TaskTable table, String queue, long now) {
+        return store.read(tables -> tables.tasks(table).due(queue, now).count());
+    }
+
+    @Override
     public Optional<TaskRow> findLongestWait(String queue) {
         return store.read(tables -> tables.tasks(TaskTable.EXTERNAL).longestWait(queue));
     }

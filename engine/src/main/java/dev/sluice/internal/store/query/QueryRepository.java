@@ -3,6 +3,7 @@ package dev.sluice.internal.store.query;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceSnapshot;
 import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Fence;
@@ -12,6 +13,7 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoredRow;
 import dev.sluice.internal.store.task.QueueHead;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskTable;
@@ -55,6 +57,11 @@ public interface QueryRepository extends SkimRepository {
 
     /** The {@code PENDING} executable tasks that are due first, whatever their queue, each as if it were its head. */
     List<QueueHead> findEarliestTasks(int limit);
+
+    /** The {@code PENDING} tasks of one queue that are due, oldest first. It leases none. */
+    List<TaskRow> findDueTasks(TaskTable table, String queue, long now, int limit);
+
+    long countDueTasks(TaskTable table, String queue, long now);
 
     /** The {@code WAITING} external task of the queue with the least {@code dueAt}, and then id. */
     Optional<TaskRow> findLongestWait(String queue);

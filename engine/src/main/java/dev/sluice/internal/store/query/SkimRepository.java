@@ -9,6 +9,7 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public interface SkimRepository {
     List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim);
 
     List<TaskRow> skimVisits(Collection<String> instanceIds, Skim skim);
+
+    List<TaskRow> skimDueTasks(TaskTable table, String queue, long now, int limit, Skim skim);
 
     List<OutboxRow> skimOutbox(String stream, long from, int limit, Skim skim);
 

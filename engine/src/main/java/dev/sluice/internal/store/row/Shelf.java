@@ -30,6 +30,10 @@ public enum Shelf {
     PARKED,
     /** Which node is delivering each share of those. */
     SINK_LEASES,
+    /** By name: its limits, its recent starts and who waits for it. */
+    THROTTLES,
+    /** By throttle: one for each attempt that is under way. */
+    THROTTLE_PERMITS,
     COUNTER_TOTALS,
     /** What one transaction added to a flow's counters, until it is folded into the total. */
     COUNTER_DELTAS,

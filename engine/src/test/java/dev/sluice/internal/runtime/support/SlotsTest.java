@@ -9,11 +9,11 @@ import org.junit.jupiter.api.Test;
 class SlotsTest {
 
     private final Slots slots = new Slots(8, true, () -> {});
-    private final Slots.Turn first = slots.takeAhead("flow", null);
+    private final Slots.Turn first = slots.takeAhead("flow", 0, null);
 
     @Test
     void aSlotThatIsHandedOnCountsOnceAndIsBusyUntilBothHaveEnded() {
-        Slots.Turn second = slots.takeAhead("flow", first);
+        Slots.Turn second = slots.takeAhead("flow", 0, first);
         assertThat(slots.free()).isEqualTo(7);
         second.end();
         assertThat(slots.isIdle()).isFalse();
@@ -24,9 +24,9 @@ class SlotsTest {
 
     @Test
     void aSlotGoesBackToItsHolderIfTheCommitFails() {
-        slots.takeAhead("flow", first).cancel(first);
+        slots.takeAhead("flow", 0, first).cancel(first);
         assertThat(slots.free()).isEqualTo(7);
-        slots.takeAhead("flow", first).cancel(first);
+        slots.takeAhead("flow", 0, first).cancel(first);
         first.end();
         assertThat(slots.free()).isEqualTo(8);
         assertThat(slots.isIdle()).isTrue();

@@ -10,6 +10,7 @@ import dev.sluice.internal.store.query.VariableFilter;
 import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.StoredText;
 import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskStatus;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -41,6 +42,11 @@ final class Conditions {
     static Bson inStream(String stream, long from) {
         return Filters.and(
                 Filters.gte(ID, Codec.outboxId(stream, from)), Filters.lte(ID, Codec.outboxId(stream, Long.MAX_VALUE)));
+    }
+
+    static Bson dueIn(String queue, long now) {
+        return Filters.and(
+                Schema.is(TaskStatus.PENDING), Filters.eq(Schema.QUEUE, queue), Filters.lte(Schema.DUE_AT, now));
     }
 
     static Bson visitsOf(Collection<String> instanceIds) {

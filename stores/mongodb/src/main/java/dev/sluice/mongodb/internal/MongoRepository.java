@@ -276,6 +276,24 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     @Override
+    public List<TaskRow> skimDueTasks(TaskTable table, String queue, long now, int limit, Skim skim) {
+        return reads.first(
+                table.tableName(),
+                Schema.PENDING,
+                Filters.and(Conditions.dueIn(queue, now), Schema.IS_KNOWN_KIND),
+                List.of(DUE_AT),
+                limit,
+                skim,
+                Codec::task);
+    }
+
+    @Override
+    public long countDueTasks(TaskTable table, String queue, long now) {
+        return reads.count(
+                new Search(table.tableName(), Schema.PENDING, List.of(Aggregates.match(Conditions.dueIn(queue, now)))));
+    }
+
+    @Override
     public Optional<TaskRow> findLongestWait(String queue) {
         Bson waiting = Filters.and(Schema.is(TaskStatus.WAITING), Filters.eq(QUEUE, queue));
         return reads

@@ -15,7 +15,6 @@ import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.TaskRow;
-import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.mongodb.internal.Writers.Writer;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,11 +74,7 @@ final class MongoTransaction implements StoreTransaction {
         }
         String collection = claim.table().tableName();
         List<Bson> due = List.of(
-                Aggregates.match(Filters.and(
-                        Schema.is(TaskStatus.PENDING),
-                        Filters.eq(Schema.QUEUE, claim.queue()),
-                        Filters.lte(Schema.DUE_AT, claim.now()),
-                        Schema.IS_KNOWN_KIND)),
+                Aggregates.match(Filters.and(Conditions.dueIn(claim.queue(), claim.now()), Schema.IS_KNOWN_KIND)),
                 Aggregates.sort(Sorts.ascending(Schema.DUE_AT)),
                 Aggregates.limit(claim.limit()));
         List<TaskRow> claimed = watching(() -> connection

@@ -249,6 +249,16 @@ final class SqlRepository extends TransactionalRepository {
     }
 
     @Override
+    public List<TaskRow> skimDueTasks(TaskTable table, String queue, long now, int limit, Skim skim) {
+        return find(sql.on(table).firstDue(queue, now, limit, skim), TaskSql::read);
+    }
+
+    @Override
+    public long countDueTasks(TaskTable table, String queue, long now) {
+        return count(sql.on(table).countDue(queue, now));
+    }
+
+    @Override
     public Optional<TaskRow> findLongestWait(String queue) {
         return find(sql.external.longestWait(queue), TaskSql::read).stream().findFirst();
     }

@@ -65,6 +65,8 @@ final class TaskSql {
             .map(TaskKind::name)
             .collect(Collectors.joining("', '", "kind IN ('", "')"));
 
+    private static final String IS_DUE = "status = 'PENDING' AND queue = ? AND due_at <= ?";
+
     final Bulk<TaskRow> insert;
     final Bulk<TaskUpdate> update;
     final Bulk<NewState> setState;
@@ -157,7 +159,7 @@ final class TaskSql {
 
     Sql lockDue(Claim claim) {
         return Sql.of(
-                select(Skim.of(claim.limit())) + "status = 'PENDING' AND queue = ? AND due_at <= ? AND " + IS_KNOWN
+                select(Skim.of(claim.limit())) + IS_DUE + " AND " + IS_KNOWN
                         + " AND coalesce((SELECT revision FROM "
                         + dialect.table(Shelf.FLOW_STATES.tableName())
                         + " WHERE id = ?), 0) = ? ORDER BY due_at LIMIT ?" + dialect.lockingFreeRows(),
@@ -166,6 +168,14 @@ final class TaskSql {
                 claim.flow(),
                 claim.generation(),
                 claim.limit());
+    }
+
+    Sql firstDue(String queue, long now, int limit, Skim skim) {
+        return Sql.of(select(skim) + IS_DUE + " AND " + IS_KNOWN + " ORDER BY due_at LIMIT ?", queue, now, limit);
+    }
+
+    Sql countDue(String queue, long now) {
+        return Sql.of("SELECT count(*) FROM " + table + " WHERE " + IS_DUE, queue, now);
     }
 
     /** Leaps along the index from each queue to the next. */
