@@ -156,7 +156,7 @@ public final class Permits {
         if (!owed.isEmpty()) {
             giveBack(Stream.generate(owed::poll).takeWhile(Objects::nonNull).toList());
         }
-        for (String throttle : corrections.keySet()) {
+        for (String throttle : List.copyOf(corrections.keySet())) {
             // Each is tried once: to take a start back twice would let one too many through.
             List<Correction> made = corrections.remove(throttle);
             try {

@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,7 +27,7 @@ import java.util.stream.Stream;
 public record Line(List<Want> wants, Map<String, Long> served) {
     public static final Line EMPTY = new Line(List.of(), Map.of());
 
-    private static final int MOST_WANTS = 256;
+    private static final int MOST_PRIORITIES = 8;
 
     /** Someone would take {@code count} tasks of the queue, and is expected to ask again by {@code until}. */
     public record Want(String queue, int count, long until) {
@@ -83,9 +86,21 @@ public record Line(List<Want> wants, Map<String, Long> served) {
                 had);
     }
 
-    /** Those at its end lose their places, if it is too long to store. They join it again when they next ask. */
+    /** Keeps only the highest priorities of each flow, which may have many. The others join it again when they next ask. */
     public Line bounded() {
-        return of(wants.stream().limit(MOST_WANTS).toList(), served);
+        Map<String, NavigableSet<Integer>> priorities = new HashMap<>();
+        wants.stream()
+                .map(Want::name)
+                .forEach(queue -> priorities
+                        .computeIfAbsent(queue.flow(), flow -> new TreeSet<>())
+                        .add(queue.priority()));
+        return keeping(want -> {
+            QueueName queue = want.name();
+            return Objects.requireNonNull(priorities.get(queue.flow()))
+                            .tailSet(queue.priority())
+                            .size()
+                    <= MOST_PRIORITIES;
+        });
     }
 
     /** Whether the same queues stand in both, and none of them here for much longer. */

@@ -3,9 +3,7 @@ package dev.sluice.internal.state.throttle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.state.QueueName;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,20 +46,15 @@ class LineTest {
     }
 
     @Test
-    void moreFlowsThanItStoresAllGetTheirTurn() {
-        List<QueueName> queues =
-                IntStream.range(0, 260).mapToObj(flow -> queue("f" + flow, 0)).toList();
-        List<Line.Want> all = queues.stream().map(queue -> want(queue, 1)).toList();
-        Set<QueueName> served = new HashSet<>();
-        Line line = Line.EMPTY;
-        for (int turn = 0; turn < queues.size(); turn++) {
-            line = line.joinedBy(all);
-            QueueName next = line.wants().getFirst().name();
-            assertThat(line.shareOf(next, 1)).isOne();
-            served.add(next);
-            line = line.afterServing(next, 1).bounded();
-        }
+    void itStoresOnlyTheHighestPrioritiesOfAFlow() {
+        Line line = Line.EMPTY
+                .joinedBy(IntStream.range(0, 100)
+                        .mapToObj(priority -> want(queue("orders", priority), 1))
+                        .toList())
+                .joinedBy(List.of(want(REFUNDS, 1)));
 
-        assertThat(served).containsAll(queues);
+        assertThat(line.bounded().wants())
+                .extracting(want -> want.name().priority())
+                .containsExactly(92, 93, 94, 95, 96, 97, 98, 99, -5);
     }
 }

@@ -255,7 +255,7 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public long countDueTasks(TaskTable table, String queue, long now) {
-        return count(sql.on(table).countDue(queue, now));
+        return find(sql.on(table).countDue(queue, now), Row::number).getFirst();
     }
 
     @Override
