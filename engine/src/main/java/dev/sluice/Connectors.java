@@ -19,13 +19,19 @@ public interface Connectors {
     void removeSink(String name);
 
     /** The events that the sink refuses, in no particular order. */
-    Page<ParkedEvent> parked(String sink, int limit, @Nullable String cursor);
+    default Page<ParkedEvent> parked(String sink, int limit, @Nullable String cursor) {
+        throw new UnsupportedOperationException("Parked events");
+    }
 
     /** Has the sink's parked events offered again at once, by any node that has the sink, and gives their number. */
-    long replayParked(String sink);
+    default long replayParked(String sink) {
+        throw new UnsupportedOperationException("Parked events");
+    }
 
     /** Drops one parked event, which the sink then never gets. Those behind it go on. */
-    void discardParked(String sink, String id);
+    default void discardParked(String sink, String id) {
+        throw new UnsupportedOperationException("Parked events");
+    }
 
     /**
      * How far behind a sink is.

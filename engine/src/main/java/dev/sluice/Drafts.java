@@ -16,7 +16,9 @@ public interface Drafts {
     List<Draft> unpublished();
 
     /** The same, a page at a time. */
-    Page<Draft> unpublished(int limit, @Nullable String cursor);
+    default Page<Draft> unpublished(int limit, @Nullable String cursor) {
+        throw new UnsupportedOperationException("Pages of drafts");
+    }
 
     /**
      * Sets and then unsets fields of the newest draft, by JSON Pointer. Missing parents are created.

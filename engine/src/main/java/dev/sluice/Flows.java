@@ -69,7 +69,9 @@ public interface Flows {
     FlowMetrics metrics(String key);
 
     /** The work that a stop of the flow, or a pause, keeps back now. It reads the held instances. */
-    HeldWork held(String key);
+    default HeldWork held(String key) {
+        throw new UnsupportedOperationException("Held work");
+    }
 
     /**
      * Starts and finishes over the last {@code span}, at most 7 days, oldest first. A slice is a whole number of minutes,

@@ -17,10 +17,14 @@ public interface IncidentQuery extends Query<Incident> {
     IncidentQuery opened(@Nullable Instant from, @Nullable Instant before);
 
     /** See {@link Incident#cause}. It has no index, so name the flow and the step as well. */
-    IncidentQuery cause(String id);
+    default IncidentQuery cause(String id) {
+        throw new UnsupportedOperationException("Causes of incidents");
+    }
 
     /** The 200 largest causes among the newest 20,000 that match, the largest first. */
-    List<IncidentCause> causes();
+    default List<IncidentCause> causes() {
+        throw new UnsupportedOperationException("Causes of incidents");
+    }
 
     /** Retries each that matches and is open now, once, and gives their number. */
     long retry();

@@ -17,15 +17,23 @@ public interface InstanceQuery extends Query<Instance> {
     InstanceQuery atStep(String step);
 
     /** Active or paused, as {@link FlowMetrics#active} counts them; or else finished. */
-    InstanceQuery live(boolean live);
+    default InstanceQuery live(boolean live) {
+        throw new UnsupportedOperationException("Searching for live instances");
+    }
 
     /** Started by a {@code call} step of that instance. */
-    InstanceQuery parent(String id);
+    default InstanceQuery parent(String id) {
+        throw new UnsupportedOperationException("Searching by parent");
+    }
 
-    InstanceQuery hasIncident(boolean hasIncident);
+    default InstanceQuery hasIncident(boolean hasIncident) {
+        throw new UnsupportedOperationException("Searching by incident");
+    }
 
     /** See {@link Instance#heldAt}. Where it is true, {@link #atStep} is the step at which the instance is held. */
-    InstanceQuery held(boolean held);
+    default InstanceQuery held(boolean held) {
+        throw new UnsupportedOperationException("Searching for held instances");
+    }
 
     /** Numbers are compared by value, and all else by its JSON text. */
     InstanceQuery variable(String name, @Nullable Object value);

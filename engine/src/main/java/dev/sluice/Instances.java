@@ -31,7 +31,9 @@ public interface Instances {
     Instance changeVariables(String id, Map<String, ? extends @Nullable Object> set, Collection<String> unset);
 
     /** Refused as {@code STALE} if a variable is not as the change expects. */
-    Instance changeVariables(String id, VariableChange change);
+    default Instance changeVariables(String id, VariableChange change) {
+        throw new UnsupportedOperationException("Changing variables with a precondition");
+    }
 
     /** Holds the instance as stopping its flow would. */
     Instance pause(String id);
@@ -48,5 +50,7 @@ public interface Instances {
     Instance moveTimer(String id, String timerId, Instant dueAt);
 
     /** Moves it only if it is still due at {@code from}, and is otherwise refused as {@code STALE}. */
-    Instance moveTimer(String id, String timerId, Instant from, Instant dueAt);
+    default Instance moveTimer(String id, String timerId, Instant from, Instant dueAt) {
+        throw new UnsupportedOperationException("Moving a timer with a precondition");
+    }
 }

@@ -6,7 +6,8 @@ package dev.sluice;
  *
  * <p>Variables go in as anything that has a JSON form, and come out as null, Boolean, String, Integer, Long, BigInteger,
  * BigDecimal, List and Map. Of this package's interfaces only {@link Handler}, {@link Source} and {@link Sink} are for
- * applications to implement: the others may gain methods.
+ * applications to implement. A stand-in for another keeps compiling, but a method that is added later may throw
+ * {@link UnsupportedOperationException} until the stand-in overrides it.
  */
 public interface Sluice extends AutoCloseable {
     static SluiceBuilder builder() {
@@ -29,7 +30,9 @@ public interface Sluice extends AutoCloseable {
 
     Connectors connectors();
 
-    Upgrade upgrade();
+    default Upgrade upgrade() {
+        throw new UnsupportedOperationException("Upgrading the store");
+    }
 
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);

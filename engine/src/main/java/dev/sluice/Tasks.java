@@ -31,7 +31,9 @@ public interface Tasks {
     ExternalTask unclaim(String id);
 
     /** Refused as {@code STALE} if anyone but {@code assignee} has it. */
-    ExternalTask unclaim(String id, String assignee);
+    default ExternalTask unclaim(String id, String assignee) {
+        throw new UnsupportedOperationException("Unclaiming with a precondition");
+    }
 
     ExternalTask get(String id);
 

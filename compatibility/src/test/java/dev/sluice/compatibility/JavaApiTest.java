@@ -8,8 +8,6 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
-import japicmp.model.JApiCompatibilityChange;
-import japicmp.model.JApiCompatibilityChangeType;
 import japicmp.model.JApiMethod;
 import java.io.File;
 import java.io.IOException;
@@ -17,9 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import javassist.CtClass;
+import javassist.Modifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,10 +37,6 @@ class JavaApiTest {
             "testkit",
             "spring-boot-starter");
 
-    /** The other interfaces may gain methods, as {@code Sluice} says. */
-    private static final Set<String> FOR_APPLICATIONS_TO_IMPLEMENT =
-            Set.of("dev.sluice.Handler", "dev.sluice.Source", "dev.sluice.Sink", "dev.sluice.spring.SluiceCustomizer");
-
     @TempDir
     private Path scratch;
 
@@ -51,8 +46,11 @@ class JavaApiTest {
 
         assertThat(compared)
                 .extracting(JApiClass::getFullyQualifiedName)
-                .containsAll(FOR_APPLICATIONS_TO_IMPLEMENT)
-                .contains("dev.sluice.sql.PostgresStore", "dev.sluice.testkit.TestEngine");
+                .contains(
+                        "dev.sluice.Handler",
+                        "dev.sluice.spring.SluiceCustomizer",
+                        "dev.sluice.sql.PostgresStore",
+                        "dev.sluice.testkit.TestEngine");
         assertThat(breaks(compared)).isEmpty();
     }
 
@@ -63,7 +61,9 @@ class JavaApiTest {
             record A(int a) {}                 | record A(int a, int b) {}                       | CONSTRUCTOR_REMOVED
             enum A { B, C }                    | enum A { B }                                    | FIELD_REMOVED
             class A {}                         | class B {}                                      | CLASS_REMOVED
-            interface Sink { void a(); }       | interface Sink { void a(); void b(); }          | ADDED_TO_INTERFACE
+            interface A { void a(); }          | interface A { void a(); void b(); }             | ADDED_TO_INTERFACE
+            interface A { default void a() {} } | interface A { void a(); }                      | NOW_ABSTRACT
+            interface A {}                     | interface A extends Runnable {}                 | MORE_TO_IMPLEMENT
             interface A { java.util.List<Long> a(); } | interface A { java.util.List<Byte> a(); } | GENERICS_CHANGED
             """)
     void aBreakIsFound(String before, String after, String expected) throws IOException {
@@ -88,16 +88,23 @@ class JavaApiTest {
                             type.getFields())
                     .flatMap(List::stream)
                     .forEach(part -> part.getCompatibilityChanges().stream()
-                            .filter(change -> isBreak(name, change))
+                            .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
                             .forEach(change -> found.add(change.getType() + " in " + name + ": " + part)));
+            // japicmp overlooks what an interface inherits from one that it has begun to extend.
+            type.getOldClass()
+                    .ifPresent(old -> type.getNewClass().stream()
+                            .flatMap(now -> abstractMethods(now).stream())
+                            .filter(method -> !abstractMethods(old).contains(method))
+                            .forEach(method -> found.add("MORE_TO_IMPLEMENT in " + name + ": " + method)));
         }
         return found;
     }
 
-    private static boolean isBreak(String type, JApiCompatibilityChange change) {
-        return change.getType() == JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE
-                ? FOR_APPLICATIONS_TO_IMPLEMENT.contains(type)
-                : !change.isBinaryCompatible() || !change.isSourceCompatible();
+    private static List<String> abstractMethods(CtClass type) {
+        return Stream.of(type.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .map(method -> method.getName() + method.getSignature())
+                .toList();
     }
 
     private List<JApiClass> compare(List<Path> before, List<Path> after) throws IOException {
