@@ -3,6 +3,7 @@ package dev.sluice.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -71,6 +72,8 @@ final class RefusalsIT {
             /search/instances | {'limit': 1001} | from 1 to 1000
             /search/instances | {'cursor': '?'} | cursor
             /incidents/retry | {'limit': 1} | leave out 'limit'
+            /flows?dryRun= | {} | 'dryRun' is empty
+            /flows?ifVersion= | {} | 'ifVersion' is empty
             """)
     void aWrongRequestIsToldWhy(String path, String body, String reason) {
         assertThat(api.post(path, body).isProblem(400, "bad-request"))
@@ -106,6 +109,37 @@ final class RefusalsIT {
         assertThat(api.raw("GET /api/v1/instances?flow=%zz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"))
                 .startsWith("HTTP/1.1 400")
                 .contains("bad-request");
+    }
+
+    @Test
+    void anEmptyIdOrFilterDoesNotWidenAChange() {
+        api.publish("unretried", "type: external, topic: unretried, retry: { attempts: 1 }");
+        String id = api.start("unretried", "");
+        JsonNode task = api.post("/tasks/fetch", "{'topics': ['unretried'], 'worker': 'w'}")
+                .is(200)
+                .at("/items/0");
+        api.post(
+                        "/tasks/" + task.path("id").asText() + "/fail",
+                        "{'token': " + task.path("token") + ", 'message': 'no'}")
+                .is(200);
+
+        for (String missing : List.of("", ".", "%2e", "x/..")) {
+            assertThat(api.post("/incidents/" + missing + "/retry", "").isProblem(400, "bad-request"))
+                    .contains("cannot be empty");
+        }
+        api.send("DELETE", "/sinks/crm/parked/..", "").isProblem(400, "bad-request");
+        for (String filter : List.of("flow=", "flow", "instance=", "step=", "state=", "cause=")) {
+            assertThat(api.post("/incidents/retry?" + filter, "").isProblem(400, "bad-request"))
+                    .contains("is empty");
+        }
+        // In the body, an empty filter is refused or matches nothing.
+        for (String filter : List.of("flow", "instance", "step", "cause")) {
+            api.post("/incidents/retry", "{'" + filter + "': ''}");
+        }
+
+        assertThat(api.get("/incidents?flow=&state=open&instance=" + id).is(200).path("items"))
+                .hasSize(1);
+        api.send("DELETE", "/instances/" + id, "").is(200);
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 
 /** The checks that every request meets before any route. */
 @Singleton
@@ -22,6 +23,9 @@ final class Gate {
     static final int FIRST = Integer.MIN_VALUE;
 
     static final String HEALTH = "/q/health(/live|/ready)?";
+
+    /** The router drops such a segment and takes the rest for another route: {@code incidents//retry} retries them all. */
+    private static final Pattern MISSING_NAME = Pattern.compile("/api/v1/+[^/].*/(/|(\\.|%2[eE]){1,2}(/|$))");
 
     private static final String ENDING = "sluice.ending";
 
@@ -75,6 +79,9 @@ final class Gate {
         } catch (URISyntaxException e) {
             return Optional.of(Problems.of(
                     400, "The address must be percent-encoded: " + e.getReason() + " at index " + e.getIndex()));
+        }
+        if (MISSING_NAME.matcher(request.path()).find()) {
+            return Optional.of(Problems.of(400, "An id, key or name in the address cannot be empty, '.' or '..'"));
         }
         HostAndPort host = request.authority();
         // A page that has pointed its own name at this machine passes the check of the origin, but not this one.

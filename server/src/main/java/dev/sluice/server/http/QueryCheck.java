@@ -1,6 +1,7 @@
 package dev.sluice.server.http;
 
 import dev.sluice.SluiceException;
+import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ResourceInfo;
 import java.lang.reflect.Method;
@@ -28,6 +29,10 @@ public final class QueryCheck {
             }
             if (values.size() > 1) {
                 throw refusal("The parameter '" + name + "' is given more than once");
+            }
+            // JAX-RS takes an empty one for none, which would widen a change or drop its precondition.
+            if (values.contains("") && !request.getMethod().equals(HttpMethod.GET)) {
+                throw refusal("The parameter '" + name + "' is empty. Give it a value, or leave it out");
             }
         });
     }
