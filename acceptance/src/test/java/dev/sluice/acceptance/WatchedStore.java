@@ -15,6 +15,12 @@ public final class WatchedStore {
 
     /** {@code before} is given each method's name and arguments. */
     public static StoreSource of(TestDatabase database, BiConsumer<String, Object[]> before) {
+        return of(database, before, (method, answer) -> {});
+    }
+
+    /** {@code after} is given each method's name and answer. */
+    public static StoreSource of(
+            TestDatabase database, BiConsumer<String, Object[]> before, BiConsumer<String, Object> after) {
         return () -> {
             EngineRepository real = database.source().open();
             return (EngineRepository) Proxy.newProxyInstance(
@@ -23,7 +29,9 @@ public final class WatchedStore {
                     (proxy, method, arguments) -> {
                         before.accept(method.getName(), arguments);
                         try {
-                            return method.invoke(real, arguments);
+                            Object answer = method.invoke(real, arguments);
+                            after.accept(method.getName(), answer);
+                            return answer;
                         } catch (InvocationTargetException e) {
                             throw e.getCause();
                         }

@@ -3,6 +3,10 @@ package dev.sluice.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.FlowFile;
+import dev.sluice.InFlight;
+import dev.sluice.Sluice;
+import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,6 +115,32 @@ final class ProductionIT {
             api.post("/instances/" + (acknowledged - 1) + "/events", "{'type': 'go'}")
                     .is(202);
             api.completed(String.valueOf(acknowledged - 1));
+        }
+    }
+
+    /** The step that is due calls its own server, once. */
+    @Test
+    void aRestartedServerAnswersBeforeItWorksOnItsBacklog() throws Exception {
+        String store = "sqlite:" + scratch.resolve("sluice.db");
+        URI address;
+        try (ServerProcess server = new ServerProcess("--store", store)) {
+            address = URI.create(server.url());
+        }
+        try (Sluice idle = Sluice.builder().store(store).build()) {
+            String step = "type: http, method: GET, url: '" + address + "/q/health/live', retry: { attempts: 1 }";
+            idle.flows().publish(FlowFile.of(Api.flow("due", step)), InFlight.KEEP);
+            idle.instances().start("due", Map.of());
+        }
+
+        try (ServerProcess server =
+                new ServerProcess(address.getPort(), "--store", store, "--http-allow", address.getAuthority())) {
+            server.api()
+                    .eventually(
+                            "/flows/due/metrics",
+                            flow -> flow.path("completed").asInt()
+                                            + flow.path("openIncidents").asInt()
+                                    > 0);
+            assertThat(server.api().get("/incidents").is(200).path("items")).isEmpty();
         }
     }
 

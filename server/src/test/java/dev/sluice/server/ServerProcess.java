@@ -23,7 +23,13 @@ final class ServerProcess implements AutoCloseable {
     private Api api;
 
     ServerProcess(String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Outcome.LAUNCHER.toString(), "serve", "--port", "0"));
+        this(0, options);
+    }
+
+    /** For a server that comes back on the port that it had. */
+    ServerProcess(int port, String... options) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(Outcome.LAUNCHER.toString(), "serve", "--port", String.valueOf(port)));
         command.addAll(List.of(options));
         log = Files.createTempFile(Path.of("target"), "server-", ".log");
         ProcessBuilder builder =

@@ -18,11 +18,13 @@ import dev.sluice.acceptance.WatchedStore;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoredRow;
+import dev.sluice.internal.store.unit.InstanceChange;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -137,7 +139,17 @@ class LargeDataTest {
 
     @OnEveryStore
     void aForEachStartsAndCollectsLargeChildrenInSeveralRounds(TestStore store) {
+        AtomicInteger round = new AtomicInteger();
+        AtomicInteger largestRound = new AtomicInteger();
         try (Rig rig = new Rig(store)) {
+            // A round's children are all in memory at once, and the parent's commit ends it.
+            rig.configure(builder -> builder.store(WatchedStore.ofUnits(rig.database, unit -> {
+                if (unit.flow().equals("parent")) {
+                    round.set(0);
+                } else if (unit.instance() instanceof InstanceChange.Create) {
+                    largestRound.accumulateAndGet(round.incrementAndGet(), Math::max);
+                }
+            })));
             rig.publish("key: child\nstart: done\nsteps: { done: { type: end } }");
             rig.publish("""
                     key: parent
@@ -159,6 +171,7 @@ class LargeDataTest {
             String id = rig.start("parent", Map.of("items", items, "text", LARGE));
 
             assertThat(rig.get(id).variables().get("all")).isEqualTo(items);
+            assertThat(largestRound.get()).isBetween(1, MANY - 1);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -150,10 +150,13 @@ class ExpressionCostTest {
     @Test
     void costlyExpressionsKeepNoOtherWaiting() throws Exception {
         CountDownLatch begun = new CountDownLatch(1);
-        Semaphore release = new Semaphore(0);
+        AtomicBoolean released = new AtomicBoolean();
         Stored stuck = new Stored(Map.of(), PATIENT, () -> {
             begun.countDown();
-            release.acquireUninterruptibly();
+            // As a computation does, this keeps its carrier thread. A wait would give it up.
+            while (!released.get()) {
+                Thread.onSpinWait();
+            }
         });
         Stored healthy = new Stored(Map.of(), PATIENT);
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -167,7 +170,7 @@ class ExpressionCostTest {
                                 .get())
                         .isEqualTo("30000");
             } finally {
-                release.release(60);
+                released.set(true);
             }
         }
     }
