@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +20,14 @@ public interface Instances {
 
     /** Live or finished. */
     Instance get(String id);
+
+    /**
+     * Gives the instance once it has ended, on whichever node, or as it is when that much real time has passed: its
+     * {@code endedAt} tells which. If the thread is interrupted or this node closes first, that is {@code UNAVAILABLE}.
+     */
+    default Instance await(String id, Duration atMost) {
+        throw new UnsupportedOperationException("Only a node can wait for an instance");
+    }
 
     /** Newest first, finished ones too. */
     InstanceQuery query();

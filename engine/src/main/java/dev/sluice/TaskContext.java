@@ -29,6 +29,12 @@ public interface TaskContext {
         return false;
     }
 
+    /**
+     * Has the handler's thread interrupted once {@link #isCancelled} would be true, from now until the handler returns. Without
+     * this, only a time limit or the node's shutdown interrupts it. Ask for it before work that is safe to break off.
+     */
+    default void interruptWhenCancelled() {}
+
     /** The step's {@code input}, as it was when the step was entered. */
     <T> @Nullable T input(Class<T> type);
 

@@ -78,6 +78,22 @@ final class ClientCommandsIT {
     }
 
     @Test
+    void aCommandCanWaitForTheEndOfAnInstance() {
+        api.publish("cli-awaited", "type: timer, after: 100ms");
+        assertThat(ok("instance", "start", "cli-awaited", "--wait", "1 minute")).contains("completed");
+        assertThat(ok(
+                        "instance",
+                        "show",
+                        api.post("/flows/cli-awaited/instances", "")
+                                .is(201)
+                                .path("id")
+                                .asText(),
+                        "--wait",
+                        "1m"))
+                .contains("completed");
+    }
+
+    @Test
     void anInstanceIsStartedRepairedAndFinishedByAPerson() {
         api.publish("cli-work", "type: external, retry: { attempts: 1 }, catch: { late: { after: 1h, next: z } }");
         String id = "cli/1 +é";

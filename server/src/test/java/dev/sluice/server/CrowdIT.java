@@ -79,6 +79,29 @@ final class CrowdIT {
     }
 
     @Test
+    void waitsForInstancesKeepOutOnlyOtherSuchWaits() throws IOException {
+        String id = api.start("crowded", "");
+        String body = variables(20_000);
+        for (int i = 0; i < OPEN_REQUESTS + 5; i++) {
+            post(STARTS + "?wait=5m", "Content-Length: " + body.length(), body);
+        }
+        Supplier<Api.Answer> briefWait = () -> api.get("/instances/" + id + "?wait=0s");
+        awaitStatus(503, briefWait);
+
+        assertThat(briefWait.get().isProblem(503, "unavailable")).contains("waits for instances", "openRequests");
+        fetchNothing().is(200);
+        api.post(STARTS, variables(60_000)).is(201);
+        api.post("/instances/" + id + "/cancel", "").is(200);
+        api.get("/q/health/ready").is(200);
+        for (Socket client : crowd) {
+            client.close();
+        }
+        awaitStatus(200, briefWait);
+        assertThat(api.post(STARTS + "?wait=1s", variables(100_000)).isProblem(413, "too-large"))
+                .contains("by its id");
+    }
+
+    @Test
     void aLongPollCannotSitOnALargeBody() {
         api.post("/tasks/fetch", POLL + " ".repeat(5_000_000)).isProblem(413, "too-large");
     }

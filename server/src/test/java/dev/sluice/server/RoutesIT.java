@@ -205,6 +205,31 @@ final class RoutesIT {
     }
 
     @Test
+    void aStartAndAGetCanWaitForTheEnd() {
+        api.publish("awaited", "type: timer, after: = delay");
+        String starts = "/flows/awaited/instances?wait=";
+        assertThat(api.post(starts + "5m", "{'variables': {'delay': '50ms'}}")
+                        .is(201)
+                        .path("state")
+                        .asText())
+                .isEqualTo("completed");
+
+        String slow = "{'id': 'slow', 'variables': {'delay': '1h'}}";
+        assertThat(api.post(starts + "20ms", slow).is(201).path("state").asText())
+                .isEqualTo("active");
+        assertThat(api.get("/instances/slow?wait=20ms").is(200).path("state").asText())
+                .isEqualTo("active");
+        CompletableFuture<Api.Answer> again = CompletableFuture.supplyAsync(() -> api.post(starts + "5m", slow));
+        api.post("/instances/slow/cancel", "").is(200);
+        assertThat(again.join().is(200).path("state").asText()).isEqualTo("cancelled");
+
+        assertThat(api.post(starts + "6m", "{'id': 'never'}").isProblem(400, "bad-request"))
+                .contains("5 minutes");
+        api.get("/instances/never?wait=5m").isProblem(404, "not-found");
+        api.get("/instances/slow?wait=soon").isProblem(400, "bad-request");
+    }
+
+    @Test
     void aBroadcastComesInEitherForm() {
         api.publish("broadcasts", "type: receive, event: recalled");
         List<String> first = List.of(api.start("broadcasts", ""), api.start("broadcasts", "{'businessKey': 'k'}"));

@@ -4,6 +4,7 @@ import dev.sluice.Connectors;
 import dev.sluice.Events;
 import dev.sluice.Flows;
 import dev.sluice.Incidents;
+import dev.sluice.Instance;
 import dev.sluice.Instances;
 import dev.sluice.Sluice;
 import dev.sluice.Source;
@@ -17,6 +18,7 @@ import dev.sluice.internal.runtime.RunningNode;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.store.StoreSource;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -80,6 +82,11 @@ public final class Engine implements Sluice, Internals {
     @Override
     public Sluice answeringWithin(Room.Hold hold) {
         return new Engine(new Caller(caller.node(), caller.author(), hold), life);
+    }
+
+    @Override
+    public Instance await(String instanceId, Duration atMost, BooleanSupplier isAbandoned) {
+        return new InstancesApi(caller).await(instanceId, atMost, isAbandoned);
     }
 
     @Override

@@ -133,6 +133,7 @@ public final class RunningNode implements AutoCloseable {
         node.settings.sinks.values().forEach(Sink::close);
         renewal.stop(() -> {});
         handOver();
+        node.endings.close();
         committer.close();
         node.handlers.close();
         node.store.close();

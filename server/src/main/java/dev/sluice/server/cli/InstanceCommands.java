@@ -27,9 +27,11 @@ final class InstanceCommands {
                     @Nullable
                     String businessKey,
             @Mixin Values variables,
+            @Mixin Waiting waiting,
             @Mixin Client client) {
         client.show(
                 Call.post("flows", flow.key, "instances")
+                        .query("wait", waiting.atMost)
                         .field("id", id)
                         .field("businessKey", businessKey)
                         .field("variables", variables.toJson()),
@@ -68,8 +70,8 @@ final class InstanceCommands {
     }
 
     @Command(description = "Show an instance, its variables and what it waits for.")
-    void show(@Mixin Id instance, @Mixin Client client) {
-        client.show(Call.get("instances", instance.id), InstanceCommands::print);
+    void show(@Mixin Id instance, @Mixin Waiting waiting, @Mixin Client client) {
+        client.show(Call.get("instances", instance.id).query("wait", waiting.atMost), InstanceCommands::print);
     }
 
     @Command(description = "Show an instance's whole history.")
@@ -145,6 +147,15 @@ final class InstanceCommands {
             @Mixin Client client) {
         client.show(
                 Call.patch("instances", instance.id, "timers", timer).field("dueAt", dueAt), InstanceCommands::print);
+    }
+
+    static final class Waiting {
+        @Option(
+                names = "--wait",
+                paramLabel = "DURATION",
+                description = "Show it once it has ended, or this long has passed; at most 5m.")
+        @Nullable
+        String atMost;
     }
 
     static final class Id {

@@ -23,7 +23,7 @@ final class BodyBudget {
     private static final int MIDDLING_BYTES = 65_536;
     private static final int HEAP_PER_LARGE_BYTE = 64;
     private static final int HEAP_PER_MIDDLING_BYTE = 512;
-    /** A fetch holds only a list of names, but for long. */
+    /** A request that waits holds little, but for long. */
     private static final int HEAP_PER_WAITING_BYTE = 128;
 
     private static final long LONGEST_WAIT_SECONDS = 10;
@@ -40,7 +40,12 @@ final class BodyBudget {
 
     BodyBudget() {
         for (Room room : Room.values()) {
-            middling.put(room, Budget.ofHeap(room == Room.WAITING ? HEAP_PER_WAITING_BYTE : HEAP_PER_MIDDLING_BYTE));
+            middling.put(
+                    room,
+                    Budget.ofHeap(
+                            room == Room.WAITING || room == Room.AWAITING
+                                    ? HEAP_PER_WAITING_BYTE
+                                    : HEAP_PER_MIDDLING_BYTE));
         }
     }
 
@@ -53,6 +58,12 @@ final class BodyBudget {
         if (room == Room.WAITING && bytes > MIDDLING_BYTES) {
             throw new SluiceException(
                     Code.TOO_LARGE, "The body of a fetch may have at most " + MIDDLING_BYTES + " bytes");
+        }
+        if (room == Room.AWAITING && bytes > MIDDLING_BYTES) {
+            throw new SluiceException(
+                    Code.TOO_LARGE,
+                    "The body of a start that waits may have at most " + MIDDLING_BYTES
+                            + " bytes. Start the instance without a wait, and then wait for it by its id");
         }
         Budget budget = bytes > MIDDLING_BYTES ? large : Objects.requireNonNull(middling.get(room));
         int share = Math.min(bytes, budget.bytes());

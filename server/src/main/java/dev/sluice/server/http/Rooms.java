@@ -15,6 +15,8 @@ final class Rooms {
         ORDINARY,
         /** Long polls and streams, which stay for long and do little. */
         WAITING,
+        /** Requests that wait for an instance to end. They are apart from long polls, whose workers they may be waiting for. */
+        AWAITING,
         /** What ends or halts work, and what shows that it should. */
         URGENT
     }
@@ -24,6 +26,8 @@ final class Rooms {
 
     private static final int RESERVED_PLACES = 32;
     private static final Pattern WAITING_ROUTES = route("POST /api/v1/tasks/fetch|GET /api/v1/flows/*/stream");
+
+    private static final Pattern AWAITING_ROUTES = route("POST /api/v1/flows/*/instances|GET /api/v1/instances/*");
 
     private final List<Reserve> reserves = Stream.of(
                     "POST /api/v1/flows/*/stop",
@@ -37,11 +41,13 @@ final class Rooms {
     private final int limit;
     private final Semaphore ordinary;
     private final Semaphore waiting;
+    private final Semaphore awaiting;
 
     Rooms(Node node) {
         limit = node.maxOpenRequests();
         ordinary = new Semaphore(limit);
         waiting = new Semaphore(limit);
+        awaiting = new Semaphore(limit);
     }
 
     static Room of(RoutingContext exchange) {
@@ -54,6 +60,12 @@ final class Rooms {
         if (WAITING_ROUTES.matcher(route).matches()) {
             exchange.put(Room.class.getName(), Room.WAITING);
             return take(waiting, exchange) ? Optional.empty() : full("long polls and streams");
+        }
+        if (exchange.request().query() != null
+                && AWAITING_ROUTES.matcher(route).matches()
+                && exchange.request().getParam("wait") != null) {
+            exchange.put(Room.class.getName(), Room.AWAITING);
+            return take(awaiting, exchange) ? Optional.empty() : full("waits for instances");
         }
         Optional<Reserve> reserve = reserves.stream()
                 .filter(urgent -> urgent.route().matcher(route).matches())

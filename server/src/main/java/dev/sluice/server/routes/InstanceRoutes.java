@@ -5,10 +5,14 @@ import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import dev.sluice.Instances;
 import dev.sluice.Page;
+import dev.sluice.SluiceException;
+import dev.sluice.internal.api.Internals;
+import dev.sluice.internal.decision.Rejections;
 import dev.sluice.server.access.Allows;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
+import dev.sluice.server.http.Shutdown;
 import dev.sluice.server.observe.ContinuesTrace;
 import dev.sluice.server.wire.Answers.Count;
 import dev.sluice.server.wire.Answers.Done;
@@ -22,7 +26,9 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -36,9 +42,13 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
 public final class InstanceRoutes {
-    private final Caller caller;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
-    InstanceRoutes(Caller caller) {
+    private final Caller caller;
+    private final Shutdown shutdown;
+
+    InstanceRoutes(Caller caller, Shutdown shutdown) {
+        this.shutdown = shutdown;
         this.caller = caller;
     }
 
@@ -46,13 +56,16 @@ public final class InstanceRoutes {
     @Path("/flows/{key}/instances")
     @ContinuesTrace
     @Allows(Role.WORKER)
-    @Operation(summary = "Start an instance")
+    @Operation(summary = "Start an instance, and wait up to 5 minutes for its end if asked to")
     @APIResponse(responseCode = "200", description = "This flow has used the id before, for this instance")
     @APIResponse(responseCode = "201", description = "The instance is durable")
-    public RestResponse<Instance> startInstance(@RestPath String key, Requests.StartInstance request) {
+    public RestResponse<Instance> startInstance(
+            @RestPath String key, @RestQuery @Nullable Duration wait, Requests.StartInstance request) {
+        checkWait(wait);
         Instances.Started started = instances().start(request.of(key));
         return RestResponse.status(
-                started.created() ? RestResponse.Status.CREATED : RestResponse.Status.OK, started.instance());
+                started.created() ? RestResponse.Status.CREATED : RestResponse.Status.OK,
+                wait == null ? started.instance() : outcomeOf(started.instance(), wait));
     }
 
     @GET
@@ -103,9 +116,10 @@ public final class InstanceRoutes {
     @GET
     @Path("/instances/{id}")
     @Allows(Role.VIEWER)
-    @Operation(summary = "Get an instance, with what it waits for")
-    public Instance getInstance(@RestPath String id) {
-        return instances().get(id);
+    @Operation(summary = "Get an instance, with what it waits for; if asked to, wait up to 5 minutes for its end")
+    public Instance getInstance(@RestPath String id, @RestQuery @Nullable Duration wait) {
+        checkWait(wait);
+        return wait == null ? instances().get(id) : await(id, wait);
     }
 
     @GET
@@ -166,6 +180,30 @@ public final class InstanceRoutes {
         return request.from() == null
                 ? instances().moveTimer(id, timerId, request.dueAt())
                 : instances().moveTimer(id, timerId, request.from(), request.dueAt());
+    }
+
+    private static void checkWait(@Nullable Duration wait) {
+        if (wait != null && (wait.isNegative() || wait.compareTo(LONGEST_WAIT) > 0)) {
+            throw Rejections.badRequest("A request can wait for up to 5 minutes, but not for " + wait);
+        }
+    }
+
+    /** The start is durable by now, so its caller is told of it whatever becomes of the wait, or might start another. */
+    private Instance outcomeOf(Instance started, Duration wait) {
+        try {
+            return started.endedAt() == null ? await(started.id(), wait) : started;
+        } catch (SluiceException e) {
+            return started;
+        }
+    }
+
+    private Instance await(String id, Duration wait) {
+        BooleanSupplier hasLeft = caller.hasLeft();
+        Instance instance =
+                Internals.of(caller.sluice()).await(id, wait, () -> hasLeft.getAsBoolean() || shutdown.hasBegun());
+        // Its token may have been revoked meanwhile.
+        caller.access();
+        return instance;
     }
 
     private Instances instances() {

@@ -6,6 +6,7 @@ import dev.sluice.InstanceQuery;
 import dev.sluice.Instances;
 import dev.sluice.NewInstance;
 import dev.sluice.Page;
+import dev.sluice.SluiceException;
 import dev.sluice.VariableChange;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.Conditions;
@@ -23,6 +24,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Instances} on a node. */
@@ -66,6 +69,34 @@ public final class InstancesApi implements Instances {
                                 .orElseThrow(() -> Rejections.noInstance(id)),
                         LargePages.Shown::bytes)
                 .item();
+    }
+
+    @Override
+    public Instance await(String id, Duration atMost) {
+        return await(id, atMost, () -> false);
+    }
+
+    public Instance await(String id, Duration atMost, BooleanSupplier isAbandoned) {
+        if (atMost.isNegative()) {
+            throw Rejections.badRequest("The time to wait cannot be negative, as " + atMost + " is");
+        }
+        if (caller.hold() != null) {
+            // What it has been answered so far will not be sent.
+            caller.hold().release();
+        }
+        try {
+            caller.node().endings.await(Caller.existing(id, Rejections::noInstance), atMost, isAbandoned);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SluiceException(
+                    SluiceException.Code.UNAVAILABLE,
+                    "The wait for instance " + Rejections.quote(id) + " was interrupted",
+                    e);
+        }
+        if (caller.node().endings.isClosed()) {
+            throw new SluiceException(SluiceException.Code.UNAVAILABLE, "The node has been closed");
+        }
+        return get(id);
     }
 
     @Override

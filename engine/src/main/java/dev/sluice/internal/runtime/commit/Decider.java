@@ -305,6 +305,7 @@ public final class Decider {
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
                 reservation.committed(instanceAfter(decided, instance, committed.head()));
+                node.watches.committed(decided);
                 telemetry.committed(decided, instance, System.nanoTime() - began);
                 return true;
             }

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +26,18 @@ final class HandlerContext implements TaskContext {
         }
     }
 
+    final RunningAttempt attempt;
+
     private final Assignment assignment;
     private final Bounds bounds;
-    private final BooleanSupplier isCancelled;
     private final Room.Hold room;
     private final Map<String, String> set = new HashMap<>();
     private final Set<String> unset = new HashSet<>();
 
-    HandlerContext(Assignment assignment, Bounds bounds, BooleanSupplier isCancelled, Room.Hold room) {
+    HandlerContext(RunningAttempt attempt, Bounds bounds, Room.Hold room) {
         this.room = room;
-        this.isCancelled = isCancelled;
-        this.assignment = assignment;
+        this.attempt = attempt;
+        this.assignment = attempt.assignment;
         this.bounds = bounds;
     }
 
@@ -73,7 +73,12 @@ final class HandlerContext implements TaskContext {
 
     @Override
     public boolean isCancelled() {
-        return isCancelled.getAsBoolean();
+        return attempt.isCancelled();
+    }
+
+    @Override
+    public void interruptWhenCancelled() {
+        attempt.interruptWhenCancelled();
     }
 
     @Override

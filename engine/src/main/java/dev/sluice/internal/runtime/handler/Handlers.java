@@ -21,8 +21,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +31,6 @@ public final class Handlers {
 
     private static final Logger LOGGER = LoggerFactory.getLogger(Handlers.class);
     private static final Logger FLOW_LOG = LoggerFactory.getLogger("dev.sluice.log");
-    private static final long HTTP_TIME_LIMIT_MILLIS = 30_000;
 
     /** A time limit goes by the engine's clock, which a test may move, so it is looked at this often. */
     private static final long CLOCK_CHECK_MILLIS = 100;
@@ -63,13 +60,8 @@ public final class Handlers {
 
     /** {@code lease} is null for an inline step. {@code room} comes to cover the outcome. */
     public Outcome run(Assignment assignment, @Nullable Lease lease, Room.Hold room) {
-        BooleanSupplier isCancelled = () -> cancellations.isCancelled(assignment.instanceId(), lease);
-        Long limit = assignment.timeLimitMillis() == null && assignment.channel() == null
-                ? Long.valueOf(HTTP_TIME_LIMIT_MILLIS)
-                : assignment.timeLimitMillis();
-        Outcome outcome = limit == null
-                ? attempt(assignment, isCancelled, room)
-                : attemptWithin(limit, assignment, lease, isCancelled, room);
+        RunningAttempt running = new RunningAttempt(node, cancellations, assignment, lease);
+        Outcome outcome = running.limitMillis == null ? attempt(running, room) : attemptWithinLimit(running, room);
         // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
         Thread.interrupted();
         return outcome;
@@ -79,52 +71,51 @@ public final class Handlers {
         http.close();
     }
 
-    private Outcome attemptWithin(
-            long limitMillis,
-            Assignment assignment,
-            @Nullable Lease lease,
-            BooleanSupplier isCancelled,
-            Room.Hold room) {
-        LongSupplier clock = node.settings.timeLimitsGoByRealTime ? System::currentTimeMillis : node::now;
-        long deadline = clock.getAsLong() + limitMillis;
+    private Outcome attemptWithinLimit(RunningAttempt running, Room.Hold room) {
         CompletableFuture<Outcome> first = new CompletableFuture<>();
-        Optional.ofNullable(lease).ifPresent(permits::share);
+        Optional.ofNullable(running.lease).ifPresent(permits::share);
         Thread thread = Thread.ofVirtual().name("sluice-handler").start(() -> {
-            Outcome outcome = attempt(assignment, () -> first.isDone() || isCancelled.getAsBoolean(), room);
+            Outcome outcome = attempt(running, room);
             Thread.interrupted();
-            Optional.ofNullable(lease).ifPresent(permits::release);
+            Optional.ofNullable(running.lease).ifPresent(permits::release);
             // A failure is most likely the interrupt's doing, and history has one already.
             if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
-                node.threads.spawn(() -> cancellations.recordLate(assignment, outcome));
+                // This thread may yet be interrupted. The test kit takes its end to mean that all is recorded.
+                CompletableFuture.runAsync(
+                                () -> cancellations.recordLate(running.assignment, outcome), node.threads::spawn)
+                        .join();
             }
         });
         try {
-            long left = limitMillis;
+            long left = Objects.requireNonNull(running.limitMillis);
             while (left > 0 && !thread.join(Duration.ofMillis(Math.min(left, CLOCK_CHECK_MILLIS)))) {
-                left = deadline - clock.getAsLong();
+                left = running.millisLeft();
             }
-            first.complete(new Outcome.Failure("The attempt passed its time limit of " + limitMillis + " ms"));
+            first.complete(new Outcome.Failure("The attempt passed its time limit of " + running.limitMillis + " ms"));
         } catch (InterruptedException e) {
             first.complete(new Outcome.Failure("The attempt was interrupted"));
         } finally {
+            running.giveUp();
             thread.interrupt();
         }
         return first.resultNow();
     }
 
-    private Outcome attempt(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
+    private Outcome attempt(RunningAttempt running, Room.Hold room) {
+        Assignment assignment = running.assignment;
         MDC.put("flow", assignment.flow());
         MDC.put("instance", assignment.instanceId());
         try {
-            return telemetry.traces.during(assignment, () -> outcomeOf(assignment, isCancelled, room));
+            return telemetry.traces.during(assignment, () -> running.run(() -> outcomeOf(running, room)));
         } finally {
             MDC.remove("flow");
             MDC.remove("instance");
         }
     }
 
-    private Outcome outcomeOf(Assignment assignment, BooleanSupplier isCancelled, Room.Hold room) {
-        HandlerContext context = new HandlerContext(assignment, bounds, isCancelled, room);
+    private Outcome outcomeOf(RunningAttempt running, Room.Hold room) {
+        Assignment assignment = running.assignment;
+        HandlerContext context = new HandlerContext(running, bounds, room);
         try {
             if (assignment.channel() == null) {
                 return http.call(

@@ -24,6 +24,8 @@ public class NodeBase {
     public final FormatGate format;
     public final Rooms rooms = new Rooms(Runtime.getRuntime().maxMemory());
     public final DueWork dueWork = new DueWork();
+    public final Watches watches = new Watches();
+    public final Endings endings;
     public final long startedAt;
     private final LongSupplier clock;
     private volatile boolean accepting = true;
@@ -36,6 +38,7 @@ public class NodeBase {
         this.ids = world.ids();
         this.threads = world.threads();
         this.format = new FormatGate(store);
+        this.endings = new Endings(store, watches);
         this.startedAt = clock.getAsLong();
     }
 

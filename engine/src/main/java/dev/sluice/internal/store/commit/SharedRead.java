@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Lets the look-ups by id that wait at the same moment share a query. Each is answered by a query that began after it
  * was asked for, so it is as fresh as one of its own. A lone one goes at once.
  */
-final class SharedRead<T> {
+public final class SharedRead<T> {
 
     private static final int MOST_IDS = Skim.MOST_FEW;
 
@@ -37,12 +37,12 @@ final class SharedRead<T> {
     private @Nullable Query<T> gathering;
     private CountDownLatch lastEnded = new CountDownLatch(0);
 
-    SharedRead(Function<Collection<String>, List<T>> findAll, Function<T, String> idOf) {
+    public SharedRead(Function<Collection<String>, List<T>> findAll, Function<T, String> idOf) {
         this.findAll = findAll;
         this.idOf = idOf;
     }
 
-    Optional<T> find(String id) {
+    public Optional<T> find(String id) {
         Query<T> query;
         CountDownLatch ahead = null;
         synchronized (this) {
