@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.sluice.Event;
 import dev.sluice.testkit.Stub;
 import dev.sluice.testkit.TestEngine;
-import dev.sluice.testkit.TestInstance;
+import dev.sluice.testkit.TestedInstance;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -19,7 +19,7 @@ class InvoiceTest {
     @Test
     void anUnpaidInvoiceGetsThreeRemindersAndFails() {
         Stub reminders = engine.stub("send-reminder");
-        TestInstance invoice = engine.start("invoice", Map.of());
+        TestedInstance invoice = engine.start("invoice", Map.of());
         engine.advance("5d");
         invoice.assertFailed("unpaid");
         assertEquals(3, reminders.calls().size());
@@ -27,7 +27,7 @@ class InvoiceTest {
 
     @Test
     void aPromptPaymentNeedsNoReminder() {
-        TestInstance invoice = engine.start("invoice", Map.of());
+        TestedInstance invoice = engine.start("invoice", Map.of());
         engine.advance("1d");
         invoice.send(Event.of("invoice.paid")).assertCompleted().assertNotPassed("remind");
     }

@@ -2,7 +2,7 @@ package org.example;
 
 import dev.sluice.NewInstance;
 import dev.sluice.testkit.TestEngine;
-import dev.sluice.testkit.TestInstance;
+import dev.sluice.testkit.TestedInstance;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -15,7 +15,8 @@ class ConversationTest {
 
     @Test
     void fiveDaysOfSilenceCloseIt() {
-        TestInstance conversation = engine.start(NewInstance.of("conversation").businessKey("c-1"));
+        TestedInstance conversation =
+                engine.start(NewInstance.of("conversation").businessKey("c-1"));
         engine.advance("4d");
         conversation.assertWaitingAt("await-reply");
         engine.advance("1d");

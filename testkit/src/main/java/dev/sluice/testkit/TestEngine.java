@@ -20,9 +20,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -39,7 +41,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  *
  * @Test
  * void silenceClosesIt() {
- *     TestInstance conversation = engine.start("conversation", Map.of());
+ *     TestedInstance conversation = engine.start("conversation", Map.of());
  *     engine.advance("5d");
  *     conversation.assertCompleted().assertPassed("close");
  * }
@@ -47,12 +49,15 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final int MOST_LEASES = 10_000;
 
     private final List<FlowFile> flows;
     private final Consumer<SluiceBuilder> settings;
     private final ManualClock clock = new ManualClock();
     private FailedAssertions assertions = new FailedAssertions();
+    private SlowCalls slowCalls = new SlowCalls(clock);
+    private @Nullable StubWorkers workers;
     private @Nullable Sluice running;
 
     private TestEngine(List<FlowFile> flows, Consumer<SluiceBuilder> settings) {
@@ -85,6 +90,8 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         settings.accept(builder);
         running = builder.clock(clock).historyLevel(HistoryLevel.FULL).build();
         assertions = new FailedAssertions();
+        slowCalls = new SlowCalls(clock);
+        workers = new StubWorkers(sluice(), slowCalls);
         node().settings.handlers.replaceAll((name, handler) -> assertions.watching(handler));
         node().settings.timeLimitsGoByRealTime = true;
         sluice().start();
@@ -94,6 +101,7 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         if (running != null) {
             running.close();
+            slowCalls.abandon();
             running = null;
         }
         assertions.check();
@@ -109,8 +117,8 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
 
     /** Gives the engine a handler for the rest of this test, in place of any with that name. */
     public Stub stub(String name, Handler handler) {
-        Stub stub = new Stub(handler);
-        node().settings.handlers.put(name, assertions.watching(stub::handle));
+        Stub stub = new Stub(this, handler);
+        node().settings.handlers.put(name, assertions.watching(slowCalls.handlerFor(stub)));
         settle();
         return stub;
     }
@@ -118,6 +126,22 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     /** Stubs a handler that does nothing. */
     public Stub stub(String name) {
         return stub(name, task -> null);
+    }
+
+    /**
+     * Gives a topic a worker for the rest of this test, which leases each task for 30 seconds. It completes it with what the
+     * handler sets and the fields of what it returns, or fails it with what it throws.
+     */
+    public Stub stubWorker(String topic, Handler handler) {
+        Stub stub = new Stub(this, handler);
+        workers().put(topic, stub);
+        settle();
+        return stub;
+    }
+
+    /** Stubs a worker that completes each task with nothing. */
+    public Stub stubWorker(String topic) {
+        return stubWorker(topic, task -> null);
     }
 
     public TestInstance start(String flow, Map<String, ? extends @Nullable Object> variables) {
@@ -175,7 +199,10 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     /** Returns once the engine has nothing left to do at the present time. Throws an assertion that failed in a handler. */
     public void settle() {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!node().isQuiet() || hasSinkBehind()) {
+        while (!node().isQuietBut(slowCalls.slots())
+                || slowCalls.answerNextDue()
+                || workers().fetchNext()
+                || hasSinkBehind()) {
             assertions.check();
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("The engine is still busy after " + PATIENCE.toSeconds()
@@ -186,15 +213,28 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         assertions.check();
     }
 
+    void answerCallsOf(Stub stub) {
+        do {
+            settle();
+        } while (slowCalls.answerNextOf(stub));
+    }
+
+    private StubWorkers workers() {
+        return Objects.requireNonNull(workers);
+    }
+
     private boolean hasSinkBehind() {
         return sluice().connectors().sinks().values().stream()
                 .anyMatch(sink -> sink.pending() > 0 && sink.failure() == null);
     }
 
     private long nextDueMillis() {
-        return Stream.of(TaskTable.values())
+        LongStream queues = Stream.of(TaskTable.values())
                 .flatMap(table -> node().store.findQueueHeads(table).stream())
-                .mapToLong(head -> Math.max(head.dueAt(), throttleOpensAt(QueueName.parse(head.queue()))))
+                .mapToLong(head -> Math.max(head.dueAt(), throttleOpensAt(QueueName.parse(head.queue()))));
+        LongStream leases = node().store.findExpiredLeases(TaskTable.EXTERNAL, Long.MAX_VALUE, MOST_LEASES).stream()
+                .mapToLong(task -> task.state().dueAt());
+        return LongStream.concat(LongStream.concat(queues, leases), slowCalls.times())
                 .filter(due -> due > clock.millis())
                 .min()
                 .orElse(Long.MAX_VALUE);

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One instance, to drive and to check. A check that fails says where the instance is, why, and how it got there. */
-public final class TestInstance {
+/** The class of a {@link TestedInstance}. Declare that instead, since JUnit has a {@code TestInstance} too. */
+public final class TestInstance implements TestedInstance {
 
     /** To a test, 250.00 is 250. */
     private static final Comparator<JsonNode> BY_VALUE =
@@ -32,39 +32,41 @@ public final class TestInstance {
         this.id = id;
     }
 
-    /** As it is now. */
+    @Override
     public Instance get() {
         return engine.sluice().instances().get(id);
     }
 
-    /** The steps that it has finished, in order. */
+    @Override
     public List<String> path() {
-        return history().stream()
-                .filter(event -> event.type().equals("step.finished"))
-                .map(event -> String.valueOf(event.step()))
-                .toList();
+        return stepsOf("step.finished");
     }
 
-    /** The instances that its {@code call} steps have started, oldest first. */
+    @Override
+    public List<String> undone() {
+        return stepsOf("step.undone");
+    }
+
+    @Override
     public List<TestInstance> children() {
         return engine.sluice().instances().query().parent(id).list().reversed().stream()
                 .map(child -> new TestInstance(engine, child.id()))
                 .toList();
     }
 
-    /** The events that were sent to it, and that no wait has taken. */
+    @Override
     public List<Events.Kept> keptEvents() {
         return engine.sluice().events().kept().instance(id).list();
     }
 
-    /** Sends an event to this instance alone. */
+    @Override
     public TestInstance send(Event event) {
         engine.sluice().events().sendTo(id, event);
         engine.settle();
         return this;
     }
 
-    /** Completes its task at an {@code external} step, as the person or the worker. */
+    @Override
     public TestInstance complete(String step, Map<String, ? extends @Nullable Object> variables) {
         ExternalTask task = engine.sluice().tasks().query().instance(id).atStep(step).list().stream()
                 .findFirst()
@@ -80,18 +82,25 @@ public final class TestInstance {
         return this;
     }
 
-    /** It waits at these steps, in any order, and at no other. */
+    @Override
+    public TestInstance cancel() {
+        engine.sluice().instances().cancel(id);
+        engine.settle();
+        return this;
+    }
+
+    @Override
     public TestInstance assertWaitingAt(String... steps) {
         List<String> actual = get().waits().stream().map(Wait::step).sorted().toList();
         return check(actual.equals(Stream.of(steps).sorted().toList()), "to be waiting at " + List.of(steps));
     }
 
-    /** A stop or a pause keeps back its work at these steps, in any order, and at no other. */
+    @Override
     public TestInstance assertHeldAt(String... steps) {
         return check(Set.copyOf(get().heldAt()).equals(Set.of(steps)), "to be held at " + List.of(steps));
     }
 
-    /** It has finished these steps in this order, perhaps with others between them. */
+    @Override
     public TestInstance assertPassed(String... steps) {
         List<String> left = path();
         for (String step : steps) {
@@ -101,6 +110,7 @@ public final class TestInstance {
         return this;
     }
 
+    @Override
     public TestInstance assertNotPassed(String step) {
         Instance instance = get();
         Object steps = engine.sluice()
@@ -112,16 +122,28 @@ public final class TestInstance {
         return check(!path().contains(step), "not to have passed " + step);
     }
 
+    @Override
+    public TestInstance assertUndone(String... steps) {
+        List<String> actual = undone();
+        return check(actual.equals(List.of(steps)), "to have undone " + List.of(steps) + " and not " + actual);
+    }
+
+    @Override
+    public TestInstance assertCancelled() {
+        return check(get().state() == Instance.State.CANCELLED, "to be cancelled");
+    }
+
+    @Override
     public TestInstance assertCompleted() {
         return check(get().state() == Instance.State.COMPLETED, "to be completed");
     }
 
-    /** It has come to an {@code end} with this error code. */
+    @Override
     public TestInstance assertFailed(String error) {
         return check(error.equals(get().error()), "to have failed with " + error);
     }
 
-    /** The two are compared as JSON, and numbers by their value. */
+    @Override
     public TestInstance assertVariable(String name, @Nullable Object expected) {
         Map<String, @Nullable Object> variables = get().variables();
         return check(
@@ -129,7 +151,7 @@ public final class TestInstance {
                 "to have " + name + " = " + Json.write(expected));
     }
 
-    /** It has an open incident at the step, whose message contains the text. */
+    @Override
     public TestInstance assertIncident(String step, String text) {
         return check(
                 engine.sluice().incidents().query().instance(id).atStep(step).state(Incident.State.OPEN).list().stream()
@@ -146,6 +168,13 @@ public final class TestInstance {
 
     private AssertionError failure(String expectation) {
         return new AssertionError(Account.of(engine.sluice(), get(), history(), engine.now(), expectation));
+    }
+
+    private List<String> stepsOf(String type) {
+        return history().stream()
+                .filter(event -> event.type().equals(type))
+                .map(event -> String.valueOf(event.step()))
+                .toList();
     }
 
     private List<HistoryEvent> history() {

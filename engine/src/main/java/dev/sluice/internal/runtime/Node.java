@@ -135,14 +135,23 @@ public final class Node extends NodeBase {
 
     /** Whether it holds no task. */
     public boolean isIdle() {
-        return scheduler.isIdle();
+        return scheduler.isIdleBut(0);
     }
 
     /** Starts whatever is due, and gives whether there is nothing left to do until the clock moves or someone calls. */
     public boolean isQuiet() {
+        return isQuietBut(0);
+    }
+
+    /** The same while so many handlers hang. */
+    public boolean isQuietBut(int hanging) {
         long commits = decider.commits();
         renewLeases();
-        return !takeBackExpiredLeases() && isIdle() && !poll() && isIdle() && decider.commits() == commits;
+        return !takeBackExpiredLeases()
+                && scheduler.isIdleBut(hanging)
+                && !poll()
+                && scheduler.isIdleBut(hanging)
+                && decider.commits() == commits;
     }
 
     /** A commit starts tasks and a task commits, so the decider is made before the parts that it leads to. */

@@ -61,8 +61,8 @@ public final class Scheduler implements Admission {
         };
     }
 
-    public boolean isIdle() {
-        return handlerSlots.isIdle() && engineSlots.isIdle();
+    public boolean isIdleBut(int hangingHandlers) {
+        return handlerSlots.isIdleBut(hangingHandlers) && engineSlots.isIdleBut(0);
     }
 
     /** Has the dispatcher and every waiting fetch look again. */

@@ -123,8 +123,9 @@ public final class Slots {
         return capacity - used;
     }
 
-    public synchronized boolean isIdle() {
-        return used == 0 && ending == 0;
+    /** Whether just so many are in use. */
+    public synchronized boolean isIdleBut(int hanging) {
+        return used == hanging && ending == 0;
     }
 
     private synchronized boolean release(Turn turn) {
