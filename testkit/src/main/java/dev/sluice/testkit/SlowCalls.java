@@ -3,7 +3,6 @@ package dev.sluice.testkit;
 import dev.sluice.Handler;
 import dev.sluice.TaskContext;
 import dev.sluice.internal.runtime.handler.RunningAttempt;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,11 +25,11 @@ final class SlowCalls {
         }
     }
 
-    private final Clock clock;
+    private final ManualClock clock;
     private final List<Call> calls = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> testEnded = new CompletableFuture<>();
 
-    SlowCalls(Clock clock) {
+    SlowCalls(ManualClock clock) {
         this.clock = clock;
     }
 
