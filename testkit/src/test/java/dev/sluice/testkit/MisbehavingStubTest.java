@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.BusinessError;
 import dev.sluice.FlowFile;
 import dev.sluice.Handler;
-import dev.sluice.TaskContext;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -62,9 +61,12 @@ class MisbehavingStubTest {
         Stub charge = stub(flow).hang();
         TestedInstance order = engine.start(flow, Map.of());
 
-        engine.advance("89s");
-        assertThat(charge.calls()).singleElement().matches(TaskContext::isCancelled);
+        engine.advance("29s");
+        assertThat(charge.calls().getFirst().isCancelled()).isFalse();
         engine.advance("1s");
+        assertThat(charge.calls().getFirst().isCancelled()).isTrue();
+        // A lease that has run out is followed by no pause.
+        engine.advance(flow.equals("worker") ? "1s" : "1m");
         assertThat(charge.calls()).hasSize(2);
         charge.answer();
 
