@@ -16,10 +16,10 @@ class SlotsTest {
         Slots.Turn second = slots.takeAhead("flow", 0, first);
         assertThat(slots.free()).isEqualTo(7);
         second.end();
-        assertThat(slots.isIdle()).isFalse();
+        assertThat(slots.isIdleBut(0)).isFalse();
         first.end();
         assertThat(slots.free()).isEqualTo(8);
-        assertThat(slots.isIdle()).isTrue();
+        assertThat(slots.isIdleBut(0)).isTrue();
     }
 
     @Test
@@ -29,7 +29,7 @@ class SlotsTest {
         slots.takeAhead("flow", 0, first).cancel(first);
         first.end();
         assertThat(slots.free()).isEqualTo(8);
-        assertThat(slots.isIdle()).isTrue();
+        assertThat(slots.isIdleBut(0)).isTrue();
     }
 
     @Test
