@@ -8,12 +8,14 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
+import japicmp.model.JApiHasAccessModifier;
 import japicmp.model.JApiMethod;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -70,6 +72,12 @@ class JavaApiTest {
         assertThat(breaks(compare(compile(before), compile(after)))).anyMatch(found -> found.contains(expected));
     }
 
+    @Test
+    void aConstructorThatNoProgramCouldCallMayChange() throws IOException {
+        assertThat(breaks(compare(compile("class A { A(int a) {} }"), compile("class A { A(long a) {} }"))))
+                .isEmpty();
+    }
+
     private static List<String> breaks(List<JApiClass> classes) {
         List<String> found = new ArrayList<>();
         for (JApiClass type : classes) {
@@ -87,6 +95,7 @@ class JavaApiTest {
                                     .toList(),
                             type.getFields())
                     .flatMap(List::stream)
+                    .filter(part -> !wasHidden(part))
                     .forEach(part -> part.getCompatibilityChanges().stream()
                             .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
                             .forEach(change -> found.add(change.getType() + " in " + name + ": " + part)));
@@ -98,6 +107,15 @@ class JavaApiTest {
                             .forEach(method -> found.add("MORE_TO_IMPLEMENT in " + name + ": " + method)));
         }
         return found;
+    }
+
+    /** japicmp reports a member that only its own package could use, if it is removed. */
+    private static boolean wasHidden(JApiCompatibility part) {
+        return part instanceof JApiHasAccessModifier member
+                && member.getAccessModifier()
+                        .getOldModifier()
+                        .filter(EnumSet.of(AccessModifier.PACKAGE_PROTECTED, AccessModifier.PRIVATE)::contains)
+                        .isPresent();
     }
 
     private static List<String> abstractMethods(CtClass type) {
