@@ -26,6 +26,7 @@
     <module>testkit</module>
     <module>connectors/dapr</module>
     <module>spring-boot-starter</module>
+    <module>clients/java</module>
     <module>compatibility</module>
     <module>acceptance</module>
     <module>bench</module>

@@ -137,6 +137,12 @@
     </dependency>
 
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>

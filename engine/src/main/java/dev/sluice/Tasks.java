@@ -25,6 +25,14 @@ public interface Tasks {
     /** Makes the lease last for {@code lease} from now. */
     void extend(String id, String token, Duration lease);
 
+    /**
+     * Extends leases, records answers and then fetches, in one call. The answers share commits, but each stands or falls
+     * alone, as its receipt says. If this throws, no answer has been recorded.
+     */
+    default Exchange.Result exchange(Exchange request) {
+        throw new UnsupportedOperationException("Only a node hands out tasks");
+    }
+
     /** Assigns a person's task, unless someone else has it. */
     ExternalTask claim(String id, String assignee);
 

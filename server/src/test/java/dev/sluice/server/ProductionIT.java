@@ -1,12 +1,16 @@
 package dev.sluice.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Sluice;
 import java.net.URI;
+import dev.sluice.Event;
+import dev.sluice.Events;
+import dev.sluice.client.SluiceClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +76,19 @@ final class ProductionIT {
             assertThat(Outcome.of("flow", "list", "--url", server.url(), "--token", token)
                             .failedWith(3))
                     .contains("--ca");
+
+            SluiceClient.Builder client =
+                    SluiceClient.builder().url(server.url()).token(token).timeout(Duration.ofSeconds(2));
+            try (SluiceClient distrustful = client.build();
+                    SluiceClient trusting = client.ca(certificate)
+                            .timeout(Duration.ofMinutes(1))
+                            .build();
+                    SluiceClient unknown = client.token("unknown").build()) {
+                assertThat(trusting.send(Event.of("any")).outcome()).isEqualTo(Events.Outcome.UNWANTED);
+                assertThatThrownBy(() -> distrustful.send(Event.of("any")))
+                        .hasMessageContaining("SSLHandshakeException");
+                assertThatThrownBy(() -> unknown.send(Event.of("any"))).hasMessageContaining("unauthorized");
+            }
         }
     }
 

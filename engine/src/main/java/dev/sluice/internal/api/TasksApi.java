@@ -1,6 +1,7 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.BusinessError;
+import dev.sluice.Exchange;
 import dev.sluice.ExternalTask;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
@@ -44,6 +45,18 @@ final class TasksApi implements Tasks {
 
     @Override
     public List<FetchedTask> fetch(Fetch request) {
+        check(request);
+        return caller.holding(hold -> caller.node().workers.fetch(request, hold)).stream()
+                .map(TasksApi::show)
+                .toList();
+    }
+
+    @Override
+    public Exchange.Result exchange(Exchange request) {
+        return new Exchanges(caller, this).carryOut(request);
+    }
+
+    void check(Fetch request) {
         caller.bounds().name("worker's name", request.worker());
         caller.millis("lease", request.lease(), 1);
         if (request.topics().isEmpty()) {
@@ -56,9 +69,6 @@ final class TasksApi implements Tasks {
         if (request.waitUpTo().isNegative() || request.waitUpTo().compareTo(LONGEST_WAIT) > 0) {
             throw Rejections.badRequest("A fetch can wait for up to 5 minutes, but not for " + request.waitUpTo());
         }
-        return caller.holding(hold -> caller.node().workers.fetch(request, hold)).stream()
-                .map(TasksApi::show)
-                .toList();
     }
 
     @Override
@@ -86,15 +96,15 @@ final class TasksApi implements Tasks {
 
     @Override
     public void extend(String id, String token, Duration lease) {
-        long millis = caller.millis("lease", lease, 1);
-        TaskRow task = rowOf(id);
-        ExternalDecisions.requireLease(task, token, caller.node().now());
-        if (caller.node()
-                .store
-                .renewLeases(List.of(task.lease()), caller.node().now() + millis)
-                .isEmpty()) {
-            throw Rejections.leaseLost(id);
+        Exchange request = Exchange.of(List.of()).extend(List.of(new Exchange.Lease(id, token)), lease);
+        RuntimeException failure = exchange(request).leases().getFirst().failure();
+        if (failure != null) {
+            throw failure;
         }
+    }
+
+    void requireLease(String id, String token) {
+        ExternalDecisions.requireLease(rowOf(id), token, caller.node().now());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sluice.InvalidFlowException;
 import dev.sluice.Problem;
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.http.Trust;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.wire.ProblemDocument;
 import dev.sluice.server.wire.RequestJson;

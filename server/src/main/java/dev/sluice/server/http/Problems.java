@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String RETRY_AFTER_SECONDS = "1";
+    private static final String SEE_THE_LOG = "The server failed. Its log has the cause";
 
     @ServerExceptionMapper
     public Response refused(SluiceException refusal) {
@@ -50,7 +51,16 @@ public final class Problems {
 
     static ProblemDocument logged(@Nullable Throwable failure, HttpServerRequest request) {
         LOG.error("{} {} failed", request.method(), request.path(), failure);
-        return of(500, "The server failed. Its log has the cause");
+        return of(500, SEE_THE_LOG);
+    }
+
+    /** For a part of a request that has failed while the rest goes on. */
+    public static ProblemDocument ofPart(RuntimeException failure) {
+        if (failure instanceof SluiceException refusal) {
+            return of(refusal);
+        }
+        LOG.error("A part of a request failed", failure);
+        return of(500, SEE_THE_LOG);
     }
 
     static ProblemDocument of(SluiceException refusal) {

@@ -34,6 +34,7 @@ final class Rooms {
                     "POST /api/v1/instances/*/(cancel|pause)",
                     "POST /api/v1/tasks/*/fail",
                     "POST /api/v1/tasks/*/(complete|extend)",
+                    "POST /api/v1/tasks/exchange",
                     "DELETE /api/v1/tokens/*",
                     "GET /q/metrics")
             .map(route -> new Reserve(route(route), new Semaphore(RESERVED_PLACES)))

@@ -7,6 +7,7 @@ import dev.sluice.server.openapi.Schemas.Use;
 import dev.sluice.server.routes.ConnectorRoutes;
 import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.server.routes.EventRoutes;
+import dev.sluice.server.routes.ExchangeRoutes;
 import dev.sluice.server.routes.FlowRoutes;
 import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
@@ -58,6 +59,7 @@ public final class ExactTypes implements OASFilter {
                     EventRoutes.class,
                     TaskRoutes.class,
                     ThrottleRoutes.class,
+                    ExchangeRoutes.class,
                     IncidentRoutes.class,
                     IncidentCauseRoutes.class,
                     ImportRoutes.class,

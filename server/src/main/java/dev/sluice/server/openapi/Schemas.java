@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.Page;
 import dev.sluice.Sluice;
 import dev.sluice.server.wire.Key;
+import dev.sluice.server.wire.Part;
 import dev.sluice.server.wire.RequestJson;
 import dev.sluice.server.wire.Scalars;
 import dev.sluice.server.wire.Wire;
@@ -58,7 +59,7 @@ final class Schemas {
                             .addProperty("items", typed(SchemaType.ARRAY).items(of(content, use)))
                             .addProperty("next", orNull(typed(SchemaType.STRING)))
                             .required(List.of("items", "next")));
-        } else if (raw == RestResponse.class) {
+        } else if (raw == RestResponse.class || raw == Part.class) {
             return of(content, use);
         }
         throw new IllegalArgumentException("No schema is known for " + type);

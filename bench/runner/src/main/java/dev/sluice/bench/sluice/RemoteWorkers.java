@@ -1,24 +1,21 @@
 package dev.sluice.bench.sluice;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.bench.harness.Contender;
-import dev.sluice.bench.harness.Load;
 import dev.sluice.bench.harness.Probe;
 import dev.sluice.bench.harness.Throughput;
 import dev.sluice.bench.harness.Trial;
 import dev.sluice.bench.harness.Workload;
+import dev.sluice.client.SluiceClient;
+import dev.sluice.client.Task;
+import dev.sluice.client.Worker;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
-/** The chain with workers over HTTP in place of handlers. Each fetches a few tasks and completes them one by one. */
+/** The chain with a worker of the Java client in place of handlers. */
 final class RemoteWorkers implements Contender {
     private static final String STEP = "type: external, topic: work";
-    private static final Map<String, Object> FETCH =
-            Map.of("topics", List.of("work"), "worker", "bench", "max", 10, "wait", "1s");
+    /** As many steps as the embedded engine runs at once. */
+    private static final int CONCURRENCY = 256;
 
     private final Server server;
 
@@ -28,40 +25,29 @@ final class RemoteWorkers implements Contender {
 
     static void run(Trial trial) throws Exception {
         try (Server server = new Server(trial.url);
-                ExecutorService background = Executors.newSingleThreadExecutor()) {
+                SluiceClient client = SluiceClient.builder().url(server.address).build();
+                Worker worker = client.worker()
+                        .handler("work", RemoteWorkers::work)
+                        .concurrency(CONCURRENCY)
+                        .start()) {
             server.post(
                     "/flows",
                     "application/yaml",
                     FlowTexts.sequence("chain", STEP, STEP).content());
-            RemoteWorkers remote = new RemoteWorkers(server);
-            Future<?> measuring = background.submit(() -> {
-                Throughput chain = new Throughput(trial, remote, Workload.CHAIN);
-                chain.warmUp();
-                chain.recordAs(Workload.WORKERS);
-                trial.record(Workload.WORKERS, "server's resident memory", 0, "MB", server.residentMegabytes());
-                return null;
-            });
-            try {
-                Load.run(trial.settings.clients, () -> !measuring.isDone(), worker -> remote.work());
-                measuring.get();
-            } finally {
-                background.shutdownNow();
-            }
+            Throughput chain = new Throughput(trial, new RemoteWorkers(server), Workload.CHAIN);
+            chain.warmUp();
+            chain.recordAs(Workload.WORKERS);
+            trial.record(Workload.WORKERS, "server's resident memory", 0, "MB", server.residentMegabytes());
         }
     }
 
-    private boolean work() throws IOException {
-        JsonNode tasks = server.post("/tasks/fetch", FETCH).required("items");
-        for (JsonNode task : tasks) {
-            if (task.required("step").asText().equals("t10")) {
-                Probe.lastStep(task.required("instanceId").asText());
-            } else {
-                Probe.step();
-            }
-            server.post(
-                    "/tasks/" + task.required("id").asText() + "/complete", Map.of("token", task.required("token")));
+    private static Map<String, Object> work(Task task) {
+        if (task.step().equals("t10")) {
+            Probe.lastStep(task.instanceId());
+        } else {
+            Probe.step();
         }
-        return !tasks.isEmpty();
+        return Map.of();
     }
 
     @Override

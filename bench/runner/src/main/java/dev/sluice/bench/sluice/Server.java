@@ -23,8 +23,9 @@ final class Server implements AutoCloseable {
         System.setProperty("http.maxConnections", "1000");
     }
 
+    final String address;
+
     private final Process process;
-    private final String address;
 
     /** Returns once the server is ready. */
     Server(String storeUrl) throws Exception {

@@ -138,7 +138,7 @@ public final class Traces {
                 .setAttribute("sluice.instance", instanceId);
     }
 
-    private static Context contextOf(String trace) {
+    public static Context contextOf(String trace) {
         return W3CTraceContextPropagator.getInstance().extract(Context.root(), trace, STORED);
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.server.cli;
+package dev.sluice.internal.http;
 
 import dev.sluice.SluiceException;
 import java.io.IOException;
@@ -13,11 +13,11 @@ import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
 
 /** For a server whose certificate Java does not know. */
-final class Trust {
+public final class Trust {
 
     private Trust() {}
 
-    static SSLContext inCertificatesOf(Path file) {
+    public static SSLContext inCertificatesOf(Path file) {
         try (InputStream pem = Files.newInputStream(file)) {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
@@ -28,7 +28,7 @@ final class Trust {
             return SSLContexts.custom().loadTrustMaterial(trusted, null).build();
         } catch (IOException | GeneralSecurityException e) {
             throw new SluiceException(
-                    SluiceException.Code.BAD_REQUEST, "--ca: " + file + " cannot be read as certificates: " + e, e);
+                    SluiceException.Code.BAD_REQUEST, file + " cannot be read as certificates: " + e, e);
         }
     }
 }
