@@ -28,7 +28,13 @@
         <include>docs/**</include>
         <include>engine/src/main/resources/dev/sluice/flow.schema.json</include>
         <include>examples/**</include>
+        <include>clients/python/pyproject.toml</include>
+        <include>clients/python/src/**</include>
       </includes>
+      <excludes>
+        <exclude>**/.venv/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>
