@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.Event;
+import dev.sluice.Events;
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Sluice;
-import java.net.URI;
-import dev.sluice.Event;
-import dev.sluice.Events;
 import dev.sluice.client.SluiceClient;
+import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
