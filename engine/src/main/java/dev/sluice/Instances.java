@@ -52,6 +52,14 @@ public interface Instances {
     /** Ends the instance and, soon after, those that it called. */
     Instance cancel(String id);
 
+    /**
+     * Interrupts what the instance is doing and takes back what it has done, by its steps' {@code undo}. It stays active
+     * until that is done, and then ends as cancelled.
+     */
+    default Instance cancelAndUndo(String id) {
+        throw new UnsupportedOperationException("cancelAndUndo");
+    }
+
     /** Cancels the instance and erases it, with its history. */
     void delete(String id);
 

@@ -76,7 +76,8 @@ class ArchitectureTest {
                 .resideInAPackage("..internal.step..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("..internal.instance")
-                        .and(nameMatching(".*\\.(?!StepContext|Behaviour|Waiting|Attempting)[\\w$]+")))
+                        .and(nameMatching(
+                                ".*\\.(?!\\w+Context|Documents|Behaviour|Waiting|Attempting|Nesting)[\\w$]+")))
                 .check(ENGINE);
     }
 

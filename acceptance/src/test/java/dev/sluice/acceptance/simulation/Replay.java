@@ -75,7 +75,8 @@ final class Replay implements Facts.Surroundings {
                         0,
                         rollouts,
                         List.of(),
-                        Map.of())));
+                        Map.of(),
+                        true)));
         facts.learn(new Read.One(Names.renames(flow)), versions.findDocument(Names.renames(flow)));
         while (true) {
             try {

@@ -7,12 +7,15 @@ import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempts;
+import dev.sluice.internal.instance.ConditionCatches;
+import dev.sluice.internal.instance.FreeJoins;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.Joins;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.Timers;
+import dev.sluice.internal.instance.Troubles;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.operation.InstanceDecisions;
@@ -69,8 +72,23 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
                 TimerState timer = timerOf(open, moved.catchId());
                 open.visit.timers.set(open.visit.timers.indexOf(timer), timer.movedTo(moved.dueAt()));
             }
-            case Input.RolledOut rollout -> new CatchUp(edit).run();
+            case Input.RolledOut rollout -> new CatchUp(edit).passRollouts();
             case Input.ChildrenStarted children -> {}
+            case Input.Met met ->
+                FreeJoins.release(edit, met.paths().stream().map(this::at).toList());
+            case Input.Satisfied met ->
+                ConditionCatches.take(
+                        edit,
+                        at(met.path()),
+                        edit.stepOf(at(met.path())).findCatch(met.catchId()).orElseThrow());
+            case Input.Proceeded proceeded -> edit.visits().proceed(at(proceeded.path()));
+            case Input.Offered offered ->
+                new StepContext(edit, at(offered.path())).offer(offered.error(), offered.raisedBy());
+            case Input.Attempted attempted -> at(attempted.path()).attempted = attempted;
+            case Input.Answered answered ->
+                edit.deeds().answer(at(answered.path()), answered.mayHaveActed(), answered.result());
+            case Input.Propagated propagated -> Troubles.propagate(edit, at(propagated.path()), propagated.error());
+            case Input.Withdrawn withdrawn -> edit.withdraw();
         }
     }
 

@@ -5,12 +5,15 @@ import dev.sluice.Exchange;
 import dev.sluice.ExternalTask;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
+import dev.sluice.SluiceException;
 import dev.sluice.TaskQuery;
 import dev.sluice.Tasks;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.api.request.Pages;
 import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.json.Json;
@@ -31,6 +34,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Tasks} on a node. */
@@ -83,7 +87,7 @@ final class TasksApi implements Tasks {
 
     @Override
     public void fail(String id, @Nullable String token, String message) {
-        caller.decide(facts -> ExternalDecisions.fail(facts, existing(id), token, new Outcome.Failure(message)));
+        failWith(id, token, new Outcome.Failure(message));
     }
 
     @Override
@@ -91,7 +95,7 @@ final class TasksApi implements Tasks {
         String code = caller.bounds().name("error code", error.code());
         Outcome raised =
                 new Outcome.Raised(code, Objects.requireNonNullElse(error.getMessage(), code), VariableDelta.NONE);
-        caller.decide(facts -> ExternalDecisions.fail(facts, existing(id), token, raised));
+        failWith(id, token, raised);
     }
 
     @Override
@@ -181,7 +185,29 @@ final class TasksApi implements Tasks {
     private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {
         // Sorted, so that a repeat is known whatever the order of its fields.
         String json = Json.write(Unparsed.values(caller.bounds().variables(variables)));
-        caller.decide(facts -> ExternalDecisions.complete(facts, existing(id), token, json));
+        answer(
+                id,
+                token,
+                new Outcome.Success(json, VariableDelta.NONE),
+                facts -> ExternalDecisions.complete(facts, id, token, json));
+    }
+
+    private void failWith(String id, @Nullable String token, Outcome outcome) {
+        answer(id, token, outcome, facts -> ExternalDecisions.fail(facts, id, token, outcome));
+    }
+
+    /** A worker whose step has gone on without it is refused, but the work was done, so that is recorded. */
+    private void answer(
+            String id, @Nullable String token, Outcome outcome, Function<Facts, Decision<Boolean>> decision) {
+        String taskId = existing(id);
+        try {
+            caller.decide(decision);
+        } catch (SluiceException e) {
+            if (e.code() == SluiceException.Code.NOT_FOUND && token != null) {
+                caller.node().cancellations.recordLate(taskId, token, outcome);
+            }
+            throw e;
+        }
     }
 
     private ExternalTask assign(String id, @Nullable String from, @Nullable String assignee) {
@@ -192,7 +218,7 @@ final class TasksApi implements Tasks {
     private TaskRow rowOf(String id) {
         return caller.store()
                 .findTask(existing(id))
-                .filter(task -> task.kind().isAnsweredFromOutside())
+                .filter(TaskRow::isOpenToAnswers)
                 .orElseThrow(() -> Rejections.noTask(id));
     }
 

@@ -102,7 +102,7 @@ public record Bounds(Limits limits) {
                 - 1;
     }
 
-    static long size(Map<String, String> variables) {
+    public static long size(Map<String, String> variables) {
         long bytes = 0;
         for (Map.Entry<String, String> variable : variables.entrySet()) {
             bytes += bytes(variable.getKey()) + bytes(variable.getValue());

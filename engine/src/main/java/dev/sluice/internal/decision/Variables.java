@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An instance's variables during one decision: what was stored, and the changes so far. */
@@ -23,6 +25,7 @@ public final class Variables {
     private final Set<String> unset = new HashSet<>();
     private Map<String, String> current;
     private boolean reliedOn;
+    private int misses;
 
     public Variables(Map<String, String> stored, @Nullable String businessKey, Bounds bounds) {
         this.businessKey = businessKey;
@@ -32,12 +35,6 @@ public final class Variables {
 
     public Map<String, String> texts() {
         return current;
-    }
-
-    @Nullable
-    public Object value(String name) {
-        String text = text(name);
-        return text == null ? null : Json.parse(text);
     }
 
     public @Nullable String text(String name) {
@@ -72,6 +69,11 @@ public final class Variables {
         unset.addAll(delta.unset());
     }
 
+    /** How often expressions have asked for one that is missing or null. */
+    public int misses() {
+        return misses;
+    }
+
     public VariableDelta delta() {
         return new VariableDelta(set, unset);
     }
@@ -83,18 +85,27 @@ public final class Variables {
 
     /** What an expression sees at the time {@code now}. */
     public Scope scope(long now, ZoneId zone) {
-        return new View(this, Instant.ofEpochMilli(now), zone, bounds.limits());
+        return scope(now, zone, Map.of());
     }
 
-    private record View(Variables variables, Instant now, ZoneId zone, Limits limits) implements Scope {
+    /** The same where scopes have variables of their {@code own}, as JSON text. */
+    public Scope scope(long now, ZoneId zone, Map<String, String> own) {
+        return new View(this, own, Instant.ofEpochMilli(now), zone, bounds.limits());
+    }
+
+    private record View(Variables variables, Map<String, String> own, Instant now, ZoneId zone, Limits limits)
+            implements Scope {
         @Override
         public @Nullable Object variable(String name) {
-            return variables.value(name);
+            String text = variableJson(name);
+            return text == null ? null : Json.parse(text);
         }
 
         @Override
         public @Nullable String variableJson(String name) {
-            return variables.text(name);
+            String text = own.containsKey(name) ? own.get(name) : variables.text(name);
+            variables.misses += text == null || text.equals("null") ? 1 : 0;
+            return text;
         }
 
         @Override
@@ -104,7 +115,10 @@ public final class Variables {
 
         @Override
         public Set<String> variableNames() {
-            return variables.names();
+            return own.isEmpty()
+                    ? variables.names()
+                    : Stream.concat(variables.names().stream(), own.keySet().stream())
+                            .collect(Collectors.toSet());
         }
     }
 }

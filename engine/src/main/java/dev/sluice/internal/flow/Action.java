@@ -1,6 +1,8 @@
 package dev.sluice.internal.flow;
 
+import dev.sluice.internal.expression.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +35,15 @@ public interface Action {
     /** It neither waits nor does work, so a loop of only such steps is refused. */
     interface Idle extends Action {}
 
-    /** It has one way on. */
+    /** It has one way on or, if it is another step's {@code undo}, none. */
     interface Sequential extends Action {
+        String NO_NEXT = "";
+
         String next();
 
         @Override
         default List<String> targets() {
-            return List.of(next());
+            return next().equals(NO_NEXT) ? List.of() : List.of(next());
         }
     }
 
@@ -69,6 +73,9 @@ public interface Action {
     /** It starts instances of a flow. */
     interface Call extends Producing {
         String flow();
+
+        /** Whether an error that a child does not catch ends it, in place of opening an incident. */
+        boolean propagates();
     }
 
     /** It ends at a time. */
@@ -83,11 +90,16 @@ public interface Action {
         boolean any();
     }
 
-    /** It starts a path for each branch, and they meet at {@code join}. */
+    /** It starts a path for each branch. They meet at {@code join} or, without one, belong to no fork. */
     interface Fork extends Action {
+        /** A default is the last. */
         List<String> branches();
 
+        @Nullable
         String join();
+
+        /** Whether only some of the branches may run. */
+        boolean isConditional();
 
         @Override
         default List<String> targets() {
@@ -100,7 +112,42 @@ public interface Action {
         boolean any();
     }
 
-    /** It ends its path, or the whole instance. */
+    /** A join that no fork names. It takes the paths of its scope, wherever they began. */
+    interface FreeJoin extends Sequential {
+        /** It goes on once no other path can come, however few have. */
+        boolean takesWhatCanCome();
+
+        /** How many paths are enough, if the flow says. */
+        @Nullable
+        Integer count();
+    }
+
+    /** It has steps of its own. */
+    interface Nest extends Producing {
+        String start();
+
+        /** Its own variables. */
+        Map<String, Value> with();
+
+        /** Whether it runs its steps once for each item of a list. */
+        boolean loops();
+
+        /** Whether an item's error ends only that item. */
+        boolean collectsErrors();
+    }
+
+    /** It takes back the visits of a step or a scope or, with null, of the scope that it is in. */
+    interface Undo extends Sequential {
+        @Nullable
+        String of();
+    }
+
+    /** It offers an error to the catches around it. */
+    interface Raise extends Sequential {
+        String error();
+    }
+
+    /** It ends its path, or all of its scope. */
     interface End extends Action {
         boolean terminate();
 

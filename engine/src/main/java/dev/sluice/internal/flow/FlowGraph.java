@@ -4,9 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The ways between the steps of a flow. A reference to a step that does not exist leads nowhere. */
 public final class FlowGraph {
@@ -65,16 +68,46 @@ public final class FlowGraph {
     /** Where the same path goes from this step. It takes a fork, with its branches and its join, in one stride. */
     public List<String> onward(Step step) {
         List<String> next = new ArrayList<>(onwardUncaught(step));
-        step.catches().stream().filter(Catch::interrupt).forEach(caught -> next.add(caught.next()));
+        step.catches().stream()
+                .filter(caught -> caught.interrupt() && !caught.inside())
+                .forEach(caught -> next.add(caught.next()));
         return next;
     }
 
     /** As {@link #onward}, if no catch takes it. */
     public List<String> onwardUncaught(Step step) {
         if (step.action() instanceof Action.Fork fork) {
-            Step end = steps.get(fork.join());
+            Step end = fork.join() == null ? null : steps.get(fork.join());
             return end != null && end.action() instanceof Action.Join join ? List.of(join.next()) : List.of();
         }
         return step.action().targets();
+    }
+
+    /** Where a path at the step, or one that it starts beside itself, can go next. */
+    public static Stream<String> waysFrom(Step step) {
+        return Stream.concat(
+                step.action().targets().stream(),
+                step.catches().stream().filter(caught -> !caught.inside()).map(Catch::next));
+    }
+
+    /** The steps that can be come to from these, which are included, without going into a scope. */
+    public static Set<String> reach(FlowDefinition flow, Stream<String> starts) {
+        Set<String> seen = new HashSet<>();
+        Deque<String> open = new ArrayDeque<>();
+        starts.filter(seen::add).forEach(open::add);
+        while (!open.isEmpty()) {
+            waysFrom(flow.step(open.remove())).filter(seen::add).forEach(open::add);
+        }
+        return seen;
+    }
+
+    /** How many lines of the diagram end at the step. */
+    public static int waysTo(FlowDefinition flow, String stepId) {
+        return (int) flow.stepsAndSelf()
+                .flatMap(step -> Stream.concat(
+                        step.action().targets().stream(),
+                        step.catches().stream().map(Catch::next)))
+                .filter(stepId::equals)
+                .count();
     }
 }

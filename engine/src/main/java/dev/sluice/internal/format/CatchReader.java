@@ -2,7 +2,6 @@ package dev.sluice.internal.format;
 
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.Catch;
-import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
@@ -12,10 +11,12 @@ import dev.sluice.internal.step.StepType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Reads the catches of a step. */
+/** Reads the catches of a step, or of the flow. */
 final class CatchReader {
 
     private final Fields fields;
@@ -25,75 +26,83 @@ final class CatchReader {
     }
 
     List<Catch> read(Place step) {
-        String type = step.at("type").textOr("");
+        return read(
+                step,
+                step.at("type").textOr(""),
+                next -> step.name().equals(fields.outline().scopeOf(next)));
+    }
+
+    List<Catch> readOfFlow(Place flow) {
+        return read(flow, "scope", next -> true);
+    }
+
+    private List<Catch> read(Place owner, String type, Predicate<String> isInside) {
         List<Catch> catches = new ArrayList<>();
-        Set<String> codes = new HashSet<>();
-        for (Place place : Fields.inIdOrder(step.at("catch"))) {
+        // A scope may take an error inside, and again outside if the path that handles it raises it anew.
+        Set<List<Object>> taken = new HashSet<>();
+        for (Place place : Fields.inIdOrder(owner.at("catch"))) {
             boolean interrupt = place.at("interrupt").node().asBoolean(true);
+            boolean inside = isInside.test(place.at("next").textOr(""));
             Catch.Cause cause = cause(place, type, interrupt);
-            if (cause instanceof Catch.ErrorCode error && !error.code().isEmpty() && !codes.add(error.code())) {
+            if (cause instanceof Catch.ErrorCode error
+                    && !error.code().isEmpty()
+                    && !taken.add(List.of(inside, error.code()))) {
                 place.at("error")
                         .refuse("Another catch of this step already takes the error " + Wording.quote(error.code()));
             }
-            if (cause instanceof Catch.Failed
-                    && catches.stream().anyMatch(other -> other.cause() instanceof Catch.Failed)) {
+            if (cause instanceof Catch.Failed && !taken.add(List.of(inside))) {
                 place.at("failed").refuse("Another catch of this step already has \"failed\"");
             }
-            catches.add(
-                    new Catch(fields.id(place, place.name()), cause, interrupt, fields.reference(place.at("next"))));
+            Fields ofNext = inside && !owner.path().isEmpty() ? fields.within(owner.name()) : fields;
+            catches.add(new Catch(
+                    fields.id(place, place.name()), cause, interrupt, ofNext.reference(place.at("next")), inside));
         }
         return List.copyOf(catches);
     }
 
     private Catch.Cause cause(Place place, String type, boolean interrupt) {
         boolean time = place.has("after") || place.has("at") || place.has("every");
-        long causes = Stream.of(time, place.has("event"), place.has("error"), place.has("failed"))
+        long causes = Stream.of(time, place.has("event"), place.has("when"), place.has("error"), place.has("failed"))
                 .filter(present -> present)
                 .count();
         if (causes != 1) {
             if (place.node().isObject()) {
                 place.refuse(
-                        "A catch needs exactly one cause: a time (\"after\" or \"at\"), an \"event\", an \"error\" or \"failed\"");
+                        "A catch needs exactly one cause: a time (\"after\" or \"at\"), an \"event\", a condition (\"when\"), an \"error\" or \"failed\"");
             }
             return new Catch.ErrorCode("", null);
         }
         if (!place.has("event")) {
             Fields.forbid(place, "belongs to a catch of an event", "key", "since");
         }
-        if (time) {
+        if (time || place.has("when")) {
             Fields.forbid(place, "belongs to a catch of an event, an error or a failure", "result");
         }
         if (!place.has("every")) {
             Fields.forbid(place, "needs \"every\"", "times");
         }
         if (time) {
-            return time(place, type, interrupt);
+            return time(place, interrupt);
+        }
+        if (place.has("when")) {
+            return new Catch.Condition(Objects.requireNonNull(fields.notText(place.at("when"), "a condition")));
         }
         if (place.has("failed")) {
             return failed(place, type, interrupt);
         }
-        return place.has("event") ? event(place, type) : error(place, type, interrupt);
+        return place.has("event")
+                ? WaitReader.event(place, fields, fields.key(place.at("key")))
+                : error(place, type, interrupt);
     }
 
-    private Timing time(Place place, String type, boolean interrupt) {
+    private Timing time(Place place, boolean interrupt) {
         if (interrupt) {
             Fields.forbid(
                     place, "needs \"interrupt: false\", because a catch that ends its step cannot repeat", "every");
-            if (lacks(type, Catch.Kind.DEADLINE)) {
-                place.refuse("A time cannot interrupt a step of type " + type
-                        + "; add \"interrupt: false\", or give the step a \"timeLimit\"");
-            }
         }
         Timing first = WaitReader.firstFiring(place, fields);
         Integer times = place.has("times") ? place.at("times").node().asInt() : null;
         return new Timing(first.after(), first.at(), fields.positiveDuration(place.at("every")), times);
-    }
-
-    private EventWait event(Place place, String type) {
-        if (lacks(type, Catch.Kind.EVENT)) {
-            place.refuse("A step of type " + type + " cannot catch an event; " + thoseWith(Catch.Kind.EVENT) + " can");
-        }
-        return WaitReader.event(place, fields, fields.key(place.at("key")));
     }
 
     private Catch.ErrorCode error(Place place, String type, boolean interrupt) {
@@ -101,9 +110,13 @@ final class CatchReader {
             place.refuse(
                     "A step of type " + type + " raises no error to catch; " + thoseWith(Catch.Kind.ERROR) + " do");
         }
-        if (!interrupt) {
+        if (!interrupt && lacks(type, Catch.Kind.SIGNAL)) {
             place.at("interrupt")
-                    .refuse("An error always ends its step, so its catch cannot have \"interrupt: false\"");
+                    .refuse("An error always ends its step, so its catch cannot have \"interrupt: false\"; "
+                            + thoseWith(Catch.Kind.SIGNAL) + " can take one from a raise step that way");
+        } else if (!interrupt && place.at("error").textOr("").equals(Catch.ErrorCode.ANY)) {
+            place.at("interrupt")
+                    .refuse("Only a raise step's error can leave its scope running, and \"*\" does not take those");
         }
         return new Catch.ErrorCode(fields.requiredName(place.at("error")), fields.optionalName(place.at("result")));
     }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class FlowExpressions {
     /** Where text that begins with {@code =} is only text. */
     private static final Pattern FOR_PEOPLE = Pattern.compile(
-            "(/(steps|triggers)/[^/]+(/(cases|rules)/\\d+|/catch/[^/]+)?)?/(name|description|metadata|layout|\\$schema)");
+            "(/triggers/[^/]+|(/steps/[^/]+)*(/(cases|branches|rules)/\\d+|/catch/[^/]+)?)/(name|description|metadata|layout|\\$schema)");
 
     private FlowExpressions() {}
 

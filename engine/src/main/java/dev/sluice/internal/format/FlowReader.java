@@ -14,9 +14,11 @@ import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.format.field.Outline;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.json.Numbers;
+import dev.sluice.internal.language.StepTypes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -28,12 +30,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Turns flow files into definitions, or into a list of all that is wrong with them. Safe for many threads. */
 public final class FlowReader {
@@ -92,7 +92,7 @@ public final class FlowReader {
     public FlowDefinition readStored(String content) {
         ParsedFile document = ParsedFile.of(Json.read(content, JsonNode.class));
         SchemaCheck.checkFinished(document.root());
-        FlowDefinition definition = define(document.root(), NO_LIMITS);
+        FlowDefinition definition = define(document.root(), new Outline(document.root()), NO_LIMITS);
         Optional<String> unreadable = document.problems().unreadable();
         if (unreadable.isPresent()) {
             throw new NotUnderstood("flow " + definition.key() + " at " + unreadable.get());
@@ -131,13 +131,14 @@ public final class FlowReader {
         int maxSteps = limits.get(Limits.Name.FLOW_STEPS);
         if (!flow.exists()) {
             flow.refuse(EMPTY);
-        } else if (flow.at("steps").node().size() > maxSteps) {
+        } else if (Outline.countSteps(flow.node()) > maxSteps) {
             flow.at("steps").refuse("A flow may have at most " + maxSteps + " steps (the limit FLOW_STEPS)");
         } else {
             SchemaCheck.checkFinished(flow);
             if (flow.node().isObject()) {
-                FlowDefinition definition = define(flow, limits);
-                GraphRules.check(definition, flow);
+                Outline outline = new Outline(flow);
+                FlowDefinition definition = define(flow, outline, limits);
+                GraphRules.check(definition, outline);
                 document.problems().throwIfAny(source);
                 return definition;
             }
@@ -145,13 +146,12 @@ public final class FlowReader {
         throw new InvalidFlowException(source, document.problems().list());
     }
 
-    private static FlowDefinition define(Place flow, Limits limits) {
+    private static FlowDefinition define(Place flow, Outline outline, Limits limits) {
         ZoneId zone = zone(flow.at("timeZone"));
-        List<Place> places = flow.at("steps").fields();
-        Fields fields = new Fields(
-                zone, limits, places.stream().map(Place::name).collect(Collectors.toCollection(LinkedHashSet::new)));
+        Fields fields = new Fields(zone, limits, outline);
         Map<String, Step> steps = new LinkedHashMap<>();
-        places.forEach(step -> steps.put(step.name(), StepReader.read(step, fields)));
+        outline.places().forEach((id, step) -> steps.put(id, StepReader.read(step, fields)));
+        Step outermost = StepTypes.outermost(new CatchReader(fields).readOfFlow(flow));
         ObjectNode content = withoutLayout(flow.node());
         return new FlowDefinition(
                 fields.flowKey(flow.at("key")),
@@ -161,6 +161,7 @@ public final class FlowReader {
                 new TriggerReader(fields, zone).read(flow.at("triggers")),
                 fields.reference(flow.at("start")),
                 Collections.unmodifiableMap(steps),
+                FlowDefinition.Implied.of(steps.values(), outermost, StepTypes.CANCELLATION),
                 Json.write(content),
                 flow.has("layout") ? Json.write(flow.at("layout").node()) : null,
                 checksum(content));

@@ -27,7 +27,11 @@ final class IdleLoops {
         this.steps = steps;
         Map<String, List<Step>> before = new HashMap<>();
         for (Step step : steps.values()) {
-            Stream.concat(step.action().targets().stream(), afterJoin(step).stream())
+            Stream.of(
+                            step.action().targets(),
+                            afterJoin(step),
+                            step.action() instanceof Action.Nest scope ? List.of(scope.start()) : List.<String>of())
+                    .flatMap(List::stream)
                     .distinct()
                     .forEach(next -> before.computeIfAbsent(next, id -> new ArrayList<>())
                             .add(step));
@@ -83,6 +87,8 @@ final class IdleLoops {
         }
         return switch (step.action()) {
             case Action.Idle idle -> idle.targets().iterator();
+            case Action.Nest scope when isIdle(scope) -> scope.targets().iterator();
+            case Action.Fork fork when fork.join() == null -> fork.branches().iterator();
             // The way over a join is its fork's, since it depends on all the branches.
             case Action.Fork fork -> (passesAtOnce(fork) ? afterJoin(step) : List.<String>of()).iterator();
             default -> Collections.emptyIterator();
@@ -94,9 +100,14 @@ final class IdleLoops {
             case Action.Join join -> true;
             case Action.End end -> true;
             case Action.Idle idle -> idle.targets().stream().anyMatch(instant::contains);
+            case Action.Nest scope -> isIdle(scope) && instant.contains(scope.next());
             case Action.Fork fork -> passesAtOnce(fork) && instant.containsAll(afterJoin(step));
             default -> false;
         };
+    }
+
+    private boolean isIdle(Action.Nest scope) {
+        return instant.contains(scope.start());
     }
 
     private boolean passesAtOnce(Action.Fork fork) {
@@ -112,7 +123,7 @@ final class IdleLoops {
     }
 
     private Optional<Action.Join> joinOf(Action.Fork fork) {
-        Step step = steps.get(fork.join());
+        Step step = fork.join() == null ? null : steps.get(fork.join());
         return step != null && step.action() instanceof Action.Join join ? Optional.of(join) : Optional.empty();
     }
 }

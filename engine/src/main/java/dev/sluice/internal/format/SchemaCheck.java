@@ -47,10 +47,11 @@ final class SchemaCheck {
     }
 
     private void check(Place place, JsonNode declared) {
-        if (declared.has("x-since")) {
-            releaseByField.put(place.path(), declared.path("x-since").asText());
-        }
         JsonNode schema = resolve(declared, place.node());
+        JsonNode since = (declared.has("x-since") ? declared : schema).path("x-since");
+        if (since.isTextual()) {
+            releaseByField.put(place.path(), since.textValue());
+        }
         if (schema.has("type") && oneOrMany(schema.path("type")).noneMatch(type -> is(place.node(), type))) {
             place.cannotRead(mismatch(schema, place.node()));
             return;

@@ -20,6 +20,11 @@ public final class History {
         events.add(new Recorded(entry, by == null ? signer : by));
     }
 
+    /** For what held before all else that the commit records. */
+    public void addFirst(Input input) {
+        events.addFirst(new Recorded(input, null));
+    }
+
     /** Removes an input that came to nothing. */
     public void takeBack(Input input) {
         events.removeIf(event -> event.entry().equals(input));

@@ -71,6 +71,44 @@ public sealed interface Input extends Entry {
     @JsonTypeName(PREFIX + "joined")
     record Joined(long path) implements Input {}
 
+    /** These paths, which wait at a free join, go on as one. */
+    @JsonTypeName(PREFIX + "met")
+    record Met(List<Long> paths) implements Input {}
+
+    /** A catch's condition was found to be true. */
+    @JsonTypeName(PREFIX + "satisfied")
+    record Satisfied(long path, @JsonProperty("catch") String catchId) implements Input {}
+
+    /** A visit goes on with what an earlier commit left. */
+    @JsonTypeName(PREFIX + "proceeded")
+    record Proceeded(long path) implements Input {}
+
+    /** A {@code raise} step of an instance that this call started, however indirectly, offers its error. */
+    @JsonTypeName(PREFIX + "offered")
+    record Offered(long path, String error, String raisedBy) implements Input {}
+
+    /** What is known of the attempts of a visit that this commit interrupts. It is the commit's first. */
+    @JsonTypeName(PREFIX + "attempted")
+    record Attempted(long path, boolean mayHaveActed, boolean isOut) implements Input {}
+
+    /** The attempt that was out has ended. With a {@code result} it has succeeded. */
+    @JsonTypeName(PREFIX + "answered")
+    record Answered(
+            long path, boolean mayHaveActed, @Nullable String result) implements Input {
+        @Override
+        public long carriedChars() {
+            return result == null ? 0 : result.length();
+        }
+    }
+
+    /** Nothing has caught the visit's error, and the call that started the instance takes those. */
+    @JsonTypeName(PREFIX + "propagated")
+    record Propagated(long path, String error) implements Input {}
+
+    /** All is to be undone, and the instance then cancelled. */
+    @JsonTypeName(PREFIX + "withdrawn")
+    record Withdrawn() implements Input {}
+
     @JsonTypeName(PREFIX + "children")
     record ChildrenStarted(long path, List<String> ids) implements Input {}
 

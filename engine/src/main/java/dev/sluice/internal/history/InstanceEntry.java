@@ -21,12 +21,14 @@ public sealed interface InstanceEntry extends Entry {
         }
     }
 
-    /** {@code step} is null for a repair. */
+    /** {@code step} is null for a repair. {@code scope} is the step whose own variables they are, if not the instance's. */
     @JsonTypeName("variables.changed")
     record VariablesChanged(
             @Nullable String step,
             @Nullable Map<String, RawJson> set,
-            @Nullable Set<String> unset) implements InstanceEntry {
+            @Nullable Set<String> unset,
+            @Nullable String scope)
+            implements InstanceEntry {
         @Override
         public long carriedChars() {
             return RawJson.lengthOf(set);
@@ -49,7 +51,7 @@ public sealed interface InstanceEntry extends Entry {
     record Resumed() implements InstanceEntry {}
 
     @JsonTypeName("instance.cancelled")
-    record Cancelled(@Nullable String reason) implements InstanceEntry {}
+    record Cancelled(@Nullable String reason, @Nullable Boolean undo) implements InstanceEntry {}
 
     @JsonTypeName("instance.finished")
     record Finished(String state, @Nullable String error) implements InstanceEntry {}

@@ -41,6 +41,10 @@ public sealed interface StepEntry extends Entry {
             @Nullable List<String> names,
             @Nullable Integer chosen) implements StepEntry {}
 
+    /** The first steps of the branches that run, if any has a condition. */
+    @JsonTypeName("fork.resolved")
+    record ForkResolved(String step, List<String> branches) implements StepEntry {}
+
     @JsonTypeName("attempt.failed")
     record AttemptFailed(String step, int attempt, String message) implements StepEntry {}
 
@@ -57,8 +61,36 @@ public sealed interface StepEntry extends Entry {
             @Nullable String message)
             implements StepEntry {}
 
+    /** {@code at} and {@code catchId} are given if it is not the step itself that caught it. An item's that is collected has no catch. */
     @JsonTypeName("error.caught")
-    record ErrorCaught(String step, String error, String message) implements StepEntry {}
+    record ErrorCaught(
+            String step,
+            String error,
+            String message,
+            @Nullable String at,
+            @JsonProperty("catch") @Nullable String catchId)
+            implements StepEntry {}
+
+    /** By a {@code raise} step, or out of a child whose call propagates. */
+    @JsonTypeName("error.raised")
+    record ErrorRaised(String step, String error) implements StepEntry {}
+
+    @JsonTypeName("condition.met")
+    record ConditionMet(String step, @JsonProperty("catch") String catchId) implements StepEntry {}
+
+    /** The visit is on record, for an {@code undo} step to take back. */
+    @JsonTypeName("step.undoable")
+    record Undoable(String step, String idempotencyKey, boolean inDoubt) implements StepEntry {}
+
+    /** The step was interrupted while a handler or a worker had it. */
+    @JsonTypeName("undo.awaiting")
+    record UndoAwaiting(String step, String idempotencyKey) implements StepEntry {}
+
+    @JsonTypeName("undo.started")
+    record UndoStarted(String step, String with, String idempotencyKey, boolean inDoubt) implements StepEntry {}
+
+    @JsonTypeName("step.undone")
+    record Undone(String step, String with, String idempotencyKey, boolean inDoubt) implements StepEntry {}
 
     @JsonTypeName("event.received")
     record EventReceived(

@@ -1,6 +1,5 @@
 package dev.sluice.internal.instance;
 
-import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
@@ -8,8 +7,10 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
+import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
@@ -30,14 +31,30 @@ public final class Attempts {
     static void enter(InstanceEdit edit, OpenVisit entry, Attempting action) throws ExpressionException {
         Visit visit = edit.walk().prepare(entry);
         computeInput(edit, visit, action);
-        String assignee = action.assignee(edit.scope());
+        String assignee = action.assignee(edit.scopeAt(visit.sees()));
         OpenVisit open = edit.walk().beginWait(entry, action.kind(), visit);
         open.assignee = assignee;
-        if (action instanceof Action.Task task && task.inline() && edit.facts().canRunInline(task.handler())) {
+        if (action instanceof Action.Task task
+                && task.inline()
+                && mayGoUnstored(edit, open)
+                && edit.facts().canRunInline(task.handler())) {
             settle(edit, open, edit.walk().runInline(assignment(edit, open)));
         } else {
             edit.inbox().takeKept(open);
         }
+    }
+
+    /** An undo must know of an attempt before it is made, and only a stored one can be interrupted. */
+    private static boolean mayGoUnstored(InstanceEdit edit, OpenVisit open) {
+        Step step = edit.stepOf(open);
+        return !Deeds.areKeptFor(edit.definition(), step)
+                && step.catches().stream().allMatch(each -> switch (each.cause()) {
+                    case Timing timing -> !each.interrupt();
+                    case EventWait event -> false;
+                    case Catch.Condition condition -> false;
+                    case Catch.ErrorCode error -> true;
+                    case Catch.Failed failed -> true;
+                });
     }
 
     /** The status of a visit that nothing is wrong with and nobody has leased. */
@@ -48,7 +65,7 @@ public final class Attempts {
     }
 
     public static void computeInput(InstanceEdit edit, Visit visit, Attempting action) throws ExpressionException {
-        Attempting.Work work = action.work(edit.scope(), edit.bounds());
+        Attempting.Work work = action.work(edit.scopeAt(visit.sees()), edit.bounds());
         visit.channel = work.channel();
         visit.input = work.input();
         visit.timeLimitMillis = work.timeLimitMillis();
@@ -57,6 +74,7 @@ public final class Attempts {
 
     public static Assignment assignment(InstanceEdit edit, OpenVisit open) {
         Visit visit = open.visit;
+        Step step = edit.stepOf(open);
         return new Assignment(
                 edit.id(),
                 edit.before().startedAt(),
@@ -69,14 +87,16 @@ public final class Attempts {
                 visit.route,
                 VisitParts.inputOf(edit.facts(), open),
                 visit.timeLimitMillis,
-                ((Action.Attempted) edit.stepOf(open).action()).result() != null,
+                ((Action.Attempted) step.action()).result() != null || step.undo() != null,
                 edit.trace(),
-                edit.variables().texts());
+                edit.variablesAt(visit.sees()));
     }
 
     /** Records an outcome, whatever it is: one that passes a limit opens an incident. */
     public static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
-        try {
+        open.visit.mayHaveActed |= edit.flow().canUndo() && !(outcome instanceof Outcome.Raised);
+        open.isOut = false;
+        edit.incidents().unlessItFails(open, () -> {
             switch (outcome) {
                 case Outcome.Success success -> succeed(edit, open, success);
                 case Outcome.Raised raised -> raise(edit, open, raised);
@@ -89,9 +109,7 @@ public final class Attempts {
                             expired.pauseMillis());
                 case Outcome.Fatal fatal -> edit.incidents().open(open, fatal.message());
             }
-        } catch (ExpressionException | SluiceException e) {
-            edit.incidents().open(open, e.getMessage());
-        }
+        });
     }
 
     /** Finishes the step, or throws if that would pass a limit. */
@@ -109,23 +127,27 @@ public final class Attempts {
         } else if (spreads) {
             delta = new VariableDelta(edit.bounds().variables(Json.parseObject(success.result())), Set.of());
         }
-        edit.changeVariables(open.visit.step, delta);
+        edit.changeVariables(open.visit.step, open.visit.sees(), delta, result);
+        open.outcome = success.result();
         edit.walk().finish(open);
     }
 
     public static void raise(InstanceEdit edit, OpenVisit open, Outcome.Raised raised) {
-        Optional<Catch> taken = Troubles.catchOfError(edit.stepOf(open), raised.code());
+        open.hasRaised = true;
+        Optional<Troubles.Taker> taker = Troubles.find(edit, open, Troubles.Kind.ERROR, raised.code());
         edit.cameIn(new Input.Raised(
                 open.path(),
                 Rejections.brief(raised.code()),
                 Rejections.brief(raised.message()),
-                Troubles.dataForHistory(edit, taken, raised.data())));
-
-        if (taken.isPresent()) {
-            Troubles.take(edit, open, taken.get(), raised);
+                Troubles.dataForHistory(edit, taker, raised.data())));
+        if (taker.isPresent()) {
+            edit.incidents().unlessItFails(open, () -> Troubles.take(edit, open, open.visit.step, taker.get(), raised));
             return;
         }
         String code = Rejections.brief(raised.code());
+        if (Troubles.passToParent(edit, open, code)) {
+            return;
+        }
         edit.incidents()
                 .open(
                         open,
@@ -144,8 +166,9 @@ public final class Attempts {
         visit.inDoubt |= failure.inDoubt()
                 && ((Attempting) step.action()).remembersDoubt()
                 && edit.facts().mayStore(StoreFormat.V0_2);
-        Optional<Catch> takesOver =
-                visit.failures < retry.attempts() ? Optional.empty() : Troubles.catchOfFailure(step);
+        Optional<Troubles.Taker> takesOver = visit.failures < retry.attempts()
+                ? Optional.empty()
+                : Troubles.find(edit, open, Troubles.Kind.FAILURE, failure.code());
         edit.cameIn(new Input.Failed(
                 open.path(),
                 Rejections.brief(failure.code()),
@@ -155,17 +178,18 @@ public final class Attempts {
         if (visit.failures < retry.attempts()) {
             long delay = Math.max(
                     failure.restMillis(),
-                    ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scope()));
+                    ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scopeAt(visit.sees())));
             open.become(
                     readyStatus(open.kind),
                     edit.now() + Math.min(delay, edit.bounds().latestDue() - edit.now()));
             return;
         }
         takesOver.ifPresentOrElse(
-                taken -> Troubles.take(
+                taker -> Troubles.take(
                         edit,
                         open,
-                        taken,
+                        visit.step,
+                        taker,
                         new Outcome.Raised(failure.code(), failure.message(), VariableDelta.NONE, failure.data())),
                 () -> edit.incidents().open(open, visit.lastFailure));
     }

@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -99,7 +98,9 @@ public final class Broadcasts {
             }
             delivered++;
             OpenVisit open = edit.visits().take(debt.task());
-            if (open.ended) {
+            if (open.ended
+                    || open.visit.subscriptions.stream()
+                            .noneMatch(wait -> wait.catchId().equals(debt.catchId()))) {
                 continue;
             }
             note(open.visit, debt.catchId(), debt.number());
@@ -118,7 +119,7 @@ public final class Broadcasts {
 
     private static boolean endsVisit(InstanceEdit edit, Debt debt) {
         return edit.definition()
-                .step(Objects.requireNonNull(debt.task().content().step()))
+                .step(Visit.of(debt.task()).step)
                 .findCatch(debt.catchId())
                 .map(Catch::interrupt)
                 .orElse(true);

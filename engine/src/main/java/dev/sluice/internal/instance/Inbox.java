@@ -132,6 +132,10 @@ public final class Inbox {
                 return;
             }
             Match oldest = matches.remove();
+            if (open.visit.frame != null && !open.visit.subscriptions.contains(oldest.subscription())) {
+                // An earlier one has interrupted the scope, whose other catches inside no longer wait.
+                continue;
+            }
             if (!taken.containsKey(oldest.document().id()) && !take(open, withThoseGathered(open, oldest, matches))) {
                 return;
             }

@@ -1,8 +1,11 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.store.row.IncidentRow;
@@ -32,6 +35,8 @@ public final class IncidentLog {
         IncidentRow incident = new IncidentRow(
                 edit.newId(), edit.flow().key(), edit.id(), open.visit.step, edit.now(), null, Json.write(body));
         open.visit.incident = incident;
+        // Its lease ends here, so nothing more will be heard of the attempt.
+        open.visit.mayHaveActed |= open.isOut && edit.flow().canUndo();
         // A timer step's task is its alarm, which must go on.
         if (open.kind != TaskKind.TIMER) {
             open.become(TaskStatus.FAILED, edit.now());
@@ -39,6 +44,22 @@ public final class IncidentLog {
         byId.put(incident.id(), incident);
         edit.unit().count(Counters.STEP_INCIDENTS + incident.step(), 1);
         edit.history().add(new StepEntry.IncidentOpened(incident.step(), incident.id(), body.message(), error));
+    }
+
+    /** Work on a visit that computes what can fail before it changes anything. */
+    public interface Work {
+        void run() throws ExpressionException;
+    }
+
+    /** Does the work, or else opens an incident on the visit. */
+    public void unlessItFails(OpenVisit open, Work work) {
+        try {
+            work.run();
+        } catch (NotUnderstood e) {
+            throw e;
+        } catch (ExpressionException | SluiceException e) {
+            open(open, e.getMessage());
+        }
     }
 
     public void resolve(OpenVisit open) {

@@ -14,11 +14,14 @@ import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.Deed;
 import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.SentEvent;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
@@ -32,10 +35,13 @@ import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +61,9 @@ public final class InstanceEdit {
     private final IncidentLog incidents = new IncidentLog(this);
     private final Walk walk = new Walk(this);
     private final Inbox inbox = new Inbox(this);
+    private final Locals locals = new Locals(this);
+    private final Documents documents = new Documents(this);
+    private final Deeds deeds = new Deeds(this);
     private final List<SentEvent> emitted = new ArrayList<>();
 
     private final List<String> sendingEntries = new ArrayList<>();
@@ -66,6 +75,9 @@ public final class InstanceEdit {
 
     private @Nullable String error;
     private boolean reliesOnWholeInstance;
+    private boolean outermostPathHasEnded;
+    private boolean isWithdrawn;
+    private @Nullable FlowDefinition definition;
     private int ids;
 
     public InstanceEdit(Facts facts, InstanceRow before) {
@@ -129,6 +141,18 @@ public final class InstanceEdit {
         return inbox;
     }
 
+    public Locals locals() {
+        return locals;
+    }
+
+    public Documents documents() {
+        return documents;
+    }
+
+    public Deeds deeds() {
+        return deeds;
+    }
+
     public InstanceStatus status() {
         return status;
     }
@@ -147,6 +171,7 @@ public final class InstanceEdit {
 
     public void setVersion(int newVersion) {
         version = newVersion;
+        definition = null;
     }
 
     /** Counts the instance as having been through its next rollout, and gives that. */
@@ -188,15 +213,55 @@ public final class InstanceEdit {
     }
 
     public FlowDefinition definition() {
-        return facts.definition(flow.key(), version);
+        definition = definition != null ? definition : facts.definition(flow.key(), version);
+        return definition;
     }
 
     public Step stepOf(OpenVisit open) {
         return definition().step(open.visit.step);
     }
 
-    public Scope scope() {
-        return variables.scope(now, definition().zone());
+    /** What an expression sees in those scopes. */
+    Scope scopeAt(@Nullable Within within) {
+        return scopeAt(within, now, definition().zone());
+    }
+
+    Scope scopeAt(@Nullable Within within, long time, ZoneId zone) {
+        return variables.scope(time, zone, locals.seenFrom(within));
+    }
+
+    /** With {@code more} variables, as JSON text. */
+    Scope scopeAt(@Nullable Within within, Map<String, String> more) {
+        return variables.scope(
+                now, definition().zone(), new VariableDelta(more, Set.of()).applyTo(locals.seenFrom(within)));
+    }
+
+    /** As JSON text. The instance's are not guarded. */
+    Map<String, String> variablesAt(@Nullable Within within) {
+        return new VariableDelta(locals.seenFrom(within), Set.of()).applyTo(variables.texts());
+    }
+
+    boolean isNew() {
+        return before.head().revision() == 0;
+    }
+
+    void outermostPathEnded() {
+        // Two last paths must not each see the other alive.
+        relyOnWholeInstance();
+        outermostPathHasEnded = true;
+    }
+
+    /** Interrupts all, takes back what it has done, and then ends it as cancelled. */
+    public void withdraw() {
+        cameIn(new Input.Withdrawn());
+        isWithdrawn = true;
+        status = InstanceStatus.ACTIVE;
+        visits.interruptAll(open -> true, "cancel");
+        walk.goTo(Step.CANCEL, Route.START);
+    }
+
+    boolean isWithdrawn() {
+        return isWithdrawn;
     }
 
     /** Whether a stop or a pause keeps it from entering steps. */
@@ -204,7 +269,7 @@ public final class InstanceEdit {
         return flow.stopped() || status != InstanceStatus.ACTIVE;
     }
 
-    boolean hasEnded() {
+    public boolean hasEnded() {
         return status.table() == InstanceTable.FINISHED;
     }
 
@@ -219,14 +284,26 @@ public final class InstanceEdit {
         }
     }
 
+    /** As {@link Locals#change}. */
+    void changeVariables(String step, @Nullable Within within, VariableDelta delta, @Nullable String result) {
+        if (within == null) {
+            changeVariables(step, delta);
+        } else {
+            locals.change(step, within, delta, result);
+        }
+    }
+
+    /** The instance's own. */
     public void changeVariables(@Nullable String step, VariableDelta delta) {
         if (!delta.isEmpty()) {
             variables.apply(delta);
+            walk.variablesChanged();
             history.add(
                     new InstanceEntry.VariablesChanged(
                             step,
                             RawJson.of(delta.set()),
-                            delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset())),
+                            delta.unset().isEmpty() ? null : new TreeSet<>(delta.unset()),
+                            null),
                     step == null ? facts.author() : null);
         }
     }
@@ -238,15 +315,28 @@ public final class InstanceEdit {
     /** Ends the instance, interrupting whatever it still waits for. */
     public void end(InstanceStatus outcome, @Nullable String code) {
         String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
-        visits.allToEnd().forEach(open -> visits.interrupt(open, cause, null));
         status = outcome;
         error = code;
+        visits.interruptAll(open -> true, cause);
         history.add(new InstanceEntry.Finished(outcome.name().toLowerCase(Locale.ROOT), code));
     }
 
-    public UnitOfWork build() {
-        if (!hasEnded() && before.head().visits() + visits.delta() == 0) {
+    /** Completes the instance if its last path has ended. */
+    public void completeIfIdle() {
+        if (hasEnded()) {
+            return;
+        }
+        boolean mayHaveOtherVisits =
+                outermostPathHasEnded && (flow.canUndo() || definition().hasOwnCatches());
+        if (before.head().visits() + visits.delta() == 0 || (mayHaveOtherVisits && visits.haveNoPath())) {
             end(InstanceStatus.COMPLETED, null);
+        }
+    }
+
+    public UnitOfWork build() {
+        completeIfIdle();
+        if (hasEnded() && flow.canUndo()) {
+            documents.deleteAll(Deed.all(id()), !isNew());
         }
         if (!emitted.isEmpty()) {
             addChore(
@@ -257,8 +347,9 @@ public final class InstanceEdit {
         }
         visits.write();
         incidents.write();
+        documents.write();
         unit.history(history.events());
-        boolean isNew = before.head().revision() == 0;
+        boolean isNew = isNew();
         unit.guard(new Guard.Generation(flow.key(), flow.generation()));
         if (!isNew) {
             guardInstance();

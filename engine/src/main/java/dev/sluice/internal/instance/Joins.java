@@ -3,28 +3,32 @@ package dev.sluice.internal.instance;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.task.Branches;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.unit.BranchPull;
+import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** Forks and joins. A join is a visit from the moment of its fork, so an instance cannot complete while one is open. */
 public final class Joins {
     private Joins() {}
 
-    static void fork(InstanceEdit edit, OpenVisit entry, Action.Fork fork) {
+    /** {@code chosen} are the numbers of the branches that run. */
+    static void fork(InstanceEdit edit, OpenVisit entry, Action.Fork fork, List<Integer> chosen) {
         edit.walk().leave(entry);
         Route route = entry.visit.route;
+        if (fork.join() == null) {
+            chosen.forEach(branch -> edit.walk().startPath(fork.branches().get(branch), route.intoSidePath(branch)));
+            endPath(edit, route);
+            return;
+        }
         Visit visit = new Visit(fork.join(), edit.now(), route);
         visit.fork = entry.visit.step;
         OpenVisit join = edit.visits().add(TaskKind.JOIN, visit, TaskStatus.AWAITING_BRANCHES);
-        join.branches =
-                new Branches(IntStream.range(0, fork.branches().size()).boxed().toList(), false);
-        for (int branch = 0; branch < fork.branches().size(); branch++) {
-            edit.walk().goTo(fork.branches().get(branch), route.intoBranch(join.id, branch));
-        }
+        join.branches = new Branches(chosen, false);
+        chosen.forEach(branch -> edit.walk().goTo(fork.branches().get(branch), route.intoBranch(join.id, branch)));
     }
 
     static void arrive(InstanceEdit edit, OpenVisit entry, Action.Join join) {
@@ -43,11 +47,12 @@ public final class Joins {
 
     /** A path has ended without reaching a join. */
     static void endPath(InstanceEdit edit, Route route) {
-        if (route.joinId() == null) {
-            // Two last paths must not each see the other alive.
-            edit.relyOnWholeInstance();
-        } else {
+        if (route.joinId() != null) {
             pull(edit, route.joinId(), route.branch(), false);
+        } else if (route.within() != null) {
+            Frames.endPath(edit, route.within());
+        } else {
+            edit.outermostPathEnded();
         }
     }
 
@@ -75,11 +80,7 @@ public final class Joins {
 
     /** The first branch has arrived at a join that waits for any. */
     private static void win(InstanceEdit edit, String joinId) {
-        for (OpenVisit other : edit.visits().allToEnd()) {
-            if (isWithin(edit, other, joinId)) {
-                edit.visits().interrupt(other, "join", null);
-            }
-        }
+        edit.visits().interruptAll(other -> isWithin(edit, other, joinId), "join");
         // The join is missing only if the facts were read across another commit, and then the revision guard fails.
         OpenVisit join = edit.visits().atHand(joinId);
         if (join != null) {
@@ -90,7 +91,8 @@ public final class Joins {
     private static boolean isWithin(InstanceEdit edit, OpenVisit open, String joinId) {
         OpenVisit inner = open;
         while (inner != null && !joinId.equals(inner.visit.route.joinId())) {
-            inner = edit.visits().atHand(inner.visit.route.joinId());
+            Route route = inner.visit.route;
+            inner = edit.visits().atHand(route.joinId() != null ? route.joinId() : Within.idOf(route.within()));
         }
         return inner != null;
     }

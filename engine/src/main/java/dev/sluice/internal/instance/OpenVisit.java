@@ -1,5 +1,8 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.internal.history.Input;
+import dev.sluice.internal.state.Frame;
+import dev.sluice.internal.state.KeyList;
 import dev.sluice.internal.state.Subscription;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
@@ -42,6 +45,19 @@ public final class OpenVisit {
 
     public boolean ended;
 
+    /** A handler or a worker has it, and this decision has not heard from them. */
+    boolean isOut;
+
+    /** This decision has its business error. */
+    boolean hasRaised;
+
+    /** What history says of its attempts, if it is being run again from that. */
+    public Input.@Nullable Attempted attempted;
+
+    /** What it has finished with, as JSON text. */
+    @Nullable
+    String outcome;
+
     /** It was stored as {@link Visit#behind}, and this decision has not gone on with its kept events. */
     boolean owesKeptEvents;
 
@@ -71,6 +87,7 @@ public final class OpenVisit {
         this.storedSubscriptions = List.copyOf(visit.subscriptions);
         this.assignee = row.content().assignee();
         this.branches = row.branches();
+        this.isOut = kind.isLeasedForAttempts() && row.state().status() == TaskStatus.LOCKED;
     }
 
     TaskStatus status() {
@@ -83,6 +100,14 @@ public final class OpenVisit {
 
     public void become(TaskStatus status, long dueAt) {
         newState = TaskState.of(status, dueAt);
+        isOut = false;
+    }
+
+    /** Whether it counts as a path at its step. A step's further frames do not, nor what is left of an interrupted one. */
+    boolean standsAtItsStep() {
+        Frame frame = visit.frame;
+        return !visit.isLate()
+                && (frame == null || (frame.inside != null && frame.item == null && frame.undoes == null));
     }
 
     /** How long the path has been at the step, or null if no time has passed. */

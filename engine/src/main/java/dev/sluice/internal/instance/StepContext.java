@@ -17,10 +17,10 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.query.Read;
-import dev.sluice.internal.store.row.Document;
-import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,12 @@ public final class StepContext {
     }
 
     public Scope scope() {
-        return edit.scope();
+        return edit.scopeAt(open.visit.sees());
+    }
+
+    /** With {@code more} variables, as JSON text. */
+    public Scope scopeWith(Map<String, String> more) {
+        return edit.scopeAt(open.visit.sees(), more);
     }
 
     /** What an expression of this flow sees of another instance. */
@@ -88,14 +93,47 @@ public final class StepContext {
 
     /** The variables as JSON text, to hand on. They are not guarded, so nothing is to be decided by them. */
     public Map<String, String> variablesToHandOn() {
-        return edit.variables().texts();
+        return edit.variablesAt(open.visit.sees());
     }
 
     /** How the child for that item knows this visit. */
     public InstanceBody.Parent asParentOf(int index) {
-        InstanceBody.Parent own = InstanceBody.of(edit.before()).parent();
+        InstanceBody.Parent own = parent();
         return new InstanceBody.Parent(
-                flow(), instanceId(), open.id, index, own == null ? 1 : own.depth() + 1, edit.trace());
+                flow(),
+                instanceId(),
+                open.id,
+                index,
+                own == null ? 1 : own.depth() + 1,
+                edit.trace(),
+                action(Action.Call.class).propagates() ? true : null);
+    }
+
+    /** The call that started the instance. */
+    public InstanceBody.@Nullable Parent parent() {
+        return InstanceBody.of(edit.before()).parent();
+    }
+
+    public boolean hasUndo() {
+        return edit.stepOf(open).undo() != null;
+    }
+
+    /** Whether this decision has its business error. */
+    public boolean hasRaised() {
+        return open.hasRaised;
+    }
+
+    /** Whether this decision cancels the instance, with all that it has done to be undone. */
+    public boolean isWithdrawn() {
+        return edit.isWithdrawn();
+    }
+
+    public NestContext nest() {
+        return new NestContext(edit, open);
+    }
+
+    public UndoContext undo() {
+        return new UndoContext(edit, open);
     }
 
     public boolean hasEnded() {
@@ -133,10 +171,9 @@ public final class StepContext {
         return edit.unit();
     }
 
-    /** Writes a document that counts towards how much one commit may hold. */
-    public void store(DocumentKey key, String body) {
-        edit.unit().put(new Document(key, 1, null, body));
-        edit.walk().built(body.length());
+    /** Those that only decisions on this visit write need no guard but the visit's. */
+    public Documents documents() {
+        return edit.documents();
     }
 
     public void record(Entry entry) {
@@ -148,7 +185,8 @@ public final class StepContext {
     }
 
     public void changeVariables(VariableDelta delta) {
-        edit.changeVariables(id(), delta);
+        String result = edit.stepOf(open).action() instanceof Action.Producing producing ? producing.result() : null;
+        edit.changeVariables(id(), open.visit.route.within(), delta, result);
     }
 
     public void emit(SentEvent event) {
@@ -157,6 +195,16 @@ public final class StepContext {
 
     public void addChore(Chore chore) {
         edit.addChore(flow(), chore);
+    }
+
+    /** Has {@link Waiting#proceed} called in a commit of its own. */
+    public void proceedLater() {
+        addChore(new Chore.Proceed(instanceId(), open.id));
+    }
+
+    /** Has it called now. If it fails, this visit gets the incident. */
+    public void proceed() {
+        edit.visits().proceed(open);
     }
 
     public void openIncident(@Nullable String message) {
@@ -170,7 +218,7 @@ public final class StepContext {
 
     /** The same, but the path enters that step only once what this one has emitted is sent. */
     public void finishOnceSent() {
-        edit.holdUntilSent(edit.walk().finish(open));
+        edit.walk().finish(open).ifPresent(edit::holdUntilSent);
     }
 
     /** Ends the step, and sends the path to that one. */
@@ -183,9 +231,16 @@ public final class StepContext {
     public void finishWith(@Nullable String json) {
         String result = action(Action.Producing.class).result();
         edit.cameIn(new Input.Succeeded(path(), result == null ? null : Input.Data.keptAs(result)));
+        produce(json);
+    }
+
+    /** Ends the step with an outcome that it has worked out itself, as JSON text. */
+    public void produce(@Nullable String json) {
+        String result = action(Action.Producing.class).result();
         if (result != null && json != null) {
             changeVariables(new VariableDelta(Map.of(result, json), Set.of()));
         }
+        open.outcome = json;
         finish();
     }
 
@@ -199,14 +254,31 @@ public final class StepContext {
         Joins.endPath(edit, open.visit.route);
     }
 
-    /** It has failed if there is an error. */
-    public void endInstance(@Nullable String error) {
-        edit.walk().leave(open);
-        edit.end(error == null ? InstanceStatus.COMPLETED : InstanceStatus.FAILED, error);
+    /** Ends the path and all else in its scope, which is the instance if it is in no other. */
+    public void terminate() {
+        Endings.terminate(edit, open);
     }
 
-    public void fork(Action.Fork fork) {
-        Joins.fork(edit, open, fork);
+    /** Ends the path with an error, for the scopes around it to catch. */
+    public void endWithError(String code) {
+        Endings.fail(edit, open, code);
+    }
+
+    public void endAsCancelled() {
+        edit.walk().leave(open);
+        edit.end(InstanceStatus.CANCELLED, null);
+    }
+
+    /** Offers a {@code raise} step's error to this visit's catches and those around it. Gives whether one took it. */
+    public boolean offer(String code, String raisedBy) {
+        Optional<Troubles.Taker> taker = Troubles.find(edit, open, Troubles.Kind.SIGNAL, code);
+        taker.ifPresent(found ->
+                Troubles.take(edit, open, raisedBy, found, new Outcome.Raised(code, code, VariableDelta.NONE)));
+        return taker.isPresent();
+    }
+
+    public void fork(Action.Fork fork, List<Integer> branches) {
+        Joins.fork(edit, open, fork, branches);
     }
 
     public void arriveAt(Action.Join join) {

@@ -5,6 +5,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
@@ -18,6 +19,7 @@ import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.state.Subscription;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.VariableDelta;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -124,7 +126,10 @@ public final class Subscriptions {
                     ? withEarlierKeys(edit, open.visit, result, arrivals)
                     : Json.parse(last.event().data());
             VariableDelta delta = new VariableDelta(variablesOf(edit.bounds(), result, data), Set.of());
-            edit.history().signed(last.event().by(), () -> edit.changeVariables(step.id(), delta));
+            edit.history()
+                    .signed(
+                            last.event().by(),
+                            () -> edit.changeVariables(step.id(), leadsTo(open, step, last), delta, result));
         } catch (SluiceException e) {
             edit.incidents()
                     .open(
@@ -135,6 +140,15 @@ public final class Subscriptions {
         arrivals.forEach(
                 arrival -> edit.history().signed(arrival.event().by(), () -> receive(edit, open, step, arrival)));
         return true;
+    }
+
+    /** The scopes in which the event's data is to be seen. */
+    private static @Nullable Within leadsTo(OpenVisit open, Step step, Arrival arrival) {
+        return step.findCatch(arrival.subscription().catchId())
+                        .filter(Catch::inside)
+                        .isPresent()
+                ? open.visit.sees()
+                : open.visit.route.within();
     }
 
     /** Its data is where {@link #variablesOf} puts it. */
@@ -171,6 +185,7 @@ public final class Subscriptions {
             return;
         }
         open.visit.received++;
+        open.outcome = event.data();
         open.visit.subscriptions.remove(subscription);
         if (event.broadcast()
                 || ((Action.Receive) step.action()).any()
@@ -194,7 +209,7 @@ public final class Subscriptions {
 
     private static Object withEarlierKeys(InstanceEdit edit, Visit visit, String result, List<Arrival> arrivals) {
         Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
-        if (visit.received > 0 && edit.variables().value(result) instanceof Map<?, ?> earlier) {
+        if (visit.received > 0 && edit.scopeAt(visit.sees()).variable(result) instanceof Map<?, ?> earlier) {
             byKey.putAll(earlier);
         }
         for (Arrival arrival : arrivals) {
@@ -215,8 +230,9 @@ public final class Subscriptions {
         if (wait.key() == null) {
             keys.add(edit.before().businessKey());
         } else {
-            keys.addAll(Evaluate.keys(wait.key(), edit.scope()));
-            isList = keys.size() > 1 || wait.key().evaluate(edit.scope()) instanceof List;
+            Scope scope = edit.scopeAt(visit.sees());
+            keys.addAll(Evaluate.keys(wait.key(), scope));
+            isList = keys.size() > 1 || wait.key().evaluate(scope) instanceof List;
         }
         edit.bounds().atMost(Limits.Name.EVENT_KEYS, keys.size(), "keys to wait for");
         long notBefore = switch (wait.since()) {

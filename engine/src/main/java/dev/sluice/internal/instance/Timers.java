@@ -171,7 +171,7 @@ public final class Timers {
     private static TimerState first(InstanceEdit edit, Visit visit, String catchId, Source source)
             throws ExpressionException {
         Timing timing = source.timing();
-        Scope scope = edit.variables().scope(visit.enteredAt, source.zone());
+        Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
         Value lead = timing.at() != null ? null : timing.after() != null ? timing.after() : timing.every();
         long dueAt = lead == null
                 ? Times.dueMillis(Evaluate.instant(Objects.requireNonNull(timing.at()), scope))
@@ -197,7 +197,7 @@ public final class Timers {
         if (timing.every() == null || (timing.times() != null && timer.fired() >= timing.times())) {
             return new TimerState(timer.catchId(), source.text(), old.lastDueAt(), timer.fired(), true, false, null);
         }
-        Scope scope = edit.variables().scope(visit.enteredAt, source.zone());
+        Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
         String every = interval(timing.every(), scope);
         long dueAt = due(timing.every(), Span.parse(every), old.lastDueAt(), scope);
         TimerState.Repeat repeat = new TimerState.Repeat(

@@ -80,7 +80,7 @@ public final class VisitRows {
 
     private TaskContent content(long revision) {
         Visit visit = open.visit;
-        boolean entered = open.kind != TaskKind.ENTRY || visit.incident != null;
+        boolean entered = (open.kind != TaskKind.ENTRY || visit.incident != null) && open.standsAtItsStep();
         String topic = open.kind == TaskKind.WORKER ? visit.channel : null;
         return new TaskContent(
                 revision, queue().text(), entered ? visit.step : null, topic, open.assignee, Json.write(visit));

@@ -1,8 +1,14 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.LeftAttempt;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
@@ -16,10 +22,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
 public final class Visits {
+    private static final Comparator<OpenVisit> OUTER_FIRST = Comparator.<OpenVisit>comparingInt(
+                    open -> open.visit.step.equals(Step.FLOW)
+                            ? -1
+                            : Within.levels(open.visit.route.within()).size())
+            .thenComparingLong(open -> open.visit.enteredAt)
+            .thenComparingLong(OpenVisit::path);
+
     private final InstanceEdit edit;
     private final Map<String, OpenVisit> byId = new LinkedHashMap<>();
     private int loaded;
@@ -42,9 +56,22 @@ public final class Visits {
         return opened;
     }
 
+    /** A visit that another names. It is missing only if the facts were read across a commit, and they are then read again. */
+    OpenVisit get(String id) {
+        OpenVisit known = byId.get(id);
+        return known != null ? known : take(edit.facts().get(new Read.Task(id)).orElseThrow());
+    }
+
+    public String newId(TaskKind kind) {
+        return kind.table().taskId(edit.newId());
+    }
+
     OpenVisit add(TaskKind kind, Visit visit, TaskStatus status) {
-        OpenVisit open =
-                new OpenVisit(kind.table().taskId(edit.newId()), kind, visit, TaskState.of(status, edit.now()));
+        return add(newId(kind), kind, visit, status);
+    }
+
+    public OpenVisit add(String id, TaskKind kind, Visit visit, TaskStatus status) {
+        OpenVisit open = new OpenVisit(id, kind, visit, TaskState.of(status, edit.now()));
         byId.put(open.id, open);
         return open;
     }
@@ -54,9 +81,19 @@ public final class Visits {
         return all(row -> VisitParts.open(edit.facts(), row));
     }
 
-    /** The same without their long lists of keys, which ending them does not need. */
-    List<OpenVisit> allToEnd() {
-        return all(VisitParts::openWithoutKeys);
+    /** The same, outer ones first and then by age. The order owes nothing to ids, so history alone can give it again. */
+    public List<OpenVisit> inOrder() {
+        return all().stream().sorted(OUTER_FIRST).toList();
+    }
+
+    /** The visit that has the flow's own catches. */
+    Optional<OpenVisit> flowFrame() {
+        return all().stream().filter(open -> open.visit.step.equals(Step.FLOW)).findFirst();
+    }
+
+    /** Whether no path is left, but only visits that wait on paths' behalf. */
+    boolean haveNoPath() {
+        return all().stream().allMatch(open -> open.visit.isLate() || open.visit.step.equals(Step.FLOW));
     }
 
     /** The task of a visit that has been ended or given an event, though earlier ones are kept for it. */
@@ -87,20 +124,72 @@ public final class Visits {
     }
 
     /** Ends a visit with all that hangs on it: timers, subscriptions, an incident, children. */
-    void end(OpenVisit open) {
+    public void end(OpenVisit open) {
         open.ended = true;
+        edit.walk().pathMoved();
         edit.incidents().resolve(open);
         if (open.visit.hasState()) {
             ((Waiting) edit.stepOf(open).action()).release(new StepContext(edit, open));
         }
     }
 
-    /** Ends a visit that has not come to its own end. */
+    /** Ends a visit that has not come to its own end, with all that is inside it. */
     void interrupt(OpenVisit open, String cause, @Nullable String catchId) {
-        if (open.kind != TaskKind.ENTRY) {
+        if (open.kind != TaskKind.ENTRY && edit.stepOf(open).action() instanceof Nesting) {
+            interruptAll(other -> Within.includes(other.visit.route.within(), open.id), "scope");
+        }
+        interruptAlone(open, cause, catchId);
+    }
+
+    /** Those that are inside a chosen one are to be chosen too. Ending them does not need their long lists of keys. */
+    public void interruptAll(Predicate<OpenVisit> chosen, String cause) {
+        all(VisitParts::openWithoutKeys).stream()
+                .filter(open -> chosen.test(open) && (edit.hasEnded() || !open.visit.isLate()))
+                .sorted(Comparator.<OpenVisit>comparingInt(open ->
+                                -Within.levels(open.visit.route.within()).size())
+                        .thenComparing(OUTER_FIRST))
+                .forEach(open -> interruptAlone(open, cause, null));
+    }
+
+    private void interruptAlone(OpenVisit open, String cause, @Nullable String catchId) {
+        if (open.kind != TaskKind.ENTRY && open.standsAtItsStep()) {
             edit.history().add(new StepEntry.Interrupted(open.visit.step, cause, catchId, open.took(edit.now())));
         }
-        end(open);
+        if (!edit.hasEnded() && edit.flow().canUndo() && edit.deeds().recordInterrupted(open)) {
+            open.visit.timers.clear();
+            open.visit.subscriptions.clear();
+            open.visit.behind = false;
+            open.visit.input = null;
+            open.visit.inputApart = null;
+            edit.walk().pathMoved();
+        } else {
+            rememberWorker(open);
+            end(open);
+        }
+    }
+
+    /** Leaves a note of a worker's attempt whose task is about to go, so that its answer can be put into history. */
+    public void rememberWorker(OpenVisit open) {
+        if (open.kind == TaskKind.WORKER && open.isOut) {
+            LeftAttempt left = new LeftAttempt(
+                    Names.digest(Objects.requireNonNull(open.stored).lease().token()),
+                    edit.id(),
+                    edit.before().startedAt(),
+                    edit.flow().key(),
+                    open.visit.step,
+                    open.visit.failures + 1,
+                    open.path());
+            edit.unit()
+                    .put(new Document(
+                            LeftAttempt.key(open.id), 1, edit.now() + LeftAttempt.REMEMBERED_MILLIS, Json.write(left)));
+        }
+    }
+
+    /** Has the step of a visit go on, if it can. */
+    public void proceed(OpenVisit open) {
+        if (!open.ended && open.visit.incident == null && edit.stepOf(open).action() instanceof Waiting wait) {
+            edit.incidents().unlessItFails(open, () -> wait.proceed(new StepContext(edit, open)));
+        }
     }
 
     /** Takes up what a pause has set aside. */

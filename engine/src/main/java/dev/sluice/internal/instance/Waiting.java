@@ -1,10 +1,12 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.Wait;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A step at which a path stays. The engine sees to its timers, events and catches. */
 public interface Waiting extends Behaviour, Action.Sequential {
@@ -18,6 +20,23 @@ public interface Waiting extends Behaviour, Action.Sequential {
 
     /** Of a visit that has {@linkplain Visit#state state}: its instance is resumed, or its incident retried. */
     default void resume(StepContext step) {}
+
+    /** It may be able to go on: its incident is retried, or what it asked to have done later is due. */
+    default void proceed(StepContext step) throws ExpressionException {}
+
+    /** Of a stored visit that is interrupted: whether it has set off work besides its attempts, which its undo must take back. */
+    default boolean mayHaveActed(StepContext step) {
+        return false;
+    }
+
+    /** Of a visit of the kinds {@code SCOPE} and {@code STEP}: why it waits, as a sentence. */
+    default String describe(Visit visit) {
+        return "Waiting for its turn.";
+    }
+
+    default Wait.@Nullable Progress progressOf(Visit visit) {
+        return null;
+    }
 
     /** Of a visit that has state: it has ended, in whatever way. */
     default void release(StepContext step) {}

@@ -19,6 +19,7 @@ import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 
 /**
  * Moves an instance's paths from step to step until each waits or ends. A path between steps is an {@code ENTRY} visit:
@@ -35,6 +36,9 @@ public final class Walk {
 
     private final InstanceEdit edit;
     private final Deque<OpenVisit> entries = new ArrayDeque<>();
+    private final Deque<OpenVisit> unchecked = new ArrayDeque<>();
+    private boolean variablesHaveChanged;
+    private boolean pathsHaveMoved;
     private int steps;
     private int inlineTasks;
     private long builtChars;
@@ -50,6 +54,12 @@ public final class Walk {
         return entry;
     }
 
+    /** Starts one more path in the route's scope. */
+    void startPath(String step, Route route) {
+        Frames.addPath(edit, route.within());
+        goTo(step, route);
+    }
+
     /** Takes up an entry that was stored. */
     public void resume(OpenVisit entry) {
         entry.become(TaskStatus.PENDING, edit.now());
@@ -57,14 +67,64 @@ public final class Walk {
     }
 
     public void run() {
-        while (!entries.isEmpty() && !edit.isHeld() && hasRoom()) {
-            OpenVisit entry = entries.remove();
-            if (!entry.ended && entry.visit.incident == null && entry.status() != TaskStatus.WAITING) {
-                steps++;
-                edit.facts().beginStep(edit.flow().key());
-                enter(entry);
+        do {
+            checkConditions();
+            while (!entries.isEmpty() && !edit.isHeld() && hasRoom()) {
+                OpenVisit entry = entries.remove();
+                if (!entry.ended && entry.visit.incident == null && entry.status() != TaskStatus.WAITING) {
+                    steps++;
+                    edit.facts().beginStep(edit.flow().key());
+                    enter(entry);
+                    checkConditions();
+                }
+            }
+        } while (releaseFreeJoin());
+    }
+
+    /** Looks again at all that waits for the variables or for other paths, and enters no step. */
+    public void reconsider() {
+        variablesChanged();
+        pathMoved();
+        do {
+            checkConditions();
+        } while (releaseFreeJoin());
+    }
+
+    public void variablesChanged() {
+        variablesHaveChanged = true;
+    }
+
+    public void pathMoved() {
+        pathsHaveMoved = true;
+    }
+
+    /** Has the visit's conditions checked before the next step. */
+    public void watch(OpenVisit open) {
+        if (edit.stepOf(open).hasCondition()) {
+            unchecked.add(open);
+        }
+    }
+
+    private void checkConditions() {
+        while ((variablesHaveChanged || !unchecked.isEmpty()) && !edit.hasEnded()) {
+            if (!variablesHaveChanged) {
+                ConditionCatches.check(edit, unchecked.remove());
+                continue;
+            }
+            variablesHaveChanged = false;
+            if (edit.definition().implied().hasConditions()) {
+                unchecked.clear();
+                unchecked.addAll(edit.visits().inOrder());
             }
         }
+    }
+
+    private boolean releaseFreeJoin() {
+        boolean mayBeReady = pathsHaveMoved
+                && !edit.hasEnded()
+                && edit.definition().implied().hasFreeJoins();
+        pathsHaveMoved = false;
+        return mayBeReady && FreeJoins.releaseOne(edit);
     }
 
     Outcome runInline(Assignment assignment) {
@@ -72,10 +132,15 @@ public final class Walk {
         return edit.facts().outcomeOf(assignment);
     }
 
-    /** Ends a visit that has done its work, and sends its path on. Gives the entry that it comes to. */
-    public OpenVisit finish(OpenVisit open) {
+    /** Ends a visit that has done its work, and sends its path on. Gives the entry that it comes to, if any. */
+    public Optional<OpenVisit> finish(OpenVisit open) {
         leave(open);
-        return goTo(((Action.Sequential) edit.stepOf(open).action()).next(), open.visit.route);
+        String next = ((Action.Sequential) edit.stepOf(open).action()).next();
+        if (next.equals(Action.Sequential.NO_NEXT)) {
+            Joins.endPath(edit, open.visit.route);
+            return Optional.empty();
+        }
+        return Optional.of(goTo(next, open.visit.route));
     }
 
     /** Ends a visit that has done its work. Its path is the caller's to send on. */
@@ -83,14 +148,17 @@ public final class Walk {
         edit.visits().end(open);
         edit.history().add(new StepEntry.Finished(open.visit.step, open.took(edit.now())));
         edit.unit().count(Counters.STEP_FINISHED + open.visit.step, 1);
+        edit.deeds().recordFinished(open);
     }
 
     void takeCatch(OpenVisit open, Catch taken) {
-        if (taken.interrupt()) {
+        if (taken.inside()) {
+            Frames.handleInside(edit, open, taken);
+        } else if (taken.interrupt()) {
             edit.visits().interrupt(open, "catch", taken.id());
             goTo(taken.next(), open.visit.route);
         } else {
-            goTo(taken.next(), open.visit.route.intoSidePath(open.visit.serial++));
+            startPath(taken.next(), open.visit.route.intoSidePath(open.visit.serial++));
         }
     }
 
@@ -123,17 +191,24 @@ public final class Walk {
 
     /** The visit that an entry is to become, with its timers and subscriptions. */
     Visit prepare(OpenVisit entry) throws ExpressionException {
-        Step step = edit.stepOf(entry);
-        Visit visit = new Visit(step.id(), edit.now(), entry.visit.route);
+        Visit visit = new Visit(entry.visit.step, edit.now(), entry.visit.route);
+        arm(visit);
+        return visit;
+    }
+
+    /** Gives the visit exactly the timers and subscriptions that it has in the instance's version. */
+    public void arm(Visit visit) throws ExpressionException {
+        Step step = Frames.waitingAt(edit.definition().step(visit.step), visit);
         Timers.arm(edit, visit, step);
         Subscriptions.arm(edit, visit, step);
-        return visit;
     }
 
     public OpenVisit beginWait(OpenVisit entry, TaskKind kind, Visit visit) {
         edit.visits().end(entry);
         built((visit.input == null ? 0 : visit.input.length())
                 + (long) StoredRow.OVERHEAD_BYTES * visit.subscriptions.size());
-        return edit.visits().add(kind, visit, Attempts.readyStatus(kind));
+        OpenVisit wait = edit.visits().add(kind, visit, Attempts.readyStatus(kind));
+        watch(wait);
+        return wait;
     }
 }

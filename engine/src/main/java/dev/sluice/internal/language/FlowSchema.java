@@ -9,11 +9,25 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The JSON Schema of flows: the published file, with the parts for steps as their types give them. */
 public final class FlowSchema {
 
+    private static final Set<String> WITH_UNDO = StepTypes.ALL.stream()
+            .filter(type ->
+                    Json.read(type.schema(), JsonNode.class).path("properties").has("next")
+                            && !type.name().equals("join"))
+            .map(StepType::name)
+            .collect(Collectors.toUnmodifiableSet());
+
     private FlowSchema() {}
+
+    /** Whether a step of the type may have an {@code undo}, or be another's and so lack a {@code next}. A join belongs to its paths. */
+    public static boolean takesPartInUndo(String type) {
+        return WITH_UNDO.contains(type);
+    }
 
     public static JsonNode assemble() {
         try (InputStream file = FlowSchema.class.getResourceAsStream("/dev/sluice/flow.schema.json")) {
@@ -38,6 +52,13 @@ public final class FlowSchema {
         ObjectNode step = Json.MAPPER
                 .readerForUpdating(Json.MAPPER.readTree(common(type.name())))
                 .readValue(type.schema());
+        if (takesPartInUndo(type.name())) {
+            step.withArrayProperty("required").removeIf(field -> field.asText().equals("next"));
+            step.withObject("/properties/undo")
+                    .put("$ref", "#/$defs/id")
+                    .put("description", "The step beside it, with no next, that takes it back.")
+                    .put("x-since", "0.2.0");
+        }
         if (!type.catches().isEmpty()) {
             step.withObject("/properties/catch").put("$ref", "#/$defs/catches");
             ArrayNode kinds = step.putArray("x-catches");

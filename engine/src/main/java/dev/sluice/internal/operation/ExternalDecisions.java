@@ -89,7 +89,7 @@ public final class ExternalDecisions {
     }
 
     private static Optional<TaskRow> find(Facts facts, String taskId) {
-        return facts.get(new Read.Task(taskId)).filter(task -> task.kind().isAnsweredFromOutside());
+        return facts.get(new Read.Task(taskId)).filter(TaskRow::isOpenToAnswers);
     }
 
     public static void requireLease(TaskRow task, @Nullable String token, long now) {

@@ -5,6 +5,7 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.StepEntry;
@@ -22,6 +23,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.InstanceChange;
@@ -84,9 +86,26 @@ public final class InstanceDecisions {
         }
         InstanceEdit edit = new InstanceEdit(facts, row);
         edit.setStatus(InstanceStatus.CANCELLING);
-        edit.history().add(new InstanceEntry.Cancelled(reason), facts.author());
+        edit.history().add(new InstanceEntry.Cancelled(reason, null), facts.author());
         edit.addChore(row.flow(), new Chore.FinishCancelling(id));
         return new Decision.First<>(edit.build());
+    }
+
+    /** Interrupts all that the instance is doing and has it undo the rest. It ends as cancelled once it has. */
+    public static Decision<Boolean> cancelAndUndo(Facts facts, String id, @Nullable String reason) {
+        InstanceRow row = require(facts, id);
+        if (row.endedAt() != null || row.head().status() == InstanceStatus.CANCELLING) {
+            return catchUp(facts, id);
+        }
+        facts.requireFormat(StoreFormat.V0_2, "Cancelling with undo");
+        return UpToDate.change(facts, row, edit -> {
+            if (edit.visits().all().stream().anyMatch(open -> open.visit.step.equals(Step.CANCEL))) {
+                return new Decision.Answer<>(false);
+            }
+            edit.history().add(new InstanceEntry.Cancelled(reason, true), facts.author());
+            edit.withdraw();
+            return edit.commit(true);
+        });
     }
 
     /** Does only what is owed to the instance: the rest of a cancellation, or a rollout. */
@@ -181,6 +200,9 @@ public final class InstanceDecisions {
         }
         edit.inbox().takeKept(open);
         edit.visits().resume(open);
+        edit.visits().proceed(open);
+        edit.walk().watch(open);
+        edit.walk().pathMoved();
     }
 
     static InstanceRow require(Facts facts, String id) {

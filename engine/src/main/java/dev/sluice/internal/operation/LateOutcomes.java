@@ -9,17 +9,27 @@ import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
+import dev.sluice.internal.state.LeftAttempt;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Route;
+import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +67,74 @@ public final class LateOutcomes {
                         .record(row.id(), position, new Recorded(entry, null))
                         .build(),
                 true);
+    }
+
+    /** Ends the visit of an interrupted step, which has stayed for this so that an undo knows what there is to take back. */
+    static void settle(InstanceEdit edit, OpenVisit late, Outcome outcome) {
+        if (outcome instanceof Outcome.LeaseExpired) {
+            edit.visits().rememberWorker(late);
+        } else {
+            Visit visit = late.visit;
+            edit.history()
+                    .add(
+                            entryOf(
+                                    attempt(
+                                            edit.id(),
+                                            edit.before().startedAt(),
+                                            edit.flow().key(),
+                                            visit.step,
+                                            visit.failures + 1,
+                                            visit.route),
+                                    outcome),
+                            edit.facts().author());
+        }
+        edit.deeds()
+                .answer(
+                        late,
+                        !(outcome instanceof Outcome.Raised),
+                        outcome instanceof Outcome.Success success ? success.result() : null);
+    }
+
+    /**
+     * Takes a worker's answer for a task that it no longer finds. If the task has stayed for it, that is all. If only a
+     * note of it is left, this takes the note and gives the attempt, to be {@linkplain #record recorded}.
+     */
+    public static Decision<Optional<Assignment>> takeAnswer(Facts facts, String taskId, String token, Outcome outcome) {
+        Optional<TaskRow> late = facts.get(new Read.Task(taskId))
+                .filter(task -> task.kind() == TaskKind.WORKER
+                        && !task.isOpenToAnswers()
+                        && token.equals(task.state().token()));
+        Optional<InstanceRow> row =
+                late.flatMap(task -> facts.get(new Read.LiveInstance(Objects.requireNonNull(task.instanceId()))));
+        if (row.isPresent()) {
+            return UpToDate.change(facts, row.get(), edit -> {
+                settle(edit, edit.visits().take(late.orElseThrow()), outcome);
+                return edit.commit(Optional.empty());
+            });
+        }
+        Optional<Document> note = facts.get(new Read.One(LeftAttempt.key(taskId)));
+        LeftAttempt left =
+                note.map(found -> Json.read(found.body(), LeftAttempt.class)).orElse(null);
+        if (left == null || !left.tokenDigest().equals(Names.digest(token))) {
+            return new Decision.Answer<>(Optional.empty());
+        }
+        return new Decision.Commit<>(
+                UnitOfWork.builder(left.flow(), facts.now())
+                        .consume(note.orElseThrow())
+                        .build(),
+                Optional.of(attempt(
+                        left.instanceId(),
+                        left.instanceStartedAt(),
+                        left.flow(),
+                        left.step(),
+                        left.attempt(),
+                        Route.of(left.trail()))));
+    }
+
+    private static Assignment attempt(
+            String instanceId, long startedAt, String flow, String step, int number, Route route) {
+        return new Assignment(
+                instanceId, startedAt, flow, step, null, null, number, false, route, null, null, true, null, Map.of());
     }
 
     /** Takes that back if the instance was erased meanwhile. */

@@ -9,6 +9,7 @@ import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
@@ -143,16 +144,18 @@ public final class StartDecisions {
         if (failure != null) {
             edit.incidents().open(entry, failure);
         }
+        if (definition.hasOwnCatches()) {
+            Frames.openForFlow(edit);
+        }
         return edit;
     }
 
     /** Walks a new instance as far as it goes. It takes its unique business key unless it ends at once. */
     public static UnitOfWork firstUnit(InstanceEdit edit) {
         edit.walk().run();
+        edit.completeIfIdle();
         String businessKey = edit.before().businessKey();
-        if (businessKey != null
-                && edit.definition().uniqueBusinessKey()
-                && edit.visits().delta() > 0) {
+        if (businessKey != null && edit.definition().uniqueBusinessKey() && !edit.hasEnded()) {
             edit.unit().putNext(Names.businessKey(edit.flow().key(), businessKey), Document.ABSENT, null, edit.id());
         }
         return edit.build();

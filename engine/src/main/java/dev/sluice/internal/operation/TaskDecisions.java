@@ -12,6 +12,7 @@ import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitRows;
 import dev.sluice.internal.rollout.UpToDate;
+import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
@@ -36,6 +37,11 @@ public final class TaskDecisions {
     public static Decision<Optional<Assignment>> begin(Facts facts, TaskRow claimed) {
         return whileLeased(facts, claimed, Optional.empty(), (edit, task) -> {
             boolean attempted = task.kind().isLeasedForAttempts();
+            if (attempted && task.content().step() == null) {
+                // Its step was interrupted between the claim and now, so this attempt is never made.
+                edit.deeds().answer(edit.visits().take(task), false, null);
+                return edit.commit(Optional.empty());
+            }
             if (edit.status() == InstanceStatus.PAUSED) {
                 return giveBack(edit, task, TaskStatus.PAUSED);
             }
@@ -70,7 +76,7 @@ public final class TaskDecisions {
     /** Records a handler's outcome. Gives false, and records nothing, if the lease is lost. */
     public static Decision<Boolean> settle(Facts facts, TaskRow claimed, Outcome outcome) {
         return whileLeased(facts, claimed, false, (edit, task) -> {
-            Attempts.settle(edit, edit.visits().take(task), outcome);
+            settle(edit, edit.visits().take(task), outcome);
             return edit.commit(true);
         });
     }
@@ -87,9 +93,31 @@ public final class TaskDecisions {
                             task.content().revision(),
                             task.state().token(),
                             task.state().dueAt()));
-            Attempts.settle(edit, edit.visits().take(task), new Outcome.LeaseExpired(pauseMillis));
+            settle(edit, edit.visits().take(task), new Outcome.LeaseExpired(pauseMillis));
             return edit.commit(true);
         });
+    }
+
+    /** Notes that a node gives a task back though its handler may have run, so that an undo will not pass over it. */
+    public static Decision<Boolean> abandon(Facts facts, TaskRow claimed) {
+        return whileLeased(facts, claimed, false, (edit, task) -> {
+            edit.visits().take(task).visit.mayHaveActed = true;
+            return edit.commit(true);
+        });
+    }
+
+    /** Has a visit do what an earlier commit left. It is the end of its chore. */
+    public static Decision<Boolean> proceed(Facts facts, TaskRow task, Chore.Proceed chore) {
+        if (ChoreDecisions.isLost(facts, task)) {
+            return new Decision.Answer<>(false);
+        }
+        return UpToDate.changeVisit(facts, chore.instanceId(), chore.visitId(), step -> {
+                    step.unit().guard(Guard.Task.of(task)).deleteTask(task.id());
+                    step.cameIn(new Input.Proceeded(step.path()));
+                    step.proceed();
+                    return step.commit(true);
+                })
+                .orElseGet(() -> ChoreDecisions.finish(facts, task, unit -> {}));
     }
 
     /** Opens an incident for a task on which the engine itself has failed. It runs as little of the engine as it can. */
@@ -98,6 +126,9 @@ public final class TaskDecisions {
         Optional<InstanceRow> row = facts.get(new Read.LiveInstance(Objects.requireNonNull(claimed.instanceId())));
         if (task.isEmpty() || row.isEmpty()) {
             return new Decision.Answer<>(false);
+        }
+        if (task.get().kind().isLeasedForAttempts() && task.get().content().step() == null) {
+            return settle(facts, claimed, new Outcome.LeaseExpired(0));
         }
         InstanceEdit edit = new InstanceEdit(facts, row.get());
         visitOf(edit, task.get()).ifPresent(open -> {
@@ -110,6 +141,14 @@ public final class TaskDecisions {
                             claimed.id(), task.get().content(), TaskState.of(TaskStatus.FAILED, edit.now())));
         }
         return new Decision.Commit<>(edit.build(), true);
+    }
+
+    private static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
+        if (open.visit.isLate()) {
+            LateOutcomes.settle(edit, open, outcome);
+        } else {
+            Attempts.settle(edit, open, outcome);
+        }
     }
 
     static Optional<TaskRow> stillLeased(Facts facts, TaskRow claimed) {

@@ -10,6 +10,7 @@ import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
+import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.Subscriptions;
@@ -43,7 +44,7 @@ public final class VariableDecisions {
             edit.changeVariables(null, request.delta());
             if (request.recomputesWaits()) {
                 edit.visits().all().stream()
-                        .filter(open -> open.kind != TaskKind.ENTRY)
+                        .filter(open -> open.kind != TaskKind.ENTRY && !open.visit.isLate())
                         .forEach(open -> recompute(edit, open));
             }
             return edit.commit(true);
@@ -70,7 +71,7 @@ public final class VariableDecisions {
     public static void recompute(InstanceEdit edit, OpenVisit open) {
         edit.cameIn(new Input.Recomputed(open.path()));
         Visit visit = open.visit;
-        Step step = edit.stepOf(open);
+        Step step = Frames.waitingAt(edit.stepOf(open), visit);
         String inputBefore = VisitParts.inputOf(edit.facts(), open);
         List<TimerState> timersBefore = List.copyOf(visit.timers);
         try {
@@ -83,7 +84,9 @@ public final class VariableDecisions {
             throw Rejections.badRequest("With these variables, at step " + step.id() + ", " + e.getMessage());
         }
         boolean hasNewKeys = !visit.subscriptions.equals(open.storedSubscriptions);
-        if (hasNewKeys || !timersBefore.equals(visit.timers) || !Objects.equals(inputBefore, visit.input)) {
+        if (hasNewKeys
+                || !timersBefore.equals(visit.timers)
+                || (visit.inputApart == null && !Objects.equals(inputBefore, visit.input))) {
             edit.history().add(new StepEntry.Recomputed(step.id()), edit.facts().author());
         }
         if (hasNewKeys) {

@@ -160,7 +160,8 @@ public final class FlowDecisions {
     }
 
     private static Set<String> awaitedBy(FlowDefinition definition) {
-        return definition.steps().values().stream()
+        return definition
+                .stepsAndSelf()
                 .flatMap(step -> Subscriptions.waitsOf(step).values().stream())
                 .map(EventWait::type)
                 .collect(Collectors.toCollection(TreeSet::new));

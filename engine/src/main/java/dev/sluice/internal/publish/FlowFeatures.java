@@ -3,14 +3,18 @@ package dev.sluice.internal.publish;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.expression.CronSchedule;
+import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.format.FlowReader;
+import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -48,10 +52,19 @@ public final class FlowFeatures {
             }
         });
         for (Step step : flow.steps().values()) {
-            step.catches().stream()
-                    .filter(each -> each.cause() instanceof Catch.ErrorCode error && error.result() != null)
-                    .forEach(each -> uses.add(new Use(
-                            StoreFormat.V0_2, "The field /steps/" + step.id() + "/catch/" + each.id() + "/result")));
+            String at = flow.pathOf(step);
+            for (Catch each : step.catches()) {
+                if (each.cause() instanceof Catch.ErrorCode error && error.result() != null) {
+                    uses.add(new Use(StoreFormat.V0_2, "The field " + at + "/catch/" + each.id() + "/result"));
+                } else if (isNewAt(step, each)) {
+                    uses.add(new Use(StoreFormat.V0_2, "The catch " + at + "/catch/" + each.id()));
+                }
+            }
+            if (step.action() instanceof Action.FreeJoin
+                    || (step.action() instanceof Action.Fork fork && fork.join() == null)) {
+                uses.add(new Use(
+                        StoreFormat.V0_2, "The " + step.type() + " at " + at + ", which is not one of a pair,"));
+            }
         }
         for (Trigger trigger : flow.triggers()) {
             if (trigger instanceof Trigger.OnCron cron
@@ -61,6 +74,15 @@ public final class FlowFeatures {
             }
         }
         return uses;
+    }
+
+    private static boolean isNewAt(Step step, Catch each) {
+        boolean isHandlers = step.action() instanceof Waiting wait && wait.kind() == TaskKind.HANDLER;
+        return switch (each.cause()) {
+            case Catch.ErrorCode error -> !each.interrupt();
+            case Timing timing -> isHandlers && each.interrupt();
+            default -> isHandlers;
+        };
     }
 
     private static void require(Facts facts, String key, Use use) {

@@ -21,7 +21,9 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one instance through the rollouts that it has missed, in order. The preview and the rollout both run this. */
@@ -68,40 +70,45 @@ public final class CatchUp {
     }
 
     public Effect run() {
+        Map<String, List<TimerState>> timersBefore = new HashMap<>();
+        edit.visits().all().forEach(open -> timersBefore.put(open.id, List.copyOf(open.visit.timers)));
+        passRollouts();
         List<OpenVisit> visits = edit.visits().all();
-        List<List<TimerState>> timersBefore =
-                visits.stream().map(open -> List.copyOf(open.visit.timers)).toList();
-        List<FlowState.RolloutOrder> orders = edit.flow().rollouts();
-        while (edit.rollout() < orders.size()) {
-            FlowState.RolloutOrder order = edit.passRollout();
-            if (order.version() > edit.version()) {
-                apply(order, visits);
-            }
-        }
-
         if (edit.version() != edit.before().head().version()) {
-            visits.stream()
-                    .filter(open -> !open.visit.subscriptions.equals(open.storedSubscriptions))
-                    .forEach(edit.inbox()::takeKept);
-        }
-        for (int i = 0; i < visits.size(); i++) {
-            // A kept event may just have ended the wait, and then its timers will never fire.
-            if (!visits.get(i).ended) {
-                recordMoves(visits.get(i).visit, timersBefore.get(i));
+            for (OpenVisit open : visits) {
+                if (!open.ended && !open.visit.subscriptions.equals(open.storedSubscriptions)) {
+                    edit.inbox().takeKept(open);
+                }
             }
+            edit.walk().reconsider();
         }
+        // A kept event or a condition may just have ended a wait, and then its timers will never fire.
+        visits.stream()
+                .filter(open -> !open.ended)
+                .forEach(open -> recordMoves(open.visit, timersBefore.getOrDefault(open.id, List.of())));
         recordProgress();
         return new Effect(affected, later, earlier, dueNow, blocked);
     }
 
-    private void apply(FlowState.RolloutOrder order, List<OpenVisit> visits) {
+    /** Only re-times and migrates, without what may then be ready to go on. */
+    public void passRollouts() {
+        List<FlowState.RolloutOrder> orders = edit.flow().rollouts();
+        while (edit.rollout() < orders.size()) {
+            FlowState.RolloutOrder order = edit.passRollout();
+            if (order.version() > edit.version()) {
+                apply(order);
+            }
+        }
+    }
+
+    private void apply(FlowState.RolloutOrder order) {
         affected = true;
         if (order.migrate()) {
-            blocked = new Migration(edit, order.version()).attempt(visits).orElse(null);
+            blocked = new Migration(edit, order.version()).attempt().orElse(null);
         }
         edit.cameIn(new Input.RolledOut(order.version(), edit.version() == order.version()));
         if (edit.version() != order.version()) {
-            visits.forEach(open -> open.visit.timers.replaceAll(timer -> retimed(open.visit, timer)));
+            edit.visits().all().forEach(open -> open.visit.timers.replaceAll(timer -> retimed(open.visit, timer)));
         }
     }
 

@@ -48,6 +48,7 @@ public final class Node extends NodeBase {
     public final EventRouter events;
     public final Workers workers;
     public final Permits permits;
+    public final Cancellations cancellations;
     public final Rollouts rollouts;
     public final FlowCounters counters;
     public final ActivityLog activity;
@@ -59,7 +60,7 @@ public final class Node extends NodeBase {
     final Handlers handlers;
     final Leases leases;
     final TaskRunner runner;
-    private final Cancellations cancellations;
+
     private final Dispatcher dispatcher;
     private final Retention retention;
 

@@ -14,7 +14,7 @@ import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.row.StoreFormat;
-import dev.sluice.internal.store.task.Lease;
+import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskTable;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -194,13 +194,13 @@ public final class RunningNode implements AutoCloseable {
 
     /** Interrupts what still runs and gives its leases back, so that it costs no attempt and no wait. */
     private void handOver() {
-        List<Lease> unfinished = node.leases.held();
+        List<TaskRow> unfinished = node.leases.held();
         node.runner.abandonAll();
         threads.interruptAll();
         try {
             if (!unfinished.isEmpty()) {
                 LOG.warn("{} tasks were still running at the shutdown timeout, and will run again", unfinished.size());
-                node.store.releaseLeases(unfinished, node.now());
+                node.leases.giveBack(unfinished);
             }
             node.janitor.unlist();
         } catch (StoreException e) {

@@ -40,6 +40,15 @@ public interface Chore {
         }
     }
 
+    /** Has a visit do what one commit had no room for. */
+    @JsonTypeName("proceed")
+    record Proceed(String instanceId, String visitId) implements Chore {
+        @Override
+        public boolean waitsOutStop() {
+            return true;
+        }
+    }
+
     @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}
 

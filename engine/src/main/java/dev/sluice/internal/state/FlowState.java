@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param rollouts all that were ever ordered; an instance counts how many it has been through
  * @param awaitedEvents the types that any version waits for
  * @param broadcasts by type, for those that it has been sent
+ * @param anyUndo true if a step of any version has an undo, and else null
  */
 public record FlowState(
         String key,
@@ -35,7 +36,9 @@ public record FlowState(
         List<String> awaitedEvents,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        Map<String, BroadcastCount> broadcasts) {
+        Map<String, BroadcastCount> broadcasts,
+
+        @Nullable Boolean anyUndo) {
     /**
      * Earlier versions' instances, about {@code total} of them, are to be re-timed by {@code version} or migrated to it.
      *
@@ -50,11 +53,15 @@ public record FlowState(
             Map<String, Long> broadcasts) {}
 
     public static FlowState unpublished(String key) {
-        return new FlowState(key, Document.ABSENT, null, 0, "", null, null, 0, 0, List.of(), List.of(), Map.of());
+        return new FlowState(key, Document.ABSENT, null, 0, "", null, null, 0, 0, List.of(), List.of(), Map.of(), null);
     }
 
     public static FlowState of(Document document) {
         return Json.read(document.body(), FlowState.class);
+    }
+
+    public boolean canUndo() {
+        return anyUndo != null;
     }
 
     public boolean stopped() {
@@ -79,7 +86,8 @@ public record FlowState(
                 resumedAt,
                 rollouts,
                 awaitedEvents,
-                broadcasts);
+                broadcasts,
+                anyUndo);
     }
 
     public FlowState afterStart(long now) {
@@ -95,7 +103,8 @@ public record FlowState(
                 now,
                 rollouts,
                 awaitedEvents,
-                broadcasts);
+                broadcasts,
+                anyUndo);
     }
 
     public FlowState afterPublish(
@@ -112,7 +121,8 @@ public record FlowState(
                 resumedAt,
                 newRollouts,
                 newAwaitedEvents,
-                broadcasts);
+                broadcasts,
+                definition.implied().hasUndo() ? Boolean.TRUE : anyUndo);
     }
 
     public BroadcastCount broadcastsOf(String type) {
@@ -148,6 +158,7 @@ public record FlowState(
                 resumedAt,
                 rollouts,
                 awaitedEvents,
-                counts);
+                counts,
+                anyUndo);
     }
 }

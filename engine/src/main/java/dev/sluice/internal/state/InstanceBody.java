@@ -16,14 +16,15 @@ public record InstanceBody(
         @Nullable Parent parent,
         @Nullable String trace,
         @Nullable String error) {
-    /** The visit of a {@code call} step that started this instance, for item {@code index}. */
+    /** The visit of a {@code call} step that started this instance, for item {@code index}. {@code propagates} is true or null. */
     public record Parent(
             String flow,
             String instanceId,
             String callId,
             int index,
             int depth,
-            @Nullable String trace) {}
+            @Nullable String trace,
+            @Nullable Boolean propagates) {}
 
     public static InstanceBody of(InstanceRow row) {
         return Json.read(row.body(), InstanceBody.class);

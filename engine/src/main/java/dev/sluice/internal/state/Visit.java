@@ -3,6 +3,7 @@ package dev.sluice.internal.state;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class Visit {
     public String step;
     public final long enteredAt;
-    public final Route route;
+    public Route route;
 
     /** The handler or topic; null for an {@code http} step or a person. */
     public @Nullable String channel;
-    /** JSON text. */
+    /** JSON text: a step's input or, as texts by name, a frame's own variables. */
     public @Nullable String input;
 
     /** The digest of an input that is stored apart, in place of {@code input}. */
@@ -43,6 +44,21 @@ public final class Visit {
     public @Nullable String lastFailure;
     /** Of an {@code http} step: an attempt ended without word of what became of its request. */
     public boolean inDoubt;
+
+    /** In a flow that can undo: an attempt has ended, and may have taken effect. */
+    public boolean mayHaveActed;
+
+    /**
+     * Its step has been interrupted, and it stays only until the attempt that is out has ended. This is the number of its
+     * {@link Deed}, or zero if only a scope around it has an undo.
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable Long lateFor;
+
+    public @Nullable Frame frame;
+
+    /** The conditions among its catches that were true when they were last looked at. */
+    public List<String> conditionsMet = new ArrayList<>();
 
     public @Nullable IncidentRow incident;
 
@@ -80,6 +96,16 @@ public final class Visit {
 
     public static Visit of(TaskRow row) {
         return Json.read(row.content().body(), Visit.class);
+    }
+
+    @JsonIgnore
+    public boolean isLate() {
+        return lateFor != null;
+    }
+
+    /** Whose variables it sees. */
+    public @Nullable Within sees() {
+        return frame == null ? route.within() : frame.inside;
     }
 
     public boolean hasState() {

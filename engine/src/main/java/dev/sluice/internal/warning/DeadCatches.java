@@ -25,7 +25,9 @@ final class DeadCatches {
     static void find(Step step, @Nullable FlowDefinition child, BiConsumer<String, String> found) {
         Optional<Duration> longestStay = Stream.concat(
                         step.action() instanceof Action.Timer timer ? Stream.of(timer.timing()) : Stream.empty(),
-                        step.catches().stream().filter(Catch::interrupt).map(Catch::cause))
+                        step.catches().stream()
+                                .filter(each -> each.interrupt() && !each.inside())
+                                .map(Catch::cause))
                 .flatMap(cause -> firstFiring(cause).stream())
                 .min(Comparator.naturalOrder());
         for (Catch candidate : step.catches()) {
@@ -60,9 +62,15 @@ final class DeadCatches {
         if (child == null) {
             return step.action().whyNeverRaised(code);
         }
+        // One that propagates passes on its handlers' errors, and the raise steps of its own children reach this far
+        // too.
         boolean isRaised = code.equals(EndedChild.CANCELLED)
-                || child.steps().values().stream()
-                        .anyMatch(each -> each.action() instanceof Action.End end && code.equals(end.error()));
+                || (step.action() instanceof Action.Call call && call.propagates())
+                || child.steps().values().stream().anyMatch(each -> switch (each.action()) {
+                    case Action.End end -> code.equals(end.error());
+                    case Action.Raise raise -> code.equals(raise.error());
+                    default -> each.action() instanceof Action.Call;
+                });
         return isRaised ? null : "the flow that is called has no end with the error " + Wording.quote(code);
     }
 }

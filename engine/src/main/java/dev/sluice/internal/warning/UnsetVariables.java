@@ -7,6 +7,7 @@ import dev.sluice.internal.expression.feel.syntax.Syntax;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.Deed;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.query.QueryRepository;
@@ -23,7 +24,7 @@ final class UnsetVariables {
     private static final int RECENT_INSTANCES = 25;
 
     /** These see an event's data or a child's variables. */
-    private static final Pattern SEES_OTHERS = Pattern.compile("/triggers/.*|/steps/[^/]+/output(/.*)?");
+    private static final Pattern SEES_OTHERS = Pattern.compile("/triggers/.*|(/steps/[^/]+)+/output(/.*)?");
 
     /** The innermost step that a path lies in, and the way on from there. */
     private static final Pattern IN_STEP = Pattern.compile("(?:/steps/([^/]+))++(/.*)");
@@ -55,7 +56,7 @@ final class UnsetVariables {
 
     /** {@code found} gets the path of each one's first use, and a message. */
     void find(QueryRepository store, BiConsumer<String, String> found) {
-        flow.steps().values().stream().flatMap(UnsetVariables::setBy).forEach(firstUses::remove);
+        flow.stepsAndSelf().flatMap(UnsetVariables::setBy).forEach(firstUses::remove);
         Json.read(flow.content(), JsonNode.class)
                 .at("/metadata/samples")
                 .forEach(sample -> sample.path("variables").forEachEntry((name, value) -> firstUses.remove(name)));
@@ -75,7 +76,8 @@ final class UnsetVariables {
 
     private static Stream<String> setBy(Step step) {
         return Stream.concat(
-                step.action().variablesSet(),
+                Stream.concat(
+                        step.action().variablesSet(), Stream.ofNullable(step.undo() == null ? null : Deed.UNDOING)),
                 step.catches().stream()
                         .flatMap(each -> Stream.ofNullable(each.cause().result())));
     }

@@ -47,7 +47,7 @@ public final class Warnings {
 
     public static List<Warning> of(Node node, FlowDefinition flow) {
         Warnings warnings = new Warnings(node, flow);
-        flow.steps().values().forEach(warnings::check);
+        flow.stepsAndSelf().forEach(warnings::check);
         warnings.expressions.forEach(
                 (path, expression) -> expression.doubts().forEach(doubt -> warnings.add(path, doubt)));
         warnings.unset.find(node.store, warnings::add);
@@ -61,7 +61,14 @@ public final class Warnings {
     }
 
     private void check(Step step) {
-        String at = "/steps/" + step.id();
+        String at = flow.pathOf(step);
+        if (step.action() instanceof Action.Undo undo) {
+            String of = undo.of() == null ? step.scope() : undo.of();
+            if (flow.steps().values().stream()
+                    .noneMatch(other -> other.undo() != null && (of == null || flow.isOrIsInside(other, of)))) {
+                add(at, "This step has nothing to take back, as no step that it covers has an \"undo\"");
+            }
+        }
         step.action().tellNeeds(new Needs() {
             @Override
             public void handler(String field, String name) {

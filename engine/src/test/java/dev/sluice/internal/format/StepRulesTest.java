@@ -99,11 +99,16 @@ class StepRulesTest {
                         retry -> retry.maxDelay().text())
                 .containsExactly(3, "10s", BigDecimal.TWO, "1h");
         assertThat(flow.step("अनुमोदन").action())
-                .isEqualTo(new CallStep("c", null, null, null, null, null, "item", 100, "z"));
+                .isEqualTo(new CallStep("c", null, null, null, null, null, "item", 100, false, false, "z"));
         assertThat(flow.step("अनुमोदन").catches())
                 .containsExactly(
-                        new Catch("x", new Timing(null, null, Values.of(TextNode.valueOf("1h")), null), false, "z"),
-                        new Catch("y", new EventWait("e", null, EventWait.Since.INSTANCE, null), true, "z"));
+                        new Catch(
+                                "x",
+                                new Timing(null, null, Values.of(TextNode.valueOf("1h")), null),
+                                false,
+                                "z",
+                                false),
+                        new Catch("y", new EventWait("e", null, EventWait.Since.INSTANCE, null), true, "z", false));
         assertThat(flow.triggers())
                 .containsExactly(
                         new Trigger.OnEvent("s", "e", null, null, Trigger.WhenStopped.DEAD_LETTER),

@@ -98,8 +98,13 @@ final class InstanceCommands {
     }
 
     @Command(description = "End an instance and those that it called.")
-    void cancel(@Mixin Id instance, @Mixin Client client) {
-        client.show(Call.post("instances", instance.id, "cancel"), InstanceCommands::printState);
+    void cancel(
+            @Mixin Id instance,
+            @Option(names = "--undo", description = "First take back what it has done.") boolean undo,
+            @Mixin Client client) {
+        client.show(
+                Call.post("instances", instance.id, "cancel").field("undo", undo ? true : null),
+                InstanceCommands::printState);
     }
 
     @Command(description = "Cancel an instance and erase it, with its history.")

@@ -27,6 +27,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -158,9 +159,11 @@ public final class InstanceRoutes {
     @POST
     @Path("/instances/{id}/cancel")
     @Allows(Role.OPERATOR)
-    @Operation(summary = "End an instance and those that it called")
-    public Instance cancelInstance(@RestPath String id) {
-        return instances().cancel(id);
+    @Operation(summary = "End an instance and those that it called, at once or after undoing what they have done")
+    public Instance cancelInstance(@RestPath String id, Requests.Cancel body) {
+        return Objects.equals(body.undo(), true)
+                ? instances().cancelAndUndo(id)
+                : instances().cancel(id);
     }
 
     @DELETE

@@ -41,6 +41,8 @@ public final class Requests {
         }
     }
 
+    public record Cancel(@Nullable Boolean undo) {}
+
     public record MoveTimer(Instant dueAt, @Nullable Instant from) {}
 
     public record EditDraft(

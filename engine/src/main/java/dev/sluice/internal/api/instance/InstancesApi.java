@@ -144,6 +144,11 @@ public final class InstancesApi implements Instances {
     }
 
     @Override
+    public Instance cancelAndUndo(String id) {
+        return change(id, (facts, known) -> InstanceDecisions.cancelAndUndo(facts, known, null));
+    }
+
+    @Override
     public void delete(String id) {
         new Deletion(caller).delete(Caller.existing(id, Rejections::noInstance));
     }

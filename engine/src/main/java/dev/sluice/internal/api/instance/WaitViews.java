@@ -3,12 +3,17 @@ package dev.sluice.internal.api.instance;
 import dev.sluice.Wait;
 import dev.sluice.internal.api.request.FlowStates;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.instance.Locals;
+import dev.sluice.internal.instance.Waiting;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.Frame;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.step.call.CallProgress;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
@@ -19,6 +24,7 @@ import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskStatus;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -40,16 +46,27 @@ final class WaitViews {
     List<Wait> of(InstanceRow instance, List<TaskRow> tasks, boolean justStarted) {
         List<Wait> waits = new ArrayList<>();
         for (TaskRow task : tasks) {
-            String step = task.content().step();
+            // A step's further frames have no step of their own in the store, so that each path is counted once.
+            String step = task.kind() == TaskKind.SCOPE
+                    ? Visit.of(task).step
+                    : task.content().step();
             // A join is stored from the moment of its fork, but no path stands there until one has arrived.
             if (step != null && (task.branches() == null || task.branches().anyArrived())) {
                 Visit visit = withAllKeys(task);
                 Wait.Children children =
                         task.kind() == TaskKind.CALL ? childrenOf(task, progressOf(visit), justStarted) : null;
-                String reason = holdOn(instance, justStarted) + reasonAt(task, visit) + troubleOf(children);
+                Step defined = node.catalog
+                        .definition(instance.flow(), instance.head().version())
+                        .find(step);
+                Waiting wait =
+                        task.kind() != TaskKind.ENTRY && defined != null && defined.action() instanceof Waiting action
+                                ? action
+                                : null;
+                Frame frame = visit.frame;
+                String reason = holdOn(instance, justStarted) + reasonAt(task, visit, wait) + troubleOf(children);
                 waits.add(new Wait(
                         step,
-                        typeOf(instance, step),
+                        defined == null ? "unknown" : defined.type(),
                         Instant.ofEpochMilli(visit.enteredAt),
                         reason,
                         timersOf(task, visit),
@@ -57,7 +74,14 @@ final class WaitViews {
                         task.kind().isAnsweredFromOutside() ? task.id() : null,
                         task.id(),
                         visit.incident == null ? null : visit.incident.id(),
-                        children));
+                        children,
+                        Within.idOf(visit.route.within()),
+                        frame == null || visit.input == null
+                                ? null
+                                : Unparsed.values(Locals.parse(visit.input), Collections::unmodifiableMap),
+                        wait == null ? null : wait.progressOf(visit),
+                        frame == null ? null : frame.item,
+                        frame == null || frame.undoes == null ? null : frame.undoes.step()));
             }
         }
         waits.sort(Comparator.comparing(Wait::since).thenComparing(Wait::step).thenComparing(Wait::id));
@@ -66,14 +90,6 @@ final class WaitViews {
 
     List<String> heldAt(InstanceRow instance, List<TaskRow> tasks, boolean justStarted) {
         return holdOn(instance, justStarted).isEmpty() ? List.of() : HeldInstances.readySteps(tasks, node.now());
-    }
-
-    private String typeOf(InstanceRow instance, String stepId) {
-        Step step = node.catalog
-                .definition(instance.flow(), instance.head().version())
-                .steps()
-                .get(stepId);
-        return step == null ? "unknown" : step.type();
     }
 
     private String holdOn(InstanceRow instance, boolean justStarted) {
@@ -107,7 +123,7 @@ final class WaitViews {
                 + (children.flowStopped() ? " Flow " + children.flow() + " is stopped." : "");
     }
 
-    private String reasonAt(TaskRow task, Visit visit) {
+    private String reasonAt(TaskRow task, Visit visit, @Nullable Waiting wait) {
         if (visit.incident != null) {
             return "An incident is open: " + IncidentBody.of(visit.incident).message();
         }
@@ -133,6 +149,7 @@ final class WaitViews {
                 "Waiting for "
                         + Objects.requireNonNull(task.branches()).pending().size() + " more of its branches.";
             case CALL -> callReason(progressOf(visit));
+            case SCOPE, STEP -> Objects.requireNonNull(wait).describe(visit);
             case ENTRY, ALARM, CHORE, SUBSCRIPTION -> "Waiting for its turn.";
         };
     }

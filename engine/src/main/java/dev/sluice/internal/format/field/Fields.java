@@ -14,9 +14,12 @@ import dev.sluice.internal.format.document.Place;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,7 +31,10 @@ public final class Fields {
     private static final Value NOTHING = Values.of(NullNode.getInstance());
 
     private final LiteralScope scope;
-    private final Set<String> stepIds;
+    private final Outline outline;
+
+    /** The scope whose steps are being read. */
+    private final @Nullable String level;
 
     /** What a literal must evaluate to. */
     public interface Check {
@@ -52,9 +58,23 @@ public final class Fields {
         }
     }
 
-    public Fields(ZoneId zone, Limits limits, Set<String> stepIds) {
-        this.scope = new LiteralScope(zone, limits);
-        this.stepIds = stepIds;
+    public Fields(ZoneId zone, Limits limits, Outline outline) {
+        this(new LiteralScope(zone, limits), outline, null);
+    }
+
+    private Fields(LiteralScope scope, Outline outline, @Nullable String level) {
+        this.scope = scope;
+        this.outline = outline;
+        this.level = level;
+    }
+
+    /** For the steps of that scope or, with null, of the flow. */
+    public Fields within(@Nullable String scopeId) {
+        return new Fields(scope, outline, scopeId);
+    }
+
+    public Outline outline() {
+        return outline;
     }
 
     public String id(Place place, String id) {
@@ -95,12 +115,52 @@ public final class Fields {
                 : id(place, place.textOr(""));
     }
 
+    /** A step that a path goes to. */
     public String reference(Place place) {
+        String id = stepBeside(place);
+        if (outline.isUndoOfAnother(id)
+                && outline.places().containsKey(id)
+                && !outline.places().get(id).has("next")) {
+            place.refuse("The step " + Wording.quote(id) + " is another's undo, so no path can lead to it");
+        }
+        return id;
+    }
+
+    public String stepBeside(Place place) {
+        String id = anyStep(place);
+        String itsScope = outline.scopeOf(id);
+        if (outline.places().containsKey(id) && !Objects.equals(itsScope, level)) {
+            place.refuse(
+                    level == null || isInside(id, level)
+                            ? "The step " + Wording.quote(id) + " is inside the scope "
+                                    + Wording.quote(String.valueOf(itsScope)) + ", which is entered only at its start"
+                            : "The step " + Wording.quote(id) + " is not in the scope " + Wording.quote(level)
+                                    + ", which is left only by its own next or catch");
+        }
+        return id;
+    }
+
+    public String anyStep(Place place) {
         String id = place.text();
-        if (id != null && !stepIds.contains(id)) {
-            place.refuse("There is no step " + Wording.quote(id), id, stepIds);
+        if (id != null && !outline.places().containsKey(id)) {
+            place.refuse(
+                    "There is no step " + Wording.quote(id),
+                    id,
+                    outline.places().keySet());
         }
         return place.textOr("");
+    }
+
+    private boolean isInside(String step, String scopeId) {
+        String around = outline.scopeOf(step);
+        return around != null && (around.equals(scopeId) || isInside(around, scopeId));
+    }
+
+    /** Values by the name of a variable. */
+    public Map<String, Value> variables(Place map) {
+        Map<String, Value> values = new LinkedHashMap<>();
+        map.fields().forEach(variable -> values.put(name(variable, variable.name()), required(variable)));
+        return Collections.unmodifiableMap(values);
     }
 
     public Value required(Place place) {

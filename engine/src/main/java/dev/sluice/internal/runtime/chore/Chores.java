@@ -9,6 +9,7 @@ import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.language.StepTypes;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.InstanceDecisions;
+import dev.sluice.internal.operation.TaskDecisions;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Lanes;
@@ -47,6 +48,9 @@ public final class Chores {
         Stream<ChoreType<?>> own = Stream.of(
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
                 new ChoreType<>(Chore.FinishCancelling.class, Chores::finishCancelling),
+                new ChoreType<>(
+                        Chore.Proceed.class,
+                        (run, chore) -> run.conclude(facts -> TaskDecisions.proceed(facts, run.task(), chore))),
                 new ChoreType<>(Chore.RollOut.class, rollouts::advance),
                 new ChoreType<>(Chore.Broadcast.class, broadcasts::advance),
                 new ChoreType<>(

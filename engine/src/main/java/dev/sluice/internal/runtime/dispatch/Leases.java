@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime.dispatch;
 
+import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.TaskDecisions;
@@ -10,6 +11,7 @@ import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,9 @@ public final class Leases {
 
     private final NodeBase node;
     private final Decider decider;
-    private final Map<Lease, Long> heldUntil = new ConcurrentHashMap<>();
+    /** Skimmed, and each with the end of its lease as last renewed. */
+    private final Map<Lease, TaskRow> held = new ConcurrentHashMap<>();
+
     private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
 
     public Leases(NodeBase node, Decider decider) {
@@ -35,15 +39,35 @@ public final class Leases {
     }
 
     void hold(TaskRow task) {
-        heldUntil.put(task.lease(), task.state().dueAt());
+        held.put(task.lease(), task.skimmed());
     }
 
     void drop(TaskRow task) {
-        heldUntil.remove(task.lease());
+        held.remove(task.lease());
     }
 
-    public List<Lease> held() {
-        return List.copyOf(heldUntil.keySet());
+    public List<TaskRow> held() {
+        return List.copyOf(held.values());
+    }
+
+    /** Gives back tasks whose handlers may have run, at no cost of an attempt. */
+    public void giveBack(List<TaskRow> tasks) {
+        node.store.releaseLeases(
+                tasks.stream().filter(this::noteAttempt).map(TaskRow::lease).toList(), node.now());
+    }
+
+    /** Gives false if an undo would not know of the attempt, so that the lease must be left to expire. */
+    private boolean noteAttempt(TaskRow task) {
+        try {
+            return task.kind() != TaskKind.HANDLER
+                    || decider.decide(
+                            Request.ofEngine(),
+                            facts -> facts.flow(task.flow()).canUndo()
+                                    ? TaskDecisions.abandon(facts, task)
+                                    : new Decision.Answer<>(true));
+        } catch (NotUnderstood e) {
+            return false;
+        }
     }
 
     /** Gives a task back, at no cost of an attempt, and for long enough that it keeps nothing behind it waiting. */
@@ -63,15 +87,16 @@ public final class Leases {
     public void renew() {
         long length = node.settings.lease.toMillis();
         long until = node.now() + length;
-        List<Lease> aging = heldUntil.entrySet().stream()
-                .filter(held -> held.getValue() <= until - length / 3)
-                .map(Map.Entry::getKey)
+        List<Lease> aging = held.values().stream()
+                .filter(task -> task.state().dueAt() <= until - length / 3)
+                .map(TaskRow::lease)
                 .toList();
         if (!aging.isEmpty()) {
             Set<String> renewed = node.store.renewLeases(aging, until);
             aging.stream()
                     .filter(lease -> renewed.contains(lease.taskId()))
-                    .forEach(lease -> heldUntil.replace(lease, until));
+                    .forEach(lease -> held.computeIfPresent(
+                            lease, (same, task) -> task.with(TaskState.locked(until, lease.token(), node.ids.node()))));
         }
     }
 
@@ -81,7 +106,7 @@ public final class Leases {
         List<TaskRow> expired;
         do {
             expired = node.store.findExpiredLeases(table, expiredBy, BATCH).stream()
-                    .filter(task -> !heldUntil.containsKey(task.lease()))
+                    .filter(task -> !held.containsKey(task.lease()))
                     .toList();
             any |= !expired.isEmpty();
         } while (!expired.isEmpty() && takeBack(expired, expiredBy) && expired.size() == BATCH);

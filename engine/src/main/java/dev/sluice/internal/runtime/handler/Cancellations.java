@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a node does about handlers whose steps have gone on without them. */
+/** What a node does about handlers and workers whose steps have gone on without them. */
 public final class Cancellations {
     private static final Logger LOG = LoggerFactory.getLogger(Cancellations.class);
 
@@ -46,10 +46,17 @@ public final class Cancellations {
                                     .findHead(InstanceTable.FINISHED, instanceId)
                                     .isPresent()
                     : node.store.skimTasks(List.of(lease.taskId()), Skim.MANY).stream()
-                            .noneMatch(task -> lease.token().equals(task.state().token()));
+                            .noneMatch(task -> lease.token().equals(task.state().token())
+                                    && task.content().step() != null);
         } catch (StoreException away) {
             return false;
         }
+    }
+
+    /** For a worker's answer that has not found its task. */
+    public void recordLate(String taskId, String token, Outcome outcome) {
+        decider.decide(Request.ofEngine(), facts -> LateOutcomes.takeAnswer(facts, taskId, token, outcome))
+                .ifPresent(attempt -> recordLate(attempt, outcome));
     }
 
     public void recordLate(Assignment attempt, Outcome outcome) {

@@ -17,6 +17,7 @@ import dev.sluice.internal.store.row.Skim;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, collects and cancels the children of a {@code call} step. */
 final class CallChores {
@@ -24,9 +25,13 @@ final class CallChores {
             new ChoreType<>(Chore.AdvanceCall.class, CallChores::advance),
             new ChoreType<>(CancelChildren.class, CallChores::cancelChildren));
 
-    /** Cancels the children from index {@code from} on. */
+    /** Cancels the children from index {@code from} on. {@code undo} is true or null. */
     @JsonTypeName("cancel-children")
-    record CancelChildren(String callId, CallProgress call, int from) implements Chore {}
+    record CancelChildren(
+            String callId,
+            CallProgress call,
+            int from,
+            @Nullable Boolean undo) implements Chore {}
 
     private CallChores() {}
 
@@ -76,18 +81,20 @@ final class CallChores {
         if (!live.isEmpty()) {
             String reason =
                     node.decide(facts -> new Decision.Answer<>(CallDecisions.whyUnwanted(facts, live.getFirst())));
-            node.forEach(live, child -> cancel(node, child.id(), reason));
+            node.forEach(live, child -> cancel(node, child.id(), reason, chore.undo() != null));
         }
         followErasure(node, ids);
         return to == call.startableBelow()
                 ? node.finish()
-                : node.continueWith(new CancelChildren(chore.callId(), call, to));
+                : node.continueWith(new CancelChildren(chore.callId(), call, to, chore.undo()));
     }
 
-    private static void cancel(ChoreContext node, String instanceId, String reason) {
+    private static void cancel(ChoreContext node, String instanceId, String reason, boolean undo) {
         node.decide(facts -> facts.get(new Read.LiveInstance(instanceId)).isEmpty()
                 ? new Decision.Answer<>(false)
-                : InstanceDecisions.cancel(facts, instanceId, reason));
+                : undo
+                        ? InstanceDecisions.cancelAndUndo(facts, instanceId, "Its parent was cancelled")
+                        : InstanceDecisions.cancel(facts, instanceId, reason));
     }
 
     /** Whoever deleted their parent has missed a child that was starting at that moment. */

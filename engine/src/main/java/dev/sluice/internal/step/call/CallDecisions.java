@@ -142,8 +142,10 @@ final class CallDecisions {
                 throw Rejections.notFound("The call has ended");
             }
             Object item = chunk.get(index % CallProgress.BATCH);
-            variables = Map.of(action.itemName(), step.bounds().variable(action.itemName(), item));
-            scope = new ItemScope(scope, action.itemName(), item, index);
+            String json = step.bounds().variable(action.itemName(), item);
+            variables = Map.of(action.itemName(), json);
+            scope = step.scopeWith(
+                    Map.of(action.itemName(), json, action.itemName() + "Index", Integer.toString(index)));
         }
         if (action.input() != null) {
             variables = step.bounds().variables(Evaluate.object(action.input(), scope));

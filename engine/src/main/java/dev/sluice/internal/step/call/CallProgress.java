@@ -50,11 +50,6 @@ public final class CallProgress {
         return Names.within(Names.call(callId), "items/" + chunk);
     }
 
-    /** Under it, the outputs that each round has collected. */
-    static DocumentKey results(String callId) {
-        return Names.within(Names.call(callId), "results/");
-    }
-
     /** No child at or past this index can exist, even one whose start has not been recorded yet. */
     public int startableBelow() {
         return (int) Math.min(Math.min(total, (long) done + parallelism), (long) started + BATCH);

@@ -2,33 +2,32 @@ package dev.sluice.internal.step.call;
 
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
-import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.step.Outputs;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the children of one {@code call} step that have ended, and finishes the step with the last. */
 final class CallResults {
-    private static final int PAGE = 10_000;
 
     private final StepContext step;
     private final CallProgress call;
     private final CallStep action;
     /** This round's, as JSON text by index. */
-    private final Map<String, String> outputs = new HashMap<>();
+    private final Map<Integer, String> outputs = new HashMap<>();
 
     CallResults(StepContext step) {
         this.step = step;
@@ -59,12 +58,7 @@ final class CallResults {
             step.openIncident(e.getMessage());
         }
         if (!step.hasEnded() && !outputs.isEmpty()) {
-            step.unit()
-                    .put(new Document(
-                            Names.within(CallProgress.results(step.visitId()), step.newId()),
-                            1,
-                            null,
-                            Json.write(outputs)));
+            Outputs.store(step, outputs);
         }
         // What this round could not take, another cannot either: of a paused parent, it would go round for ever.
         return (isCut || Batch.isFull(news, CallProgress.BATCH)) && call.done > doneBefore;
@@ -86,11 +80,11 @@ final class CallResults {
         return action.result() == null || ids.isEmpty() ? List.of() : step.read(new Read.FinishedInstances(ids));
     }
 
-    /** Gives whether the child completed. */
+    /** Gives whether the call can go on past the child. */
     private boolean take(Document news, EndedChild child, @Nullable InstanceRow row) throws ExpressionException {
         boolean deleted = action.result() != null && row == null;
         String error = deleted && child.error() == null ? EndedChild.CANCELLED : child.error();
-        if (error != null) {
+        if (error != null && !(call.forEach && action.collectsErrors())) {
             step.unit().consume(news);
             step.raise(error, "the child " + child.instanceId() + " ended with it");
             if (!step.hasEnded()) {
@@ -99,15 +93,10 @@ final class CallResults {
             }
             return false;
         }
-        if (row != null) {
-            String output = outputOf(row);
-            step.bounds()
-                    .atMost(
-                            Limits.Name.VARIABLE_BYTES,
-                            call.resultBytes + Bounds.bytes(output),
-                            "bytes or more in the call's result");
-            call.resultBytes += Bounds.bytes(output) + 1;
-            outputs.put(Integer.toString(child.index()), output);
+        if (action.result() != null) {
+            String output = error != null ? Outputs.ofError(error) : outputOf(Objects.requireNonNull(row));
+            call.resultBytes = Outputs.sizeWith(step, call.resultBytes, output, "call");
+            outputs.put(child.index(), output);
         }
         step.unit().consume(news);
         call.done++;
@@ -127,19 +116,7 @@ final class CallResults {
     }
 
     private String gathered(String variable) {
-        Map<String, @Nullable Object> all = new HashMap<>(outputs);
-        List<Document> page = List.of();
-        do {
-            page = step.read(new Read.Scan(
-                    CallProgress.results(step.visitId()),
-                    page.isEmpty() ? null : page.getLast().id(),
-                    PAGE));
-            page.forEach(round -> all.putAll(Json.parseObject(round.body())));
-        } while (Batch.isFull(page, PAGE));
-        List<@Nullable Object> inOrder = new ArrayList<>();
-        for (int index = 0; index < call.total; index++) {
-            inOrder.add(Unparsed.value(String.valueOf(all.get(Integer.toString(index)))));
-        }
+        List<@Nullable Object> inOrder = Outputs.all(step, outputs);
         return step.bounds().variable(variable, call.forEach ? inOrder : inOrder.getFirst());
     }
 }

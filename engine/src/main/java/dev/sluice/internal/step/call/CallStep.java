@@ -17,14 +17,11 @@ import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.step.StepType;
-import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +35,8 @@ public record CallStep(
         @Nullable Value forEach,
         String itemName,
         int parallelism,
+        boolean propagates,
+        boolean collectsErrors,
         String next)
         implements Waiting, Action.Call {
     private static final String SCHEMA = """
@@ -52,6 +51,8 @@ public record CallStep(
                 "forEach": {"type": ["array", "string"], "description": "A list, for each item of which a child runs."},
                 "as": {"$ref": "#/$defs/name", "description": "The variable that holds the item.", "default": "item"},
                 "parallelism": {"type": "integer", "description": "The most children that run at once.", "minimum": 1, "maximum": 2147483647, "default": 100},
+                "onError": {"$ref": "#/$defs/onError", "x-since": "0.2.0"},
+                "propagate": {"type": "boolean", "description": "A business error that a child does not catch ends it, and is raised here.", "default": false, "x-since": "0.2.0"},
                 "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
               },
               "required": ["flow", "next"]
@@ -59,15 +60,14 @@ public record CallStep(
             """;
 
     public static final StepType TYPE = new StepType(
-            "call",
-            SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT, Catch.Kind.ERROR),
-            CallStep::read,
-            CallChores.ALL);
+            "call", SCHEMA, Catch.Kind.waitsAnd(Catch.Kind.ERROR, Catch.Kind.SIGNAL), CallStep::read, CallChores.ALL);
 
     private static final int DEFAULT_PARALLELISM = 100;
 
     private static CallStep read(Place step, Fields fields) {
+        if (!step.has("forEach")) {
+            Fields.forbid(step, "needs \"forEach\"", "onError");
+        }
         return new CallStep(
                 fields.flowKey(step.at("flow")),
                 fields.notText(step.at("input"), "a map of variables"),
@@ -77,6 +77,8 @@ public record CallStep(
                 fields.notText(step.at("forEach"), "a list"),
                 Objects.requireNonNullElse(fields.optionalName(step.at("as")), "item"),
                 step.at("parallelism").node().asInt(DEFAULT_PARALLELISM),
+                step.at("propagate").node().booleanValue(),
+                step.at("onError").textOr("").equals("collect"),
                 fields.next(step));
     }
 
@@ -92,16 +94,14 @@ public record CallStep(
         List<@Nullable Object> items = forEach == null ? null : Evaluate.list(forEach, step.scope());
         List<String> chunks = items == null ? List.of() : chunksOf(step.bounds(), items);
         if (items != null && items.isEmpty()) {
-            step.changeVariables(
-                    result == null ? VariableDelta.NONE : new VariableDelta(Map.of(result, "[]"), Set.of()));
-            step.finish();
+            step.produce("[]");
             return;
         }
         StepContext wait = step.await(visit);
         if (!wait.hasEnded()) {
             wait.keepState(new CallProgress(flow, items != null, items == null ? 1 : items.size(), parallelism));
             for (int chunk = 0; chunk < chunks.size(); chunk++) {
-                wait.store(CallProgress.items(wait.visitId(), chunk), chunks.get(chunk));
+                wait.documents().put(CallProgress.items(wait.visitId(), chunk), chunks.get(chunk));
             }
             resume(wait);
         }
@@ -116,13 +116,20 @@ public record CallStep(
     @Override
     public void release(StepContext step) {
         CallProgress call = CallProgress.of(step);
-        // One that was never stored has no children, and the chore that was to start them clears up its items.
-        if (step.isStored()) {
-            step.unit().deleteAll(Names.call(step.visitId()));
-            if (call.done < call.total) {
-                step.addChore(new CallChores.CancelChildren(step.visitId(), call, 0));
-            }
+        step.documents().deleteAll(Names.call(step.visitId()), step.isStored());
+        // One that was never stored has no children.
+        if (step.isStored() && call.done < call.total) {
+            // The call's own undo replaces its children's, as a scope's does.
+            step.addChore(new CallChores.CancelChildren(
+                    step.visitId(), call, 0, step.isWithdrawn() && !step.hasUndo() ? true : null));
         }
+    }
+
+    /** A lone child that has failed is like a step's business error. */
+    @Override
+    public boolean mayHaveActed(StepContext step) {
+        CallProgress call = CallProgress.of(step);
+        return call.forEach || (!step.hasRaised() && call.failed == null);
     }
 
     @Override

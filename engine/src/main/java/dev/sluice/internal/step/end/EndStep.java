@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a path, or the whole instance. */
+/** Ends a path, or all of its scope. */
 public record EndStep(boolean terminate, @Nullable String error) implements Behaviour, Action.End {
     private static final String SCHEMA = """
             {
               "description": "Ends this path.",
               "properties": {
-                "terminate": {"type": "boolean", "description": "Cancels the other paths and completes the instance.", "default": false},
-                "error": {"$ref": "#/$defs/name", "description": "Cancels the other paths and fails the instance with this code."}
+                "terminate": {"type": "boolean", "description": "Cancels the other paths of its scope, or of the instance.", "default": false},
+                "error": {"$ref": "#/$defs/name", "description": "Raises this code on its scope. If no scope is around it and nothing catches it, the instance fails."}
               },
               "required": []
             }
@@ -31,8 +31,10 @@ public record EndStep(boolean terminate, @Nullable String error) implements Beha
 
     @Override
     public void enter(StepContext step) {
-        if (terminate || error != null) {
-            step.endInstance(error);
+        if (error != null) {
+            step.endWithError(error);
+        } else if (terminate) {
+            step.terminate();
         } else {
             step.endPath();
         }

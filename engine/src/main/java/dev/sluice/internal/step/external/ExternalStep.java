@@ -17,7 +17,6 @@ import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for a worker or, without a topic, for a person. */
@@ -47,7 +46,7 @@ public record ExternalStep(
     public static final StepType TYPE = new StepType(
             "external",
             SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT, Catch.Kind.ERROR, Catch.Kind.FAILED),
+            Catch.Kind.waitsAnd(Catch.Kind.ERROR, Catch.Kind.FAILED),
             ExternalStep::read,
             List.of());
 

@@ -16,7 +16,6 @@ import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +58,7 @@ public record HttpStep(
             """;
 
     public static final StepType TYPE = new StepType(
-            "http",
-            SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.ERROR, Catch.Kind.FAILED),
-            HttpStep::read,
-            List.of());
+            "http", SCHEMA, Catch.Kind.waitsAnd(Catch.Kind.ERROR, Catch.Kind.FAILED), HttpStep::read, List.of());
 
     private static final Pattern STATUS = Pattern.compile("http-([45]\\d\\d)");
 

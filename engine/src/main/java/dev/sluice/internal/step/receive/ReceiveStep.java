@@ -12,7 +12,6 @@ import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Waits for events. {@code any} is {@code match: any}. */
@@ -32,12 +31,8 @@ public record ReceiveStep(EventWait event, boolean any, String next) implements 
             }
             """;
 
-    public static final StepType TYPE = new StepType(
-            "receive",
-            SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT),
-            ReceiveStep::read,
-            List.of());
+    public static final StepType TYPE =
+            new StepType("receive", SCHEMA, Catch.Kind.waitsAnd(), ReceiveStep::read, List.of());
 
     private static ReceiveStep read(Place step, Fields fields) {
         return new ReceiveStep(

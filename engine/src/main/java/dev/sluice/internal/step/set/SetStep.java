@@ -12,7 +12,6 @@ import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.instance.VariableDelta;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,10 +37,7 @@ public record SetStep(Map<String, Value> set, List<String> unset, String next)
     public static final StepType TYPE = new StepType("set", SCHEMA, Set.of(), SetStep::read, List.of());
 
     private static SetStep read(Place step, Fields fields) {
-        Map<String, Value> set = new LinkedHashMap<>();
-        step.at("set")
-                .fields()
-                .forEach(variable -> set.put(fields.name(variable, variable.name()), fields.required(variable)));
+        Map<String, Value> set = fields.variables(step.at("set"));
         List<String> unset = new ArrayList<>();
         for (Place item : step.at("unset").items()) {
             String name = item.text();
@@ -52,7 +48,7 @@ public record SetStep(Map<String, Value> set, List<String> unset, String next)
                 }
             }
         }
-        return new SetStep(Collections.unmodifiableMap(set), List.copyOf(unset), fields.next(step));
+        return new SetStep(set, List.copyOf(unset), fields.next(step));
     }
 
     @Override

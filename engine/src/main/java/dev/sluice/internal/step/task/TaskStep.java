@@ -15,7 +15,6 @@ import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one of the application's handlers. */
@@ -45,11 +44,7 @@ public record TaskStep(
             """;
 
     public static final StepType TYPE = new StepType(
-            "task",
-            SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.ERROR, Catch.Kind.FAILED),
-            TaskStep::read,
-            List.of());
+            "task", SCHEMA, Catch.Kind.waitsAnd(Catch.Kind.ERROR, Catch.Kind.FAILED), TaskStep::read, List.of());
 
     private static TaskStep read(Place step, Fields fields) {
         return new TaskStep(

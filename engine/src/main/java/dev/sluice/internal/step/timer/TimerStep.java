@@ -10,7 +10,6 @@ import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
-import java.util.Set;
 
 /** Waits for a time. */
 public record TimerStep(Timing timing, String next) implements Waiting, Action.Timer {
@@ -26,12 +25,8 @@ public record TimerStep(Timing timing, String next) implements Waiting, Action.T
             }
             """;
 
-    public static final StepType TYPE = new StepType(
-            "timer",
-            SCHEMA,
-            Set.of(Catch.Kind.REMINDER, Catch.Kind.DEADLINE, Catch.Kind.EVENT),
-            TimerStep::read,
-            List.of());
+    public static final StepType TYPE =
+            new StepType("timer", SCHEMA, Catch.Kind.waitsAnd(), TimerStep::read, List.of());
 
     private static TimerStep read(Place step, Fields fields) {
         if (!step.has("after") && !step.has("at")) {

@@ -5,7 +5,6 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.task.Branches;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.QueueHead;
-import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
@@ -96,7 +95,7 @@ final class TaskRows extends Table<TaskRow> {
     }
 
     private static boolean isListed(TaskRow row) {
-        return row.kind() == TaskKind.WORKER || row.kind() == TaskKind.PERSON;
+        return row.isOpenToAnswers();
     }
 
     private static @Nullable String queueIf(TaskStatus status, TaskRow row) {

@@ -22,8 +22,10 @@ public enum Shelf {
     UNIQUE_KEYS,
     /** The large inputs and long lists of keys of visits. */
     VISIT_PARTS,
-    /** The items and results of {@code call} steps under way. */
+    /** The items and results of the calls and scopes under way. */
     CALLS,
+    /** The visits that may have to be undone. */
+    DEEDS,
     /** The events that sinks have yet to get. */
     DELIVERIES,
     /** The events that sinks refuse, and those that wait behind them. */

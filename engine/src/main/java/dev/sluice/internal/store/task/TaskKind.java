@@ -16,6 +16,10 @@ public enum TaskKind {
     PERSON(TaskTable.EXTERNAL),
     RECEIVE(TaskTable.EXTERNAL),
     CALL(TaskTable.EXTERNAL),
+    /** A scope, one of its items, the undoing of one visit, or the flow with its catches. */
+    SCOPE(TaskTable.EXTERNAL),
+    /** A wait that its step ends by rules of its own. */
+    STEP(TaskTable.EXTERNAL),
     /** One event that another task waits for, in its mailbox's queue. */
     SUBSCRIPTION(TaskTable.EXTERNAL);
 

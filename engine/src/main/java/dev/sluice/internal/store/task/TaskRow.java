@@ -27,6 +27,11 @@ public record TaskRow(
         return new TaskRow(id, kind, flow, instanceId, createdAt, state, content, newBranches);
     }
 
+    /** Whether a worker or a person is asked to do it. One whose step has been interrupted only has its lease left. */
+    public boolean isOpenToAnswers() {
+        return kind.isAnsweredFromOutside() && content.step() != null;
+    }
+
     public Lease lease() {
         return new Lease(id, Objects.requireNonNull(state.token(), () -> "Task " + id + " is not leased"));
     }

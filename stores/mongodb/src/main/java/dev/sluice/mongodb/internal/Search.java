@@ -123,7 +123,7 @@ record Search(String collection, String index, List<Bson> stages) {
         Bson ofTask = new Conditions()
                 .equalIfGiven("flow", filter.flow)
                 .equalIfGiven("instanceId", filter.instanceId)
-                .equalIfGiven("content.step", filter.step)
+                .add(filter.step == null ? Filters.exists("content.step") : Filters.eq("content.step", filter.step))
                 .equalIfGiven("content.topic", filter.topic)
                 .equalIfGiven("content.assignee", filter.assignee)
                 .equalIfGiven("kind", filter.kind)

@@ -237,7 +237,8 @@ final class TaskSql {
     private Sql matching(String columns, TaskFilter filter, InstanceSql live) {
         // Expressions hide the index of all listed tasks from the planner.
         String kind = isByInstance(filter) ? "kind || ''" : "kind";
-        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + kind + " IN ('WORKER', 'PERSON')")
+        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + kind
+                        + " IN ('WORKER', 'PERSON') AND step IS NOT NULL")
                 .andIfGiven("flow = ?", filter.flow)
                 .andIfGiven("instance_id = ?", filter.instanceId)
                 .andIfGiven("step = ?", filter.step)
