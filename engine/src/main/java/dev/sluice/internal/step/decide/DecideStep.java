@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a result up in a decision table. */
-public final class DecideStep implements Behaviour, Action.Sequential, Action.Idle {
+public final class DecideStep implements Behaviour, Action.Producing, Action.Idle {
     private static final String SCHEMA = """
             {
               "description": "Looks a result up in a decision table.",
@@ -51,6 +51,11 @@ public final class DecideStep implements Behaviour, Action.Sequential, Action.Id
         this.table = new TableReader(step, fields).read();
         this.result = fields.result(step);
         this.next = fields.next(step);
+    }
+
+    @Override
+    public @Nullable String result() {
+        return result;
     }
 
     @Override

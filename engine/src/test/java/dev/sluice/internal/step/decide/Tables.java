@@ -5,6 +5,7 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.format.field.Outline;
 import dev.sluice.internal.json.Json;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -30,7 +31,9 @@ final class Tables {
 
     static Table read(String yaml) {
         ParsedFile file = ParsedFile.parse(yaml, "table", Limits.defaults());
-        Table table = new TableReader(file.root(), new Fields(ZoneOffset.UTC, Limits.defaults(), Set.of())).read();
+        Table table = new TableReader(
+                        file.root(), new Fields(ZoneOffset.UTC, Limits.defaults(), new Outline(file.root())))
+                .read();
         file.problems().throwIfAny("table");
         return table;
     }
