@@ -62,7 +62,7 @@ class LaterReleaseTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "type":"set"  | "type":"decide"
-            "type":"set"  | "type":"set","undo":"end"
+            "type":"set"  | "type":"set","redo":"end"
             = 1 + 1       | = a later function(1)
             1h            | 1 working day
             "start"       | "format":2,"start"

@@ -144,7 +144,8 @@ final class Migration {
     private boolean keepsBranches(String forkId, String newJoin) {
         List<String> before = ((Action.Fork) from.step(forkId).action())
                 .branches().stream().map(this::renamed).toList();
-        return successorOf(forkId).orElse(null) instanceof Step step
+        Step step = successorOf(forkId).orElse(null);
+        return step != null
                 && step.action() instanceof Action.Fork fork
                 && newJoin.equals(fork.join())
                 && before.stream()
@@ -158,7 +159,8 @@ final class Migration {
     private String besideOrItself(String branch, Step fork) {
         Step first = to.find(branch);
         if (first == null) {
-            return from.find(branch) instanceof Step old && old.action() instanceof Action.Nest scope
+            Step old = from.find(branch);
+            return old != null && old.action() instanceof Action.Nest scope
                     ? besideOrItself(renamed(scope.start()), fork)
                     : branch;
         }

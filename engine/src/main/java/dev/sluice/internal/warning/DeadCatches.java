@@ -69,7 +69,9 @@ final class DeadCatches {
                 || child.steps().values().stream().anyMatch(each -> switch (each.action()) {
                     case Action.End end -> code.equals(end.error());
                     case Action.Raise raise -> code.equals(raise.error());
-                    default -> each.action() instanceof Action.Call;
+                    default ->
+                        each.action() instanceof Action.Call inner
+                                && !inner.flow().equals(child.key());
                 });
         return isRaised ? null : "the flow that is called has no end with the error " + Wording.quote(code);
     }

@@ -46,7 +46,7 @@ class GraphRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             a wait z, b wait z                                            | b          | unreachable
             a if f j, f fork j b, b wait j, j join z                      | j          | from outside its fork
-            a wait j, j join z                                            | j          | from outside its fork
+            a wait j, j join z                                            | j          | No fork names the join
             a fork j b, b side j j, j join z                              | j          | side path
             a fork j b, b wait j, j join c, c if b z                      | j          | from outside its fork
             a fork j b c, b wait j, c wait d, j join d, d wait z          | a/branches | jumps past its join

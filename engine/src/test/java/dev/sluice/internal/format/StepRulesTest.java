@@ -58,8 +58,7 @@ class StepRulesTest {
             type: external, catch: {c: {after: 1s, key: k, next: z}}    | /catch/c/key   | an event
             type: external, catch: {c: {error: e, interrupt: false, next: z}}      | /catch/c/interrupt | always ends
             type: external, catch: {c: {error: e, next: z}, d: {error: e, next: z}} | /catch/d/error    | already takes
-            type: task, handler: h, catch: {c: {after: 1s, next: z}}    | /catch/c       | cannot interrupt
-            type: task, handler: h, catch: {c: {event: e, next: z}}     | /catch/c       | cannot catch an event
+            type: task, handler: h, catch: {c: {when: x, next: z}}      | /catch/c/when  | an expression begins with =
             type: timer, after: 1s, catch: {c: {error: e, next: z}}     | /catch/c       | raises no error
             type: external, formerly: [z]                           | /formerly         | still exists
             """)

@@ -121,7 +121,7 @@ public record CallStep(
         if (step.isStored() && call.done < call.total) {
             // The call's own undo replaces its children's, as a scope's does.
             step.addChore(new CallChores.CancelChildren(
-                    step.visitId(), call, 0, step.isWithdrawn() && !step.hasUndo() ? true : null));
+                    step.visitId(), call, 0, (step.isWithdrawn() && !step.hasUndo()) ? true : null));
         }
     }
 
