@@ -28,6 +28,7 @@ final class Checker {
     final EventCheck events;
     final BroadcastCheck broadcasts;
     final StartCheck starts;
+    final TickCheck ticks = new TickCheck();
     final CounterCheck counters;
     final SinkCheck sink;
     final ErasureCheck erasures;
@@ -150,6 +151,7 @@ final class Checker {
         }
         holds.check(transition);
         PathCheck.check(transition);
+        DecisionCheck.check(transition);
         work.check(transition);
         broadcasts.check(transition);
         TimerCheck.check(transition);
@@ -181,7 +183,8 @@ final class Checker {
         for (Document document : changes.rows().putDocuments()) {
             if (document.key().shelf() == Shelf.PROCESS_DEFINITIONS) {
                 world.note("the store has " + document.body().replace("\\\"", "'"));
-                flow(document.id().substring(0, document.id().indexOf('/'))).add(StoredVersion.of(document));
+                flow(document.id().substring(0, document.id().indexOf('/')))
+                        .add(StoredVersion.of(document), world.now());
             }
         }
         for (OutboxRow row : changes.rows().outbox()) {

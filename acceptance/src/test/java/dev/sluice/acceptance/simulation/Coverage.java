@@ -2,6 +2,8 @@ package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Counts the steps, catches and events that instances have really been through. */
 final class Coverage {
@@ -13,9 +15,19 @@ final class Coverage {
             JsonNode step = transition.step(entry.step());
             String type = step.path("type").asText();
             JsonNode caught = step.path("catch").path(entry.text("catch"));
+            if (entry.is("timer.fired") || entry.is("timer.retimed")) {
+                boolean working = (entry.text("catch").isEmpty() ? step : caught)
+                        .path("after")
+                        .asText()
+                        .contains("working");
+                totals.add("working time: " + entry.type(), working ? 1 : 0);
+            }
             if (entry.is("instance.started")) {
                 totals.count("instances");
-                totals.count("started by: " + origin(entry.data()));
+                totals.count("started by: " + origin(transition, entry.data()));
+                totals.add(
+                        "started at a trigger's own step",
+                        entry.data().path("trigger").has("start") ? 1 : 0);
             } else if (entry.is("step.finished") || (entry.is("incident.opened") && type.equals("http"))) {
                 totals.count("step: " + type + variant(step));
             } else if (entry.is("error.caught")) {
@@ -27,9 +39,16 @@ final class Coverage {
         }
     }
 
-    private static String origin(JsonNode start) {
+    private static String origin(Transition transition, JsonNode start) {
         if (start.has("trigger")) {
-            return start.path("trigger").has("tick") ? "cron" : "event";
+            JsonNode trigger = transition
+                    .flow()
+                    .content(start.path("version").asInt())
+                    .path("triggers")
+                    .path(start.at("/trigger/id").asText());
+            return Stream.of("event", "cron", "at", "every")
+                    .filter(trigger::has)
+                    .collect(Collectors.joining(" "));
         }
         return start.has("parent") ? "call" : "request";
     }
@@ -39,6 +58,9 @@ final class Coverage {
             if (step.has(field)) {
                 return " " + field;
             }
+        }
+        if (step.has("hit")) {
+            return " " + step.path("hit").asText();
         }
         if (step.has("wait") || step.has("match")) {
             return " " + step.path("wait").asText() + step.path("match").asText();

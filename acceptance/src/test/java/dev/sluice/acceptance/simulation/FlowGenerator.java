@@ -41,6 +41,7 @@ final class FlowGenerator {
             "receive",
             "receive",
             "emit",
+            "decide",
             "call",
             "call");
     private static final List<String> NESTING_KINDS = List.of("fork", "fork", "fork", "choice", "loop");
@@ -71,7 +72,7 @@ final class FlowGenerator {
         choices.clear();
         ObjectNode flow = Json.MAPPER.createObjectNode().put("key", key);
         flow.put("uniqueBusinessKey", new Dice(seed).chance(0.15));
-        addTriggers(flow);
+        StepFields.calendar(flow.putObject("calendar"), dice("calendar", "time"));
         steps = flow.putObject("steps");
         String start = sequence("s", 0, end("z", laterFlows.isEmpty() ? 0.4 : 0.15));
         if (dice("flow", "opening").chance(0.2)) {
@@ -83,6 +84,7 @@ final class FlowGenerator {
             start = name("s0");
         }
         flow.put("start", start);
+        addTriggers(flow, start);
         return flow.toString();
     }
 
@@ -92,7 +94,7 @@ final class FlowGenerator {
         return new Dice(new Dice(seed + choice.hashCode()).nextSeed() + edits.getOrDefault(choice, 0));
     }
 
-    private void addTriggers(ObjectNode flow) {
+    private void addTriggers(ObjectNode flow, String start) {
         Dice dice = dice("flow", "triggers");
         ObjectNode triggers = flow.putObject("triggers");
         ObjectNode opened = triggers.putObject("opened").put("event", dice.chance(0.25) ? ORDER : opening(key));
@@ -104,8 +106,14 @@ final class FlowGenerator {
             // Only a broadcast starts both.
             triggers.putObject("again").set("event", opened.get("event"));
         }
-        if (dice.chance(0.15)) {
-            triggers.putObject("tick").put("cron", "*/2 * * * *").put("missed", dice.oneOf("skip", "last", "all"));
+        if (dice.chance(0.2)) {
+            ObjectNode tick = triggers.putObject("tick").put("missed", dice.oneOf("skip", "last", "all"));
+            StepFields.schedule(tick, dice("tick", "time"));
+        }
+        if (dice.chance(0.2)) {
+            plain("t", dice("t", "kind").pick(SIDE_KINDS), dice.chance(0.7) ? start : end("tz", 0.1));
+            triggers.withObjectProperty(triggers.has("tick") ? "tick" : "opened")
+                    .put("start", name("t"));
         }
     }
 
@@ -194,6 +202,7 @@ final class FlowGenerator {
             case "external" -> StepFields.external(step, dice);
             case "http" -> StepFields.http(step);
             case "set" -> StepFields.set(step, dice);
+            case "decide" -> StepFields.decide(step, dice);
             case "timer" -> StepFields.time(step, dice(place, "time"));
             case "receive" -> StepFields.receive(step, dice);
             case "emit" -> StepFields.emit(step, dice, laterFlows);
@@ -205,7 +214,7 @@ final class FlowGenerator {
 
     private void addCatches(String place, String type, ObjectNode step, String next) {
         boolean works = type.equals("task") || type.equals("http");
-        if (type.equals("set") || type.equals("emit")) {
+        if (type.equals("set") || type.equals("emit") || type.equals("decide")) {
             return;
         }
         Dice dice = dice(place, "catches");

@@ -55,7 +55,9 @@ final class PathCheck {
         JsonNode caught = step.path("catch").path(entry.text("catch"));
         switch (entry.type()) {
             case "instance.started" ->
-                goTo(transition.flow().content(version).path("start").asText());
+                goTo(transition
+                        .flow()
+                        .start(version, entry.data().at("/trigger/id").asText()));
             case "instance.migrated" -> migrate(entry.data().path("to").asInt());
             case "instance.finished" -> cut |= entry.text("state").equals("cancelled");
             case "choice.resolved" -> goTo(entry.text("next"));

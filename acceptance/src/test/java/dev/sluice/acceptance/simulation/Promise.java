@@ -7,6 +7,7 @@ enum Promise {
     LEASE("an old lease commits nothing"),
     PATHS("paths follow the flow, and each wait ends one way"),
     JOINS("a join continues once"),
+    DECISIONS("a table gives what its rules say"),
     NOT_STRANDED("no instance is stranded"),
     NO_ORPHANS("nothing outlives its owner"),
     TIMERS("timers are due when the flow says, and never fire early"),

@@ -14,9 +14,13 @@ final class PublishedFlow {
     /** A publish that re-times or migrates. */
     record Order(int version, boolean migrates) {}
 
+    /** When a version's publish was decided, and when it was committed. */
+    private record Arrival(long publishedAt, long storedAt) {}
+
     final String key;
     final List<Order> rollouts = new ArrayList<>();
     private final List<JsonNode> versions = new ArrayList<>();
+    private final List<Arrival> arrivals = new ArrayList<>();
     private final Set<String> awaited = new HashSet<>();
     private Long stoppedAt;
     private long stoppedMillis;
@@ -26,7 +30,7 @@ final class PublishedFlow {
         this.key = key;
     }
 
-    void add(StoredVersion stored) {
+    void add(StoredVersion stored, long now) {
         Promise.STARTS.require(
                 stored.version() == version() + 1,
                 "version %s of %s follows version %s",
@@ -35,6 +39,7 @@ final class PublishedFlow {
                 version());
         JsonNode content = Json.read(stored.content(), JsonNode.class);
         versions.add(content);
+        arrivals.add(new Arrival(stored.publishedAt(), now));
         for (JsonNode step : content.path("steps")) {
             if (step.path("type").asText().equals("receive")) {
                 awaited.add(step.path("event").asText());
@@ -79,6 +84,23 @@ final class PublishedFlow {
         return versions.get(version - 1);
     }
 
+    long publishedAt(int version) {
+        return arrivals.get(version - 1).publishedAt();
+    }
+
+    long storedAt(int version) {
+        return arrivals.get(version - 1).storedAt();
+    }
+
+    /** {@code trigger} is empty for an instance that none started. */
+    String start(int version, String trigger) {
+        JsonNode content = content(version);
+        return content.path("triggers")
+                .path(trigger)
+                .path("start")
+                .asText(content.path("start").asText());
+    }
+
     JsonNode step(int version, String id) {
         return content(version).path("steps").path(id);
     }
@@ -96,16 +118,20 @@ final class PublishedFlow {
         return id.contains("_") ? id.substring(0, id.indexOf('_')) : id;
     }
 
-    /** The times in force for a timer: those of the latest rollout that has it, or else the instance's own. */
     JsonNode timing(int version, String stepId, String catchId) {
+        int source = timedBy(version, stepId, catchId);
+        return timingIn(step(source, successor(source, stepId)), catchId);
+    }
+
+    /** The version whose times are in force for a timer: the latest rollout that has it, or else the instance's own. */
+    int timedBy(int version, String stepId, String catchId) {
         for (Order order : rollouts.reversed()) {
             String successor = order.version() > version ? successor(order.version(), stepId) : null;
-            JsonNode timing = successor == null ? null : timingIn(step(order.version(), successor), catchId);
-            if (timing != null) {
-                return timing;
+            if (successor != null && timingIn(step(order.version(), successor), catchId) != null) {
+                return order.version();
             }
         }
-        return timingIn(step(version, stepId), catchId);
+        return version;
     }
 
     /** Null if the step has no such timer. */

@@ -105,7 +105,7 @@ final class Replay implements Facts.Surroundings {
                         facts,
                         new StartRequest(
                                 flow, id, false, started.businessKey(), RawJson.textsOf(started.variables()), null),
-                        null,
+                        started.trigger(),
                         null))
                 : facts.get(new Read.LiveInstance(id)).map(row -> new InstanceEdit(facts, row));
         return edit.map(open -> {

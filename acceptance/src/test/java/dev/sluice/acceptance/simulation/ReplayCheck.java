@@ -52,6 +52,7 @@ final class ReplayCheck {
                 .filter(entry -> entry instanceof Input.Entered
                         || entry instanceof StepEntry.Finished
                         || entry instanceof StepEntry.ChoiceResolved
+                        || entry instanceof StepEntry.DecisionMade
                         || entry instanceof StepEntry.ErrorCaught
                         || entry instanceof InstanceEntry.Migrated
                         || entry instanceof InstanceEntry.Finished

@@ -39,6 +39,7 @@ final class RestCheck {
                     head);
         }
         for (PublishedFlow flow : checker.flows()) {
+            checker.ticks.requireNoneLost(world, flow);
             ROLLOUTS.require(
                     flow.rollouts.isEmpty()
                             || world.store

@@ -6,18 +6,14 @@ import static dev.sluice.acceptance.simulation.Promise.STARTS;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.step.call.CallProgress;
 import dev.sluice.internal.store.task.TaskKind;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /** How instances come to be: once for each id, tick and unique business key, and on the version that is current. */
 final class StartCheck {
     private final Checker checker;
     private final List<String> started = new ArrayList<>();
-    private final Set<String> ticks = new HashSet<>();
 
     StartCheck(Checker checker) {
         this.checker = checker;
@@ -66,13 +62,9 @@ final class StartCheck {
                 instance.id(),
                 instance.version(),
                 flow.version());
-        STARTS.require(
-                !trigger.has("tick") || ticks.add(flow.key + " " + trigger), "%s starts a second instance", trigger);
-        Promise.TIMERS.require(
-                !trigger.has("tick")
-                        || Instant.parse(trigger.path("tick").asText()).toEpochMilli() <= start.time(),
-                "%s is early",
-                trigger);
+        if (trigger.has("tick")) {
+            checker.ticks.check(transition, start);
+        }
         HELD.require(
                 !flow.isStopped() || trigger.has("event") || start.data().has("parent"),
                 "%s starts in a stopped flow",

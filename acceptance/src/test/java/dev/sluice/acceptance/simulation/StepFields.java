@@ -48,17 +48,79 @@ final class StepFields {
         if (dice.chance(0.1)) {
             timer.put("at", ManualClock.START.plusSeconds(dice.between(0, 200)).toString());
         } else {
-            timer.put("after", dice.chance(0.06) ? "= patience" : dice.between(1, dice.oneOf(5, 20, 120)) + "s");
+            timer.put(
+                    "after",
+                    dice.chance(0.06) ? "= patience" : duration(dice.between(1, dice.oneOf(5, 20, 120)), dice));
         }
     }
 
     static void repeat(ObjectNode timer, Dice dice) {
         time(timer, dice);
         if (dice.chance(0.7)) {
-            timer.put("every", dice.between(5, 30) + "s");
+            timer.put("every", duration(dice.between(5, 30), dice));
             if (dice.chance(0.7)) {
                 timer.put("times", dice.between(1, 3));
             }
+        }
+    }
+
+    private static String duration(int seconds, Dice dice) {
+        return seconds + (dice.chance(0.2) ? " working seconds" : "s");
+    }
+
+    /** A simulation lasts some minutes from a Monday's midnight, so the calendar opens and closes by the minute. */
+    static void calendar(ObjectNode calendar, Dice dice) {
+        calendar.put(
+                "hours",
+                dice.oneOf(
+                        "00:00-00:01, 00:02-24:00",
+                        "00:01-00:02, 00:03-12:00",
+                        "23:00-00:01, 00:02-09:00",
+                        "00:00-24:00"));
+        ArrayNode days = calendar.putArray("days").add("mon").add("wed");
+        if (dice.chance(0.5)) {
+            days.add("sun");
+        }
+        if (dice.chance(0.15)) {
+            calendar.putArray("holidays").add(dice.oneOf("2027-01-03", "2027-01-04"));
+        }
+    }
+
+    /** They have ticks in common, which a change from one to another must not run twice. */
+    static void schedule(ObjectNode trigger, Dice dice) {
+        String kind = dice.oneOf("cron", "at", "every", "at every", "at every");
+        if (kind.equals("cron")) {
+            trigger.put("cron", "*/2 * * * *");
+        }
+        if (kind.contains("at")) {
+            trigger.put(
+                    "at",
+                    ManualClock.START.plusSeconds(dice.oneOf(20, 20, 40, 120)).toString());
+        }
+        if (kind.contains("every")) {
+            trigger.put("every", duration(dice.oneOf(40, 60, 100), dice));
+        }
+    }
+
+    static void decide(ObjectNode step, Dice dice) {
+        step.put("hit", dice.oneOf("first", "unique", "any", "priority", "collect", "sum"))
+                .put("result", DecisionCheck.RESULT);
+        step.putObject("inputs").put("count", "= n").put("hurry", "= urgent");
+        for (int left = dice.between(1, 4); left > 0; left--) {
+            ObjectNode rule = step.withArrayProperty("rules").addObject();
+            rule.putObject("when")
+                    .put("count", dice.pick(List.copyOf(DecisionCheck.ON_COUNT.keySet())))
+                    .put("hurry", dice.oneOf("-", "-", "true", "false"));
+            rule.putObject("then").put("points", dice.between(1, 3));
+        }
+        if (step.path("hit").asText().equals("priority")) {
+            step.putArray("priorities")
+                    .addObject()
+                    .put("output", "points")
+                    .putArray("values")
+                    .add(3)
+                    .add(2)
+                    .add(1);
         }
     }
 

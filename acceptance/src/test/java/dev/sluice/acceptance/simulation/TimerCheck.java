@@ -115,15 +115,14 @@ final class TimerCheck {
         if (timer.spent() || timer.moved() || isComputed(timing)) {
             return timer.dueAt();
         }
+        JsonNode content = flow.content(flow.timedBy(version, stay.step(), timer.catchId()));
         if (timer.fired() > 0) {
-            return timing.has("every") ? timer.repeat().lastDueAt() + millis(timing.path("every")) : Long.MAX_VALUE;
+            return timing.has("every")
+                    ? PublishedTime.add(timer.repeat().lastDueAt(), timing.path("every"), content)
+                    : Long.MAX_VALUE;
         }
         return timing.has("at")
                 ? Instant.parse(timing.path("at").asText()).toEpochMilli()
-                : stay.visit().enteredAt + millis(timing.path("after"));
-    }
-
-    private static long millis(JsonNode seconds) {
-        return 1_000 * Long.parseLong(seconds.asText().replace("s", ""));
+                : PublishedTime.add(stay.visit().enteredAt, timing.path("after"), content);
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 record Link(String field, String step) {
     private static final List<List<String>> FIELDS = List.of(
             List.of("start"),
+            List.of("triggers", "*", "start"),
             List.of("steps", "*", "next"),
             List.of("steps", "*", "default"),
             List.of("steps", "*", "join"),

@@ -204,7 +204,8 @@ public final class EventDecisions {
         InstanceEdit edit = StartDecisions.create(
                 facts,
                 request,
-                new InstanceEntry.Trigger(event.id(), match.trigger().id(), null),
+                new InstanceEntry.Trigger(
+                        event.id(), match.trigger().id(), null, match.trigger().start()),
                 match.failure());
         accept.accept(edit.unit());
         return Optional.of(new Decision.Commit<>(StartDecisions.firstUnit(edit), Delivery.TAKEN));

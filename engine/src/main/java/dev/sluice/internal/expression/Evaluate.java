@@ -61,13 +61,22 @@ public final class Evaluate {
     }
 
     public static Span duration(Value value, Scope scope) throws ExpressionException {
-        if (value instanceof Literal literal && literal.span() != null) {
-            return literal.span();
-        }
-        return as(
-                value,
-                scope,
-                result -> Span.parse(expect(result, String.class, "a duration with a unit, such as 90s or 5d")));
+        return value instanceof Literal literal
+                        && literal.span() != null
+                        && !literal.span().working()
+                ? literal.span()
+                : as(value, scope, result -> Span.parse(durationText(result)));
+    }
+
+    /** It may be in working time. */
+    static Span anyDuration(Value value, Scope scope) throws ExpressionException {
+        return value instanceof Literal literal && literal.span() != null
+                ? literal.span()
+                : as(value, scope, result -> Span.parseAny(durationText(result)));
+    }
+
+    private static String durationText(@Nullable Object result) {
+        return expect(result, String.class, "a duration with a unit, such as 90s or 5d");
     }
 
     public static Instant instant(Value value, Scope scope) throws ExpressionException {

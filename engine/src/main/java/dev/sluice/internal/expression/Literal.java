@@ -16,7 +16,7 @@ final class Literal implements Value {
 
     private static @Nullable Span asSpan(String text) {
         try {
-            return !text.isEmpty() && Character.isDigit(text.charAt(0)) ? Span.parse(text) : null;
+            return !text.isEmpty() && Character.isDigit(text.charAt(0)) ? Span.parseAny(text) : null;
         } catch (IllegalArgumentException notADuration) {
             return null;
         }

@@ -5,15 +5,34 @@ import java.time.Instant;
 import java.time.Period;
 import java.time.ZoneId;
 
-/** A length of time. Its months and days follow the calendar; the rest is exact. */
-public record Span(int months, int days, Duration time) {
+/**
+ * A length of time. Its months and days follow the calendar; the rest is exact.
+ *
+ * @param working only the days and the time that a {@link WorkCalendar} is open count
+ */
+public record Span(int months, int days, Duration time, boolean working) {
     public static final Span ZERO = new Span(0, 0, Duration.ZERO);
+
+    public Span(int months, int days, Duration time) {
+        this(months, days, time, false);
+    }
 
     /** Reads {@code 1h30m}, {@code 5 days} or ISO 8601, or throws {@link IllegalArgumentException} with the reason. */
     public static Span parse(String text) {
+        Span span = parseAny(text);
+        if (span.working) {
+            throw new IllegalArgumentException(Wording.quote(text)
+                    + " is working time, which can stand only in a flow's \"after\", \"every\" and \"delays\"");
+        }
+        return span;
+    }
+
+    /** As {@link #parse}, but also reads {@code 2 working days}. */
+    public static Span parseAny(String text) {
         return SpanParser.parse(text);
     }
 
+    /** Not for working time. */
     public Instant addTo(Instant from, ZoneId zone) {
         if (months == 0 && days == 0) {
             return from.plus(time);
@@ -26,11 +45,13 @@ public record Span(int months, int days, Duration time) {
         return new Span(
                 Math.toIntExact(Math.multiplyExact(n, months)),
                 Math.toIntExact(Math.multiplyExact(n, days)),
-                time.multipliedBy(n));
+                time.multipliedBy(n),
+                working);
     }
 
     public Span plus(Span other) {
-        return new Span(Math.addExact(months, other.months), Math.addExact(days, other.days), time.plus(other.time));
+        return new Span(
+                Math.addExact(months, other.months), Math.addExact(days, other.days), time.plus(other.time), working);
     }
 
     public boolean isZero() {

@@ -15,7 +15,8 @@ final class SpanParser {
     private static final long DAY_MILLIS = 86_400_000;
     private static final String FORMS = "write it like 500ms, 90s, 1h30m, 5 days, 1 month or PT1H";
     private static final Pattern TERM = Pattern.compile(
-            "(\\d+(?:\\.\\d+)?|\\.\\d+) ?([a-z]+)(?:,? and (?=.)|, (?=.)| )?", Pattern.CASE_INSENSITIVE);
+            "(\\d+(?:\\.\\d+)?|\\.\\d+) ?((?:working|business) )?([a-z]+)(?:,? and (?=.)|, (?=.)| )?",
+            Pattern.CASE_INSENSITIVE);
     private static final Pattern ISO = Pattern.compile(
             "P(?=.)(?:#Y)?(?:#M)?(?:#W)?(?:#D)?(?:T(?=.)(?:#H)?(?:#M)?(?:#S)?)?".replace("#", "(\\d+(?:[.,]\\d+)?)"),
             Pattern.CASE_INSENSITIVE);
@@ -43,6 +44,7 @@ final class SpanParser {
 
     private final String written;
     private final Map<Unit, BigDecimal> amounts = new EnumMap<>(Unit.class);
+    private boolean working;
 
     private SpanParser(String written) {
         this.written = written;
@@ -92,8 +94,12 @@ final class SpanParser {
             if (!term.region(at, text.length()).lookingAt()) {
                 throw refusal(FORMS);
             }
-            capitalM |= term.group(2).equals("M");
-            if (amounts.put(unit(term.group(2)), new BigDecimal(term.group(1))) != null) {
+            if (at > 0 && working != (term.group(2) != null)) {
+                throw refusal("either all its parts are working time or none is, as in 1 working day 4 working hours");
+            }
+            working = term.group(2) != null;
+            capitalM |= term.group(3).equals("M");
+            if (amounts.put(unit(term.group(3)), new BigDecimal(term.group(1))) != null) {
                 throw refusal("it has the same unit twice");
             }
         }
@@ -116,6 +122,9 @@ final class SpanParser {
             throw refusal("a part of a month has no fixed length; write days");
         }
         BigDecimal[] days = amount(Unit.WEEK, 7).add(amount(Unit.DAY, 1)).divideAndRemainder(BigDecimal.ONE);
+        if (working && (months.signum() != 0 || amounts.containsKey(Unit.WEEK) || days[1].signum() != 0)) {
+            throw refusal("working time is counted in whole days, and in hours, minutes and seconds");
+        }
         BigDecimal millis = days[1].multiply(BigDecimal.valueOf(DAY_MILLIS))
                 .add(amount(Unit.HOUR, 3_600_000))
                 .add(amount(Unit.MINUTE, 60_000))
@@ -125,7 +134,8 @@ final class SpanParser {
         return new Span(
                 months.intValueExact(),
                 days[0].intValueExact(),
-                Duration.ofMillis(millis.setScale(0, RoundingMode.CEILING).longValueExact()));
+                Duration.ofMillis(millis.setScale(0, RoundingMode.CEILING).longValueExact()),
+                working);
     }
 
     private BigDecimal amount(Unit unit, long factor) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.flow;
 
+import dev.sluice.internal.expression.Timekeeping;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record FlowDefinition(
         String key,
         @Nullable String name,
-        ZoneId zone,
+        Timekeeping timekeeping,
         boolean uniqueBusinessKey,
         List<Trigger> triggers,
         String start,
@@ -55,6 +56,16 @@ public record FlowDefinition(
         return step != null
                 ? step
                 : id.equals(Step.FLOW) ? implied.outermost : id.equals(Step.CANCEL) ? implied.cancellation : null;
+    }
+
+    public ZoneId zone() {
+        return timekeeping.zone();
+    }
+
+    /** Every step at which an instance can begin. */
+    public Stream<String> starts() {
+        return Stream.concat(
+                Stream.of(start), triggers.stream().flatMap(trigger -> Stream.ofNullable(trigger.start())));
     }
 
     public Step step(String id) {

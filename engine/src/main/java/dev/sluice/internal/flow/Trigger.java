@@ -8,14 +8,20 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Trigger {
     String id();
 
+    /** The first step of its instances, if that is not the flow's. */
+    @Nullable
+    String start();
+
     record OnEvent(
             String id,
+            @Nullable String start,
             String event,
             @Nullable Value when,
             @Nullable Value businessKey,
-            WhenStopped whenStopped) implements Trigger {}
+            WhenStopped whenStopped)
+            implements Trigger {}
 
-    record OnCron(String id, Schedule schedule, Missed missed) implements Trigger {}
+    record OnSchedule(String id, @Nullable String start, Schedule schedule, Missed missed) implements Trigger {}
 
     enum WhenStopped {
         HOLD,

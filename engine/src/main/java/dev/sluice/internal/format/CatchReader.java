@@ -102,7 +102,7 @@ final class CatchReader {
         }
         Timing first = WaitReader.firstFiring(place, fields);
         Integer times = place.has("times") ? place.at("times").node().asInt() : null;
-        return new Timing(first.after(), first.at(), fields.positiveDuration(place.at("every")), times);
+        return new Timing(first.after(), first.at(), fields.positiveDelay(place.at("every")), times);
     }
 
     private Catch.ErrorCode error(Place place, String type, boolean interrupt) {

@@ -8,6 +8,7 @@ import dev.sluice.InvalidFlowException;
 import dev.sluice.Limits;
 import dev.sluice.Problem;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
@@ -148,7 +149,8 @@ public final class FlowReader {
 
     private static FlowDefinition define(Place flow, Outline outline, Limits limits) {
         ZoneId zone = zone(flow.at("timeZone"));
-        Fields fields = new Fields(zone, limits, outline);
+        Timekeeping timekeeping = new Timekeeping(zone, CalendarReader.read(flow.at("calendar"), zone));
+        Fields fields = new Fields(timekeeping, limits, outline);
         Map<String, Step> steps = new LinkedHashMap<>();
         outline.places().forEach((id, step) -> steps.put(id, StepReader.read(step, fields)));
         Step outermost = StepTypes.outermost(new CatchReader(fields).readOfFlow(flow));
@@ -156,9 +158,9 @@ public final class FlowReader {
         return new FlowDefinition(
                 fields.flowKey(flow.at("key")),
                 flow.at("name").text(),
-                zone,
+                timekeeping,
                 flow.at("uniqueBusinessKey").node().booleanValue(),
-                new TriggerReader(fields, zone).read(flow.at("triggers")),
+                new TriggerReader(fields, timekeeping).read(flow.at("triggers")),
                 fields.reference(flow.at("start")),
                 Collections.unmodifiableMap(steps),
                 FlowDefinition.Implied.of(steps.values(), outermost, StepTypes.CANCELLATION),

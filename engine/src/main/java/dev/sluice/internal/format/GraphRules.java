@@ -6,6 +6,7 @@ import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Outline;
 import java.util.BitSet;
@@ -92,7 +93,7 @@ final class GraphRules {
     }
 
     private void checkReachable() {
-        if (!numbers.containsKey(flow.start())) {
+        if (!flow.starts().allMatch(numbers::containsKey)) {
             return;
         }
         Edges references = new Edges(
@@ -106,7 +107,7 @@ final class GraphRules {
                                 Stream.ofNullable(step.action() instanceof Action.Fork fork ? fork.join() : null))
                         .flatMap(ids -> ids));
         BitSet reached = references.reach(Stream.concat(
-                        Stream.of(flow.start()),
+                        flow.starts(),
                         flow.implied().outermost().catches().stream().map(Catch::next))
                 .filter(numbers::containsKey)
                 .mapToInt(this::number)
@@ -120,6 +121,11 @@ final class GraphRules {
 
     private void checkOutsideForks() {
         refuseJoinsFrom(flow.start(), "the start");
+        for (Trigger trigger : flow.triggers()) {
+            if (trigger.start() != null) {
+                refuseJoinsFrom(trigger.start(), "the start of the trigger " + Wording.quote(trigger.id()));
+            }
+        }
         flow.stepsAndSelf().forEach(step -> {
             String name = Wording.quote(step.id());
             for (Catch side : step.catches()) {

@@ -56,7 +56,10 @@ public sealed interface InstanceEntry extends Entry {
     @JsonTypeName("instance.finished")
     record Finished(String state, @Nullable String error) implements InstanceEntry {}
 
-    /** What set an instance off: an event's id, or a cron tick. */
+    /** What set an instance off: an event's id, or a tick. {@code start} is null for the flow's own. */
     record Trigger(
-            @Nullable String event, String id, @Nullable String tick) {}
+            @Nullable String event,
+            String id,
+            @Nullable String tick,
+            @Nullable String start) {}
 }

@@ -5,6 +5,8 @@ import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.expression.Timekeeping;
+import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
 import dev.sluice.internal.flow.EventWait;
@@ -177,8 +179,7 @@ public final class Attempts {
         edit.history().add(new StepEntry.AttemptFailed(visit.step, visit.failures, visit.lastFailure));
         if (visit.failures < retry.attempts()) {
             long delay = Math.max(
-                    failure.restMillis(),
-                    ownDelay != null ? ownDelay : delayMillis(retry, visit.failures, edit.scopeAt(visit.sees())));
+                    failure.restMillis(), ownDelay != null ? ownDelay : delayMillis(edit, retry, visit));
             open.become(
                     readyStatus(open.kind),
                     edit.now() + Math.min(delay, edit.bounds().latestDue() - edit.now()));
@@ -199,10 +200,13 @@ public final class Attempts {
         return visit.inDoubt || (visit.failures > 0 && !edit.facts().mayStore(StoreFormat.V0_2));
     }
 
-    private static long delayMillis(Retry retry, int failures, Scope scope) throws ExpressionException {
+    private static long delayMillis(InstanceEdit edit, Retry retry, Visit visit) throws ExpressionException {
+        Scope scope = edit.scopeAt(visit.sees());
+        int failures = visit.failures;
         if (!retry.delays().isEmpty()) {
-            return Timers.millisOf(
-                    retry.delays().get(Math.min(failures, retry.delays().size()) - 1), scope);
+            Value delay = retry.delays().get(Math.min(failures, retry.delays().size()) - 1);
+            Timekeeping timekeeping = edit.definition().timekeeping();
+            return timekeeping.due(delay, timekeeping.span(delay, scope), edit.now(), scope.limits()) - edit.now();
         }
         long first = Timers.millisOf(retry.delay(), scope);
         double grown = first * Math.pow(retry.multiplier().doubleValue(), failures - 1);

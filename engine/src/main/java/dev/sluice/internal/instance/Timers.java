@@ -1,12 +1,12 @@
 package dev.sluice.internal.instance;
 
-import dev.sluice.Limits;
-import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Renames;
 import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Repetition;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.expression.Span;
+import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
@@ -19,8 +19,6 @@ import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,16 +26,32 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Arming, firing and re-timing the timers of a visit. */
 public final class Timers {
-    /** A timing with the zone of the version that it comes from. */
-    private record Source(Timing timing, ZoneId zone) {
-        String text() {
+    /** A timing with the version that it comes from. */
+    private record Source(Timing timing, int version, Timekeeping timekeeping) {
+        ZoneId zone() {
+            return timekeeping.zone();
+        }
+
+        /** The calendar is a part only of a timer in working time, so that a change of it leaves the others alone. */
+        String text(boolean working) {
             return Stream.of(timing.after(), timing.at(), timing.every())
                             .map(value -> value == null ? "" : value.text())
                             .collect(Collectors.joining("|"))
-                    + "|" + Objects.toString(timing.times(), "") + "|" + zone;
+                    + "|" + Objects.toString(timing.times(), "") + "|" + zone()
+                    + (working ? timekeeping.calendarText() : "");
+        }
+
+        boolean gave(TimerState timer) {
+            return timer.source().equals(text(false)) || timer.source().equals(text(true));
+        }
+
+        TimerState.Repeat repeat(long anchor, @Nullable String lead, String every, boolean working, long lastDueAt) {
+            return new TimerState.Repeat(
+                    anchor, lead, every, zone().getId(), timing.times(), lastDueAt, working ? version : null);
         }
     }
 
@@ -61,7 +75,7 @@ public final class Timers {
     /** The timer under the instance's present times. Time already waited counts. */
     public static TimerState retimed(InstanceEdit edit, Visit visit, TimerState timer) throws ExpressionException {
         Source source = sourceOf(edit, visit.step, timer.catchId());
-        if (timer.spent() || source.text().equals(timer.source())) {
+        if (timer.spent() || source.gave(timer)) {
             return timer;
         }
         TimerState anew = timer.fired() == 0
@@ -101,9 +115,7 @@ public final class Timers {
         edit.cameIn(new Input.Fired(open.path(), timer.catchOrNull()));
         boolean own = timer.catchId().equals(TimerState.OWN);
         edit.history().add(new StepEntry.TimerFired(open.visit.step, timer.catchOrNull(), Times.text(timer.dueAt())));
-        open.visit.timers.set(
-                open.visit.timers.indexOf(timer),
-                fired(timer, edit.now(), edit.bounds().latestDue()));
+        open.visit.timers.set(open.visit.timers.indexOf(timer), fired(edit, timer));
         if (own) {
             edit.walk().finish(open);
         } else {
@@ -114,12 +126,10 @@ public final class Timers {
     }
 
     static long millisOf(Value duration, Scope scope) throws ExpressionException {
-        return after(duration, scope) - scope.now().toEpochMilli();
-    }
-
-    /** The scope's time plus the duration. */
-    private static long after(Value duration, Scope scope) throws ExpressionException {
-        return due(duration, Evaluate.duration(duration, scope), scope.now().toEpochMilli(), scope);
+        long now = scope.now().toEpochMilli();
+        return new Timekeeping(scope.zone(), null)
+                        .due(duration, Evaluate.duration(duration, scope), now, scope.limits())
+                - now;
     }
 
     private static List<String> timerIds(Step step) {
@@ -150,12 +160,13 @@ public final class Timers {
                             orders.get(i).version())
                     .flatMap(step -> timingOf(step, catchId));
             if (timing.isPresent()) {
-                return new Source(timing.get(), later.zone());
+                return new Source(timing.get(), orders.get(i).version(), later.timekeeping());
             }
         }
         return new Source(
                 timingOf(edit.definition().step(stepId), catchId).orElseThrow(),
-                edit.definition().zone());
+                edit.version(),
+                edit.definition().timekeeping());
     }
 
     private static Optional<Timing> timingOf(Step step, String catchId) {
@@ -173,108 +184,92 @@ public final class Timers {
         Timing timing = source.timing();
         Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
         Value lead = timing.at() != null ? null : timing.after() != null ? timing.after() : timing.every();
-        long dueAt = lead == null
-                ? Times.dueMillis(Evaluate.instant(Objects.requireNonNull(timing.at()), scope))
-                : after(lead, scope);
+        long dueAt;
+        boolean working = false;
+        if (lead == null) {
+            dueAt = Times.dueMillis(Evaluate.instant(Objects.requireNonNull(timing.at()), scope));
+        } else {
+            Span span = source.timekeeping().span(lead, scope);
+            dueAt = source.timekeeping().due(lead, span, visit.enteredAt, scope.limits());
+            working = span.working();
+        }
         TimerState.Repeat repeat = null;
         if (timing.every() != null) {
-            String leadText = lead == null ? null : String.valueOf(lead.evaluate(scope));
-            repeat = new TimerState.Repeat(
+            working |= interval(timing.every(), source, scope).working();
+            repeat = source.repeat(
                     lead == null ? dueAt : visit.enteredAt,
-                    leadText,
-                    interval(timing.every(), scope),
-                    source.zone().getId(),
-                    timing.times(),
+                    lead == null ? null : String.valueOf(lead.evaluate(scope)),
+                    String.valueOf(timing.every().evaluate(scope)),
+                    working,
                     0);
         }
-        return new TimerState(catchId, source.text(), dueAt, 0, false, false, repeat);
+        return new TimerState(catchId, source.text(working), dueAt, 0, false, false, repeat);
     }
 
     private static TimerState afterLastRepeat(InstanceEdit edit, Visit visit, TimerState timer, Source source)
             throws ExpressionException {
         Timing timing = source.timing();
-        TimerState.Repeat old = Objects.requireNonNull(timer.repeat());
+        long last = Objects.requireNonNull(timer.repeat()).lastDueAt();
         if (timing.every() == null || (timing.times() != null && timer.fired() >= timing.times())) {
-            return new TimerState(timer.catchId(), source.text(), old.lastDueAt(), timer.fired(), true, false, null);
+            return new TimerState(timer.catchId(), source.text(false), last, timer.fired(), true, false, null);
         }
         Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
-        String every = interval(timing.every(), scope);
-        long dueAt = due(timing.every(), Span.parse(every), old.lastDueAt(), scope);
-        TimerState.Repeat repeat = new TimerState.Repeat(
-                old.lastDueAt(), null, every, source.zone().getId(), timing.times(), old.lastDueAt());
-        return new TimerState(timer.catchId(), source.text(), dueAt, timer.fired(), false, false, repeat);
+        Span every = interval(timing.every(), source, scope);
+        long dueAt = source.timekeeping().due(timing.every(), every, last, scope.limits());
+        TimerState.Repeat repeat =
+                source.repeat(last, null, String.valueOf(timing.every().evaluate(scope)), every.working(), last);
+        return new TimerState(
+                timer.catchId(), source.text(every.working()), dueAt, timer.fired(), false, false, repeat);
     }
 
-    private static String interval(Value every, Scope scope) throws ExpressionException {
-        if (after(every, scope) == scope.now().toEpochMilli()) {
+    private static Span interval(Value every, Source source, Scope scope) throws ExpressionException {
+        Span span = source.timekeeping().span(every, scope);
+        if (span.isZero()) {
             throw new ExpressionException(every, "a repeat needs a duration above zero");
         }
-        return String.valueOf(every.evaluate(scope));
-    }
-
-    private static long due(Value duration, Span span, long from, Scope scope) throws ExpressionException {
-        long due = add(span, from, scope.zone());
-        if (due > new Bounds(scope.limits()).latestDue()) {
-            throw new ExpressionException(
-                    duration,
-                    "it would be due past the limit DUE_YEAR, " + scope.limits().get(Limits.Name.DUE_YEAR));
-        }
-        return due;
-    }
-
-    private static long add(Span span, long from, ZoneId zone) {
-        try {
-            return Times.dueMillis(span.addTo(Instant.ofEpochMilli(from), zone));
-        } catch (DateTimeException | ArithmeticException e) {
-            return Long.MAX_VALUE;
-        }
+        source.timekeeping().due(every, span, scope.now().toEpochMilli(), scope.limits());
+        return span;
     }
 
     /** The timer once it has fired. Repeats that were missed collapse into this firing. */
-    private static TimerState fired(TimerState timer, long now, long latestDue) {
+    private static TimerState fired(InstanceEdit edit, TimerState timer) {
         TimerState.Repeat repeat = timer.repeat();
         int fired = timer.fired() + 1;
         if (repeat == null || (repeat.times() != null && fired >= repeat.times())) {
             return new TimerState(timer.catchId(), timer.source(), timer.dueAt(), fired, true, false, null);
         }
+        Repetition repeats = repetitionOf(edit, repeat);
         // A firing that an operator brought forward stands for the repeat that was next.
-        long next = firstRepeatAfter(
-                repeat,
-                Math.max(now, repeatAt(repeat, timer.fired() == 0 ? 0 : firstRepeatAfter(repeat, repeat.lastDueAt()))));
+        long next = repeats.firstAfter(
+                Math.max(edit.now(), repeats.dueAt(timer.fired() == 0 ? 0 : repeats.firstAfter(repeat.lastDueAt()))));
         TimerState.Repeat rest = new TimerState.Repeat(
                 repeat.anchor(),
                 repeat.lead(),
                 repeat.every(),
                 repeat.zone(),
                 repeat.times(),
-                repeatAt(repeat, next - 1));
-        long dueAt = repeatAt(repeat, next);
-        return new TimerState(timer.catchId(), timer.source(), dueAt, fired, dueAt > latestDue, false, rest);
+                repeats.dueAt(next - 1),
+                repeat.calendarVersion());
+        long dueAt = repeats.dueAt(next);
+        return new TimerState(
+                timer.catchId(),
+                timer.source(),
+                dueAt,
+                fired,
+                dueAt > edit.bounds().latestDue(),
+                false,
+                rest);
     }
 
-    private static long firstRepeatAfter(TimerState.Repeat repeat, long time) {
-        long tooEarly = -1;
-        long late = 0;
-        while (repeatAt(repeat, late) <= time) {
-            tooEarly = late;
-            late = 2 * late + 1;
-        }
-        while (late - tooEarly > 1) {
-            long middle = (tooEarly + late) >>> 1;
-            if (repeatAt(repeat, middle) <= time) {
-                tooEarly = middle;
-            } else {
-                late = middle;
-            }
-        }
-        return late;
-    }
-
-    private static long repeatAt(TimerState.Repeat repeat, long number) {
-        Span repeats = Span.parse(repeat.every()).times(number);
-        return add(
-                repeat.lead() == null ? repeats : Span.parse(repeat.lead()).plus(repeats),
+    private static Repetition repetitionOf(InstanceEdit edit, TimerState.Repeat repeat) {
+        return new Repetition(
                 repeat.anchor(),
-                ZoneId.of(repeat.zone()));
+                repeat.lead() == null ? null : Span.parseAny(repeat.lead()),
+                Span.parseAny(repeat.every()),
+                repeat.calendarVersion() == null
+                        ? new Timekeeping(ZoneId.of(repeat.zone()), null)
+                        : edit.facts()
+                                .definition(edit.flow().key(), repeat.calendarVersion())
+                                .timekeeping());
     }
 }

@@ -97,7 +97,7 @@ public final class StartDecisions {
     /**
      * Begins an instance at the entry of its first step.
      *
-     * @param trigger what history says set it off
+     * @param trigger what history says set it off, and where
      * @param failure opens an incident there
      */
     public static InstanceEdit create(
@@ -140,7 +140,8 @@ public final class StartDecisions {
                                         ? null
                                         : request.parent().instanceId()),
                         facts.author());
-        OpenVisit entry = edit.walk().goTo(definition.start(), Route.START);
+        String start = trigger == null || trigger.start() == null ? definition.start() : trigger.start();
+        OpenVisit entry = edit.walk().goTo(start, Route.START);
         if (failure != null) {
             edit.incidents().open(entry, failure);
         }

@@ -6,7 +6,7 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.Renames;
-import dev.sluice.internal.event.CronDecisions;
+import dev.sluice.internal.event.TickDecisions;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Trigger;
@@ -146,8 +146,8 @@ public final class FlowDecisions {
             }
         }
         eventTypes.forEach(type -> unit.put(new Document(Names.within(Names.routes(type), key), 1, null, key)));
-        CronDecisions.reschedule(
-                unit, facts.now(), before.version() == 0 ? null : facts.definition(key, before.version()), definition);
+        TickDecisions.reschedule(
+                facts, unit, before.version() == 0 ? null : facts.definition(key, before.version()), definition);
     }
 
     private static void saveLayout(Facts facts, UnitOfWork.Builder unit, FlowState flow, FlowDefinition definition) {

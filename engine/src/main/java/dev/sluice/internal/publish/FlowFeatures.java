@@ -67,8 +67,8 @@ public final class FlowFeatures {
             }
         }
         for (Trigger trigger : flow.triggers()) {
-            if (trigger instanceof Trigger.OnCron cron
-                    && cron.schedule() instanceof CronSchedule schedule
+            if (trigger instanceof Trigger.OnSchedule timed
+                    && timed.schedule() instanceof CronSchedule schedule
                     && schedule.usesNewForm()) {
                 uses.add(new Use(StoreFormat.V0_2, "The form of cron schedule of trigger " + trigger.id()));
             }

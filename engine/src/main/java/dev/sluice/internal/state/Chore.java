@@ -52,8 +52,18 @@ public interface Chore {
     @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}
 
+    /**
+     * The next tick of a trigger with a schedule.
+     *
+     * @param countedFrom when a schedule that has no first time was published
+     * @param rescheduled true from a change of schedule until it has caught up with the present
+     */
     @JsonTypeName("cron")
-    record CronTick(String trigger, long tick) implements Chore {
+    record Tick(
+            String trigger,
+            long tick,
+            @Nullable Long countedFrom,
+            @Nullable Boolean rescheduled) implements Chore {
         @Override
         public boolean waitsOutStop() {
             return true;

@@ -21,9 +21,10 @@ public record TimerState(
     public static final String OWN = "";
 
     /**
-     * Repeat number n is due at {@code anchor + (lead + n * every)}, so that a short month does not shift those after it.
+     * The stored form of a {@code Repetition}.
      *
      * @param lastDueAt the repeat that fired last, if one has
+     * @param calendarVersion the version of the flow whose calendar counts, if it is in working time
      */
     public record Repeat(
             long anchor,
@@ -31,7 +32,8 @@ public record TimerState(
             String every,
             String zone,
             @Nullable Integer times,
-            long lastDueAt) {}
+            long lastDueAt,
+            @Nullable Integer calendarVersion) {}
 
     public TimerState movedTo(long time) {
         return new TimerState(catchId, source, time, fired, spent, true, repeat);

@@ -51,7 +51,9 @@ final class DeadCatches {
         }
         return Optional.ofNullable(timing.after() == null ? timing.every() : timing.after())
                 .filter(Value::isLiteral)
-                .map(literal -> Span.parse(literal.text()).toDuration());
+                .map(literal -> Span.parseAny(literal.text()))
+                .filter(span -> !span.working())
+                .map(Span::toDuration);
     }
 
     private static @Nullable String neverRaised(String code, Step step, @Nullable FlowDefinition child) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.warning;
 
 import dev.sluice.Warning;
+import dev.sluice.internal.expression.IntervalSchedule;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.expression.feel.syntax.Analysis;
@@ -9,6 +10,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Needs;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.http.AllowList;
 import dev.sluice.internal.http.Urls;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -48,6 +51,7 @@ public final class Warnings {
     public static List<Warning> of(Node node, FlowDefinition flow) {
         Warnings warnings = new Warnings(node, flow);
         flow.stepsAndSelf().forEach(warnings::check);
+        flow.triggers().forEach(warnings::checkTrigger);
         warnings.expressions.forEach(
                 (path, expression) -> expression.doubts().forEach(doubt -> warnings.add(path, doubt)));
         warnings.unset.find(node.store, warnings::add);
@@ -105,6 +109,15 @@ public final class Warnings {
         FlowDefinition child =
                 step.action() instanceof Action.Call call ? current(call.flow()).orElse(null) : null;
         DeadCatches.find(step, child, (id, message) -> add(at + "/catch/" + id, message));
+    }
+
+    private void checkTrigger(Trigger trigger) {
+        if (trigger instanceof Trigger.OnSchedule timed
+                && timed.schedule() instanceof IntervalSchedule schedule
+                && schedule.every() == null
+                && Objects.requireNonNull(schedule.at()) <= node.now()) {
+            add("/triggers/" + trigger.id() + "/at", "This time has passed, so the trigger will start nothing new");
+        }
     }
 
     private void checkHandler(String path, String handler) {

@@ -73,7 +73,7 @@ class StepRulesTest {
             triggers: {t: {}}                             | /triggers/t         | either
             triggers: {t.1: {event: e}}                   | /triggers/t.1       | only letters
             triggers: {t: {event: e, when: total > 1}}    | /triggers/t/when    | begins with =
-            triggers: {t: {event: e, missed: all}}        | /triggers/t/missed  | cron trigger
+            triggers: {t: {event: e, missed: all}}        | /triggers/t/missed  | a trigger with "cron"
             triggers: {t: {cron: 0 0 31 4 *}}             | /triggers/t/cron    | never fires
             """)
     void refusesAFlow(String field, String path, String message) {
@@ -110,8 +110,8 @@ class StepRulesTest {
                         new Catch("y", new EventWait("e", null, EventWait.Since.INSTANCE, null), true, "z", false));
         assertThat(flow.triggers())
                 .containsExactly(
-                        new Trigger.OnEvent("s", "e", null, null, Trigger.WhenStopped.DEAD_LETTER),
-                        new Trigger.OnCron(
-                                "t", CronSchedule.parse("0 9 * * *", ZoneId.of("UTC")), Trigger.Missed.SKIP));
+                        new Trigger.OnEvent("s", null, "e", null, null, Trigger.WhenStopped.DEAD_LETTER),
+                        new Trigger.OnSchedule(
+                                "t", null, CronSchedule.parse("0 9 * * *", ZoneId.of("UTC")), Trigger.Missed.SKIP));
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Keys;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.expression.Span;
+import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.expression.Values;
 import dev.sluice.internal.expression.Wording;
@@ -30,6 +31,7 @@ public final class Fields {
     private static final Pattern ID = Pattern.compile("[\\p{L}\\p{Nd}_-][\\p{L}\\p{M}\\p{Nd}_-]*+");
     private static final Value NOTHING = Values.of(NullNode.getInstance());
 
+    private final Timekeeping timekeeping;
     private final LiteralScope scope;
     private final Outline outline;
 
@@ -39,6 +41,11 @@ public final class Fields {
     /** What a literal must evaluate to. */
     public interface Check {
         void apply(Value value, Scope scope) throws ExpressionException;
+    }
+
+    /** What a literal means. */
+    public interface Meaning<T> {
+        T of(Value value, Scope scope) throws ExpressionException;
     }
 
     private record LiteralScope(ZoneId zone, Limits limits) implements Scope {
@@ -58,11 +65,12 @@ public final class Fields {
         }
     }
 
-    public Fields(ZoneId zone, Limits limits, Outline outline) {
-        this(new LiteralScope(zone, limits), outline, null);
+    public Fields(Timekeeping timekeeping, Limits limits, Outline outline) {
+        this(timekeeping, new LiteralScope(timekeeping.zone(), limits), outline, null);
     }
 
-    private Fields(LiteralScope scope, Outline outline, @Nullable String level) {
+    private Fields(Timekeeping timekeeping, LiteralScope scope, Outline outline, @Nullable String level) {
+        this.timekeeping = timekeeping;
         this.scope = scope;
         this.outline = outline;
         this.level = level;
@@ -70,7 +78,7 @@ public final class Fields {
 
     /** For the steps of that scope or, with null, of the flow. */
     public Fields within(@Nullable String scopeId) {
-        return new Fields(scope, outline, scopeId);
+        return new Fields(timekeeping, scope, outline, scopeId);
     }
 
     public Outline outline() {
@@ -191,6 +199,21 @@ public final class Fields {
         return value;
     }
 
+    /** The meaning of text that is needed before there is an instance. Null if it is missing or wrong. */
+    public <T> @Nullable T literal(Place place, Meaning<T> meaning) {
+        try {
+            if (Values.isExpression(place.node())) {
+                place.cannotRead(
+                        "\"" + place.name() + "\" cannot be an expression here, as it must be known at publish");
+            } else if (place.text() != null) {
+                return meaning.of(required(place), scope);
+            }
+        } catch (ExpressionException e) {
+            place.cannotRead(e.reason());
+        }
+        return null;
+    }
+
     @Nullable
     public Value key(Place place) {
         return checked(place, Evaluate::key);
@@ -217,26 +240,41 @@ public final class Fields {
 
     @Nullable
     public Value duration(Place place) {
-        return checked(place, this::span);
+        return checked(place, (value, literals) -> checkLength(value, Evaluate.duration(value, literals)));
     }
 
     @Nullable
     public Value positiveDuration(Place place) {
-        return checked(place, (value, literals) -> {
-            if (span(value, literals).isZero()) {
-                throw new ExpressionException(value, "\"" + place.name() + "\" must be longer than zero");
-            }
-        });
+        return checked(place, (value, literals) -> checkPositive(place, value, Evaluate.duration(value, literals)));
     }
 
-    private Span span(Value value, Scope literals) throws ExpressionException {
-        Span span = Evaluate.duration(value, literals);
+    /** A duration that may be in working time. */
+    @Nullable
+    public Value delay(Place place) {
+        return checked(place, (value, literals) -> checkLength(value, timekeeping.span(value, literals)));
+    }
+
+    @Nullable
+    public Value positiveDelay(Place place) {
+        return checked(place, (value, literals) -> checkPositive(place, value, timekeeping.span(value, literals)));
+    }
+
+    private void checkPositive(Place place, Value value, Span span) throws ExpressionException {
+        checkLength(value, span);
+        if (span.isZero()) {
+            throw new ExpressionException(value, "\"" + place.name() + "\" must be longer than zero");
+        }
+    }
+
+    private void checkLength(Value value, Span span) throws ExpressionException {
+        if (span.working()) {
+            timekeeping.due(value, span, scope.now().toEpochMilli(), scope.limits());
+        }
         int lastYear = scope.limits().get(Limits.Name.DUE_YEAR);
         if (span.toDuration().toDays() / 365 > lastYear) {
             throw new ExpressionException(
                     value, "This would be due after the year " + lastYear + " (the limit DUE_YEAR)");
         }
-        return span;
     }
 
     public static <E extends Enum<E>> E choice(Place place, E otherwise) {

@@ -30,7 +30,7 @@ public final class RetryReader {
                 multiplier.isNumber() ? multiplier.decimalValue() : BigDecimal.TWO,
                 Objects.requireNonNullElse(fields.duration(retry.at("maxDelay")), DEFAULT_MAX_DELAY),
                 retry.at("delays").items().stream()
-                        .map(delay -> Objects.requireNonNull(fields.duration(delay)))
+                        .map(delay -> Objects.requireNonNull(fields.delay(delay)))
                         .toList());
     }
 }

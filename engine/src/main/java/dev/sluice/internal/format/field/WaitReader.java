@@ -16,7 +16,7 @@ public final class WaitReader {
             Fields.forbid(place, "cannot stand beside \"after\"; keep one of them", "at");
         }
         return new Timing(
-                fields.duration(place.at("after")), fields.checked(place.at("at"), Evaluate::instant), null, null);
+                fields.delay(place.at("after")), fields.checked(place.at("at"), Evaluate::instant), null, null);
     }
 
     public static EventWait event(Place place, Fields fields, @Nullable Value key) {

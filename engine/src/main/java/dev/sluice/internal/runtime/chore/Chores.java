@@ -3,7 +3,7 @@ package dev.sluice.internal.runtime.chore;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.event.BroadcastDecisions;
-import dev.sluice.internal.event.CronDecisions;
+import dev.sluice.internal.event.TickDecisions;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.language.StepTypes;
@@ -54,9 +54,9 @@ public final class Chores {
                 new ChoreType<>(Chore.RollOut.class, rollouts::advance),
                 new ChoreType<>(Chore.Broadcast.class, broadcasts::advance),
                 new ChoreType<>(
-                        Chore.CronTick.class,
+                        Chore.Tick.class,
                         (run, tick) ->
-                                run.conclude(facts -> CronDecisions.tick(facts, run.task(), tick, node.startedAt))));
+                                run.conclude(facts -> TickDecisions.tick(facts, run.task(), tick, node.startedAt))));
         this.typesByName = Stream.concat(own, StepTypes.ALL.stream().flatMap(step -> step.chores().stream()))
                 .collect(Collectors.toUnmodifiableMap(ChoreType::name, type -> type));
     }

@@ -3,6 +3,7 @@ package dev.sluice.internal.step.decide;
 import dev.sluice.Limits;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
+import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.format.field.Outline;
@@ -32,7 +33,7 @@ final class Tables {
     static Table read(String yaml) {
         ParsedFile file = ParsedFile.parse(yaml, "table", Limits.defaults());
         Table table = new TableReader(
-                        file.root(), new Fields(ZoneOffset.UTC, Limits.defaults(), new Outline(file.root())))
+                        file.root(), new Fields(new Timekeeping(ZoneOffset.UTC, null), Limits.defaults(), new Outline(file.root())))
                 .read();
         file.problems().throwIfAny("table");
         return table;
