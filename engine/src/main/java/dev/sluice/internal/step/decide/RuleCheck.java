@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RuleCheck {
     /** In operations on words of bits. Whether boxes cover a box is a hard question, and a publish must not wait on it. */
-    private static final long MOST_WORK = 10_000_000;
+    private static final long MOST_WORK = 30_000_000;
 
     /** Keeping a word costs this much more than reading one, which holds the memory to about ten megabytes. */
-    private static final int COST_OF_KEEPING = 8;
+    private static final int COST_OF_KEEPING = 24;
 
     /** The inputs that a rule matches: one set of stretches for each column. Unless {@code isExact}, it may match fewer. */
     private record Box(Rule rule, List<BitSet> sides, boolean isExact) {}

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +98,15 @@ class RuleCheckTest {
         assertThat(doubts(column("unique", "< @\"2030-01-02\"", "> @\"2030-01-01\"")))
                 .isEmpty();
         assertThat(doubts(column("first", "true", "false", "-", "> limit"))).containsOnlyKeys(3);
+    }
+
+    @Test
+    void aThousandRulesAreCheckedToTheEnd() {
+        String[] cells = IntStream.rangeClosed(0, 1_000)
+                .mapToObj(rule -> "[%d..%d)".formatted(rule % 1_000, rule % 1_000 + 1))
+                .toArray(String[]::new);
+
+        assertThat(doubts(column("first", cells))).containsOnlyKeys(1_000);
     }
 
     @Test
