@@ -11,6 +11,7 @@ import dev.sluice.SluiceBuilder;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.expression.Span;
+import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.throttle.ThrottleState;
@@ -178,9 +179,30 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         return clock.instant();
     }
 
-    /** Advances by a duration as flows write them, such as {@code 5d} or {@code 1h30m}. A day is 24 hours here. */
+    /**
+     * Advances by a duration as flows write them, such as {@code 5d} or {@code 1h30m}. A day is 24 hours here. Working
+     * time, such as {@code 2 working days}, goes by the calendar of the flows that have one, and those must agree.
+     */
     public void advance(String duration) {
-        advance(Span.parse(duration).toDuration());
+        Span span = Span.parseAny(duration);
+        advance(span.working() ? lengthOfWorkingTime(span) : span.toDuration());
+    }
+
+    private Duration lengthOfWorkingTime(Span span) {
+        List<Long> ends = sluice().flows().list().stream()
+                .map(flow ->
+                        node().catalog.definition(flow.key(), flow.version()).timekeeping())
+                .filter(timekeeping -> timekeeping.calendar() != null)
+                .map(timekeeping -> timekeeping.add(span, clock.millis()))
+                .distinct()
+                .toList();
+        if (ends.size() != 1 || ends.getFirst() == Timekeeping.NEVER) {
+            throw new IllegalArgumentException("That working time has no one end: "
+                    + (ends.isEmpty()
+                            ? "no flow has a calendar"
+                            : ends.size() > 1 ? "the flows' calendars differ" : "it is too long"));
+        }
+        return Duration.ofMillis(ends.getFirst() - clock.millis());
     }
 
     /** Stops at each time on the way at which a timer, a retry, a schedule or a throttled step is due, as real time would. */

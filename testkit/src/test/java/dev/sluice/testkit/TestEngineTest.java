@@ -40,6 +40,17 @@ class TestEngineTest {
     }
 
     @Test
+    void workingTimeGoesByTheFlowsCalendar() {
+        String flow = "{key: %s, calendar: {hours: %s}, start: a, steps: {a: {type: end}}}";
+        engine.publish(FlowFile.of(flow.formatted("office", "09:00-17:00")), InFlight.KEEP);
+        engine.advance("10 working hours");
+        assertThat(engine.now()).isEqualTo("2027-01-05T11:00:00Z");
+
+        engine.publish(FlowFile.of(flow.formatted("shop", "12:00-20:00")), InFlight.KEEP);
+        assertThatThrownBy(() -> engine.advance("1 working hour")).hasMessageContaining("calendars differ");
+    }
+
+    @Test
     void oneWorkersTaskIsCompletedAndTheOthersLoseNothing() {
         TestInstance first = engine.start(CONVERSATION, Map.of());
         engine.advance("1m");
