@@ -178,8 +178,7 @@ public final class Attempts {
                 Troubles.dataForHistory(edit, takesOver, failure.data())));
         edit.history().add(new StepEntry.AttemptFailed(visit.step, visit.failures, visit.lastFailure));
         if (visit.failures < retry.attempts()) {
-            long delay = Math.max(
-                    failure.restMillis(), ownDelay != null ? ownDelay : delayMillis(edit, retry, visit));
+            long delay = Math.max(failure.restMillis(), ownDelay != null ? ownDelay : delayMillis(edit, retry, visit));
             open.become(
                     readyStatus(open.kind),
                     edit.now() + Math.min(delay, edit.bounds().latestDue() - edit.now()));

@@ -42,7 +42,16 @@ class ManualTest {
                 .map(Map.Entry::getKey)
                 .toList();
         StringBuilder pages = new StringBuilder();
-        for (String page : List.of("flows", "catches", "scopes", "undo", "forks", "http-step", "decision-tables", "triggers", "working-time")) {
+        for (String page : List.of(
+                "flows",
+                "catches",
+                "scopes",
+                "undo",
+                "forks",
+                "http-step",
+                "decision-tables",
+                "triggers",
+                "working-time")) {
             pages.append(Files.readString(Path.of("../docs/" + page + ".md")));
         }
         String reference = pages.toString();

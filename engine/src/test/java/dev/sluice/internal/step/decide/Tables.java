@@ -33,7 +33,8 @@ final class Tables {
     static Table read(String yaml) {
         ParsedFile file = ParsedFile.parse(yaml, "table", Limits.defaults());
         Table table = new TableReader(
-                        file.root(), new Fields(new Timekeeping(ZoneOffset.UTC, null), Limits.defaults(), new Outline(file.root())))
+                        file.root(),
+                        new Fields(new Timekeeping(ZoneOffset.UTC, null), Limits.defaults(), new Outline(file.root())))
                 .read();
         file.problems().throwIfAny("table");
         return table;
