@@ -71,9 +71,15 @@ final class Exchanges {
                 .map(lease -> new Lease(lease.id(), lease.token()))
                 .distinct()
                 .toList();
-        Set<String> renewed = held.isEmpty()
-                ? Set.of()
-                : caller.node().store.renewLeases(held, caller.node().now() + millis);
+        long until = caller.node().now() + millis;
+        Set<String> renewed = held.isEmpty() ? Set.of() : caller.node().store.renewLeases(held, until);
+        caller.node()
+                .permits
+                .extend(
+                        held.stream()
+                                .filter(lease -> renewed.contains(lease.taskId()))
+                                .toList(),
+                        until);
         return checked.stream()
                 .map(receipt -> receipt.failure() != null || renewed.contains(receipt.id())
                         ? receipt

@@ -206,6 +206,9 @@ final class TasksApi implements Tasks {
             if (e.code() == SluiceException.Code.NOT_FOUND && token != null) {
                 caller.node().cancellations.recordLate(taskId, token, outcome);
             }
+            if (e.code() == SluiceException.Code.NOT_FOUND || e.code() == SluiceException.Code.LEASE_LOST) {
+                caller.node().permits.releaseLate(taskId, token);
+            }
             throw e;
         }
     }

@@ -110,7 +110,7 @@ public final class Dispatcher {
             if (claimed.tasks().size() == granted) {
                 backlogged.merge(queue.flow(), queue.priority(), Math::max);
             } else {
-                lineup.finished(queue);
+                lineup.finished(queue, claimed.hindrance());
             }
             hadWork |= !claimed.isHeldBack() || !claimed.tasks().isEmpty();
         }

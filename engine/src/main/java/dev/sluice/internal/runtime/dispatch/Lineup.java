@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime.dispatch;
 
+import dev.sluice.internal.runtime.throttle.Claimed;
 import dev.sluice.internal.state.QueueName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The queues that one taker is to claim from, in turn. A flow's queues of lower priority wait until the higher have no more to give. */
@@ -59,8 +61,24 @@ final class Lineup {
         ready.add(queue);
     }
 
-    /** The queue has no more to give for now. */
-    void finished(QueueName queue) {
+    /** The queue has no more to give for now. Nor have those that its throttle would serve no sooner. */
+    void finished(QueueName queue, Claimed.Hindrance hindrance) {
+        if (hindrance != Claimed.Hindrance.NONE) {
+            Predicate<QueueName> isBehind = other -> Objects.equals(other.throttle(), queue.throttle())
+                    && (hindrance == Claimed.Hindrance.SPENT
+                            || (other.flow().equals(queue.flow()) && other.priority() < queue.priority()));
+            for (Ranks ranks : ranksByFlow.values()) {
+                ranks.lower.values().forEach(rank -> rank.removeIf(isBehind));
+                ranks.lower.values().removeIf(List::isEmpty);
+            }
+            List<QueueName> behind = ready.stream().filter(isBehind).toList();
+            ready.removeIf(isBehind);
+            behind.forEach(this::letLowerFollow);
+        }
+        letLowerFollow(queue);
+    }
+
+    private void letLowerFollow(QueueName queue) {
         Ranks ranks = ranksByFlow.get(queue.flow());
         if (ranks != null && --ranks.unfinished == 0 && !ranks.lower.isEmpty()) {
             List<QueueName> next = ranks.lower.pollLastEntry().getValue();

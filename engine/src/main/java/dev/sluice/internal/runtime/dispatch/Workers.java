@@ -136,27 +136,30 @@ public final class Workers {
             Claimed claimed = claims.claim(queue, now, share, lease, queues.rivalsOf(queue));
             List<TaskRow> tasks = claimed.tasks();
             haul.againAt = Math.min(haul.againAt, claimed.againAt());
-            try {
+            if (queue.throttle() == null) {
                 gather(queue, tasks, haul);
-            } finally {
-                if (queue.throttle() != null) {
-                    passPermits(tasks, leased);
-                }
+            } else {
+                gatherWithPermits(queue, tasks, haul);
             }
             claimedAny |= !tasks.isEmpty();
             if (tasks.size() == share) {
                 queues.again(queue);
             } else {
-                queues.finished(queue);
+                queues.finished(queue, claimed.hindrance());
             }
         }
         return claimedAny;
     }
 
-    /** The worker gets those of the tasks that it gets, and the others go back. */
-    private void passPermits(List<TaskRow> claimed, List<Leased> leased) {
-        leased.forEach(given -> permits.handOut(given.task().lease()));
-        claimed.forEach(task -> permits.release(task.lease()));
+    /** The worker gets the permits of the tasks that it gets. After a fault they are left to expire, as their leases are. */
+    private void gatherWithPermits(QueueName queue, List<TaskRow> tasks, Haul haul) {
+        try {
+            gather(queue, tasks, haul);
+            haul.leased.forEach(given -> permits.handOut(given.task().lease()));
+            tasks.forEach(task -> permits.release(task.lease()));
+        } finally {
+            tasks.forEach(task -> permits.handOut(task.lease()));
+        }
         permits.settleUp();
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -123,10 +124,14 @@ public final class Permits {
         });
     }
 
-    /** Follows a worker's lease. */
-    public void extend(Lease lease, long until) {
-        if (Permit.throttleOf(lease.token()).isPresent()) {
-            node.commitOnce(Permit.renewal(lease, node.now(), until));
+    /** Follows workers' leases. If that fails, they still count for as long as their tasks are leased. */
+    public void extend(List<Lease> leases, long until) {
+        List<UnitOfWork> renewals = leases.stream()
+                .filter(lease -> Permit.throttleOf(lease.token()).isPresent())
+                .map(lease -> Permit.renewal(lease, node.now(), until))
+                .toList();
+        if (!renewals.isEmpty()) {
+            node.store.commitWork(renewals);
         }
     }
 

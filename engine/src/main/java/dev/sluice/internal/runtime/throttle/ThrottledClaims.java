@@ -37,7 +37,6 @@ public final class ThrottledClaims {
     private static final long USUAL_DELAY_MILLIS = 40;
 
     private static final int MOST_TRIES = 8;
-    private static final long PAUSE_MILLIS = 10;
 
     private final NodeBase node;
     private final Catalog catalog;
@@ -68,10 +67,10 @@ public final class ThrottledClaims {
                         return claimed;
                     }
                 }
-                return new Claimed(List.of(), false, node.now() + PAUSE_MILLIS);
+                return new Claimed(List.of(), Claimed.Hindrance.SPENT, node.now());
             } catch (NotUnderstood e) {
                 LOG.debug("The tasks under throttle {} are left to another node", throttle, e);
-                return new Claimed(List.of(), true, Long.MAX_VALUE);
+                return new Claimed(List.of(), Claimed.Hindrance.SPENT, Long.MAX_VALUE);
             }
         });
     }
@@ -100,7 +99,7 @@ public final class ThrottledClaims {
                     .filter(asker -> state.name().equals(asker.throttle()))
                     .toList();
             int free = free();
-            Line waiting = state.line().keeping(want -> want.until() > now);
+            Line waiting = state.line().endingBy(patientUntil(state)).keeping(want -> want.until() > now);
             int share = joined(waiting, askers, state).shareOf(queue, free);
             if (share < Math.min(limit, free)) {
                 waiting = waiting.keeping(want -> askers.contains(want.name()) || hasWork(want.name()));
@@ -127,8 +126,13 @@ public final class ThrottledClaims {
                 // What was kept for this queue is now for the others.
                 wakeOthers.run();
             }
+            if (!isHeldBack) {
+                return Claimed.of(leased);
+            }
             return new Claimed(
-                    leased, isHeldBack, isHeldBack && next.opensAt() > now ? next.opensAt() : Long.MAX_VALUE);
+                    leased,
+                    share == free ? Claimed.Hindrance.SPENT : Claimed.Hindrance.OTHERS_FIRST,
+                    next.opensAt() > now ? next.opensAt() : Long.MAX_VALUE);
         }
 
         private int free() {
@@ -140,10 +144,14 @@ public final class ThrottledClaims {
         }
 
         private Line joined(Line line, List<QueueName> askers, ThrottleState throttle) {
-            long until = Math.max(now, throttle.opensAt()) + PATIENCE_MILLIS;
+            long until = patientUntil(throttle);
             return line.joinedBy(askers.stream()
                     .map(asker -> new Line.Want(asker.text(), limit, until))
                     .toList());
+        }
+
+        private long patientUntil(ThrottleState throttle) {
+            return Math.max(now, throttle.opensAt()) + PATIENCE_MILLIS;
         }
 
         /** Nothing is kept for a queue that has been emptied, or whose flow has been stopped. */

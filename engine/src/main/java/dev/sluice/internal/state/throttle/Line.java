@@ -40,6 +40,15 @@ public record Line(List<Want> wants, Map<String, Long> served) {
         return of(wants.stream().filter(stays).toList(), served);
     }
 
+    /** One that joined under a slower rate is not waited for any longer than one that joins now. */
+    public Line endingBy(long latest) {
+        return new Line(
+                wants.stream()
+                        .map(want -> new Want(want.queue, want.count, Math.min(want.until, latest)))
+                        .toList(),
+                served);
+    }
+
     /** Those that stand in it already keep their places. */
     public Line joinedBy(List<Want> askers) {
         Map<String, Want> byQueue = new LinkedHashMap<>();
