@@ -2,11 +2,13 @@ package dev.sluice.acceptance;
 
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** A store whose calls a test can count or fail. */
@@ -37,6 +39,15 @@ public final class WatchedStore {
                         }
                     });
         };
+    }
+
+    /** To other nodes, one that is cut off is as good as dead. */
+    public static StoreSource cutOffWhen(TestDatabase database, BooleanSupplier isCutOff) {
+        return of(database, (method, arguments) -> {
+            if (isCutOff.getAsBoolean() && !method.equals("close")) {
+                throw new StoreException(StoreException.Kind.UNAVAILABLE, "The node is cut off", null);
+            }
+        });
     }
 
     /** {@code before} is given each unit that is about to be committed. */

@@ -14,6 +14,7 @@ import dev.sluice.Instance;
 import dev.sluice.Limits;
 import dev.sluice.Sluice;
 import dev.sluice.TaskContext;
+import dev.sluice.Throttle;
 import dev.sluice.kikwi.KikwiImporter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -135,6 +136,11 @@ class StarterTest {
     void settingsAreTypedAndDescribed() throws IOException {
         inMemory.withPropertyValues("sluice.limits.flow-steps=1")
                 .run(context -> assertThat(context).getFailure().hasMessageContainingAll("greet.yaml", "FLOW_STEPS"));
+        inMemory.withPropertyValues("sluice.throttles.crm-api.rate=10/s", "sluice.throttles.crm-api.concurrent=5")
+                .run(context -> assertThat(
+                                context.getBean(Sluice.class).throttles().get("crm-api"))
+                        .returns("10/s", Throttle::rate)
+                        .returns(5, Throttle::concurrent));
         inMemory.withPropertyValues("sluice.lease=soon")
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining("sluice.lease"));
         inMemory.withBean(

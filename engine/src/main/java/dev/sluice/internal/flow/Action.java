@@ -61,6 +61,10 @@ public interface Action {
     /** It can fail and be tried again. */
     interface Attempted extends Producing {
         Retry retry();
+
+        /** The name of the limit that its attempts count against. */
+        @Nullable
+        String throttle();
     }
 
     /** One of the application's handlers does it. */

@@ -1,6 +1,7 @@
 package dev.sluice.internal.flow;
 
 import dev.sluice.internal.expression.Timekeeping;
+import dev.sluice.internal.expression.Value;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
@@ -25,6 +26,7 @@ public record FlowDefinition(
         @Nullable String name,
         Timekeeping timekeeping,
         boolean uniqueBusinessKey,
+        @Nullable Value priority,
         List<Trigger> triggers,
         String start,
         Map<String, Step> steps,

@@ -16,6 +16,7 @@ import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.format.field.Outline;
+import dev.sluice.internal.format.field.ThrottleReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.json.Numbers;
@@ -160,6 +161,7 @@ public final class FlowReader {
                 flow.at("name").text(),
                 timekeeping,
                 flow.at("uniqueBusinessKey").node().booleanValue(),
+                ThrottleReader.priority(flow, fields),
                 new TriggerReader(fields, timekeeping).read(flow.at("triggers")),
                 fields.reference(flow.at("start")),
                 Collections.unmodifiableMap(steps),

@@ -38,6 +38,7 @@ public final class Attempts {
         open.assignee = assignee;
         if (action instanceof Action.Task task
                 && task.inline()
+                && task.throttle() == null
                 && mayGoUnstored(edit, open)
                 && edit.facts().canRunInline(task.handler())) {
             settle(edit, open, edit.walk().runInline(assignment(edit, open)));
@@ -68,6 +69,8 @@ public final class Attempts {
 
     public static void computeInput(InstanceEdit edit, Visit visit, Attempting action) throws ExpressionException {
         Attempting.Work work = action.work(edit.scopeAt(visit.sees()), edit.bounds());
+        visit.priority = Priorities.of(edit);
+        visit.throttle = action.throttle();
         visit.channel = work.channel();
         visit.input = work.input();
         visit.timeLimitMillis = work.timeLimitMillis();

@@ -264,6 +264,12 @@ public final class InstanceEdit {
         return isWithdrawn;
     }
 
+    /** The instance's variables, for what may go by values that another commit is changing. */
+    Scope unguardedScope() {
+        return new Variables(variables.texts(), before.businessKey(), bounds)
+                .scope(now, definition().zone());
+    }
+
     /** Whether a stop or a pause keeps it from entering steps. */
     public boolean isHeld() {
         return flow.stopped() || status != InstanceStatus.ACTIVE;
@@ -309,7 +315,7 @@ public final class InstanceEdit {
     }
 
     public void addChore(String ofFlow, Chore chore) {
-        unit.createTask(chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now));
+        unit.createTask(Priorities.ranked(this, chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now)));
     }
 
     /** Ends the instance, interrupting whatever it still waits for. */

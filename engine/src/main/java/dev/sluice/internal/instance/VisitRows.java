@@ -46,6 +46,9 @@ public final class VisitRows {
         if (open.ended && open.stored == null) {
             return;
         }
+        if (open.stored == null && !open.kind.isLeasedForAttempts()) {
+            open.visit.priority = Priorities.orInherited(edit);
+        }
         writeAlarm();
         writeSubscriptions();
         VisitParts.write(edit, open);
@@ -87,6 +90,14 @@ public final class VisitRows {
     }
 
     private QueueName queue() {
+        QueueName plain = plainQueue();
+        // A late visit makes no new attempt, so it has no throttle to wait for.
+        return plain.taker() == QueueName.Taker.NOBODY
+                ? plain
+                : plain.under(open.visit.isLate() ? null : open.visit.throttle, open.visit.priority);
+    }
+
+    private QueueName plainQueue() {
         String flow = edit.flow().key();
         String channel = open.visit.channel;
         if (channel != null) {
@@ -118,8 +129,9 @@ public final class VisitRows {
             return;
         }
         TaskState state = TaskState.of(TaskStatus.PENDING, due);
-        TaskContent content =
-                pointer(QueueName.of(edit.flow().key(), QueueName.Taker.ENGINE).text());
+        TaskContent content = pointer(QueueName.of(edit.flow().key(), QueueName.Taker.ENGINE)
+                .under(null, open.visit.priority)
+                .text());
         if (open.storedAlarm == null) {
             unit.createTask(row(id, TaskKind.ALARM, state, content));
         } else {

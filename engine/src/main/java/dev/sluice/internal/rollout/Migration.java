@@ -14,6 +14,7 @@ import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.instance.Priorities;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
@@ -205,6 +206,7 @@ final class Migration {
                         : Within.holder(holder.id, holder.visit.step, holder.visit.route.within());
         Route route = visit.route;
         visit.route = new Route(route.trail(), route.joinId(), route.branch(), within, route.caughtBy());
+        Priorities.migrate(edit, from, visit);
         if (moved.kind == TaskKind.ENTRY) {
             return;
         }
@@ -217,6 +219,7 @@ final class Migration {
             }
         }
         edit.walk().arm(visit);
+        visit.throttle = action instanceof Action.Attempted attempted ? attempted.throttle() : null;
         if (action instanceof Attempting attempting
                 && !attempting
                         .workSource()

@@ -1,5 +1,6 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.instance.InstanceRow;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,17 @@ public record InstanceBody(
             int index,
             int depth,
             @Nullable String trace,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int priority,
             @Nullable Boolean propagates) {}
 
     public static InstanceBody of(InstanceRow row) {
         return Json.read(row.body(), InstanceBody.class);
+    }
+
+    /** Most instances have none, and are spared the parsing. */
+    public static int inheritedPriority(InstanceRow row) {
+        Parent parent = row.body().contains("\"priority\":") ? of(row).parent() : null;
+        return parent == null ? 0 : parent.priority();
     }
 
     /** Text that is in the bodies of this instance's children, and of no others. */

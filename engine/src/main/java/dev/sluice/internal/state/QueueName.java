@@ -66,6 +66,10 @@ public record QueueName(
                 + (priority == 0 ? "" : PRIORITY + Integer.toString(priority)) + "/" + channel;
     }
 
+    public QueueName under(@Nullable String newThrottle, int newPriority) {
+        return new QueueName(flow, taker, channel, newThrottle, newPriority);
+    }
+
     /** The table that its pending tasks are in. */
     public TaskTable table() {
         return taker == Taker.WORKER ? TaskTable.EXTERNAL : TaskTable.EXECUTABLE;

@@ -40,6 +40,8 @@ public final class Visit {
     public @Nullable String inputApart;
 
     public @Nullable Long timeLimitMillis;
+    public @Nullable String throttle;
+    public int priority;
     public int failures;
     public @Nullable String lastFailure;
     /** Of an {@code http} step: an attempt ended without word of what became of its request. */

@@ -15,6 +15,7 @@ import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.http.AllowList;
 import dev.sluice.internal.http.Urls;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -106,6 +107,9 @@ public final class Warnings {
                 add(at + field, message);
             }
         });
+        if (step.action() instanceof Action.Attempted attempted && attempted.throttle() != null) {
+            checkThrottle(at + "/throttle", attempted.throttle());
+        }
         FlowDefinition child =
                 step.action() instanceof Action.Call call ? current(call.flow()).orElse(null) : null;
         DeadCatches.find(step, child, (id, message) -> add(at + "/catch/" + id, message));
@@ -136,6 +140,14 @@ public final class Warnings {
                         key,
                         unseen ->
                                 node.catalog.refresh(key).map(state -> node.catalog.definition(key, state.version())));
+    }
+
+    private void checkThrottle(String path, String name) {
+        if (ThrottleState.of(name, node.store.findDocument(ThrottleState.keyOf(name)))
+                        .setting()
+                == null) {
+            add(path, "No throttle " + Wording.quote(name) + " is set, so the step is not limited until it is");
+        }
     }
 
     private void checkSecret(String path, String name) {

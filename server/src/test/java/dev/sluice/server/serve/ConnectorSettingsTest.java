@@ -43,6 +43,8 @@ final class ConnectorSettingsTest {
             sinks: { a: { pubsub: bus, types: [x] } } | a also needs topic
             dapr: { workflowPort: 0, appToken: hidden } | also needs dapr.apiToken
             dapr: { appPort: 0, appToken: "hidden text" } | without spaces
+            throttles: { a: { rate: fast } } | throttles.a.rate: For throttle a, "fast" is not a rate
+            throttles: { a: { rate: 1/s, concurrent: -1 } } | from 0 to 10000
             tracing: { zipkin: "127.0.0.1:9411" } | expected a URL
             tracing: { sample: 50% } | from 0 to 1
             """)
@@ -51,6 +53,7 @@ final class ConnectorSettingsTest {
                     Settings settings = read("port: 1\n" + line, Map.of());
                     var unused = new DaprSettings(settings, ConnectorSettings.addTo(Sluice.builder(), settings));
                     TracingSettings.read(settings);
+                    ThrottleSettings.addTo(Sluice.builder(), settings);
                 })
                 .isInstanceOf(SluiceException.class)
                 .hasMessageContainingAll("sluice.yaml:2: ", reason)
@@ -82,7 +85,9 @@ final class ConnectorSettingsTest {
     @ParameterizedTest
     @EnumSource
     void everyFieldIsInTheManual(Section section) throws IOException {
-        String manual = Files.readString(Path.of("../docs/events.md")) + Files.readString(Path.of("../docs/dapr.md"));
+        String manual = Files.readString(Path.of("../docs/throttles.md"))
+                + Files.readString(Path.of("../docs/events.md"))
+                + Files.readString(Path.of("../docs/dapr.md"));
         assertThat(section.fields()).allSatisfy(field -> assertThat(manual).contains("| `" + field + "` |"));
     }
 

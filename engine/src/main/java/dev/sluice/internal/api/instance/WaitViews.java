@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,13 @@ import org.jspecify.annotations.Nullable;
 final class WaitViews {
     private final Node node;
     private final FlowStates flows;
+    private final ThrottleReasons throttles;
     private @Nullable Set<String> handlersOfAllNodes;
 
     WaitViews(Node node) {
         this.node = node;
         this.flows = new FlowStates(node);
+        this.throttles = new ThrottleReasons(node);
     }
 
     /** {@code justStarted} says that the flow is known to be running. */
@@ -131,6 +134,10 @@ final class WaitViews {
         if (!leased && visit.failures > 0 && task.state().dueAt() > node.now()) {
             return "Attempt " + visit.failures + " failed, and the next is due at "
                     + Times.text(task.state().dueAt()) + ": " + visit.lastFailure;
+        }
+        Optional<String> throttled = leased ? Optional.empty() : throttles.of(visit.throttle);
+        if (throttled.isPresent()) {
+            return throttled.get();
         }
         return switch (task.kind()) {
             case HANDLER -> handlerReason(visit.channel, leased);

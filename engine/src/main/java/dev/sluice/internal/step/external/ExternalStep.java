@@ -10,6 +10,7 @@ import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.format.field.RetryReader;
+import dev.sluice.internal.format.field.ThrottleReader;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.state.Visit;
@@ -26,6 +27,7 @@ public record ExternalStep(
         @Nullable Value assignee,
         @Nullable String result,
         Retry retry,
+        @Nullable String throttle,
         String next)
         implements Attempting {
     private static final String SCHEMA = """
@@ -36,6 +38,7 @@ public record ExternalStep(
                 "input": {"description": "What the worker or person is given."},
                 "assignee": {"$ref": "#/$defs/key", "description": "The person who has it at first."},
                 "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+                "throttle": {"$ref": "#/$defs/name", "description": "A limit that all flows and nodes share, by its name.", "x-since": "0.2.0"},
                 "retry": {"$ref": "#/$defs/retry"},
                 "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
               },
@@ -51,12 +54,16 @@ public record ExternalStep(
             List.of());
 
     private static ExternalStep read(Place step, Fields fields) {
+        if (!step.has("topic")) {
+            Fields.forbid(step, "is for a step with a \"topic\": a person's task is never held back", "throttle");
+        }
         return new ExternalStep(
                 fields.optionalName(step.at("topic")),
                 fields.value(step.at("input")),
                 fields.key(step.at("assignee")),
                 fields.result(step),
                 RetryReader.read(step, fields),
+                ThrottleReader.throttle(step, fields),
                 fields.next(step));
     }
 

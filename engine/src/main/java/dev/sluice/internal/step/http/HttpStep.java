@@ -10,6 +10,7 @@ import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.format.field.RetryReader;
+import dev.sluice.internal.format.field.ThrottleReader;
 import dev.sluice.internal.http.Outcomes;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.step.StepType;
@@ -33,6 +34,7 @@ public record HttpStep(
         @Nullable OAuth oauth,
         @Nullable String result,
         Retry retry,
+        @Nullable String throttle,
         @Nullable Value timeLimit,
         String next)
         implements Attempting {
@@ -49,6 +51,7 @@ public record HttpStep(
                 "answerHeaders": {"type": "array", "description": "Headers of the answer to copy to the result's headers.", "items": {"type": "string"}, "x-since": "0.2.0"},
                 "oauth": {"$ref": "#/$defs/oauth", "x-since": "0.2.0"},
                 "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+                "throttle": {"$ref": "#/$defs/name", "description": "A limit that all flows and nodes share, by its name.", "x-since": "0.2.0"},
                 "retry": {"$ref": "#/$defs/retry"},
                 "timeLimit": {"$ref": "#/$defs/duration", "description": "How long one attempt may take."},
                 "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
@@ -85,6 +88,7 @@ public record HttpStep(
                 http.oauth(),
                 fields.result(step),
                 RetryReader.read(step, fields),
+                ThrottleReader.throttle(step, fields),
                 fields.positiveDuration(step.at("timeLimit")),
                 fields.next(step));
     }

@@ -11,6 +11,7 @@ import dev.sluice.internal.flow.Retry;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.format.field.RetryReader;
+import dev.sluice.internal.format.field.ThrottleReader;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
@@ -23,6 +24,7 @@ public record TaskStep(
         @Nullable Value input,
         @Nullable String result,
         Retry retry,
+        @Nullable String throttle,
         @Nullable Value timeLimit,
         boolean inline,
         String next)
@@ -34,6 +36,7 @@ public record TaskStep(
                 "handler": {"$ref": "#/$defs/name", "description": "The name of the handler."},
                 "input": {"description": "What the handler is given."},
                 "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+                "throttle": {"$ref": "#/$defs/name", "description": "A limit that all flows and nodes share, by its name.", "x-since": "0.2.0"},
                 "retry": {"$ref": "#/$defs/retry"},
                 "timeLimit": {"$ref": "#/$defs/duration", "description": "How long one attempt may take."},
                 "inline": {"type": "boolean", "description": "Runs it with no commit before it.", "default": false},
@@ -52,6 +55,7 @@ public record TaskStep(
                 fields.value(step.at("input")),
                 fields.result(step),
                 RetryReader.read(step, fields),
+                ThrottleReader.throttle(step, fields),
                 fields.positiveDuration(step.at("timeLimit")),
                 step.at("inline").node().booleanValue(),
                 fields.next(step));
@@ -75,5 +79,8 @@ public record TaskStep(
     @Override
     public void tellNeeds(Needs needs) {
         needs.handler("/handler", handler);
+        if (inline && throttle != null) {
+            needs.doubt("/inline", "A step with a throttle is never run inline");
+        }
     }
 }
