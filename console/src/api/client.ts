@@ -18,7 +18,12 @@ type Routes<M extends Method> = {
       : never
   ]: paths[P][M];
 };
-type Answer<O> = O extends { responses: { 200: { content: { "application/json": infer A } } } } ? A : never;
+type Content<A> = { content: { "application/json": A } };
+type Answer<O> = O extends { responses: { 200: Content<infer A> } }
+  ? A
+  : O extends { responses: { 202: Content<infer A> } }
+    ? A
+    : never;
 type Input<O> = (O extends { parameters: infer P } ? Omit<P, "header" | "cookie"> : never) & {
   body?: O extends { requestBody?: { content: { "application/json": infer B } } } ? B | Blob : never;
   signal?: AbortSignal;

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { isRemoval, type Change } from "../model/changes";
+import { isArrangement, isRemoval, type Change } from "../model/changes";
 import { shownIn } from "../model/differences";
 import { at } from "../model/json";
 import { insist, merge } from "../model/merge";
@@ -77,7 +77,7 @@ function ClashCard({ editor: { session, state }, item }: { editor: Editor; item:
   const { changes, refusal } = item;
   const yours = insist(parts, changes);
   const removed = changes.filter(isRemoval);
-  const shown = !refusal && removed.length > 0 ? removed : changes.filter(({ about }) => about !== "position");
+  const shown = !refusal && removed.length > 0 ? removed : changes.filter((change) => !isArrangement(change));
   const isGone = shown.some(({ key, about }) => about !== "life" && !isInFlow(parts, key));
   return (
     <Card

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { stepIds, type FlowJson } from "../model/flow";
+import type { FlowJson } from "../model/flow";
+import { stepIds } from "../model/nesting";
 import { count } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Failure, Loading } from "../ui/States";

@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { versionQuery } from "../api/queries";
-import { START, stepOf, type FlowJson } from "../model/flow";
+import { START, typeOf, type FlowJson } from "../model/flow";
+import { stepOf } from "../model/nesting";
 import { FlowForm } from "./forms/FlowForm";
 import { FormHead } from "./forms/FormHead";
 import { FormContext } from "./forms/scope";
 import { StartForm } from "./forms/StartForm";
 import { StepForm } from "./forms/StepForm";
+import { Nesting } from "./Nesting";
+import { TablePanel } from "./table/TablePanel";
 import type { Editor } from "./useEditor";
 
 /** The form of whatever is selected. */
@@ -22,12 +25,13 @@ export function Inspector({ editor, version }: { editor: Editor; version: number
         {only === START ? (
           <StartForm />
         ) : only !== undefined ? (
-          <StepForm id={only} wasPublished={wasPublished} />
+          <StepForm id={only} wasPublished={wasPublished} nesting={<Nesting editor={editor} />} />
         ) : selected.length > 1 ? (
           <>
             <FormHead title={`${selected.length} steps`} />
             <div className="fields">
               <p className="muted">Drag one to move them all, or copy and paste them, also into another flow.</p>
+              <Nesting editor={editor} />
               <div className="actions">
                 <button onClick={() => editor.removeSelection()}>
                   <Trash2 /> Remove them
@@ -39,6 +43,9 @@ export function Inspector({ editor, version }: { editor: Editor; version: number
           <FlowForm onShow={editor.show} />
         )}
       </aside>
+      {only !== undefined && typeOf(stepOf(flow, only)) === "decide" && (
+        <TablePanel key={`table ${openKey ?? ""}`} editor={editor} id={only} />
+      )}
     </FormContext>
   );
 }

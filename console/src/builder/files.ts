@@ -1,6 +1,6 @@
 import { api } from "../api/client";
-import { cardsOf } from "../diagram/cards";
-import { boxesOf, overlap, positionsOf } from "../diagram/layout";
+import { flattened, overlap } from "../diagram/boxes";
+import { layoutOf } from "../diagram/layout";
 import type { FlowJson } from "../model/flow";
 import { show, withValue } from "../model/json";
 import { writeYaml } from "../model/yaml";
@@ -15,8 +15,7 @@ export async function readFlow(file: Blob): Promise<{ flow: FlowJson; notes: str
 
 /** Positions that were made for another editor's smaller shapes are of no use. */
 export function withUsableLayout(flow: FlowJson): FlowJson {
-  const cards = cardsOf(flow);
-  const boxes = boxesOf(cards, positionsOf(flow, cards));
+  const boxes = flattened(layoutOf(flow)).filter(({ isFrame }) => !isFrame);
   const isCrowded = boxes.some((box, i) => boxes.slice(0, i).some((other) => overlap(box, other)));
   return isCrowded ? withValue(flow, ["layout"], undefined) : flow;
 }

@@ -1,22 +1,24 @@
 import { useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo } from "react";
 import { useSearchParams } from "react-router";
-import { cardsOf } from "../diagram/cards";
 import { useGraph } from "../diagram/graph";
 import { CATCH_KINDS } from "../diagram/kinds";
-import { automaticLayout, below, boxesOf, freePlace, withRoomFor } from "../diagram/layout";
+import { positionsIn, tidied } from "../diagram/layout";
 import { pasteSteps } from "../model/clipboard";
-import { addCatch, addStep, addTrigger, connect, disconnect, move, removeSteps } from "../model/commands";
-import { causesAllowedOn, ownerOf, positionOf, START, stepOf, typeOf } from "../model/flow";
+import { addCatch, addTrigger, disconnect, move, removeSteps } from "../model/commands";
+import { catcherOf, causesAllowedOn, ownerOf, START, typeOf } from "../model/flow";
 import type { CatchCause, FlowJson, Point, TriggerKind } from "../model/flow";
-import { pathOf, type Path } from "../model/json";
-import { addressOf, flowOf, followed } from "../model/parts";
+import { at, type Path } from "../model/json";
+import { outermost, scopeOf, scopesAround, stepOf, stepPath } from "../model/nesting";
+import { addressOf, flowOf } from "../model/parts";
+import { moveInto, wrap } from "../model/scopes";
 import { STEP_KINDS } from "../steps/kinds";
 import type { StepType } from "../steps/schema";
 import { useStore } from "../ui/store";
 import { toast } from "../ui/Toasts";
 import { focusField } from "./forms/Field";
-import { problemMarkings } from "./problems";
+import { addAfter, addAt, boxAt, settledIn } from "./placing";
+import { placedIn, problemMarkings } from "./problems";
 import type { DraftSession } from "./session/DraftSession";
 import { useSelection } from "./useSelection";
 
@@ -31,15 +33,7 @@ export function useEditor(session: DraftSession, showForm: () => void) {
   const { saved, parts } = state;
   const flow = flowOf(parts);
   const view = useReactFlow();
-  // The server found them in the saved draft, where their parts may have other names and places.
-  const problems = useMemo(
-    () =>
-      saved.draft.problems.flatMap(({ path: pointer, message }) => {
-        const path = followed(saved.parts, pathOf(pointer), parts);
-        return path ? { path, message } : [];
-      }),
-    [saved, parts],
-  );
+  const problems = useMemo(() => placedIn(parts, saved.draft.problems, saved.parts), [saved, parts]);
   const graph = useGraph(
     flow,
     useMemo(() => problemMarkings(problems), [problems]),
@@ -47,45 +41,41 @@ export function useEditor(session: DraftSession, showForm: () => void) {
   const [params] = useSearchParams();
   const { steps: selected, links, select, pick } = useSelection(session, parts, graph, params.getAll("step"));
   const only = selected.length === 1 ? selected[0] : undefined;
-  const openKey = only === undefined || only === START ? undefined : addressOf(parts, ["steps", only]).key;
+  const openKey = only === undefined || only === START ? undefined : addressOf(parts, stepPath(flow, only)).key;
   useEffect(() => session.lookAt(openKey === undefined ? [] : [openKey]), [session, openKey]);
 
   /** Once its author arranges a flow by hand, the steps stay where they are shown. */
   const arrange = (command: (flow: FlowJson) => FlowJson, group?: string) =>
-    session.change((before) => {
-      const unplaced = new Map([...graph.positions].filter(([id]) => !positionOf(before, id)));
-      return command(unplaced.size > 0 ? move(before, unplaced) : before);
-    }, group);
+    session.change((before) => command(move(before, positionsIn(graph.layout))), group);
 
-  const reveal = (ids: string[]) =>
-    void view.fitView({ nodes: ids.map((id) => ({ id })), maxZoom: view.getZoom(), duration: 200 });
+  /** Opens the frames around them, and brings them into view once the canvas has them. */
+  function reveal(ids: string[]) {
+    graph.fold(
+      ids.flatMap((id) => scopesAround(flowOf(session.parts), id)),
+      false,
+    );
+    const nodes = ids.map((id) => ({ id }));
+    requestAnimationFrame(() => void view.fitView({ nodes, maxZoom: view.getZoom(), duration: 200 }));
+  }
 
   /** Once the canvas has the new steps. */
   const fitAll = () => requestAnimationFrame(() => void view.fitView({ maxZoom: 1, duration: 200 }));
 
-  /** Without a place it goes below the selected step, and takes that step's first free way out. */
-  function placeStep(type: StepType, centre?: Point) {
-    const boxes = boxesOf(graph.cards, graph.positions);
-    const size = cardsOf(addStep({}, type, { x: 0, y: 0 }).flow)[1] ?? { width: 0, height: 0 };
-    const parent = boxes.find(({ id }) => id === only);
-    const anchor = parent ?? boxes.reduce((lowest, box) => (box.y > lowest.y ? box : lowest));
-    const position = centre
-      ? { x: centre.x - size.width / 2, y: centre.y - size.height / 2 }
-      : freePlace({ ...size, ...below(anchor, size) }, boxes);
-    const outlet = centre
-      ? undefined
-      : parent?.outlets.find(({ kind, targets }) => targets.length === 0 || kind === "many");
-    const { id } = addStep(flow, type, position);
-    arrange((before) => {
-      const added = addStep(before, type, position).flow;
-      return parent && outlet ? connect(added, parent.id, outlet.id, id) : added;
-    });
+  /** Makes a command that adds a step, and selects that. */
+  function place(command: (flow: FlowJson) => { flow: FlowJson; id: string }): string {
+    const { id } = command(flow);
+    arrange((before) => command(before).flow);
     select([id]);
-    if (!centre) reveal([anchor.id, id]);
+    return id;
+  }
+
+  function placeStep(type: StepType, centre?: Point) {
+    if (centre) place((before) => addAt(before, type, centre, graph));
+    else reveal([...selected.slice(0, 1), place((before) => addAfter(before, type, only))]);
   }
 
   function placeCatch(cause: CatchCause, step = "") {
-    const type = typeOf(stepOf(flow, step));
+    const type = catcherOf(flow, step);
     if (causesAllowedOn(type).includes(cause)) {
       arrange((before) => addCatch(before, step, cause));
       select([step]);
@@ -113,6 +103,7 @@ export function useEditor(session: DraftSession, showForm: () => void) {
     select,
     pick,
     arrange,
+    reveal,
 
     /** Opens the form that has the field. */
     show: (path: Path) => {
@@ -129,18 +120,32 @@ export function useEditor(session: DraftSession, showForm: () => void) {
       fitAll();
     },
 
+    /** Beside the selected step, or into the selected scope if that is empty. */
     paste(text: string) {
-      const pasted = pasteSteps(flow, text);
+      const [first = START] = selected;
+      const isEmptyScope = typeOf(stepOf(flow, first)) === "scope" && at(stepOf(flow, first), "steps") === undefined;
+      const scope = isEmptyScope ? first : scopeOf(flow, first);
+      const pasted = pasteSteps(flow, text, scope);
       if (!pasted) return;
-      const boxes = boxesOf(graph.cards, graph.positions);
-      arrange((before) => withRoomFor(pasteSteps(before, text)?.flow ?? before, pasted.ids, boxes));
+      arrange((before) => settledIn(before, pasteSteps(before, text, scope)?.flow ?? before, pasted.ids, scope));
       select(pasted.ids);
       reveal(pasted.ids);
     },
 
-    add(part: Part, drop?: { point: Point; step: string | undefined }) {
-      if ("step" in part) return placeStep(part.step, drop?.point);
-      if ("catch" in part) return placeCatch(part.catch, drop ? drop.step : only);
+    moveSelectionInto(scope: string | undefined) {
+      arrange((before) => settledIn(before, moveInto(before, selected, scope), selected, scope));
+      reveal(selected);
+    },
+
+    wrapSelection() {
+      const steps = outermost(flow, selected);
+      if (new Set(steps.map((id) => scopeOf(flow, id))).size === 1) place((before) => wrap(before, steps));
+      else toast("Select steps that stand beside each other, to put them into a new scope.", "info");
+    },
+
+    add(part: Part, drop?: Point) {
+      if ("step" in part) return placeStep(part.step, drop);
+      if ("catch" in part) return placeCatch(part.catch, drop ? boxAt(graph.boxes, drop)?.id : only);
       session.change((before) => addTrigger(before, part.trigger));
       select([START]);
     },
@@ -159,7 +164,7 @@ export function useEditor(session: DraftSession, showForm: () => void) {
     },
 
     tidy() {
-      session.change((before) => move(before, automaticLayout(graph.cards)));
+      session.change(tidied);
       fitAll();
     },
 

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import type { Graph, Link } from "../diagram/graph";
 import { outletsOf, START } from "../model/flow";
+import { stepPath } from "../model/nesting";
 import { addressOf, flowOf, idOf, type Parts } from "../model/parts";
 import type { DraftSession } from "./session/DraftSession";
 
@@ -39,7 +40,7 @@ export function useSelection(session: DraftSession, parts: Parts, graph: Graph, 
 }
 
 function stepIdentity(parts: Parts, id: string): string {
-  return id === START ? START : idOf(addressOf(parts, ["steps", id]));
+  return id === START ? START : idOf(addressOf(parts, stepPath(flowOf(parts), id)));
 }
 
 function linkIdentity(parts: Parts, { source, outlet, target }: Link): string {

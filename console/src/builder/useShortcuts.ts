@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
+import { positionsIn } from "../diagram/layout";
 import { copySteps } from "../model/clipboard";
 import { START } from "../model/flow";
 import type { Editor } from "./useEditor";
@@ -12,6 +13,7 @@ export function useShortcuts(editor: Editor): void {
       ["Mod+y", () => editor.takeBack("redo")],
       ["Mod+Shift+z", () => editor.takeBack("redo")],
       ["Mod+a", () => editor.select(editor.graph.cards.map(({ id }) => id))],
+      ["Mod+g", () => editor.wrapSelection()],
       ["delete", () => editor.removeSelection()],
       ["backspace", () => editor.removeSelection()],
       ["escape", () => editor.select([])],
@@ -26,7 +28,7 @@ export function useShortcuts(editor: Editor): void {
     const steps = editor.selected.filter((id) => id !== START);
     if (!isForCanvas(event) || steps.length === 0 || getSelection()?.toString()) return;
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", copySteps(editor.flow, steps, editor.graph.positions));
+    event.clipboardData?.setData("text/plain", copySteps(editor.flow, steps, positionsIn(editor.graph.layout)));
     if (event.type === "cut") editor.removeSelection();
   });
 
@@ -45,5 +47,5 @@ export function useShortcuts(editor: Editor): void {
 }
 
 function isForCanvas({ target }: Event): boolean {
-  return !(target instanceof Element && target.closest("input, textarea, select, .cm-editor, dialog"));
+  return !(target instanceof Element && target.closest("input, textarea, select, .cm-editor, dialog, .table-panel"));
 }

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowDownToLine, ArrowUpFromLine } from "lucide-react";
+import { ArrowDownToLine, ArrowUpFromLine, Send } from "lucide-react";
 import { api } from "../api/client";
 import { LARGEST_PAGE, REFRESH } from "../api/queries";
+import { SendEventDialog } from "../events/SendEventDialog";
 import { Badge } from "../ui/Badge";
+import { DialogButton } from "../ui/DialogButton";
 import { number, plainly, span } from "../ui/format";
 import { Page, Panel } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
@@ -17,7 +19,14 @@ const BEHIND_MILLIS = 60_000;
 
 export function ConnectorsPage() {
   return (
-    <Page title="Sources and sinks">
+    <Page
+      title="Sources and sinks"
+      actions={
+        <DialogButton detached needs="worker" dialog={(close) => <SendEventDialog onClose={close} />}>
+          <Send /> Send an event
+        </DialogButton>
+      }
+    >
       <Panel title="Sources">
         <Sources />
       </Panel>

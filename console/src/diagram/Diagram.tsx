@@ -2,45 +2,48 @@ import { Background, Controls, MiniMap, ReactFlow, type ReactFlowProps } from "@
 import { useState, useSyncExternalStore } from "react";
 import type { FlowJson } from "../model/flow";
 import { BackEdge } from "./BackEdge";
-import { useGraph, type LinkEdge, type Markings, type StepNode } from "./graph";
-import { StepCard } from "./StepCard";
+import { useGraph, type Graph, type LinkEdge, type Markings, type StepNode } from "./graph";
+import { LaneEdge } from "./LaneEdge";
+import { FoldContext, StepCard } from "./StepCard";
 
 const NODE_TYPES = { step: StepCard };
-const EDGE_TYPES = { back: BackEdge };
+const EDGE_TYPES = { back: BackEdge, lane: LaneEdge };
 const FIT = { maxZoom: 1, padding: "28px" } as const;
 const NO_ATTRIBUTION = { hideAttribution: true };
 
 /** A flow with more steps opens at a readable size around one of them, with a map of the whole. */
 const MOST_FITTED = 24;
 
-type SurfaceProps = ReactFlowProps<StepNode, LinkEdge> & { nodes: StepNode[]; focus?: string };
+type SurfaceProps = ReactFlowProps<StepNode, LinkEdge> & { nodes: StepNode[]; focus?: string; fold: Graph["fold"] };
 
 /** What the builder's canvas and the diagrams that only show have in common. */
-export function Surface({ focus, children, ...props }: SurfaceProps) {
+export function Surface({ focus, fold, children, ...props }: SurfaceProps) {
   const isLarge = props.nodes.length > MOST_FITTED;
   const [fit] = useState(() => {
-    const centre = props.nodes.find(({ id }) => id === focus) ?? props.nodes[1];
+    const centre = props.nodes.find(({ id }) => id === focus) ?? props.nodes.slice(1).find(({ data }) => data.isEmpty);
     return isLarge && centre ? { maxZoom: 0.8, nodes: [centre] } : FIT;
   });
   return (
-    <ReactFlow
-      nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
-      proOptions={NO_ATTRIBUTION}
-      fitView
-      fitViewOptions={fit}
-      minZoom={0.05}
-      maxZoom={1.5}
-      onlyRenderVisibleElements={isLarge}
-      deleteKeyCode={null}
-      panOnScroll
-      {...props}
-    >
-      <Background gap={16} />
-      <Controls showInteractive={false} fitViewOptions={FIT} />
-      {isLarge && <MiniMap pannable zoomable />}
-      {children}
-    </ReactFlow>
+    <FoldContext value={fold}>
+      <ReactFlow
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        proOptions={NO_ATTRIBUTION}
+        fitView
+        fitViewOptions={fit}
+        minZoom={0.05}
+        maxZoom={1.5}
+        onlyRenderVisibleElements={isLarge}
+        deleteKeyCode={null}
+        panOnScroll
+        {...props}
+      >
+        <Background gap={16} />
+        <Controls showInteractive={false} fitViewOptions={FIT} />
+        {isLarge && <MiniMap pannable zoomable nodeClassName={({ className = "" }) => className} />}
+        {children}
+      </ReactFlow>
+    </FoldContext>
   );
 }
 
@@ -52,7 +55,7 @@ interface DiagramProps {
 }
 
 export function Diagram({ flow, markings, focus, onOpen }: DiagramProps) {
-  const { nodes, edges } = useGraph(flow, markings);
+  const { nodes, edges, fold } = useGraph(flow, markings);
   // It is fitted when it is made, so it is made anew when a phone is turned or a window resized.
   const width = useSyncExternalStore(onResize, () => Math.round(innerWidth / 100));
   return (
@@ -63,6 +66,7 @@ export function Diagram({ flow, markings, focus, onOpen }: DiagramProps) {
         nodes={nodes}
         edges={edges}
         focus={focus}
+        fold={fold}
         nodesDraggable={false}
         nodesConnectable={false}
         edgesFocusable={false}

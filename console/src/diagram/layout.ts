@@ -1,86 +1,103 @@
-import dagre from "@dagrejs/dagre";
 import { move } from "../model/commands";
 import { positionOf, START, type FlowJson, type Point } from "../model/flow";
+import { withValue } from "../model/json";
+import { arranged, UNDO_GAP } from "./arrangement";
+import { below, boundsOf, flattened, framing, freePlace, GAP, movedTo, overlap, shifted } from "./boxes";
+import type { Box, Placed } from "./boxes";
 import { cardsOf, type Card } from "./cards";
 
-const GAP = { x: 32, y: 48 };
+/** A frame pushes away what comes nearer than this. */
+const CLEARANCE = 12;
 
-type Size = Pick<Card, "width" | "height">;
-type Box = Point & Size;
+/**
+ * The cards of the top level, where the flow says. A step that it does not place goes next to a neighbour, and a level
+ * of which it places none is arranged.
+ */
+export function layoutOf(flow: FlowJson, cards = cardsOf(flow)): Placed[] {
+  const levels = new Map<string | undefined, Card[]>();
+  for (const card of cards) levels.set(card.scope, [...(levels.get(card.scope) ?? []), card]);
 
-let last: { shape: string; positions: Map<string, Point> } | undefined;
-
-/** Top to bottom. Most edits leave the shape of the flow as it is, so the last result is kept. */
-export function automaticLayout(cards: Card[]): Map<string, Point> {
-  const shape = JSON.stringify(cards.map((card) => [card.id, card.width, card.height, targetsOf(card)]));
-  if (last?.shape !== shape) last = { shape, positions: arrange(cards) };
-  return last.positions;
-}
-
-/** Where the flow says, and for a step that it does not place, next to a neighbour. */
-export function positionsOf(flow: FlowJson, cards: Card[]): Map<string, Point> {
-  const boxes = new Map<string, Box>();
-  for (const card of cards) {
-    const position = positionOf(flow, card.id);
-    if (position) boxes.set(card.id, { ...card, ...position });
+  function level(frame: Card | undefined): { boxes: Placed[]; isPlaced: boolean } {
+    const placed: Placed[] = [];
+    const loose: Placed[] = [];
+    for (const card of levels.get(frame?.id) ?? []) {
+      const inner = levels.has(card.id) ? level(card) : { boxes: [], isPlaced: false };
+      const [box, position] = [framing(card, inner.boxes), positionOf(flow, card.id)];
+      if (inner.isPlaced) placed.push(box);
+      else if (position) placed.push(movedTo(box, position));
+      else loose.push(box);
+    }
+    if (placed.length === 0) return { boxes: arranged(loose, frame), isPlaced: false };
+    for (const box of loose) placed.push(movedTo(box, freePlace({ ...box, ...byNeighbour(box, placed) }, placed)));
+    return { boxes: withFramesClear(placed), isPlaced: true };
   }
-  if (boxes.size === 0) return automaticLayout(cards);
-  for (const card of cards.filter(({ id }) => !boxes.has(id))) {
-    const source = cards.find((other) => boxes.has(other.id) && targetsOf(other).includes(card.id));
-    const neighbour = boxes.get((card.id === START ? targetsOf(card)[0] : source?.id) ?? "");
-    const wanted = !neighbour
-      ? { x: 0, y: 0 }
-      : card.id === START
-        ? { ...below(neighbour, card), y: neighbour.y - card.height - GAP.y }
-        : below(neighbour, card);
-    boxes.set(card.id, { ...card, ...freePlace({ ...card, ...wanted }, [...boxes.values()]) });
-  }
-  return new Map([...boxes].map(([id, { x, y }]) => [id, { x, y }]));
+  return level(undefined).boxes;
 }
 
-export function below(box: Box, size: Size): Point {
-  return { x: box.x + (box.width - size.width) / 2, y: box.y + box.height + GAP.y };
+export function positionsIn(boxes: Placed[]): Map<string, Point> {
+  return new Map(flattened(boxes).map(({ id, x, y }) => [id, { x, y }]));
 }
 
-/** The wanted place, or the nearest to its right that hides nothing. */
-export function freePlace(wanted: Box, others: Box[]): Point {
-  const hidden = others.find((other) => overlap(wanted, other));
-  return hidden ? freePlace({ ...wanted, x: hidden.x + hidden.width + GAP.x }, others) : { x: wanted.x, y: wanted.y };
+export function tidied(flow: FlowJson): FlowJson {
+  return move(flow, positionsIn(layoutOf(withValue(flow, ["layout"], undefined))));
 }
 
-/** Moves those steps to the right together, as far as it takes for them to hide none of the others. */
-export function withRoomFor(flow: FlowJson, ids: string[], others: Box[]): FlowJson {
+/**
+ * Moves the steps, which have come into one scope or the top level, together to where they hide none of the `others`
+ * there. If they lie outside the scope's `frame`, they go to its foot.
+ */
+export function withRoomFor(flow: FlowJson, ids: string[], others: Box[], frame?: Box): FlowJson {
   const cards = cardsOf(flow);
-  let boxes = boxesOf(cards, positionsOf(flow, cards)).filter(({ id }) => ids.includes(id));
+  const own = cards.filter(({ id }) => ids.includes(id)).map((card) => ({ ...card, scope: undefined }));
+  let boxes = layoutOf(flow, [...own, ...cards.filter(({ id, scope }) => scope !== undefined && !ids.includes(id))]);
+  const bounds = boundsOf(boxes);
+  if (frame && !overlap(bounds, frame)) {
+    const { x, y } = others.length > 0 ? below(boundsOf(others), bounds) : { x: frame.x, y: frame.y + 2 * GAP.y };
+    boxes = boxes.map((box) => shifted(box, x - bounds.x, y - bounds.y));
+  }
   for (;;) {
     const shift = Math.max(0, ...boxes.map((box) => freePlace(box, others).x - box.x));
-    if (shift === 0) return move(flow, new Map(boxes.map((box) => [box.id, box])));
-    boxes = boxes.map((box) => ({ ...box, x: box.x + shift }));
+    if (shift === 0) return move(flow, positionsIn(boxes));
+    boxes = boxes.map((box) => shifted(box, shift, 0));
   }
 }
 
-export function boxesOf(cards: Card[], positions: ReadonlyMap<string, Point>): (Card & Point)[] {
-  return cards.map((card) => ({ ...card, x: 0, y: 0, ...positions.get(card.id) }));
+function byNeighbour(box: Placed, placed: Placed[]): Point {
+  const wayTo = (from: Card, id: string) => from.outlets.find(({ targets }) => targets.includes(id));
+  const source = placed.find((other) => wayTo(other, box.id));
+  const first = box.id === START ? placed.find(({ id }) => wayTo(box, id)) : undefined;
+  if (first) return { ...below(first, box), y: first.y - box.height - GAP.y };
+  if (source && wayTo(source, box.id)?.kind === "undo") return { x: source.x + source.width + UNDO_GAP, y: source.y };
+  return below(source ?? boundsOf(placed), box);
 }
 
-export function overlap(a: Box, b: Box): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+/** A frame that has grown pushes aside what it would cover, with all that lies beyond, by the shortest way. */
+function withFramesClear(placed: Placed[]): Placed[] {
+  let boxes = placed;
+  for (const [i] of [...placed.entries()].filter(([, { isFrame }]) => isFrame)) {
+    for (const j of placed.keys()) {
+      const [frame, other] = [boxes[i], boxes[j]];
+      if (!frame || !other || i === j || !overlap(widened(frame), other)) continue;
+      const { axis, by } = shortestWayOut(frame, other);
+      const edge = (box: Box) => (by > 0 ? box[axis] : -box[axis] - box[axis === "x" ? "width" : "height"]);
+      boxes = boxes.map((box) =>
+        box !== frame && edge(box) >= edge(other) ? shifted(box, axis === "x" ? by : 0, axis === "y" ? by : 0) : box,
+      );
+    }
+  }
+  return boxes;
 }
 
-function targetsOf(card: Card): string[] {
-  return card.outlets.flatMap(({ targets }) => targets);
+function widened({ x, y, width, height }: Box): Box {
+  return { x: x - CLEARANCE, y: y - CLEARANCE, width: width + 2 * CLEARANCE, height: height + 2 * CLEARANCE };
 }
 
-function arrange(cards: Card[]): Map<string, Point> {
-  // The library keeps nodes in plain objects, so it is given numbers and not users' ids.
-  const numbers = new Map(cards.map(({ id }, i) => [id, String(i)]));
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: GAP.x, ranksep: GAP.y });
-  const boxes = cards.map(({ id, width, height }) => ({ id, width, height, x: 0, y: 0 }));
-  boxes.forEach((box, i) => graph.setNode(String(i), box));
-  cards.forEach((card, i) => {
-    for (const target of targetsOf(card).flatMap((id) => numbers.get(id) ?? [])) graph.setEdge(String(i), target, {});
-  });
-  // Otherwise it may swap a step's targets, and cross the lines from its outlets.
-  dagre.layout(graph, { disableOptimalOrderHeuristic: true });
-  return new Map(boxes.map(({ id, x, y, width, height }) => [id, { x: x - width / 2, y: y - height / 2 }]));
+function shortestWayOut(frame: Box, other: Box): { axis: "x" | "y"; by: number } {
+  const ways = [
+    { axis: "y", by: frame.y + frame.height + GAP.y - other.y },
+    { axis: "y", by: frame.y - GAP.y - other.y - other.height },
+    { axis: "x", by: frame.x + frame.width + GAP.x - other.x },
+    { axis: "x", by: frame.x - GAP.x - other.x - other.width },
+  ] as const;
+  return ways.reduce((best, way) => (Math.abs(way.by) < Math.abs(best.by) ? way : best));
 }

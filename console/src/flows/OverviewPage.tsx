@@ -5,7 +5,8 @@ import { heldQuery, metricsQuery, versionQuery } from "../api/queries";
 import type { Flow, FlowMetrics, HeldWork } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import type { Markings, Tag } from "../diagram/graph";
-import { START, stepOf, type FlowJson } from "../model/flow";
+import { isOfFlow, START, type FlowJson } from "../model/flow";
+import { stepOf } from "../model/nesting";
 import { RolloutProgress } from "../publish/RolloutProgress";
 import { compact, count, number } from "../ui/format";
 import { links } from "../ui/links";
@@ -37,7 +38,7 @@ function Overview({ flow: { key, version, stoppedAt, stoppedBy, rollout } }: { f
   }
   const content = current.data?.flow as FlowJson | undefined;
   const elsewhere = Object.entries(metrics.data?.steps ?? {}).filter(
-    ([id, { active }]) => active > 0 && content && stepOf(content, id) === undefined,
+    ([id, { active }]) => active > 0 && !isOfFlow(id) && content && stepOf(content, id) === undefined,
   );
   return (
     <div className="split">

@@ -7,8 +7,9 @@ import { Diagram } from "../diagram/Diagram";
 import type { Marking, Markings } from "../diagram/graph";
 import { differencesBetween, type Difference } from "../model/differences";
 import { retarget } from "../model/commands";
-import { ownerOf, stepIds, type FlowJson } from "../model/flow";
-import { fieldsOf, withValue } from "../model/json";
+import { ownerOf, type FlowJson } from "../model/flow";
+import { withValue } from "../model/json";
+import { scopeOf, splitPath, stepIds, stepOf, stepPath } from "../model/nesting";
 import { Changes } from "../publish/Changes";
 import { PublishDialog } from "../publish/PublishDialog";
 import { versionSource } from "../publish/sources";
@@ -27,6 +28,7 @@ const MARKS = {
   removed: { look: "removed", tags: [{ tone: "bad", text: "Removed", meaning: "removed" }] },
   changed: { look: "changed", tags: [{ tone: "warn", text: "Changed", meaning: "changed" }] },
   renamed: { look: "changed", tags: [{ tone: "info", text: "Renamed", meaning: "renamed" }] },
+  moved: { look: "changed", tags: [{ tone: "info", text: "Moved", meaning: "moved to another scope" }] },
   reordered: {},
 } satisfies Record<Difference["kind"], Marking>;
 
@@ -90,13 +92,20 @@ function Versions({ flow }: { flow: Flow }) {
 /** The later version, together with the steps that it no longer has. */
 function ComparedDiagram({ before, after, changes }: Comparison) {
   const { flow, markings } = useMemo(() => {
-    const ofSteps = changes.filter(({ path }) => path[0] === "steps" && path.length === 2);
+    const ofSteps = changes.filter(({ path }) => splitPath(path).rest.length === 0);
     const kinds = new Map(ofSteps.map(({ path, kind }) => [ownerOf(path), kind]));
-    const newIds = new Map(ofSteps.map((change) => [change.before, ownerOf(change.path)]));
+    const newIds = new Map(
+      ofSteps.filter(({ kind }) => kind === "renamed").map((change) => [change.before, ownerOf(change.path)]),
+    );
     const changed = new Set(changes.map(({ path }) => ownerOf(path)));
     const earlier = retarget(before, (target) => newIds.get(target) ?? target);
-    const removed = fieldsOf(earlier.steps).filter(([id]) => kinds.get(id) === "removed");
-    const both = { ...after, steps: Object.fromEntries([...fieldsOf(after.steps), ...removed]) };
+    const removed = stepIds(earlier).filter((id) => kinds.get(id) === "removed");
+    const both = removed.reduce((sum, id) => {
+      const scope = scopeOf(earlier, id);
+      const path = [...stepPath(sum, newIds.get(scope) ?? scope), "steps", id];
+      // Of a scope's steps, each that is gone too comes by itself.
+      return withValue(withValue(sum, path, stepOf(earlier, id)), [...path, "steps"], undefined);
+    }, after);
     return {
       flow: removed.length > 0 ? withValue(both, ["layout"], undefined) : both,
       markings: {

@@ -6,22 +6,24 @@ import { api } from "../api/client";
 import { instanceQuery, REFRESH, versionQuery } from "../api/queries";
 import type { HistoryEvent, Instance } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
+import { SendEventDialog } from "../events/SendEventDialog";
 import type { FlowJson } from "../model/flow";
 import { useMay } from "../shell/session";
 import { ActionButton } from "../ui/ActionButton";
-import { ActionDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
 import { links } from "../ui/links";
 import { Panel } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Time } from "../ui/Time";
 import { useFilters } from "../ui/useFilters";
+import { CancelDialog } from "./CancelDialog";
 import { Children } from "./Children";
 import { KeptEvents } from "./KeptEvents";
 import { pathMarkings } from "./path";
-import { SendEventDialog } from "./SendEventDialog";
-import { Standing } from "./Standing";
+import { Standing, stepsAt } from "./Standing";
 import { Timeline } from "./Timeline";
+import { undoingsOf } from "./undoings";
+import { UndoPanel } from "./UndoPanel";
 import { useHistory } from "./useHistory";
 import { Variables } from "./Variables";
 import { Waits } from "./Waits";
@@ -36,7 +38,7 @@ export function InstancePage() {
 }
 
 function InstanceView({ instance }: { instance: Instance }) {
-  const { id, flow, version, businessKey, waits, heldAt, endedAt } = instance;
+  const { id, flow, version, businessKey, waits, endedAt } = instance;
   const isLive = endedAt === null;
   const mayOperate = useMay("operator");
   const definition = useQuery(versionQuery(flow, version));
@@ -45,7 +47,13 @@ function InstanceView({ instance }: { instance: Instance }) {
   const lastOf = (type: string) => history.data?.events.findLast((event) => event.type === type)?.time ?? "";
   const isRetimed = lastOf("timer.retimed") > lastOf("instance.migrated");
   const events = history.data?.events;
-  const markings = useMemo(() => pathMarkings(content ?? {}, events ?? [], instance), [content, events, instance]);
+  const undoings = useMemo(() => undoingsOf(content ?? {}, events ?? [], waits), [content, events, waits]);
+  const markings = useMemo(
+    () => pathMarkings(content ?? {}, events ?? [], instance, undoings),
+    [content, events, instance, undoings],
+  );
+  // What a completed instance could have undone is of no interest.
+  const shownUndoings = undoings.filter(({ state }) => instance.state !== "completed" || state === "undone");
   return (
     <div className="flow-frame">
       <title>{`${businessKey ?? id} · Sluice`}</title>
@@ -55,11 +63,12 @@ function InstanceView({ instance }: { instance: Instance }) {
         <span className="muted spacer">
           <Link to={links.flow(flow)}>{flow}</Link>, version {version}
         </span>
-        {isLive && mayOperate && <Controls instance={instance} />}
+        {isLive && mayOperate && <Controls instance={instance} flow={content} />}
       </div>
       <div className="split three">
         <aside aria-label="State">
           {isLive ? <Waits instance={instance} /> : <Ending instance={instance} history={events ?? []} />}
+          {shownUndoings.length > 0 && <UndoPanel undoings={shownUndoings} isLive={isLive} />}
           <Children parent={instance} />
           {isLive && <KeptEvents instanceId={id} />}
           <Variables instance={instance} />
@@ -68,12 +77,7 @@ function InstanceView({ instance }: { instance: Instance }) {
         <div className="canvas">
           <Loaded query={definition}>
             {(found) => (
-              <Diagram
-                key={version}
-                flow={found.flow as FlowJson}
-                markings={markings}
-                focus={waits[0]?.step ?? heldAt[0]}
-              />
+              <Diagram key={version} flow={found.flow as FlowJson} markings={markings} focus={stepsAt(instance)[0]} />
             )}
           </Loaded>
           {isRetimed && (
@@ -90,14 +94,10 @@ function InstanceView({ instance }: { instance: Instance }) {
   );
 }
 
-function Controls({ instance }: { instance: Instance }) {
+function Controls({ instance, flow }: { instance: Instance; flow: FlowJson | undefined }) {
   const path = { id: instance.id };
   const isPaused = instance.state === "paused";
   const toggle = () => api.post(isPaused ? "/instances/{id}/resume" : "/instances/{id}/pause", { path });
-  async function cancel() {
-    const { state } = await api.post("/instances/{id}/cancel", { path });
-    if (state !== "cancelled") throw new Error(`It has ${state} meanwhile, so nothing was cancelled.`);
-  }
   return (
     <div className="actions">
       <DialogButton detached dialog={(close) => <SendEventDialog instance={instance} onClose={close} />}>
@@ -109,11 +109,7 @@ function Controls({ instance }: { instance: Instance }) {
       <DialogButton
         detached
         className="danger"
-        dialog={(close) => (
-          <ActionDialog title="Cancel this instance?" action="Cancel the instance" danger run={cancel} onClose={close}>
-            <p>It ends now, and so do the instances that it has called. Its history stays. This cannot be undone.</p>
-          </ActionDialog>
-        )}
+        dialog={(close) => <CancelDialog instance={instance} flow={flow} onClose={close} />}
       >
         <Ban /> Cancel
       </DialogButton>
@@ -123,7 +119,7 @@ function Controls({ instance }: { instance: Instance }) {
 
 /** Why it did not complete. */
 function Ending({ instance: { state, error, parentId }, history }: { instance: Instance; history: HistoryEvent[] }) {
-  const { by, reason } = history.findLast(({ type }) => type === "instance.cancelled")?.data ?? {};
+  const { by, reason, undo } = history.findLast(({ type }) => type === "instance.cancelled")?.data ?? {};
   const why = typeof reason === "string" ? `${reason}.` : typeof by === "string" ? `${by} cancelled it.` : undefined;
   return (
     state !== "completed" && (
@@ -134,7 +130,7 @@ function Ending({ instance: { state, error, parentId }, history }: { instance: I
           </p>
         ) : (
           <p>
-            {why ?? "Its history does not say by whom."}{" "}
+            {why ?? "Its history does not say by whom."} {undo === true && "What it had done was undone first."}{" "}
             {parentId !== null && <Link to={links.instance(parentId)}>Open the parent</Link>}
           </p>
         )}

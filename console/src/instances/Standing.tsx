@@ -1,17 +1,30 @@
 import type { Instance } from "../api/types";
+import { CANCEL_STEP, FLOW_STEP } from "../model/flow";
 import { Badge, StateBadge } from "../ui/Badge";
 
 /** An instance's state, and whatever keeps it from going on. */
-export function Standing({ instance: { state, hasIncident, heldAt } }: { instance: Instance }) {
+export function Standing({ instance: { state, hasIncident, heldAt, waits } }: { instance: Instance }) {
   return (
     <span className="actions">
       <StateBadge state={state} />
       {heldAt.length > 0 && state !== "paused" && <Badge tone="warn">Held</Badge>}
+      {waits.some(({ type }) => type === "undo") && <Badge tone="warn">Undoing</Badge>}
       {hasIncident && <Badge tone="bad">Incident</Badge>}
     </span>
   );
 }
 
-export function placesOf({ waits, heldAt }: Instance): string {
-  return [...new Set([...waits.map(({ step }) => step), ...heldAt])].join(", ");
+export function stepName(step: string): string {
+  return step === FLOW_STEP ? "The whole flow" : step === CANCEL_STEP ? "The cancellation" : step;
+}
+
+/** The steps at which it waits, without the scopes around them. */
+export function stepsAt({ waits, heldAt }: Instance): string[] {
+  const outer = new Set(waits.map(({ scopeId }) => scopeId));
+  const innermost = waits.filter(({ id, step }) => !outer.has(id) && step !== FLOW_STEP);
+  return [...new Set([...innermost.map(({ step }) => step), ...heldAt])];
+}
+
+export function placesOf(instance: Instance): string {
+  return stepsAt(instance).map(stepName).join(", ");
 }

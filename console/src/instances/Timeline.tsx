@@ -2,9 +2,10 @@ import { useState } from "react";
 import type { HistoryEvent } from "../api/types";
 import { show } from "../model/json";
 import type { Tone } from "../ui/Badge";
-import { count, moment, number, plainly, span, words } from "../ui/format";
+import { count, list, moment, number, plainly, span, words } from "../ui/format";
 import { Panel } from "../ui/Page";
 import { Loaded, Loading } from "../ui/States";
+import { stepName } from "./Standing";
 import type { History } from "./useHistory";
 
 const TYPES: Record<string, [string, Tone] | undefined> = {
@@ -18,6 +19,13 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "step.interrupted": ["Interrupted", "warn"],
   "step.recomputed": ["Computed again from the variables", "info"],
   "choice.resolved": ["Chose a way", "neutral"],
+  "fork.resolved": ["Chose its branches", "neutral"],
+  "step.undoable": ["Can be undone", "neutral"],
+  "undo.awaiting": ["Answer awaited", "warn"],
+  "undo.started": ["Undoing began", "warn"],
+  "step.undone": ["Undone", "good"],
+  "decision.made": ["Decided", "neutral"],
+  "condition.met": ["Condition became true", "warn"],
   "timer.fired": ["Timer fired", "warn"],
   "timer.retimed": ["Timer got a new time", "info"],
   "timer.moved": ["Timer moved by hand", "info"],
@@ -30,12 +38,18 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "task.unclaimed": ["Given back", "neutral"],
   "attempt.failed": ["Attempt failed", "warn"],
   "attempt.late": ["Attempt answered too late to count", "warn"],
+  "error.raised": ["Error raised", "warn"],
   "error.caught": ["Error caught", "warn"],
   "incident.opened": ["Incident opened", "bad"],
   "incident.resolved": ["Incident resolved", "good"],
 };
 
 const TIMES = ["from", "to", "dueAt"];
+const LABELS = new Map([
+  ["with", "by the step"],
+  ["at", "caught at"],
+  ["scope", "of the scope"],
+]);
 const UNSHOWN = ["id", "incident"];
 const SHOWN_AT_ONCE = 200;
 
@@ -80,10 +94,10 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
     <li className={data.state === "failed" ? "bad" : data.state === "cancelled" ? "neutral" : tone}>
       {showsTime && <time dateTime={time}>{moment(time)}</time>}
       <div className="event">
-        <strong>{title}</strong> {step !== null && <span className="place">{step}</span>}
+        <strong>{title}</strong> {step !== null && <span className="place">{stepName(step)}</span>}
       </div>
       {Object.entries(data)
-        .filter(([name]) => !UNSHOWN.includes(name))
+        .filter(([name, value]) => !UNSHOWN.includes(name) && !(name === "inDoubt" && value === false))
         .map(([name, value]) => (
           <div key={name} className="detail">
             {detail(name, value)}
@@ -95,7 +109,18 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
 
 function detail(name: string, value: unknown): string {
   if (name === "tookMillis" && typeof value === "number") return `after ${span(value)}`;
-  const text = show(value);
+  if (name === "inDoubt") return "in doubt: it may or may not have taken effect";
+  if (name === "undo") return "after undoing what it had done";
+  // The table counts its rules from 1.
+  if (name === "rules" && Array.isArray(value))
+    return value.length === 0
+      ? "no rule matched"
+      : `matched: ${list(value.map((index) => `rule ${Number(index) + 1}`))}`;
+  if (name === "chosen" && typeof value === "number") return `chosen: rule ${value + 1}`;
+  if (name === "names" && Array.isArray(value))
+    return `named: ${list(value.filter((each) => typeof each === "string"))}`;
+  if (name === "cause" && value === "scope") return "cause: a scope around it ended";
+  const text = name === "at" ? stepName(show(value)) : show(value);
   const isTime = TIMES.includes(name) && typeof value === "string";
-  return `${words(name)}: ${isTime ? moment(text) : name === "message" ? plainly(text) : text}`;
+  return `${LABELS.get(name) ?? words(name)}: ${isTime ? moment(text) : name === "message" ? plainly(text) : text}`;
 }

@@ -1,10 +1,12 @@
+import type { Columns } from "./columns";
 import { equal, namesOf, type Json } from "./json";
-import { liveMembers, partOf, SHAPES, targetOf, woven } from "./parts";
+import { liveMembers, partOf, scopeKeys, SHAPES, targetOf } from "./parts";
 import type { Address, Key, Parts } from "./parts";
+import { woven } from "./woven";
 
 /** One thing about one part. For the order of a list, `field` is its slot. */
 export interface Fact extends Address {
-  about: "field" | "life" | "name" | "position" | "order";
+  about: "field" | "life" | "name" | "position" | "columns" | "order";
 }
 
 /** An edit is a list of these. */
@@ -15,6 +17,11 @@ export interface Change extends Fact {
   contents?: Json;
   /** And whether its author saw it as a repeat. */
   isRepeat?: boolean;
+}
+
+/** Of two such changes the later wins, and neither is a difference between versions. */
+export function isArrangement({ about }: Fact): boolean {
+  return about === "position" || about === "columns";
 }
 
 export function factOf(parts: Parts, { key, about, field }: Fact): Json | undefined {
@@ -38,7 +45,7 @@ export function changesBetween(before: Parts, after: Parts): Change[] {
     if (old === part) return [];
     const lists = Object.entries(SHAPES[part.kind].members ?? {}).filter(([, kind]) => !SHAPES[kind].isNamed);
     const facts: Fact[] = [
-      ...(["life", "name", "position"] as const).map((about) => ({ key, about, field: "" })),
+      ...(["life", "name", "position", "columns"] as const).map((about) => ({ key, about, field: "" })),
       ...namesOf(old.fields, part.fields).map((field) => ({ key, about: "field", field }) as const),
       ...lists.map(([field]) => ({ key, about: "order", field }) as const),
     ];
@@ -74,9 +81,9 @@ export function contentsOf(parts: Parts, key: Key): Json {
 /** Whether it is a branch or a name that its list has already. */
 export function isRepeat(parts: Parts, key: Key): boolean {
   const { kind, owner, fields } = partOf(parts, key);
-  if (!owner || (kind !== "branch" && kind !== "name") || fields[""] === "") return false;
+  if (!owner || (kind !== "branch" && kind !== "name") || (fields[""] ?? fields["/next"] ?? "") === "") return false;
   return liveMembers(parts, owner.key, owner.slot).some(
-    (other) => other !== key && equal(partOf(parts, other).fields[""], fields[""]),
+    (other) => other !== key && equal(partOf(parts, other).fields, fields),
   );
 }
 
@@ -102,6 +109,9 @@ export function applied(known: Parts, changes: Change[]): Parts {
       case "position":
         parts[key] = { ...part, position: after };
         break;
+      case "columns":
+        parts[key] = { ...part, columns: after as Columns | undefined };
+        break;
       case "order":
         parts[key] = {
           ...part,
@@ -120,14 +130,22 @@ export function isAddition({ about, after }: Change): boolean {
   return about === "life" && after === true;
 }
 
-/** In groups that stand or fall together: a step's removal with the end of each way to it, and any other alone. */
+/**
+ * In groups that stand or fall together: a step's removal with the end of each way to it, a scope's with that of its
+ * steps, and any other alone.
+ */
 export function unitsOf(parts: Parts, changes: Change[]): Change[][] {
   const units = new Map<Key | Change, Change[]>(changes.filter(isRemoval).map(({ key }) => [key, []]));
   for (const change of changes) {
     const part = partOf(parts, change.key);
-    const led = isRemoval(change) ? part.fields[""] : change.about === "field" ? change.before : undefined;
-    const target = targetOf(part, change.field, led);
-    const unit = target !== undefined && units.has(target) ? target : isRemoval(change) ? change.key : change;
+    const target = isRemoval(change)
+      ? part.kind === "branch"
+        ? targetOf(part, "/next", part.fields["/next"])
+        : undefined
+      : targetOf(part, change.field, change.before);
+    const removed = target !== undefined && units.has(target) ? target : isRemoval(change) ? change.key : undefined;
+    const unit =
+      removed === undefined ? change : (scopeKeys(parts, removed).findLast((key) => units.has(key)) ?? removed);
     units.set(unit, [...(units.get(unit) ?? []), change]);
   }
   return [...units.values()].filter((unit) => unit.length > 0);

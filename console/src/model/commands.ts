@@ -2,43 +2,54 @@
 import { STEP_KINDS } from "../steps/kinds";
 import { allowsCatch, type StepType } from "../steps/schema";
 import {
+  cardPath,
+  catcherOf,
   freeId,
   kindOf,
   outletsOf,
   START,
-  stepIds,
-  stepOf,
-  typeOf,
   type CatchCause,
   type FlowJson,
-  type Outlet,
   type Point,
   type TriggerKind,
 } from "./flow";
-import { at, itemsOf, namesOf, pathOf, withFieldRenamed, withValue, type JsonObject, type Path } from "./json";
+import { at, equal, itemsOf, namesOf, pathOf, pointerOf, withFieldRenamed, withValue } from "./json";
+import type { Json, JsonObject, Path } from "./json";
+import { outermost, stepIds, stepOf, stepPath, withInner } from "./nesting";
 
 const NEW_CATCHES: Record<CatchCause, [string, JsonObject]> = {
   time: ["timeout", { after: "1h" }],
   event: ["on-event", { event: "" }],
+  condition: ["on-condition", { when: "" }],
   error: ["on-error", { error: "*" }],
   failed: ["on-failure", { failed: true }],
 };
 const NEW_TRIGGERS: Record<TriggerKind, [string, JsonObject]> = {
   event: ["on-event", { event: "" }],
   cron: ["schedule", { cron: "0 9 * * MON-FRI" }],
+  every: ["interval", { every: "1h" }],
+  at: ["once", { at: "" }],
 };
 
-/** A flow's first step is its start. */
-export function addStep(flow: FlowJson, type: StepType, position: Point): { flow: FlowJson; id: string } {
+/** The first step of a flow or a scope is its start. */
+export function addStep(
+  flow: FlowJson,
+  type: StepType,
+  position: Point | undefined,
+  scope?: string,
+): { flow: FlowJson; id: string } {
   const id = freeId(type, stepIds(flow));
-  const added = move(withValue(flow, ["steps", id], { type, ...STEP_KINDS[type].blank }), new Map([[id, position]]));
-  return { flow: stepIds(flow).length === 0 ? { ...added, start: id } : added, id };
+  const holder = stepPath(flow, scope);
+  const added = withValue(flow, [...holder, "steps", id], { type, ...STEP_KINDS[type].blank });
+  const placed = position ? move(added, new Map([[id, position]])) : added;
+  const isFirst = namesOf(at(flow, ...holder, "steps")).length === 0;
+  return { flow: isFirst ? withValue(placed, [...holder, "start"], id) : placed, id };
 }
 
 export function addCatch(flow: FlowJson, step: string, cause: CatchCause): FlowJson {
   const [name, fields] = NEW_CATCHES[cause];
-  const path = ["steps", step, "catch"];
-  const type = typeOf(stepOf(flow, step));
+  const path = [...cardPath(flow, step), "catch"];
+  const type = catcherOf(flow, step);
   const interrupt =
     cause === "time" && allowsCatch(type, "reminder") && !allowsCatch(type, "deadline") ? { interrupt: false } : {};
   return withValue(flow, [...path, freeId(name, namesOf(at(flow, ...path)))], { ...fields, ...interrupt });
@@ -57,25 +68,22 @@ export function move(flow: FlowJson, positions: ReadonlyMap<string, Point>): Flo
 export function connect(flow: FlowJson, source: string, outletId: string, target: string): FlowJson {
   const outlet = outletsOf(flow, source).find(({ id }) => id === outletId);
   if (!outlet || stepOf(flow, target) === undefined || outlet.targets.includes(target)) return flow;
-  return withTargets(flow, outlet, outlet.kind === "many" ? [...outlet.targets, target] : [target]);
+  const value = outlet.kind === "many" ? [...itemsOf(at(flow, ...outlet.path)), target] : target;
+  return withValue(flow, outlet.path, value);
 }
 
 export function disconnect(flow: FlowJson, source: string, outletId: string, target: string): FlowJson {
   const outlet = outletsOf(flow, source).find(({ id }) => id === outletId);
-  return outlet
-    ? withTargets(
-        flow,
-        outlet,
-        outlet.targets.filter((other) => other !== target),
-      )
-    : flow;
+  return outlet ? relinked(flow, outlet.path, (other) => (other === target ? undefined : other)) : flow;
 }
 
+/** A scope goes with all that is in it. */
 export function removeSteps(flow: FlowJson, ids: string[]): FlowJson {
-  const unlinked = retarget(flow, (target) => (ids.includes(target) ? undefined : target));
-  return ids
-    .filter((id) => id !== START)
-    .reduce((rest, id) => withValue(withValue(rest, ["steps", id], undefined), ["layout", id], undefined), unlinked);
+  const gone = new Set(withInner(flow, ids));
+  return [...outermost(flow, ids).map((id) => stepPath(flow, id)), ...[...gone].map((id) => ["layout", id])].reduce(
+    (rest, path) => withValue(rest, path, undefined),
+    retarget(flow, (target) => (gone.has(target) ? undefined : target)),
+  );
 }
 
 /** An id that no version has had needs no entry in `formerly`, as no instance can stand there. */
@@ -84,8 +92,9 @@ export function renameStep(flow: FlowJson, from: string, to: string, wasPublishe
     (id, i, all) => id !== to && all.indexOf(id) === i,
   );
   const linked = retarget(flow, (target) => (target === from ? to : target));
-  const renamed = renameField(renameField(linked, ["steps"], from, to), ["layout"], from, to);
-  return withValue(renamed, ["steps", to, "formerly"], formerly.length > 0 ? formerly : undefined);
+  const steps = stepPath(flow, from).slice(0, -1);
+  const renamed = renameField(renameField(linked, steps, from, to), ["layout"], from, to);
+  return withValue(renamed, [...steps, to, "formerly"], formerly.length > 0 ? formerly : undefined);
 }
 
 export function renameField(flow: FlowJson, path: Path, from: string, to: string): FlowJson {
@@ -93,29 +102,25 @@ export function renameField(flow: FlowJson, path: Path, from: string, to: string
   return fields === undefined ? flow : withValue(flow, path, withFieldRenamed(fields, from, to));
 }
 
-/** Changes every reference to a step, or with `undefined` removes it. */
-export function retarget(flow: FlowJson, change: (target: string) => string | undefined): FlowJson {
-  let result = flow;
-  for (const id of [START, ...stepIds(flow)]) {
-    for (const outlet of outletsOf(flow, id)) {
-      if (outlet.targets.some((target) => change(target) !== target)) {
-        result = withTargets(
-          result,
-          outlet,
-          outlet.targets.flatMap((target) => change(target) ?? []),
-        );
-      }
-    }
+/** Changes every reference to a step, or with `undefined` removes it. `path` is where the reference is. */
+export function retarget(flow: FlowJson, change: (target: string, path: Path) => string | undefined): FlowJson {
+  const paths = [START, ...stepIds(flow)].flatMap((id) => {
+    const outlets = outletsOf(flow, id);
     // A step may also name one that none of its ways leads to.
-    for (const link of kindOf(stepOf(flow, id))?.shape.links ?? []) {
-      const path = ["steps", id, ...pathOf(link)];
-      const target = at(flow, ...path);
-      if (typeof target === "string" && change(target) !== target) result = withValue(result, path, change(target));
-    }
-  }
-  return result;
+    const links = (kindOf(stepOf(flow, id))?.shape.links ?? []).map((link) => [...stepPath(flow, id), ...pathOf(link)]);
+    // A list comes last, since taking an item out moves the others.
+    const lists = outlets.filter(({ kind }) => kind === "many");
+    const all = [...links, ...[...outlets.filter((each) => !lists.includes(each)), ...lists].map(({ path }) => path)];
+    return [...new Map(all.map((path) => [pointerOf(path), path])).values()];
+  });
+  return paths.reduce((result, path) => relinked(result, path, (target) => change(target, path)), flow);
 }
 
-function withTargets(flow: FlowJson, outlet: Outlet, targets: string[]): FlowJson {
-  return withValue(flow, outlet.path, outlet.kind === "many" && targets.length > 0 ? targets : targets[0]);
+/** The field names one step, or is a list in which some items do. */
+function relinked(flow: FlowJson, path: Path, change: (target: string) => string | undefined): FlowJson {
+  const before = at(flow, ...path);
+  const changed = (item: Json | undefined) => (typeof item === "string" ? change(item) : item);
+  const after = Array.isArray(before) ? before.map(changed).filter((item) => item !== undefined) : changed(before);
+  if (equal(before, after)) return flow;
+  return withValue(flow, path, equal(after, []) ? undefined : after);
 }

@@ -1,12 +1,12 @@
-import { changesBetween, type Change, type Fact } from "./changes";
+import { changesBetween, isArrangement, type Change, type Fact } from "./changes";
 import type { FlowJson } from "./flow";
-import { at, equal, isObject, namesOf, type Json, type Path } from "./json";
-import { fieldOf, isInFlow, lineage, liveMembers, partOf, pathTo, ROOT, valueOf, type Parts } from "./parts";
+import { at, equal, isObject, namesOf, show, type Json, type Path } from "./json";
+import { fieldOf, isInFlow, lineage, liveMembers, partOf, pathTo, ROOT, SCOPE, valueOf, type Parts } from "./parts";
 import { partsOf, trace, withNewParts } from "./trace";
 
 /** For people to read. The path is that in the later flow, unless it is of something removed. */
 export interface Difference {
-  kind: "added" | "removed" | "changed" | "renamed" | "reordered";
+  kind: "added" | "removed" | "changed" | "renamed" | "moved" | "reordered";
   path: Path;
   before?: Json;
   after?: Json;
@@ -26,12 +26,13 @@ export function differencesBetween(earlier: FlowJson, later: FlowJson): Differen
   const order = [ROOT, ...Object.values(partOf(after, ROOT).members).flat()];
   const rank = ({ key }: Change) => order.indexOf(lineage(after, key).at(-2) ?? ROOT);
   return changesBetween(before, after)
-    .filter((change) => !isFormerId(change))
+    .filter((change) => !isFormerId(change) && !isArrangement(change))
     .sort((one, other) => rank(one) - rank(other))
     .flatMap((change) => {
       const path = pathTo(isInFlow(after, change.key) ? after : before, change.key, change.field);
       const [from, to] = [shownIn(before, change), shownIn(after, change)];
       if (change.about === "name") return { kind: "renamed", path, before: from, after: to };
+      if (change.field === SCOPE) return { kind: "moved", path, before: from, after: to };
       return change.about === "order" ? { kind: "reordered", path, before: from, after: to } : inDetail(path, from, to);
     });
 }
@@ -42,7 +43,7 @@ export function shownIn(parts: Parts, fact: Fact): Json | undefined {
   if (!isInFlow(parts, key)) return undefined;
   switch (about) {
     case "field":
-      return fieldOf(parts, fact);
+      return field === SCOPE ? scopeInWords(fieldOf(parts, fact)) : fieldOf(parts, fact);
     case "life":
       return valueOf(parts, key);
     case "order":
@@ -52,6 +53,10 @@ export function shownIn(parts: Parts, fact: Fact): Json | undefined {
     default:
       return partOf(parts, key)[about];
   }
+}
+
+function scopeInWords(scope: Json | undefined): string {
+  return scope === undefined ? "in no scope" : `in ${show(scope)}`;
 }
 
 function inDetail(path: Path, before: Json | undefined, after: Json | undefined): Difference[] {

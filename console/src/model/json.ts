@@ -124,3 +124,9 @@ export function pathOf(pointer: string): Path {
 export function isWithin(path: Path, outer: Path): boolean {
   return outer.every((name, i) => path[i] === name);
 }
+
+/** The fields that `order` names come first, in that order. */
+export function inOrder(fields: Json | undefined, order: readonly string[]): JsonObject {
+  const place = (name: string) => (order.includes(name) ? order.indexOf(name) : order.length);
+  return Object.fromEntries(fieldsOf(fields).sort(([a], [b]) => place(a) - place(b)));
+}

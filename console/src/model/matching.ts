@@ -1,5 +1,5 @@
 import { causeOf } from "./flow";
-import { at, fieldsOf, isObject, itemsOf, type Json } from "./json";
+import { at, fieldsOf, isObject, itemsOf, textOf, type Json } from "./json";
 import { SHAPES, type Kind } from "./parts";
 
 /** A member of a map or a list. `place` is its name or its index. */
@@ -27,7 +27,9 @@ const SIGNS: Record<Kind, Sign[]> = {
   catch: [whole, (value) => only("next")(value)?.concat(causeOf(value))],
   case: [whole, only("name"), only("when"), without("when"), without("name"), without("next")],
   entry: [whole],
-  branch: [whole, () => ""],
+  branch: [whole, firstStep, only("name"), only("when"), (value) => (isObject(value) ? undefined : "")],
+  rule: [whole, only("name"), without("then"), without("when")],
+  ranking: [whole, only("output"), only("values")],
   name: [whole, () => ""],
   delay: [whole, () => ""],
 };
@@ -97,6 +99,10 @@ function groups<T>(members: T[], signOf: (member: T) => string | undefined): Map
     bySign.set(sign, [...(bySign.get(sign) ?? []), member]);
   }
   return bySign;
+}
+
+function firstStep(branch: Json): string | undefined {
+  return textOf(isObject(branch) ? branch.next : branch);
 }
 
 function only(name: string): Sign {

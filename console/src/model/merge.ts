@@ -1,8 +1,9 @@
-import { agree, applied, contentsOf, factOf, isAddition, isRemoval, isRepeat, unitsOf, type Change } from "./changes";
+import { agree, applied, contentsOf, factOf, isAddition, isArrangement, isRemoval, isRepeat } from "./changes";
+import { unitsOf, type Change } from "./changes";
 import { freeId, freeName } from "./flow";
 import { equal } from "./json";
-import { isInFlow, lineage, linksIn, liveMembers, partOf, ROOT, targetOf } from "./parts";
-import type { Key, Parts } from "./parts";
+import { isBare, isInFlow, lineage, linksIn, liveMembers, partOf, ROOT, SCOPE, scopeKeys, targetOf } from "./parts";
+import type { Address, Key, Parts } from "./parts";
 
 export interface Merged {
   parts: Parts;
@@ -31,25 +32,44 @@ export function merge(known: Parts, changes: Change[]): Merged {
 
 /** Makes the changes over whatever they clash with, and puts back what they need. */
 export function insist(known: Parts, changes: Change[]): Parts {
-  const life = (key: Key, after: boolean): Change => ({ key, about: "life", field: "", after });
-  const changed = applied(known, changes);
+  const changed = untangled(applied(known, changes), changes);
   const needed = changes
     .filter((change) => !isRemoval(change))
-    .flatMap((change) => [...lineage(changed, change.key), ...targetsOf(changed, change)]);
+    .flatMap((change) => [...lineage(changed, change.key), ...targetsOf(changed, change)])
+    .flatMap((key) => [key, ...scopeKeys(changed, key)]);
   const revived = [...new Set(needed)].filter((key) => !partOf(changed, key).isLive).map((key) => life(key, true));
   const whole = applied(changed, revived);
   const rivals = [...changes, ...revived].flatMap((change) => rivalOf(whole, change) ?? []);
   const loose = linksIn(whole, ROOT).filter(({ target }) => !partOf(whole, target).isLive);
   const tidied = applied(whole, [
     ...rivals.map((key) => life(key, false)),
-    ...loose.map(({ key, field }): Change => (field === "" ? life(key, false) : { key, about: "field", field })),
+    ...loose.map((link) => untied(whole, link)),
   ]);
   return withFreeNames(tidied, [...changes, ...revived]);
 }
 
+function life(key: Key, after: boolean): Change {
+  return { key, about: "life", field: "", after };
+}
+
+/** What becomes of a field that leads to a removed step. A step whose scope has gone is kept, in the next one out. */
+function untied(parts: Parts, { key, field }: Address): Change {
+  if (isBare(partOf(parts, key))) return life(key, false);
+  const outer = field === SCOPE ? scopeKeys(parts, key).find((scope) => partOf(parts, scope).isLive) : undefined;
+  return { key, about: "field", field, after: outer === undefined ? undefined : { step: outer } };
+}
+
+/** Where two scopes have each been put into the other, the one that these changes moved stays inside. */
+function untangled(known: Parts, changes: Change[]): Parts {
+  return changes.reduce((parts, { key }) => {
+    const around = scopeKeys(parts, key);
+    return around.includes(key) ? applied(parts, [{ key: around.at(-2) ?? key, about: "field", field: SCOPE }]) : parts;
+  }, known);
+}
+
 export function isOvertaken(parts: Parts, change: Change): boolean {
   const { key, about, before } = change;
-  if (about === "position") return false;
+  if (isArrangement(change)) return false;
   if (about === "life") return isRemoval(change) && !equal(contentsOf(parts, key), change.contents);
   return !agree(change, factOf(parts, change), before) && !(about === "name" && partOf(parts, key).wanted === before);
 }
@@ -66,12 +86,14 @@ function isStillToDo(parts: Parts, change: Change, unit: Change[]): boolean {
 
 /** Whether the change has nothing to hold on to, or leaves something else without. */
 function breaks(before: Parts, after: Parts, change: Change): boolean {
-  const { key, about } = change;
+  const { key } = change;
   if (isRemoval(change))
     return partOf(after, key).kind === "step" && linksIn(after, ROOT).some(({ target }) => target === key);
-  if (!isInFlow(after, key)) return about !== "position" && change.after !== undefined && !isInFlow(before, key);
+  if (!isInFlow(after, key)) return !isArrangement(change) && change.after !== undefined && !isInFlow(before, key);
   return (
-    targetsOf(after, change).some((target) => !partOf(after, target).isLive) || rivalOf(after, change) !== undefined
+    targetsOf(after, change).some((target) => !partOf(after, target).isLive) ||
+    ((change.field === SCOPE || isAddition(change)) && scopeKeys(after, key).includes(key)) ||
+    rivalOf(after, change) !== undefined
   );
 }
 

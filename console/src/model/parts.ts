@@ -1,14 +1,17 @@
 // A flow file knows its steps by their ids and its cases by their places, and either can change. Here each has a key
-// that stays, so that an edit, a selection or a form can follow it.
+// that stays, so that an edit, a selection or a form can follow it. The flow owns every step, and which scope one is
+// in is a field of that step, so it is the same part wherever it is moved.
 import { STEP_KINDS, STEP_TYPES } from "../steps/kinds";
+import { inColumns, type Columns } from "./columns";
 import { START, type FlowJson } from "./flow";
-import { at, fieldsOf, isObject, isWithin, pathOf, pointerOf, textOf, withValue } from "./json";
+import { at, fieldsOf, inOrder, isObject, isWithin, namesOf, pathOf, pointerOf, textOf, withValue } from "./json";
 import type { Json, JsonObject, Path } from "./json";
 
 /** Means something only in this tab, and is never part of the draft. */
 export type Key = string;
 
-export type Kind = "flow" | "step" | "trigger" | "catch" | "case" | "entry" | "branch" | "name" | "delay";
+export type Kind =
+  "flow" | "step" | "trigger" | "catch" | "case" | "entry" | "branch" | "rule" | "ranking" | "name" | "delay";
 
 /** Its fields and members go by JSON Pointers within it. A part that is a single value has that as the field "". */
 export interface Part {
@@ -20,6 +23,8 @@ export interface Part {
   /** The name that it was given, if that was taken. */
   wanted?: string;
   position?: Json;
+  /** Of a decision table. Like a position, their order means nothing to the engine. */
+  columns?: Columns;
   /** One that leads to a step holds `{step: KEY}`. */
   fields: JsonObject;
   /** Those that are not live too. */
@@ -47,11 +52,18 @@ export interface Shape {
 
 export const ROOT: Key = "flow";
 
+/** The field that leads from a step to the scope that it is in. It is no pointer, as a flow file says this by nesting. */
+export const SCOPE = "scope";
+
 /** A step keeps its parts when its type changes, so each has the shapes of all types. */
 const STEP_SHAPES = STEP_TYPES.map((type) => STEP_KINDS[type].shape);
 
 export const SHAPES: Record<Kind, Shape> = {
-  flow: { members: { "/steps": "step", "/triggers": "trigger" }, links: ["/start"], groups: ["/metadata"] },
+  flow: {
+    members: { "/steps": "step", "/triggers": "trigger", "/catch": "catch" },
+    links: ["/start"],
+    groups: ["/calendar", "/metadata"],
+  },
   step: {
     isNamed: true,
     members: {
@@ -60,14 +72,16 @@ export const SHAPES: Record<Kind, Shape> = {
       "/formerly": "name",
       "/retry/delays": "delay",
     },
-    links: [...new Set(["/next", ...STEP_SHAPES.flatMap(({ links = [] }) => links)])],
+    links: [...new Set(["/next", "/undo", ...STEP_SHAPES.flatMap(({ links = [] }) => links)])],
     groups: [...new Set(["/retry", ...STEP_SHAPES.flatMap(({ groups = [] }) => groups), "/metadata"])],
   },
-  trigger: { isNamed: true },
+  trigger: { isNamed: true, links: ["/start"] },
   catch: { isNamed: true, links: ["/next"] },
   case: { links: ["/next"] },
   entry: { isNamed: true, isValue: true },
-  branch: { isValue: true, links: [""] },
+  branch: { links: ["/next"] },
+  rule: { groups: ["/when", "/then"] },
+  ranking: {},
   name: { isValue: true },
   delay: { isValue: true },
 };
@@ -100,7 +114,37 @@ export function withAllIn(parts: Parts, key: Key): Key[] {
 
 /** The step that the value leads to, if the field is one that leads somewhere. */
 export function targetOf({ kind }: Part, field: string, value: Json | undefined): Key | undefined {
-  return SHAPES[kind].links?.includes(field) ? textOf(at(value, "step")) : undefined;
+  return field === SCOPE || SHAPES[kind].links?.includes(field) ? textOf(at(value, "step")) : undefined;
+}
+
+/** From the innermost, whether they are live or not. Edits that have yet to be sorted out can put a step inside itself. */
+export function scopeKeys(parts: Parts, key: Key): Key[] {
+  const around: Key[] = [];
+  const outerOf = (inner: Key) => textOf(at(partOf(parts, inner).fields[SCOPE], "step"));
+  for (let outer = outerOf(key); outer !== undefined && !around.includes(outer); outer = outerOf(outer))
+    around.push(outer);
+  return around;
+}
+
+const nestings = new WeakMap<Parts, Map<Key, Key[]>>();
+
+/** As a flow file has them: its steps are those directly in the flow, or in that scope. */
+function writtenMembers(parts: Parts, key: Key, slot: string): Key[] {
+  if (slot !== "/steps") return liveMembers(parts, key, slot);
+  const nesting = nestings.get(parts) ?? new Map<Key, Key[]>();
+  if (!nestings.has(parts)) {
+    for (const step of liveMembers(parts, ROOT, slot)) {
+      const holder = scopeKeys(parts, step).find((scope) => partOf(parts, scope).isLive) ?? ROOT;
+      nesting.set(holder, [...(nesting.get(holder) ?? []), step]);
+    }
+    nestings.set(parts, nesting);
+  }
+  return nesting.get(key) ?? [];
+}
+
+/** A branch with no condition and no name is written as the id of its first step. */
+export function isBare({ kind, fields }: Part): boolean {
+  return kind === "branch" && namesOf(fields).every((field) => field === "/next");
 }
 
 export function linksIn(parts: Parts, key: Key): (Address & { target: Key })[] {
@@ -115,8 +159,12 @@ export function linksIn(parts: Parts, key: Key): (Address & { target: Key })[] {
 
 /** Where the part is in the flow, or would be if it were put back. */
 export function pathTo(parts: Parts, key: Key, field = ""): Path {
-  const { owner, name } = partOf(parts, key);
+  const { kind, owner, name } = partOf(parts, key);
   if (!owner) return pathOf(field);
+  if (kind === "step") {
+    const steps = [key, ...scopeKeys(parts, key)].reverse();
+    return [...steps.flatMap((step) => ["steps", partOf(parts, step).name ?? ""]), ...pathOf(field)];
+  }
   const index = () =>
     partOf(parts, owner.key)
       .members[owner.slot]?.filter((member) => member === key || partOf(parts, member).isLive)
@@ -126,7 +174,7 @@ export function pathTo(parts: Parts, key: Key, field = ""): Path {
 
 /** The innermost part that holds the path. */
 export function addressOf(parts: Parts, path: Path, key = ROOT): Address {
-  const slot = Object.keys(partOf(parts, key).members).find((each) => isWithin(path, pathOf(each)));
+  const slot = ["/steps", ...Object.keys(partOf(parts, key).members)].find((each) => isWithin(path, pathOf(each)));
   const [place, ...rest] = slot === undefined ? [] : path.slice(pathOf(slot).length);
   const member = slot === undefined || place === undefined ? undefined : membersByPlace(parts, key, slot).get(place);
   return member === undefined ? { key, field: pointerOf(path) } : addressOf(parts, rest, member);
@@ -139,7 +187,7 @@ function membersByPlace(parts: Parts, key: Key, slot: string): Map<string, Key> 
   const slots = places.get(parts) ?? new Map<string, Map<string, Key>>();
   const members =
     slots.get(key + slot) ??
-    new Map(liveMembers(parts, key, slot).map((member, i) => [partOf(parts, member).name ?? String(i), member]));
+    new Map(writtenMembers(parts, key, slot).map((member, i) => [partOf(parts, member).name ?? String(i), member]));
   places.set(parts, slots.set(key + slot, members));
   return members;
 }
@@ -161,15 +209,17 @@ export function fieldOf(parts: Parts, { key, field }: Address): Json | undefined
   return target === undefined ? part.fields[field] : partOf(parts, target).name;
 }
 
-/** As a flow file has it. */
+/** As a flow file has it, but without the steps that are in it. */
 export function valueOf(parts: Parts, key: Key): Json {
-  const { fields, members, sequence } = partOf(parts, key);
+  const part = partOf(parts, key);
+  const { fields, members, sequence, columns } = part;
+  if (isBare(part)) return fieldOf(parts, { key, field: "/next" }) ?? "";
   if (fields[""] !== undefined) return fieldOf(parts, { key, field: "" }) ?? null;
   let value: JsonObject = {};
   // An empty map is a field, and so comes before whatever has since been put into it.
   for (const field of Object.keys(fields).sort((a, b) => pathOf(a).length - pathOf(b).length))
-    value = withValue(value, pathOf(field), fieldOf(parts, { key, field }));
-  for (const slot of Object.keys(members)) {
+    if (field !== SCOPE) value = withValue(value, pathOf(field), fieldOf(parts, { key, field }));
+  for (const slot of Object.keys(members).filter((each) => each !== "/steps")) {
     const entries = liveMembers(parts, key, slot).map(
       (each) => [partOf(parts, each).name, valueOf(parts, each)] as const,
     );
@@ -181,8 +231,15 @@ export function valueOf(parts: Parts, key: Key): Json {
       isList ? entries.map(([, item]) => item) : (Object.fromEntries(entries) as JsonObject),
     );
   }
-  const place = (name: string) => (sequence.includes(name) ? sequence.indexOf(name) : sequence.length);
-  return Object.fromEntries(fieldsOf(value).sort(([a], [b]) => place(a) - place(b)));
+  return inOrder(columns ? inColumns(value, columns) : value, sequence);
+}
+
+function withSteps(parts: Parts, key: Key): Json {
+  const value = valueOf(parts, key);
+  const steps = writtenMembers(parts, key, "/steps").map((step) => [partOf(parts, step).name, withSteps(parts, step)]);
+  return steps.length > 0 && isObject(value)
+    ? inOrder({ ...value, steps: Object.fromEntries(steps) as JsonObject }, partOf(parts, key).sequence)
+    : value;
 }
 
 const written = new WeakMap<Parts, FlowJson>();
@@ -190,7 +247,7 @@ const written = new WeakMap<Parts, FlowJson>();
 export function flowOf(parts: Parts): FlowJson {
   const known = written.get(parts);
   if (known) return known;
-  const content = valueOf(parts, ROOT);
+  const content = withSteps(parts, ROOT);
   const positions = [ROOT, ...liveMembers(parts, ROOT, "/steps")]
     .map((key) => partOf(parts, key))
     .flatMap(({ name = START, position }) => (position === undefined ? [] : [[name, position] as const]));
@@ -200,20 +257,4 @@ export function flowOf(parts: Parts): FlowJson {
   };
   written.set(parts, flow);
   return flow;
-}
-
-/** The keys of `order`, and each other one of `all` before the one that followed it there. */
-export function woven(order: Key[], all: Key[]): Key[] {
-  const given = new Set(order);
-  const before = new Map<Key, Key[]>();
-  let waiting: Key[] = [];
-  for (const key of all) {
-    if (!given.has(key)) {
-      waiting.push(key);
-    } else {
-      before.set(key, waiting);
-      waiting = [];
-    }
-  }
-  return [...order.flatMap((key) => [...(before.get(key) ?? []), key]), ...waiting];
 }

@@ -1,5 +1,7 @@
+import { columnsOf } from "./columns";
 import type { FlowJson } from "./flow";
-import { at, equal, isObject, namesOf, pathOf, pointerOf, withValue, type Json, type Path } from "./json";
+import { at, equal, isObject, isWithin, namesOf, pathOf, pointerOf, withValue, type Json, type Path } from "./json";
+import { stepsIn } from "./nesting";
 import { SHAPES, type Kind } from "./parts";
 
 /** An edit as the server takes it. */
@@ -32,7 +34,25 @@ export function patchBetween(before: FlowJson, after: FlowJson): Patch {
   }
 
   compare([], "flow", "");
-  return patch;
+  return withColumnOrder(patch, before, after);
+}
+
+/** Only a map that is set whole gets its fields in another order. */
+function withColumnOrder(patch: Patch, before: FlowJson, after: FlowJson): Patch {
+  const tables = stepsIn(after).filter(({ step }) => columnsOf(step));
+  const result = tables.length > 0 ? patched(before, patch) : after;
+  const wholes = tables
+    .filter(({ path, step }) => !equal(columnsOf(step), columnsOf(at(result, ...path))))
+    .flatMap(({ path }) => ["inputs", "rules", "otherwise"].map((name) => [...path, name]))
+    .filter((path) => at(after, ...path) !== undefined);
+  const isOutside = (pointer: string) => !wholes.some((path) => isWithin(pathOf(pointer), path));
+  return {
+    set: Object.fromEntries([
+      ...Object.entries(patch.set).filter(([pointer]) => isOutside(pointer)),
+      ...wholes.map((path) => [pointerOf(path), at(after, ...path) ?? null] as const),
+    ]),
+    unset: patch.unset.filter(isOutside),
+  };
 }
 
 /** As the server applies it: parents before their fields, and of a list the last items first. */

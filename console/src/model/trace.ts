@@ -1,9 +1,12 @@
 import { freshId } from "../ui/freshId";
+import { columnsOf } from "./columns";
 import { START, type FlowJson } from "./flow";
 import { at, equal, fieldsOf, isObject, itemsOf, namesOf, pointerOf, withValue, type Json } from "./json";
 import { Matching, type Member } from "./matching";
-import { liveMembers, partOf, ROOT, SHAPES, valueOf, woven } from "./parts";
+import { stepOf, stepsIn } from "./nesting";
+import { liveMembers, partOf, ROOT, SCOPE, SHAPES, valueOf } from "./parts";
 import type { Key, Kind, Part, Parts } from "./parts";
+import { woven } from "./woven";
 
 interface Options {
   /** What comes back just as it was removed is that part again, and not a new one. */
@@ -34,9 +37,8 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
   };
 
   /** Gives each of the values its part, and removes the slot's other parts. */
-  function assign(key: Key, slot: string, kind: Kind, values: Json | undefined): [Key, Json][] {
+  function assign(key: Key, slot: string, kind: Kind, entries: [string, Json][]): [Key, Json][] {
     const { isNamed = false } = SHAPES[kind];
-    const entries = isNamed ? fieldsOf(values) : itemsOf(values).map((item, i) => [String(i), item] as const);
     const later = entries.map(([place, value]): Member => ({ place, value: () => value }));
     const all = partOf(parts, key).members[slot] ?? [];
     const asMember = (old: Key, i: number) => {
@@ -75,16 +77,22 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
   }
 
   // Steps come first, since all else may lead to them.
-  const steps = assign(ROOT, "/steps", "step", flow.steps);
-  const stepsByName = new Map(steps.map(([key]) => [partOf(parts, key).name, key]));
-  const hasSameSteps = equal(namesOf(options.since?.steps), namesOf(flow.steps));
-  const changedSteps = steps.filter(
-    ([key, step]) => !hasSameSteps || step !== at(options.since, "steps", partOf(parts, key).name ?? ""),
-  );
+  const placed = stepsIn(flow);
+  const withoutInner = (step: Json) =>
+    isObject(step) && namesOf(step.steps).length > 0 ? withValue(step, ["steps"], undefined) : step;
+  const steps = assign(
+    ROOT,
+    "/steps",
+    "step",
+    placed.map(({ id, step }) => [id, withoutInner(step)]),
+  ).map(([key]) => key);
+  const stepsByName = new Map(steps.toReversed().map((key) => [partOf(parts, key).name, key]));
+  const stepsByPath = new Map(placed.map(({ path }, i) => [pointerOf(path), steps[i]]));
 
-  function read(key: Key, value: Json) {
-    const { isValue, members = {}, links = [], groups = [] } = SHAPES[partOf(parts, key).kind];
-    const fields: Part["fields"] = {};
+  function read(key: Key, value: Json, scope?: Key) {
+    const { kind } = partOf(parts, key);
+    const { isValue, members = {}, links = [], groups = [] } = SHAPES[kind];
+    const fields: Part["fields"] = scope === undefined ? {} : { [SCOPE]: { step: scope } };
     const slots = new Map<string, Json>();
     const isEmptied = (field: string, inner: Json) =>
       options.dropsEmptied &&
@@ -100,17 +108,27 @@ export function trace(known: Parts, flow: FlowJson, options: Options = {}): Part
         slots.set(field, inner);
       else if (!isEmptied(field, inner)) fields[field] = target === undefined ? inner : { step: target };
     };
-    sort("", value);
-    update(key, { fields, sequence: namesOf(value) });
-    for (const [slot, kind] of Object.entries(members))
-      for (const [inner, each] of kind === "step" ? changedSteps : assign(key, slot, kind, slots.get(slot)))
-        read(inner, each);
+    if (kind !== "branch" || typeof value !== "string") sort("", value);
+    else if (value !== "") sort("/next", value);
+    update(key, { fields, sequence: namesOf(value), ...(kind === "step" && { columns: columnsOf(value) }) });
+    for (const [slot, memberKind] of Object.entries(members).filter(([, each]) => each !== "step")) {
+      const values = slots.get(slot);
+      const entries = isObject(values) ? fieldsOf(values) : Object.entries(itemsOf(values));
+      for (const [inner, each] of assign(key, slot, memberKind, entries)) read(inner, each);
+    }
   }
 
   read(ROOT, withValue(flow, ["layout"], undefined));
+  const { since } = options;
+  const pathsIn = (of: FlowJson) => stepsIn(of).map(({ path }) => pointerOf(path));
+  const hasSameSteps = since && equal(pathsIn(since), pathsIn(flow));
+  for (const { id, path, step } of placed) {
+    const key = stepsByPath.get(pointerOf(path));
+    if (key !== undefined && !(hasSameSteps && step === stepOf(since, id)))
+      read(key, step, stepsByPath.get(pointerOf(path.slice(0, -2))));
+  }
   if (!options.keepsLayout)
-    for (const key of [ROOT, ...stepsByName.values()])
-      update(key, { position: at(flow, "layout", partOf(parts, key).name ?? START) });
+    for (const key of [ROOT, ...steps]) update(key, { position: at(flow, "layout", partOf(parts, key).name ?? START) });
   return parts;
 }
 

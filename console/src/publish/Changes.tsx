@@ -11,6 +11,7 @@ const KINDS = {
   removed: ["bad", "Removed"],
   changed: ["warn", "Changed"],
   renamed: ["info", "Renamed"],
+  moved: ["info", "Moved"],
   reordered: ["warn", "Reordered"],
 } as const;
 

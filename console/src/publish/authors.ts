@@ -1,16 +1,16 @@
 import type { DraftEdit } from "../api/types";
-import { changesBetween, type Fact } from "../model/changes";
+import { changesBetween, isArrangement, type Fact } from "../model/changes";
 import type { Difference } from "../model/differences";
-import type { FlowJson } from "../model/flow";
+import { ownerOf, type FlowJson } from "../model/flow";
 import { isWithin, type Path } from "../model/json";
-import { pathTo } from "../model/parts";
+import { pathTo, SCOPE } from "../model/parts";
 import { patched, type Patch } from "../model/patch";
 import { partsOf, trace, withNewParts } from "../model/trace";
 
 /** Something that an author has changed, at the path that it has now. */
 export interface Touch {
   author: string;
-  about: Fact["about"];
+  about: Fact["about"] | "scope";
   path: Path;
 }
 
@@ -26,18 +26,31 @@ export function touchesOf(base: FlowJson, edits: DraftEdit[]): Touch[] {
       ? []
       : changesBetween(withNewParts(before, parts), parts).map((change) => ({ ...change, author }));
   });
-  return made.map(({ author, about, key, field }) => ({ author, about, path: pathTo(parts, key, field) }));
+  return made
+    .filter((change) => !isArrangement(change))
+    .map(({ author, about, key, field }) => ({
+      author,
+      about: field === SCOPE ? "scope" : about,
+      path: pathTo(parts, key, field),
+    }));
 }
+
+/** The differences that are about a part as a whole, and the touch that makes each. */
+const MADE_BY = new Map<Difference["kind"], Touch["about"]>([
+  ["renamed", "name"],
+  ["moved", "scope"],
+  ["reordered", "order"],
+]);
 
 export function authorsOf({ kind, path }: Difference, touches: Touch[]): string[] {
   const made = ({ about, path: touched }: Touch) => {
-    if (kind === "renamed" || kind === "reordered")
-      return (
-        about === (kind === "renamed" ? "name" : "order") && touched.length === path.length && isWithin(path, touched)
-      );
-    return about === "name" || about === "order"
-      ? kind === "added" && isWithin(touched, path)
-      : isWithin(touched, path) || (about === "field" && isWithin(path, touched));
+    // A step in a scope has differences of its own.
+    if (ownerOf(touched) !== ownerOf(path)) return false;
+    if (MADE_BY.has(kind))
+      return about === MADE_BY.get(kind) && touched.length === path.length && isWithin(path, touched);
+    return about === "field" || about === "life"
+      ? isWithin(touched, path) || (about === "field" && isWithin(path, touched))
+      : kind === "added" && isWithin(touched, path);
   };
   return [...new Set(touches.filter(made).map(({ author }) => author))];
 }

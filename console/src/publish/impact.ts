@@ -2,6 +2,7 @@ import type { Impact, InFlight, Rollout } from "../api/types";
 import type { Difference } from "../model/differences";
 import { causeOf, type FlowJson } from "../model/flow";
 import { at, show } from "../model/json";
+import { splitPath } from "../model/nesting";
 import { count, number } from "../ui/format";
 
 export const CHOICES: Record<InFlight, { title: string; meaning: string }> = {
@@ -42,7 +43,7 @@ export function describeImpact(inFlight: InFlight, { instances, later, earlier, 
 /** Timers are matched between versions by the id of their catch, so a new id can be why none moves. */
 export function describeRenames(inFlight: InFlight, changes: Difference[], flow: FlowJson): string[] {
   return changes.flatMap(({ kind, path, before, after }) => {
-    if (kind !== "renamed" || path[2] !== "catch" || causeOf(at(flow, ...path)) !== "time") return [];
+    if (kind !== "renamed" || splitPath(path).rest[0] !== "catch" || causeOf(at(flow, ...path)) !== "time") return [];
     const [from, to] = [show(before), show(after)];
     return inFlight === "migrate"
       ? `The catch ${from} is now ${to}, and so counts as another: its timers are replaced, also those that have fired or were moved.`

@@ -1,15 +1,18 @@
 import type { Path } from "../model/json";
+import { splitPath } from "../model/nesting";
 
 const ITEMS = new Map([
   ["cases", "case"],
   ["branches", "branch"],
+  ["rules", "rule"],
   ["delays", "delay"],
 ]);
 
 /** For example "size › case 2 › when". Items are counted from 1, as the forms count them. */
 export function placeOf(path: Path): string {
-  const inStep = path[0] === "steps" && path.length > 1;
-  const names = inStep ? path.slice(1) : path;
+  const { ids, rest } = splitPath(path);
+  const inStep = ids.length > 0;
+  const names = [...ids.slice(-1), ...rest];
   const itemAt = (i: number) =>
     inStep && i > 0 && /^\d+$/.test(names[i + 1] ?? "") ? ITEMS.get(names[i] ?? "") : undefined;
   return names

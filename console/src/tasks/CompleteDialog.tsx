@@ -4,7 +4,9 @@ import { api } from "../api/client";
 import { hasCode, ifGone } from "../api/errors";
 import { flowsQuery, instanceQuery, REFRESH, versionQuery } from "../api/queries";
 import type { ExternalTask } from "../api/types";
-import { at, show, textOf, type Json } from "../model/json";
+import type { FlowJson } from "../model/flow";
+import { at, show, textOf } from "../model/json";
+import { stepOf } from "../model/nesting";
 import { Value } from "../publish/Changes";
 import { useName } from "../shell/session";
 import { ActionDialog } from "../ui/Dialog";
@@ -29,7 +31,7 @@ export function useStepText({ flow, step, instanceId }: ExternalTask) {
     enabled: version !== undefined,
     refetchOnMount: false,
   }).data?.flow;
-  const text = (name: string) => textOf(at(content as Json | undefined, "steps", step, name));
+  const text = (name: string) => textOf(at(content && stepOf(content as FlowJson, step), name));
   return { title: text("name") ?? step, description: text("description") };
 }
 

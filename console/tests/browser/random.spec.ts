@@ -1,4 +1,5 @@
-import { outletsOf, stepIds } from "../../src/model/flow";
+import { outletsOf } from "../../src/model/flow";
+import { stepIds, stepsIn } from "../../src/model/nesting";
 import { patched } from "../../src/model/patch";
 import { expect, test } from "./fixtures";
 import { Editor } from "./random/Editor";
@@ -15,6 +16,7 @@ const STEPS = {
     cases: [9002, 9003, 9004].map((number) => ({ when: `m${number}v0`, next: "review" })),
   },
   review: { type: "external", name: "m9005v0", next: "done", catch: { late: { event: "m9006v0" } } },
+  outer: { type: "scope", name: "m9008v0", steps: { inner: { type: "scope", name: "m9009v0" } } },
   done: { type: "end", name: "m9007v0" },
 };
 
@@ -63,6 +65,7 @@ for (let seed = 1; seed <= SEEDS; seed++) {
       const faults = {
         replacedUnseen: before.filter((mark) => !marks.includes(mark) && !dropped?.has(mark)),
         misplaced: thingsIn(flow).filter(({ numbers }) => numbers.length > 1),
+        sharingAnId: stepsIn(flow).slice(stepIds(flow).length),
         leadingNowhere: targets.filter((target) => !stepIds(flow).includes(target)),
       };
       if (Object.values(faults).flat().length > 0) expect(faults, JSON.stringify(edit)).toEqual({});

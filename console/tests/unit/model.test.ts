@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cardsOf } from "../../src/diagram/cards";
-import { boxesOf, overlap, positionsOf, withRoomFor } from "../../src/diagram/layout";
+import { overlap } from "../../src/diagram/boxes";
+import { laneFor } from "../../src/diagram/lanes";
+import { layoutOf, positionsIn, withRoomFor } from "../../src/diagram/layout";
 import { pasteSteps, copySteps } from "../../src/model/clipboard";
 import { removeSteps, renameStep } from "../../src/model/commands";
 import { freeName } from "../../src/model/flow";
@@ -93,15 +94,21 @@ test("a comment is told from a # that is text", () => {
 });
 
 test("pasted steps hide no others, and keep their distances", () => {
-  const boxesIn = (flow) => boxesOf(cardsOf(flow), positionsOf(flow, cardsOf(flow)));
   const placed = { ...forked, layout: { fork: { x: 0, y: 0 }, a: { x: 0, y: 100 }, join: { x: 300, y: 100 } } };
-  const { flow, ids } = pasteSteps(placed, copySteps(placed, ["fork", "a"], positionsOf(placed, cardsOf(placed))));
-  const roomy = withRoomFor(flow, ids, boxesIn(placed));
-  const boxes = boxesIn(roomy);
+  const { flow, ids } = pasteSteps(placed, copySteps(placed, ["fork", "a"], positionsIn(layoutOf(placed))));
+  const roomy = withRoomFor(flow, ids, layoutOf(placed));
+  const boxes = layoutOf(roomy);
   expect(boxes.filter((box) => boxes.some((other) => other !== box && overlap(box, other)))).toEqual([]);
   expect(roomy.layout["a-2"]).toEqual({ x: roomy.layout["fork-2"].x, y: 100 });
 });
 
 test("added variables are numbered in a row", () => {
   expect(freeName("variable", ["variable", "variable2"])).toBe("variable3");
+});
+
+test("a line that would pass behind a card takes the nearest free lane", () => {
+  const card = { x: -100, y: 100, width: 300, height: 50 };
+  expect(laneFor({ x: 0, y: 0 }, { x: 0, y: 250 }, [card])).toBe(-116);
+  expect(laneFor({ x: -200, y: 0 }, { x: 50, y: 250 }, [card])).toBe(-200);
+  expect(laneFor({ x: 0, y: 0 }, { x: 0, y: 100 }, [card])).toBeUndefined();
 });

@@ -1,8 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { filtersOf, problemOf, searchOf } from "../../src/instances/search";
+import { undoingsOf } from "../../src/instances/undoings";
 import { tokenIn } from "../../src/shell/token";
 import { plainly } from "../../src/ui/format";
 import { instantsOf, localTime } from "../../src/ui/localTime";
+import { order } from "./flows";
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -47,4 +49,22 @@ test("no filter of a search is passed over", () => {
     variables: { zip: "42" },
     held: true,
   });
+});
+
+test("an instance's history says what is undone, what is still to be, and what is awaited", () => {
+  const entry = (type, step, idempotencyKey, inDoubt = false) => ({ type, step, data: { idempotencyKey, inDoubt } });
+  const history = [
+    entry("step.undoable", "reserve", "r1"),
+    entry("step.undoable", "reserve", "r2"),
+    entry("step.undoable", "ship", "s"),
+    entry("undo.awaiting", "charge", "c"),
+  ];
+  const standing = (waits) => undoingsOf(order, history, waits).map((each) => Object.values(each).join(" "));
+  const undoing = [{ type: "undo", step: "take-back", undoing: null }];
+  expect(standing([])).toEqual(["charge awaited 1 0", "ship kept 1 0", "reserve kept 2 0"]);
+  expect(standing(undoing)).toEqual(["charge awaited 1 0", "reserve due 2 0", "ship kept 1 0"]);
+  history.push(entry("step.undone", "charge", "c", true), entry("undo.started", "reserve", "r2"));
+  history.push(entry("undo.awaiting", "ship", "declined"), entry("attempt.late", "ship", undefined));
+  undoing.push({ type: "undo", step: "take-back", undoing: "reserve" });
+  expect(standing(undoing)).toEqual(["reserve undoing 1 0", "reserve due 1 0", "ship kept 1 0", "charge undone 1 1"]);
 });

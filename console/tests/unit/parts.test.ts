@@ -11,9 +11,10 @@ import { partsOf, trace, withNewParts } from "../../src/model/trace";
 import { authorsOf, touchesOf } from "../../src/publish/authors";
 import { describeImpact, describeProgress, describeRenames } from "../../src/publish/impact";
 import { placeOf } from "../../src/publish/places";
-import { flows, routed } from "./flows";
+import { flows as flatFlows, nestedFlows, routed } from "./flows";
 
-const SEEDED = { seed: 1, numRuns: 500 };
+const SEEDED = { seed: 1, numRuns: 1_000 };
+const flows = fc.oneof(flatFlows, nestedFlows);
 
 test("a flow comes back from its parts, in its own order, whatever flow they were traced from", () => {
   fc.assert(

@@ -88,11 +88,11 @@ export function Field({
 
 /** Puts the cursor into the field that has the path or, for a part, into its first field. */
 export function focusField(path: Path): void {
-  const fields = [...document.querySelectorAll<HTMLElement>(".field[data-path]")];
+  const fields = [...document.querySelectorAll<HTMLElement>("[data-path]")];
   const pathIn = ({ dataset }: HTMLElement) => pathOf(dataset.path ?? "");
   const field =
     fields.find((each) => isWithin(pathIn(each), path)) ?? fields.findLast((each) => isWithin(path, pathIn(each)));
-  field?.querySelector<HTMLElement>("input, select, textarea, .cm-content")?.focus();
+  (field?.querySelector<HTMLElement>("input, select, textarea, .cm-content") ?? field)?.focus();
 }
 
 export function Problems({ messages }: { messages: string[] }) {

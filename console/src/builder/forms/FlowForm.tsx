@@ -1,5 +1,6 @@
 import type { Path } from "../../model/json";
 import { ProblemList } from "../../publish/ProblemList";
+import { Calendar } from "./Calendar";
 import { FormHead } from "./FormHead";
 import { TextField, ToggleField } from "./plainFields";
 import { useForm } from "./scope";
@@ -10,6 +11,7 @@ const SHORTCUTS = [
   ["Shift + drag", "Select several steps"],
   ["Ctrl + A", "Select all"],
   ["Ctrl + C, X, V", "Copy, cut, paste"],
+  ["Ctrl + G", "Put the selection into a new scope"],
   ["Ctrl + Z, Y", "Undo and redo your own edits"],
   ["Tab, Enter", "Go to a step, select it"],
   ["Arrows, Delete", "Move or remove the selection"],
@@ -33,6 +35,7 @@ export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
           hint="For days, dates and schedules."
         />
         <ToggleField name="uniqueBusinessKey" label="One live instance for each business key" />
+        <Calendar />
         <fieldset>
           <legend>Keys</legend>
           <dl className="shortcuts">

@@ -1,8 +1,7 @@
 import { useState } from "react";
 import { renameField } from "../../model/commands";
 import { isValidId, type FlowJson } from "../../model/flow";
-import { at, namesOf } from "../../model/json";
-import { flowOf, idOf, partOf, pathTo, type Key, type Parts } from "../../model/parts";
+import { idOf, liveMembers, partOf, pathTo, type Key, type Parts } from "../../model/parts";
 import { Field } from "./Field";
 import { useField } from "./scope";
 
@@ -88,7 +87,8 @@ export function NameField({ label, isId, rename }: Props) {
 }
 
 function isTaken(parts: Parts, key: Key, name: string): boolean {
-  return (
-    name !== partOf(parts, key).name && namesOf(at(flowOf(parts), ...pathTo(parts, key).slice(0, -1))).includes(name)
-  );
+  const { owner } = partOf(parts, key);
+  // The flow owns every step, so an id is in use whichever scope has it.
+  const neighbours = owner ? liveMembers(parts, owner.key, owner.slot) : [];
+  return neighbours.some((other) => other !== key && partOf(parts, other).name === name);
 }

@@ -1,8 +1,9 @@
 import { Play } from "lucide-react";
 import { TRIGGER_KINDS, type Kind } from "../../diagram/kinds";
 import { addTrigger } from "../../model/commands";
-import { triggerKindOf } from "../../model/flow";
+import { START, TRIGGER_TYPES, triggerKindOf } from "../../model/flow";
 import { at } from "../../model/json";
+import { Catches } from "./Catches";
 import { AddButton, MapField } from "./collections";
 import { Problems } from "./Field";
 import { FormHead } from "./FormHead";
@@ -17,6 +18,9 @@ const START_KIND: Kind = {
   family: "edge",
 };
 
+const MISSED = { skip: "Make up for none", last: "Make up for the last", all: "Make up for all" };
+const MISSED_ONCE = { last: "Make up for it", skip: "Make up for none" };
+
 export function StartForm() {
   const { form, value } = useField("triggers");
   return (
@@ -29,7 +33,7 @@ export function StartForm() {
           title="Triggers"
           ids
           item={(name) => TRIGGER_KINDS[triggerKindOf(at(value, name))].label}
-          adders={(["event", "cron"] as const).map((kind) => (
+          adders={TRIGGER_TYPES.map((kind) => (
             <AddButton key={kind} onClick={() => form.session.change((flow) => addTrigger(flow, kind))}>
               {TRIGGER_KINDS[kind].label}
             </AddButton>
@@ -41,6 +45,7 @@ export function StartForm() {
             </Scope>
           )}
         </MapField>
+        <Catches step={START} />
       </div>
     </>
   );
@@ -48,10 +53,11 @@ export function StartForm() {
 
 function TriggerFields() {
   const { value, ownProblems } = useField();
+  const kind = triggerKindOf(value);
   return (
     <>
       <Problems messages={ownProblems} />
-      {triggerKindOf(value) === "event" ? (
+      {kind === "event" ? (
         <>
           <TextField name="event" label="Event type" keepsEmpty hint="The fields of its data become the variables." />
           <ValueField name="when" label="Only when" modes={CONDITION} />
@@ -68,19 +74,34 @@ function TriggerFields() {
         </>
       ) : (
         <>
-          <TextField
-            name="cron"
-            label="Schedule"
-            keepsEmpty
-            hint="Minute, hour, day of month, month and day of week."
-          />
+          {kind === "cron" && (
+            <TextField
+              name="cron"
+              label="Schedule"
+              keepsEmpty
+              hint="Minute, hour, day of month, month and day of week."
+            />
+          )}
+          {kind === "every" && (
+            <ValueField name="every" label="Every" modes={["duration", "text"]} mayBeWorking whenEmpty="" />
+          )}
+          {kind !== "cron" && (
+            <TextField
+              name="at"
+              label={kind === "at" ? "At" : "First at"}
+              keepsEmpty={kind === "at"}
+              placeholder="2030-01-31T09:00"
+              hint={kind === "at" ? undefined : "Without it, the count begins with the publish."}
+            />
+          )}
           <ChoiceField
             name="missed"
             label="Of the times that were missed"
-            options={{ skip: "Make up for none", last: "Make up for the last", all: "Make up for all" }}
+            options={kind === "at" ? MISSED_ONCE : MISSED}
           />
         </>
       )}
+      <StepField name="start" label="Its own first step" placeholder="That of the flow" />
     </>
   );
 }

@@ -1,32 +1,37 @@
 import { Trash2 } from "lucide-react";
-import { CATCH_KINDS } from "../../diagram/kinds";
-import { addCatch, removeSteps, renameStep } from "../../model/commands";
-import { causeOf, causesAllowedOn, typeOf } from "../../model/flow";
-import { at } from "../../model/json";
+import type { ReactNode } from "react";
+import { removeSteps, renameStep } from "../../model/commands";
+import { outletsOf, typeOf } from "../../model/flow";
+import { stepPath } from "../../model/nesting";
 import { STEP_KINDS, STEP_TYPES } from "../../steps/kinds";
-import { DEFINITIONS, type StepType } from "../../steps/schema";
 import { IconButton } from "../../ui/IconButton";
-import { AddButton, ListField, MapField } from "./collections";
+import { Catches } from "./Catches";
+import { ListField } from "./collections";
 import { More, Problems } from "./Field";
 import { FormHead } from "./FormHead";
 import { NameField } from "./NameField";
-import { ChoiceField, NumberField, StepField, TextField, ToggleField } from "./plainFields";
-import { Scope, useField } from "./scope";
-import { SINCE, TimeFields } from "./sharedFields";
+import { ChoiceField, StepField, TextField } from "./plainFields";
+import { Scope, useField, useForm } from "./scope";
 import { fieldsFor } from "./stepFields";
-import { DURATION, KEY_VALUE, ValueField } from "./ValueField";
 
 const TYPE_OPTIONS = { "": "None", ...Object.fromEntries(STEP_TYPES.map((type) => [type, STEP_KINDS[type].label])) };
 
-export function StepForm({ id, wasPublished }: { id: string; wasPublished: (id: string) => boolean }) {
-  const { form, value, ownProblems } = useField("steps", id);
+interface Props {
+  id: string;
+  wasPublished: (id: string) => boolean;
+  /** The means to move it to another scope. */
+  nesting: ReactNode;
+}
+
+export function StepForm({ id, wasPublished, nesting }: Props) {
+  const { form, path, value, ownProblems } = useField(...stepPath(useForm().flow, id));
   const type = typeOf(value);
   return (
-    <Scope path={["steps", id]}>
+    <Scope path={path}>
       <FormHead kind={type && STEP_KINDS[type]} title={type ? STEP_KINDS[type].label : "Step"}>
         <IconButton
           icon={Trash2}
-          label="Remove this step"
+          label={type === "scope" ? "Remove this scope and its steps" : "Remove this step"}
           onClick={() => form.session.change((flow) => removeSteps(flow, [id]))}
         />
       </FormHead>
@@ -37,7 +42,21 @@ export function StepForm({ id, wasPublished }: { id: string; wasPublished: (id: 
           <TextField name="name" label="Title" placeholder={id} />
         </div>
         {type ? fieldsFor(type) : <ChoiceField name="type" label="Type" options={TYPE_OPTIONS} />}
-        {causesAllowedOn(type).length > 0 && <Catches step={id} type={type} />}
+        <Catches step={id} />
+        <fieldset>
+          <legend>Scope and undo</legend>
+          <div className="fields">
+            {nesting}
+            {outletsOf(form.flow, id).some(({ kind }) => kind === "undo") && (
+              <StepField
+                name="undo"
+                label="Undone by"
+                placeholder="Nothing"
+                hint="A step beside it that has no next step."
+              />
+            )}
+          </div>
+        </fieldset>
         <More title="Description and earlier ids" names={["description", "formerly"]}>
           <TextField name="description" label="Description" lines={3} />
           <ListField name="formerly" title="Instances at these ids migrate to this step" item="Earlier id" blank="">
@@ -46,61 +65,5 @@ export function StepForm({ id, wasPublished }: { id: string; wasPublished: (id: 
         </More>
       </div>
     </Scope>
-  );
-}
-
-function Catches({ step, type }: { step: string; type: StepType | undefined }) {
-  const { form, value } = useField("catch");
-  return (
-    <MapField
-      name="catch"
-      title="Catches"
-      ids
-      item={(name) => CATCH_KINDS[causeOf(at(value, name))].label}
-      adders={causesAllowedOn(type).map((cause) => (
-        <AddButton key={cause} onClick={() => form.session.change((flow) => addCatch(flow, step, cause))}>
-          {CATCH_KINDS[cause].label}
-        </AddButton>
-      ))}
-    >
-      {(name) => (
-        <Scope path={[name]}>
-          <CatchFields />
-        </Scope>
-      )}
-    </MapField>
-  );
-}
-
-function CatchFields() {
-  const { value, ownProblems } = useField();
-  const cause = causeOf(value);
-  const repeats = at(value, "interrupt") === false || (at(value, "every") ?? at(value, "times")) !== undefined;
-  return (
-    <>
-      <Problems messages={ownProblems} />
-      {cause === "time" && <TimeFields />}
-      {cause === "event" && <TextField name="event" label="Event type" keepsEmpty />}
-      {cause === "error" && <TextField name="error" label="Error code" keepsEmpty hint="* stands for any other." />}
-      {cause === "error" || cause === "failed" ? (
-        <TextField name="result" label="Keep the cause in the variable" hint="It gets code, message, step and data." />
-      ) : (
-        <ToggleField name="interrupt" label="End the step" byDefault={DEFINITIONS.catch.properties.interrupt.default} />
-      )}
-      {cause === "time" && repeats && (
-        <>
-          <ValueField name="every" label="Repeat every" modes={DURATION} />
-          <NumberField name="times" label="Times in all" placeholder="No limit" />
-        </>
-      )}
-      <StepField name="next" label="Next step" />
-      {cause === "event" && (
-        <More title="Matching and data" names={["key", "since", "result"]}>
-          <ValueField name="key" label="Key" modes={KEY_VALUE} hint="By default the business key." />
-          <ChoiceField name="since" label="Take events" options={SINCE} />
-          <TextField name="result" label="Keep the data in the variable" />
-        </More>
-      )}
-    </>
   );
 }

@@ -28,10 +28,12 @@ interface Props extends FieldProps {
   modes: readonly [Mode, ...Mode[]];
   /** Stands for nothing, where the field must not go away. */
   whenEmpty?: Json;
+  /** The duration may count only the time that the calendar is open. */
+  mayBeWorking?: boolean;
 }
 
 /** A literal or an expression, entered in whichever of the modes suits it. */
-export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }: Props) {
+export function ValueField({ name, label, hint, placeholder, modes, whenEmpty, mayBeWorking = false }: Props) {
   const byDefault = splitDuration(placeholder ?? "");
   const { entry, enter, frame } = useTyping<Entry>(name, label, {
     entryOf: (stored) => ({ unit: byDefault?.unit, ...entryOf(stored === whenEmpty ? undefined : stored, modes) }),
@@ -73,7 +75,14 @@ export function ValueField({ name, label, hint, placeholder, modes, whenEmpty }:
             );
           case "duration":
             return (
-              <DurationInput control={control} label={label} entry={entry} byDefault={byDefault} onChange={enter} />
+              <DurationInput
+                control={control}
+                label={label}
+                entry={entry}
+                byDefault={byDefault}
+                mayBeWorking={mayBeWorking}
+                onChange={enter}
+              />
             );
           default:
             return (
@@ -97,11 +106,12 @@ interface DurationProps {
   entry: Entry;
   /** What applies while this is empty. */
   byDefault?: Entry;
+  mayBeWorking: boolean;
   onChange: (entry: Entry) => void;
 }
 
 /** An amount and its unit, or a duration typed in full. */
-function DurationInput({ control, label, entry, byDefault, onChange }: DurationProps) {
+function DurationInput({ control, label, entry, byDefault, mayBeWorking, onChange }: DurationProps) {
   const split = tidied(entry);
   const unit = hasUnits(split.text) ? undefined : (split.unit ?? DEFAULT_UNIT);
   return (
@@ -120,7 +130,9 @@ function DurationInput({ control, label, entry, byDefault, onChange }: DurationP
         onChange={({ target }) => onChange({ ...split, unit: target.value as Unit })}
       >
         {unit ? (
-          Object.keys(UNITS).map((option) => <option key={option}>{option}</option>)
+          Object.keys(UNITS)
+            .filter((option) => mayBeWorking || option === unit || !option.startsWith("working"))
+            .map((option) => <option key={option}>{option}</option>)
         ) : (
           <option value="">as typed</option>
         )}

@@ -1,5 +1,6 @@
-import { stepIds, stepOf, typeOf } from "../../model/flow";
+import { mayName, typeOf, type FlowJson } from "../../model/flow";
 import { at, show, type Json } from "../../model/json";
+import { stepIds, stepOf } from "../../model/nesting";
 import type { StepType } from "../../steps/schema";
 import { Field, Problems, type FieldProps } from "./Field";
 import { useField } from "./scope";
@@ -108,26 +109,37 @@ export function ToggleField({ name, label, hint, byDefault = false }: FieldProps
   );
 }
 
-/** Connects without the mouse. */
-export function StepField({ name, label, hint, only }: FieldProps & { only?: StepType }) {
-  const { form, path, value, set, problems } = useField(name);
-  const ids = stepIds(form.flow).filter((id) => !only || typeOf(stepOf(form.flow, id)) === only);
+interface StepProps extends Omit<FieldProps, "name"> {
+  /** Without one, it is the part in whose scope it stands. */
+  name?: string;
+  only?: StepType;
+}
+
+/** Connects without the mouse. It offers the steps that its line can reach. */
+export function StepField({ name, label, hint, placeholder = "Not connected", only }: StepProps) {
+  const { form, path, value, set, problems } = useField(...(name === undefined ? [] : [name]));
+  const { flow } = form;
+  const ids = stepIds(flow).filter((id) => mayName(flow, path, id) && (!only || typeOf(stepOf(flow, id)) === only));
   const chosen = show(value);
   return (
     <Field label={label} path={path} hint={hint} problems={problems}>
       {(control) => (
         <select {...control} value={chosen} onChange={({ target }) => set(target.value || undefined)}>
-          <option value="">Not connected</option>
-          {[...new Set([...ids, chosen])].filter(Boolean).map((id) => {
-            const title = show(at(stepOf(form.flow, id), "name"));
-            return (
-              <option key={id} value={id}>
-                {title ? `${title} (${id})` : id}
-              </option>
-            );
-          })}
+          <option value="">{placeholder}</option>
+          <StepOptions flow={flow} ids={[...new Set([...ids, chosen])].filter(Boolean)} />
         </select>
       )}
     </Field>
   );
+}
+
+export function StepOptions({ flow, ids }: { flow: FlowJson; ids: string[] }) {
+  return ids.map((id) => {
+    const title = show(at(stepOf(flow, id), "name"));
+    return (
+      <option key={id} value={id}>
+        {title ? `${title} (${id})` : id}
+      </option>
+    );
+  });
 }

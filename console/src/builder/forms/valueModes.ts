@@ -31,6 +31,9 @@ export const UNITS = {
   weeks: [" weeks", "w", "week", "weeks"],
   months: [" months", "month", "months"],
   years: [" years", "year", "years"],
+  "working minutes": [" working minutes", "working minute", "working minutes"],
+  "working hours": [" working hours", "working hour", "working hours"],
+  "working days": [" working days", "working day", "working days"],
 } as const;
 
 export type Unit = keyof typeof UNITS;
@@ -42,7 +45,7 @@ const AMOUNT = /^(\d+|\d*\.\d+|\d+,\d{1,2}|\d+[.,])$/;
 
 /** Undefined for one that is more than an amount of one unit, such as 1h30m. */
 export function splitDuration(text: string): Entry | undefined {
-  const [, amount, spelling] = /^(\d*\.?\d+) ?([a-z]+)$/.exec(text.trim()) ?? [];
+  const [, amount, spelling] = /^(\d*\.?\d+) ?([a-z][a-z ]*)$/.exec(text.trim()) ?? [];
   const unit = (Object.keys(UNITS) as Unit[]).find((name) => UNITS[name].some((known) => known === spelling));
   return amount === undefined || unit === undefined ? undefined : { mode: "duration", text: amount, unit };
 }

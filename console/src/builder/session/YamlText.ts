@@ -1,5 +1,6 @@
 import type { FlowJson } from "../../model/flow";
 import { equal, pathOf, withValue } from "../../model/json";
+import { stepPath, stepsIn } from "../../model/nesting";
 import { flowOf, followed, type Parts } from "../../model/parts";
 import { trace } from "../../model/trace";
 import { markPaths, parseYaml, samePlace, writeYaml, type Mark } from "../../model/yaml";
@@ -100,9 +101,14 @@ export class YamlText {
     const { key } = flowOf(base);
     try {
       const flow = await this.server.parse(text);
-      return flow.key === key
-        ? flow
-        : markPaths(text, [{ path: ["key"], message: `The key must stay ${key as string}.` }]);
+      const faults = [
+        ...(flow.key === key ? [] : [{ path: ["key"], message: `The key must stay ${key as string}.` }]),
+        // While a step that is being moved stands in both places, it cannot be told which is the one that others edit.
+        ...stepsIn(flow)
+          .filter(({ id, path }) => path !== stepPath(flow, id))
+          .map(({ id, path }) => ({ path, message: `Another step has the id ${id}.` })),
+      ];
+      return faults.length === 0 ? flow : markPaths(text, faults);
     } catch (error) {
       if (!isRefusal(error)) return undefined;
       const problems = error.problem.problems ?? [{ path: "", message: error.message }];

@@ -1,8 +1,8 @@
 import type { Draft, DraftEdit } from "../../api/types";
-import { changesBetween, isRemoval, reversed, unitsOf, type Change } from "../../model/changes";
+import { changesBetween, isArrangement, isRemoval, reversed, unitsOf, type Change } from "../../model/changes";
 import type { FlowJson } from "../../model/flow";
 import { merge } from "../../model/merge";
-import { lineage, linksIn, partOf, pathTo, targetOf, type Key, type Parts } from "../../model/parts";
+import { lineage, linksIn, partOf, pathTo, scopeKeys, targetOf, type Key, type Parts } from "../../model/parts";
 import { patched, type Patch } from "../../model/patch";
 import { trace, withNewParts } from "../../model/trace";
 import { placeOf } from "../../publish/places";
@@ -66,18 +66,19 @@ function newsOf({ kind, author }: Revision, before: Parts, after: Parts, state: 
   const concerned = new Set([...open, ...partsWorkedOn(before, state)]);
   const units = unitsOf(after, changes);
   return units.flatMap((unit) => {
-    // A branch goes with the step that it leads to.
-    const removal =
-      unit.find((change) => partOf(after, change.key).kind === "step" && isRemoval(change)) ?? unit.find(isRemoval);
-    return removal && concerned.has(removal.key)
-      ? { text: `${who} has removed ${placeOf(pathTo(before, removal.key))}.`, remedy: reversed(unit) }
+    // A branch goes with the step that it leads to, and a step with its scope.
+    const removals = unit.filter(isRemoval).map(({ key }) => key);
+    const steps = removals.filter((key) => partOf(after, key).kind === "step");
+    const named = steps.find((key) => !scopeKeys(after, key).some((scope) => steps.includes(scope))) ?? removals[0];
+    return named !== undefined && [named, ...steps].some((key) => concerned.has(key))
+      ? { text: `${who} has removed ${placeOf(pathTo(before, named))}.`, remedy: reversed(unit) }
       : [];
   });
 }
 
 /** Those that the author has changed, typed in or led to. */
 function partsWorkedOn(parts: Parts, { undoable, queue, unread }: DraftState): Key[] {
-  const changes = [...undoable, ...queue].flatMap((edit) => edit.changes).filter(({ about }) => about !== "position");
+  const changes = [...undoable, ...queue].flatMap((edit) => edit.changes).filter((change) => !isArrangement(change));
   return [
     ...[...changes, ...unread].flatMap(({ key }) => lineage(parts, key)),
     ...changes.flatMap(({ key, about, field, after }) =>

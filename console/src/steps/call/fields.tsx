@@ -1,12 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { flowsQuery } from "../../api/queries";
 import { More } from "../../builder/forms/Field";
-import { NumberField, TextField } from "../../builder/forms/plainFields";
-import { NEXT, result } from "../../builder/forms/sharedFields";
+import { TextField, ToggleField } from "../../builder/forms/plainFields";
+import { LOOP, NEXT, result } from "../../builder/forms/sharedFields";
 import { ANY_VALUE, KEY_VALUE, ValueField } from "../../builder/forms/ValueField";
-import { DEFINITIONS } from "../schema";
-
-const { as, parallelism } = DEFINITIONS.callStep.properties;
 
 function FlowField() {
   const keys = useQuery(flowsQuery).data?.map(({ key }) => key);
@@ -30,11 +27,14 @@ export const fields = (
       hint="Over its final variables. By default all of them."
     />
     {result()}
+    <ToggleField
+      name="propagate"
+      label="Take over its errors"
+      hint="One that it does not catch is raised at this step."
+    />
     {NEXT}
-    <More title="Once for each item" names={["forEach", "as", "parallelism"]}>
-      <ValueField name="forEach" label="List" modes={["expression", "data"]} />
-      <TextField name="as" label="Variable for the item" placeholder={as.default} />
-      <NumberField name="parallelism" label="Most at once" placeholder={String(parallelism.default)} />
+    <More title="Once for each item" names={["forEach", "as", "parallelism", "onError"]}>
+      {LOOP}
     </More>
   </>
 );

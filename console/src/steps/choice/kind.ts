@@ -1,6 +1,7 @@
 import { Signpost } from "lucide-react";
-import { at, itemsOf, shownField } from "../../model/json";
+import { at, itemsOf } from "../../model/json";
 import type { StepKind } from "../StepKind";
+import { conditionLabel, OTHERWISE } from "../ways";
 import type { fields } from "./fields";
 
 export const choice: StepKind<typeof fields> = {
@@ -15,10 +16,10 @@ export const choice: StepKind<typeof fields> = {
     ...itemsOf(at(step, "cases")).map((each, i) => ({
       id: `case:${i}`,
       kind: "one" as const,
-      label: shownField(each, "name", "when").replace(/^=\s*/, "") || "case",
+      label: conditionLabel(each) || "case",
       path: ["cases", String(i), "next"],
     })),
-    { id: "default", kind: "one", label: "otherwise", path: ["default"] },
+    OTHERWISE,
   ],
   variables: () => [],
   shape: { members: { "/cases": "case" }, links: ["/default"] },

@@ -1,5 +1,5 @@
 import { Send } from "lucide-react";
-import { shownField } from "../../model/json";
+import { at, shownField } from "../../model/json";
 import type { StepKind } from "../StepKind";
 import { nextAndCatches } from "../ways";
 import type { fields } from "./fields";
@@ -11,7 +11,7 @@ export const emit: StepKind<typeof fields> = {
   family: "wait",
   rank: 70,
   blank: {},
-  summary: (step) => shownField(step, "event"),
+  summary: (step) => (at(step, "broadcast") === true ? "To all: " : "") + shownField(step, "event"),
   ways: nextAndCatches,
   variables: () => [],
   shape: {},

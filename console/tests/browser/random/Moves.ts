@@ -1,10 +1,14 @@
 import { addCatch, addStep, connect, move, removeSteps, renameField, renameStep } from "../../../src/model/commands";
-import { freeId, freeName, outletsOf, stepIds, stepOf, typeOf, type FlowJson } from "../../../src/model/flow";
+import { freeId, freeName, outletsOf, ownerOf, typeOf, type FlowJson } from "../../../src/model/flow";
 import { at, itemsOf, namesOf, withValue, type Path } from "../../../src/model/json";
+import { splitPath, stepIds, stepOf, stepPath } from "../../../src/model/nesting";
+import { moveInto, scopesFor } from "../../../src/model/scopes";
 import type { Editor } from "./Editor";
 import { thingsIn, type Thing } from "./marks";
 
 type Command = (flow: FlowJson) => FlowJson;
+
+const restOf = (path: Path) => splitPath(path).rest;
 
 /** What editors do, chosen by a seed. */
 export class Moves {
@@ -24,7 +28,17 @@ export class Moves {
   make(editor: Editor): void {
     const { session } = editor;
     const command = () =>
-      this.pick([this.rename, this.reorder, this.reorder, this.link, this.link, this.remove, this.drag])!;
+      this.pick([
+        this.rename,
+        this.reorder,
+        this.reorder,
+        this.link,
+        this.link,
+        this.remove,
+        this.drag,
+        this.nest,
+        this.nest,
+      ])!;
     const moves: [number, () => unknown][] = [
       [6, () => this.focus(editor)],
       [6, () => editor.typeOn?.()],
@@ -73,17 +87,18 @@ export class Moves {
     const inside = (path: Path, value: object | string) => ({ flow: withValue(flow, path, value as never), path });
     switch (typeOf(step)) {
       case "choice":
-        return inside(["steps", id, "cases", String(itemsOf(at(step, "cases")).length)], {});
+        return inside([...stepPath(flow, id), "cases", String(itemsOf(at(step, "cases")).length)], {});
       case "set":
-        return inside(["steps", id, "set", freeName("variable", namesOf(at(step, "set")))], "");
+        return inside([...stepPath(flow, id), "set", freeName("variable", namesOf(at(step, "set")))], "");
       case "external":
         return {
           flow: addCatch(flow, id, "event"),
-          path: ["steps", id, "catch", freeId("on-event", namesOf(at(step, "catch")))],
+          path: [...stepPath(flow, id), "catch", freeId("on-event", namesOf(at(step, "catch")))],
         };
       default: {
-        const added = addStep(flow, this.pick(["choice", "external", "set", "fork"] as const)!, { x: 0, y: 0 });
-        return { flow: added.flow, path: ["steps", added.id] };
+        const type = this.pick(["choice", "external", "set", "fork", "scope"] as const)!;
+        const added = addStep(flow, type, { x: 0, y: 0 }, typeOf(step) === "scope" ? id : undefined);
+        return { flow: added.flow, path: stepPath(added.flow, added.id) };
       }
     }
   }
@@ -104,20 +119,21 @@ export class Moves {
   };
 
   private readonly rename: Command = (flow) => {
-    const path = this.marked(flow, (each) => each[2] !== "cases")?.path;
+    const path = this.marked(flow, (each) => restOf(each)[0] !== "cases")?.path;
     if (!path) return flow;
     const [within, from] = [path.slice(0, -1), path.at(-1)!];
+    const isStep = restOf(path).length === 0;
     const to = freeId(
-      this.pick(path[2] === "set" ? ["<<", "a/b", "~"] : ["one", "two"])!,
-      namesOf(at(flow, ...within)),
+      this.pick(restOf(path)[0] === "set" ? ["<<", "a/b", "~"] : ["one", "two"])!,
+      isStep ? stepIds(flow) : namesOf(at(flow, ...within)),
     );
-    return path.length === 2 ? renameStep(flow, from, to, this.below(2) === 0) : renameField(flow, within, from, to);
+    return isStep ? renameStep(flow, from, to, this.below(2) === 0) : renameField(flow, within, from, to);
   };
 
   private readonly reorder: Command = (flow) => {
-    const path = this.marked(flow, (each) => each[2] === "cases" && each[3] !== "0")?.path;
+    const path = this.marked(flow, (each) => restOf(each)[0] === "cases" && each.at(-1) !== "0")?.path;
     if (!path) return flow;
-    const [cases, i] = [itemsOf(at(flow, ...path.slice(0, -1))), Number(path[3])];
+    const [cases, i] = [itemsOf(at(flow, ...path.slice(0, -1))), Number(path.at(-1))];
     return withValue(flow, path.slice(0, -1), cases.toSpliced(i - 1, 2, cases[i]!, cases[i - 1]!));
   };
 
@@ -128,7 +144,16 @@ export class Moves {
 
   private readonly remove: Command = (flow) => {
     const path = this.marked(flow)?.path;
-    return !path ? flow : path.length === 2 ? removeSteps(flow, [path[1]!]) : withValue(flow, path, undefined);
+    return !path
+      ? flow
+      : restOf(path).length === 0
+        ? removeSteps(flow, [ownerOf(path)!])
+        : withValue(flow, path, undefined);
+  };
+
+  private readonly nest: Command = (flow) => {
+    const ids = [this.pick(stepIds(flow)) ?? ""];
+    return moveInto(flow, ids, this.pick([undefined, ...scopesFor(flow, ids)]));
   };
 
   private readonly drag: Command = (flow) =>

@@ -1,5 +1,6 @@
 // Each text that is typed is a mark, such as m3v17, of the thing that its author typed it in: here the third.
 import { at, fieldsOf, itemsOf, textOf, type Json, type Path } from "../../../src/model/json";
+import { stepsIn } from "../../../src/model/nesting";
 
 export interface Thing {
   path: Path;
@@ -20,10 +21,10 @@ export function thingsIn(flow: Json): Thing[] {
     const numbers = fields.flatMap((field) => /^m(\d+)v/.exec(textOf(at(flow, ...field)) ?? "")?.[1] ?? []);
     return { path, fields, numbers: [...new Set(numbers)] };
   };
-  return fieldsOf(at(flow, "steps")).flatMap(([id, step]) => [
-    thing(["steps", id], "name", "description"),
-    ...itemsOf(at(step, "cases")).map((_, i) => thing(["steps", id, "cases", String(i)], "name", "when")),
-    ...fieldsOf(at(step, "catch")).map(([name]) => thing(["steps", id, "catch", name], "event", "result")),
-    ...fieldsOf(at(step, "set")).map(([name]) => thing(["steps", id, "set", name])),
+  return stepsIn(flow).flatMap(({ path, step }) => [
+    thing(path, "name", "description"),
+    ...itemsOf(at(step, "cases")).map((_, i) => thing([...path, "cases", String(i)], "name", "when")),
+    ...fieldsOf(at(step, "catch")).map(([name]) => thing([...path, "catch", name], "event", "result")),
+    ...fieldsOf(at(step, "set")).map(([name]) => thing([...path, "set", name])),
   ]);
 }

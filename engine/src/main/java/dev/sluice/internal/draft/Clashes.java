@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds the writes of a patch that would undo, or be lost in, what has changed since its author looked.
@@ -15,21 +16,44 @@ import java.util.regex.Pattern;
  * @param isStrict whether a write also clashes with a change to the same value
  */
 record Clashes(NavigableSet<String> since, JsonNode flow, boolean isStrict) {
-    private static final Pattern STEP_CATCH_OR_TRIGGER = Pattern.compile("/triggers/[^/]*|/steps/[^/]*(/catch/[^/]*)?");
+    private static final Pattern STEP_CATCH_OR_TRIGGER =
+            Pattern.compile("/triggers/[^/]*|(?:/steps/[^/]*+)++|(?:/steps/[^/]*+)*+/catch/[^/]*");
 
     List<Conflict> of(Patch patch) {
         if (since.isEmpty()) {
             return List.of();
         }
-        List<Conflict> direct =
-                conflicts(patch, write -> isInsideTouched(write) || overwritesTouched(write) || takesNewId(write));
+        StepPlaces now = new StepPlaces(flow);
+        List<Conflict> direct = conflicts(
+                patch,
+                write -> isInsideTouched(write)
+                        || overwritesTouched(write)
+                        || takesNewId(write)
+                        || missesMovedStep(write, patch, now));
         if (!direct.isEmpty()) {
             return direct;
         }
-        List<Link> broken = Link.brokenIn(patch.applyTo(flow)).stream()
-                .filter(link -> isTouched(link.step()) || isTouched(link.field()))
+        JsonNode result = patch.applyTo(flow);
+        StepPlaces then = new StepPlaces(result);
+        List<String> doubles = then.stepsByPath().keySet().stream()
+                .filter(step -> !now.stepsByPath().containsKey(step))
+                .filter(step -> then.namesakes(step).stream().anyMatch(this::isNew))
                 .toList();
-        return conflicts(patch, write -> broken.stream().anyMatch(link -> breaks(write, link)));
+        List<Link> broken = Link.brokenIn(result, then);
+        List<String> misled = broken.stream()
+                .filter(link -> hasLostItsStep(link, now))
+                .map(Link::field)
+                .toList();
+        List<String> needed = broken.stream()
+                .filter(link -> isTouched(link.field()))
+                .flatMap(link -> link.targetsIn(now).stream())
+                .filter(step -> !then.stepsByPath().containsKey(step))
+                .toList();
+        return conflicts(patch, write -> {
+            String path = write.path().replaceFirst("/-$", "");
+            return Stream.of(doubles, misled, needed).flatMap(List::stream).anyMatch(part -> isWithin(part, path))
+                    || doubles.stream().anyMatch(step -> isWithin(path, step));
+        });
     }
 
     private List<Conflict> conflicts(Patch patch, Predicate<Patch.Write> clashes) {
@@ -64,21 +88,36 @@ record Clashes(NavigableSet<String> since, JsonNode flow, boolean isStrict) {
 
     /** Two that were added under one id are two, even if the one has all the fields of the other. */
     private boolean takesNewId(Patch.Write write) {
-        JsonNode theirs = flow.at(write.path());
         return STEP_CATCH_OR_TRIGGER.matcher(write.path()).matches()
-                && !theirs.isEmpty()
-                && !theirs.equals(write.value())
-                && theirs.propertyStream().allMatch(field -> {
-                    String inner = Patch.inside(write.path(), field.getKey());
+                && isNew(write.path())
+                && !flow.at(write.path()).equals(write.value());
+    }
+
+    private boolean isNew(String path) {
+        JsonNode part = flow.at(path);
+        return !part.isEmpty()
+                && part.propertyStream().allMatch(field -> {
+                    String inner = Patch.inside(path, field.getKey());
                     return since.contains(inner) || !touchedInside(inner).isEmpty();
                 });
     }
 
-    /** The write leads to a step that has gone since, or removes one that has been led to since. */
-    private boolean breaks(Patch.Write write, Link link) {
-        return flow.at(link.step()).isMissingNode()
-                ? isTouched(link.step()) && isWithin(link.field(), write.path().replaceFirst("/-$", ""))
-                : isTouched(link.field()) && isWithin(link.step(), write.path());
+    /** To unset what has gone is no clash, but it lives on if its step has been moved, unless this is the same move. */
+    private boolean missesMovedStep(Patch.Write write, Patch patch, StepPlaces now) {
+        String step = StepPlaces.stepAround(write.path());
+        return !step.isEmpty()
+                && !now.stepsByPath().containsKey(step)
+                && isTouched(step)
+                && now.namesakes(step).stream()
+                        .anyMatch(moved -> patch.writes().stream()
+                                .noneMatch(other -> other.value().isObject() && isWithin(moved, other.path())));
+    }
+
+    /** Of a removed scope only the scope is remembered, so a link that reaches anywhere may have led into any. */
+    private boolean hasLostItsStep(Link link, StepPlaces now) {
+        Stream<String> places =
+                link.places().isEmpty() ? since.stream().filter(StepPlaces::isStep) : link.places().stream();
+        return places.anyMatch(step -> isTouched(step) && !now.stepsByPath().containsKey(step));
     }
 
     private boolean isTouched(String path) {

@@ -8,6 +8,7 @@ import dev.sluice.DraftConflictException.Conflict;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.json.Json;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -68,6 +69,48 @@ final class MergeTest {
     void theSecondEditClashesOnlyIfItWouldUndoTheFirstOrBeLostInIt(String first, String second, boolean clashes) {
         JsonNode after = patch(first).applyTo(BASE);
         Touches touches = Touches.allAt(1).after(BASE, after, 2);
+
+        assertThat(clashes(touches, patch(second), 1, after)).hasSize(clashes ? 1 : 0);
+        assertThat(clashes(touches, patch(second), 2, after)).isEmpty();
+    }
+
+    /** The scope s has the steps b and c, and a stands beside it. Several writes of one edit have & between them. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /steps/s/steps/b/name='B'                      | /steps/s/steps/c/name='C'                      | false
+            /steps/s/steps/b/name='B'                      | /steps/s                                       | true
+            /steps/s/steps/n={'type':'end'}                | /steps/s                                       | true
+            /steps/s                                       | /steps/s/steps/n={'type':'end'}                | true
+            /steps/s/steps/n={'type':'end'}                | /steps/s/steps/n={'type':'end','name':'N'}     | true
+            /steps/s/steps/n={'type':'end'}                | /steps/n={'type':'end'}                        | true
+            /steps/n={'type':'end'}                        | /steps/s/steps/n/type='end'                    | true
+            /steps/s/steps/n={'type':'end'}                | /steps/m={'type':'end'}                        | false
+            /catch/x={'next':'a'}                          | /catch/x={'next':'a','after':'1h'}             | true
+            /steps/s/catch/x={'next':'a'}                  | /steps/s/catch/x={'next':'a','after':'1h'}     | true
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/a/after='2h'                            | true
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/a/after                                 | true
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/a                                       | true
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/a & /steps/s/steps/a={'after':'1h'}     | false
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/s/next='a'                              | true
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/s/catch/x/next='a'                      | false
+            /steps/a & /steps/s/steps/a={'after':'1h'}     | /steps/u={'of':'a'}                            | false
+            /steps/a/after='2h'                            | /steps/a & /steps/s/steps/a={'after':'1h'}     | true
+            /steps/s/next='a'                              | /steps/a & /steps/s/steps/a={'after':'1h'}     | true
+            /steps/s/steps/c                               | /steps/s/steps/b/undo='c'                      | true
+            /steps/s/steps/c                               | /steps/s/start='c'                             | true
+            /steps/s/steps/c                               | /steps/s/catch/x/next='c'                      | true
+            /steps/s/steps/c                               | /steps/s/steps/b/branches=[{'next':'c'}]       | true
+            /steps/s/steps/c                               | /steps/s/steps/b/next='later'                  | false
+            /steps/s                                       | /steps/a/of='c'                                | true
+            /steps/a/of='c'                                | /steps/s                                       | true
+            /steps/a                                       | /triggers/t/start='a'                          | true
+            /catch/x/next='a'                              | /steps/a                                       | true
+            """)
+    void stepsInScopesClashAsOthersDoAndWhenTheyHaveBeenMoved(String first, String second, boolean clashes) {
+        JsonNode base = json(
+                "{'steps': {'a': {'after': '1h'}, 's': {'type': 'scope', 'steps': {'b': {'type': 'set'}, 'c': {'type': 'end'}}}}}");
+        JsonNode after = patch(first).applyTo(base);
+        Touches touches = Touches.allAt(1).after(base, after, 2);
 
         assertThat(clashes(touches, patch(second), 1, after)).hasSize(clashes ? 1 : 0);
         assertThat(clashes(touches, patch(second), 2, after)).isEmpty();
@@ -183,10 +226,17 @@ final class MergeTest {
     }
 
     private static Patch patch(String edit) {
-        String[] parts = edit.split("=", 2);
-        return parts.length == 1
-                ? Patch.of(Map.of(), List.of(edit))
-                : Patch.of(Map.of(parts[0], json(parts[1])), List.of());
+        Map<String, JsonNode> set = new HashMap<>();
+        List<String> unset = new ArrayList<>();
+        for (String write : edit.split(" & ", -1)) {
+            String[] parts = write.split("=", 2);
+            if (parts.length == 1) {
+                unset.add(write);
+            } else {
+                set.put(parts[0], json(parts[1]));
+            }
+        }
+        return Patch.of(set, unset);
     }
 
     private static JsonNode json(String text) {

@@ -1,0 +1,55 @@
+import { MarkerType } from "@xyflow/react";
+import { START } from "../model/flow";
+import type { Placed } from "./boxes";
+import type { CardOutlet } from "./cards";
+import type { LinkEdge, Markings } from "./graph";
+import { laneFor } from "./lanes";
+import { LEFT, portsOf, TOP } from "./ports";
+
+/** The lines between the cards that are shown. */
+export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
+  const byId = new Map(boxes.map((box) => [box.id, box]));
+
+  function edgeOf(box: Placed, outlet: CardOutlet, end: Placed): LinkEdge {
+    const target = end.id;
+    const link = { source: box.id, outlet: outlet.id, target };
+    const look = markings.edge?.(link);
+    const [isUndo, isAstray] = [outlet.kind === "undo", outlet.astray.includes(target)];
+    const colour = isAstray ? "bad" : isUndo ? "violet" : look === "taken" ? "accent" : "line";
+    const { x = 0, y = 0 } = portsOf(box).find(({ id }) => id === outlet.id) ?? {};
+    const [from, to] = [
+      { x: box.x + x, y: box.y + y },
+      { x: end.x + end.width / 2, y: end.y },
+    ];
+    const isBack = !isUndo && to.y < from.y;
+    const lane =
+      isUndo || isBack || isAstray
+        ? undefined
+        : laneFor(
+            from,
+            to,
+            boxes.filter(({ scope }) => scope === end.scope),
+          );
+    return {
+      id: [box.id, outlet.id, target].map(encodeURIComponent).join("/"),
+      data: { ...link, lane },
+      source: box.id,
+      sourceHandle: outlet.id,
+      target,
+      targetHandle: isUndo && end.x > from.x ? LEFT : TOP,
+      type: isBack ? "back" : lane === undefined ? "default" : "lane",
+      className: [look, outlet.beside && "beside", isUndo && "undo", isAstray && "astray"].filter(Boolean).join(" "),
+      ariaLabel: isUndo ? `${box.title} is undone by ${target}` : `From ${box.title} to ${target}`,
+      markerEnd: { type: MarkerType.ArrowClosed, color: `var(--${colour})` },
+    };
+  }
+
+  return boxes.flatMap((box) =>
+    box.outlets.flatMap((outlet) =>
+      [...new Set(outlet.targets)].flatMap((target) => {
+        const end = byId.get(target);
+        return end && target !== START ? edgeOf(box, outlet, end) : [];
+      }),
+    ),
+  );
+}
