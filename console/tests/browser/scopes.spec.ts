@@ -157,7 +157,7 @@ test("an instance shows its scopes, and what its cancellation undoes and waits f
   await (
     await fetched("refund")
   )();
-  await expect(undo).toContainText("reserve Undonecharge Undone");
+  await expect(undo).toContainText("charge Undonereserve Undone");
   await expect(page.getByRole("region", { name: "Cancelled" })).toContainText("undone first");
   await expect(step(page, "charge")).toContainText("Undone");
   // An event that has no words is shown by its type.
