@@ -110,7 +110,7 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
 function detail(name: string, value: unknown): string {
   if (name === "tookMillis" && typeof value === "number") return `after ${span(value)}`;
   if (name === "inDoubt") return "in doubt: it may or may not have taken effect";
-  if (name === "undo") return "after undoing what it had done";
+  if (name === "undo") return "what it has done is to be undone first";
   // The table counts its rules from 1.
   if (name === "rules" && Array.isArray(value))
     return value.length === 0
