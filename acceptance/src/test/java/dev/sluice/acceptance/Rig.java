@@ -159,6 +159,14 @@ public final class Rig implements AutoCloseable {
         return get(id).waits().stream().map(Wait::step).toList();
     }
 
+    /** The oldest, if there are several. */
+    public Wait waitAt(String id, String step) {
+        return get(id).waits().stream()
+                .filter(wait -> wait.step().equals(step))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** When the instance's waiting timers are due, as time since the clock's start. */
     public List<Duration> timers(String id) {
         return get(id).waits().stream()
