@@ -231,6 +231,40 @@ class BroadcastTest {
         }
     }
 
+    @OnEveryStore
+    void theWaitsInsideAScopeGetItBeforeTheCatchesThatEndThem(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish("""
+                    key: nested
+                    start: each
+                    catch:
+                      outermost: { event: recall, next: again }
+                    steps:
+                      each:
+                        type: scope
+                        forEach: [1, 2]
+                        start: hear
+                        steps:
+                          hear: { type: receive, event: recall, next: heard }
+                          heard: { type: end }
+                        next: done
+                        catch:
+                          item: { event: recall, next: heard }
+                          loop: { event: recall, next: done }
+                      again: { type: receive, event: recall, next: done }
+                      done: { type: end }
+                    """);
+            String id = rig.start("nested");
+
+            rig.send(RECALL);
+
+            assertThat(rig.history(id, "event.received"))
+                    .extracting(event -> event.data().getOrDefault("catch", "own"))
+                    .containsExactly("own", "own", "item", "item", "loop", "outermost");
+            assertThat(rig.waitingAt(id)).contains("again");
+        }
+    }
+
     @Test
     void allTheWaitsOfAWideInstanceGetItBeforeAnyEndsTheOthers() {
         try (Rig rig = new Rig(TestStore.MEMORY)) {

@@ -61,7 +61,7 @@ class BroadcastCrashTest {
         NodeProcess node = cluster.anyNode();
         long began = System.nanoTime();
         cluster.demand("broadcast recall number-" + earlier);
-        Patience.await("the sweep to begin", () -> progress.getAsLong() >= LISTENERS / 4);
+        awaitProgress(progress, LISTENERS / 4);
         node.kill();
         long reached;
         try (EngineRepository repository = StoreUrls.resolve(database.url()).open()) {
@@ -71,12 +71,22 @@ class BroadcastCrashTest {
         assertThat(cluster.demand("broadcast recall number-" + earlier))
                 .as("a repeat is known")
                 .isEqualTo("true");
+        awaitProgress(progress, LISTENERS);
         Patience.await(
                 "the sweep to end", () -> cluster.demand("swept listener").equals("true"));
         System.out.printf(
                 "A broadcast to %d, killed at %d, took %d ms with the restart%n",
                 LISTENERS, reached, (System.nanoTime() - began) / 1_000_000);
         return reached;
+    }
+
+    /** However long it takes, as long as it does not stall. */
+    private static void awaitProgress(LongSupplier progress, long goal) {
+        for (long reached = 0; reached < goal; reached = progress.getAsLong()) {
+            long before = reached;
+            Patience.rest(LISTENERS / 100);
+            Patience.await("the sweep to go on from " + before, () -> progress.getAsLong() > before);
+        }
     }
 
     private static Map<Integer, Long> byTimesHeard(EngineRepository repository) {

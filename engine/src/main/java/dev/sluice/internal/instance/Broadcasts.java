@@ -33,7 +33,7 @@ public final class Broadcasts {
     private static final int MOST_WAITS_AT_ONCE = 100;
 
     /** The next broadcast for one wait of a stored visit. */
-    private record Debt(TaskRow task, long since, String catchId, String type, long number) {}
+    private record Debt(TaskRow task, Visit visit, String catchId, String type, long number) {}
 
     private Broadcasts() {}
 
@@ -87,7 +87,7 @@ public final class Broadcasts {
         // What ends a wait comes after what leaves it open, and what ends a scope after the waits inside it.
         List<Debt> inOrder = debts.stream()
                 .sorted(Comparator.<Debt, Boolean>comparing(debt -> endsVisit(edit, debt))
-                        .thenComparing(Comparator.comparingLong(Debt::since).reversed())
+                        .thenComparingInt(debt -> -Visits.depthOf(debt.visit()))
                         .thenComparing(debt -> debt.task().id()))
                 .toList();
         int delivered = 0;
@@ -119,7 +119,7 @@ public final class Broadcasts {
 
     private static boolean endsVisit(InstanceEdit edit, Debt debt) {
         return edit.definition()
-                .step(Visit.of(debt.task()).step)
+                .step(debt.visit().step)
                 .findCatch(debt.catchId())
                 .map(Catch::interrupt)
                 .orElse(true);
@@ -139,7 +139,7 @@ public final class Broadcasts {
                 .map(wait -> {
                     long heard = visit.heard == null ? 0 : visit.heard.getOrDefault(wait.catchId(), 0L);
                     long next = Math.max(heard, flow.broadcastsOf(wait.type()).swept()) + 1;
-                    return new Debt(task, visit.enteredAt, wait.catchId(), wait.type(), next);
+                    return new Debt(task, visit, wait.catchId(), wait.type(), next);
                 })
                 .filter(debt -> debt.number() <= flow.broadcastsOf(debt.type()).sent())
                 .distinct();

@@ -28,9 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
 public final class Visits {
     private static final Comparator<OpenVisit> OUTER_FIRST = Comparator.<OpenVisit>comparingInt(
-                    open -> open.visit.step.equals(Step.FLOW)
-                            ? -1
-                            : Within.levels(open.visit.route.within()).size())
+                    open -> depthOf(open.visit))
             .thenComparingLong(open -> open.visit.enteredAt)
             .thenComparingLong(OpenVisit::path);
 
@@ -40,6 +38,13 @@ public final class Visits {
 
     Visits(InstanceEdit edit) {
         this.edit = edit;
+    }
+
+    /** How many scopes are around it. The flow's own visit is outside all. */
+    static int depthOf(Visit visit) {
+        return visit.step.equals(Step.FLOW)
+                ? -1
+                : Within.levels(visit.route.within()).size();
     }
 
     /** Opens the visit of a task that the decision acts on, guarding it. */

@@ -7,12 +7,17 @@ import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.BroadcastCount;
 import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.step.ChoreContext;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Skim;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,8 +44,15 @@ public final class BroadcastPasses {
         all.flow = run.task().flow();
         BroadcastCount count = catalog.refresh(run.task().flow()).orElseThrow().broadcastsOf(chore.type());
         Chore.Broadcast pass = chore.after() == null ? begin(chore.type(), count) : chore;
+        Read.One oldest = new Read.One(Names.broadcast(run.task().flow(), chore.type(), count.swept() + 1));
+        Optional<Document> broadcast = oldest.from(node.store);
+        // Handlers take their turns at the node's slots, or hundreds would run at once.
+        Supplier<Request> request = () -> Request.ofEngine()
+                .trustingAnswer()
+                .inlineOnlyIf(false)
+                .knowing(facts -> facts.learn(oldest, broadcast));
         Sweep sweep = new Sweep(node, decider, all, pass.after());
-        return sweep.run(batch -> reachAll(sweep, batch, pass))
+        return sweep.run(batch -> reachAll(sweep, batch, pass, request))
                 ? run.continueWith(new Chore.Broadcast(pass.type(), pass.upTo(), sweep.after()))
                 : run.conclude(facts -> BroadcastDecisions.endPass(facts, run.task(), pass));
     }
@@ -51,13 +63,12 @@ public final class BroadcastPasses {
     }
 
     /** An instance may need several commits, so those that have had one are looked at again. */
-    private void reachAll(Sweep sweep, List<InstanceRow> batch, Chore.Broadcast pass) {
+    private void reachAll(Sweep sweep, List<InstanceRow> batch, Chore.Broadcast pass, Supplier<Request> request) {
         List<InstanceRow> rows = batch;
         while (!rows.isEmpty()) {
             List<String> changed = sweep.decideEach(
                     rows,
-                    // Handlers take their turns at the node's slots, or hundreds would run at once.
-                    () -> Request.ofEngine().trustingAnswer().inlineOnlyIf(false),
+                    request,
                     (facts, id) -> BroadcastDecisions.reach(facts, id, pass),
                     (row, fault) ->
                             LOG.error("A broadcast passes over instance {} of flow {}", row.id(), row.flow(), fault));

@@ -53,7 +53,7 @@ public final class Request {
 
     /** Begins with facts that were read earlier. They are dropped if anything goes wrong. */
     public Request knowing(Consumer<Facts> facts) {
-        known = facts;
+        known = known == null ? facts : known.andThen(facts);
         return this;
     }
 
