@@ -9,6 +9,8 @@ import dev.sluice.HistoryEvent;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
 import dev.sluice.Wait;
+import dev.sluice.internal.api.Internals;
+import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.json.Json;
 import java.util.Comparator;
 import java.util.List;
@@ -90,6 +92,13 @@ public final class TestInstance implements TestedInstance {
     }
 
     @Override
+    public TestInstance cancelAndUndo() {
+        engine.sluice().instances().cancelAndUndo(id);
+        engine.settle();
+        return this;
+    }
+
+    @Override
     public TestInstance assertWaitingAt(String... steps) {
         List<String> actual = get().waits().stream().map(Wait::step).sorted().toList();
         return check(actual.equals(Stream.of(steps).sorted().toList()), "to be waiting at " + List.of(steps));
@@ -113,12 +122,9 @@ public final class TestInstance implements TestedInstance {
     @Override
     public TestInstance assertNotPassed(String step) {
         Instance instance = get();
-        Object steps = engine.sluice()
-                .flows()
-                .version(instance.flow(), instance.version())
-                .flow()
-                .get("steps");
-        check(steps instanceof Map<?, ?> byId && byId.containsKey(step), "to have a step called " + step);
+        FlowDefinition flow =
+                Internals.of(engine.sluice()).node().catalog.definition(instance.flow(), instance.version());
+        check(flow.steps().containsKey(step), "to have a step called " + step);
         return check(!path().contains(step), "not to have passed " + step);
     }
 

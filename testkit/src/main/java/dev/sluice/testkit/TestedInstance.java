@@ -33,6 +33,9 @@ public interface TestedInstance {
 
     TestedInstance cancel();
 
+    /** Takes back all that it can, and then ends it as cancelled. */
+    TestedInstance cancelAndUndo();
+
     /** It waits at these steps, in any order, and at no other. */
     TestedInstance assertWaitingAt(String... steps);
 

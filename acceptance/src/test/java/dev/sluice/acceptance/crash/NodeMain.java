@@ -139,6 +139,7 @@ final class NodeMain {
                         .filter(instance -> !waitsFor(
                                 instance.waits().getFirst(), Duration.ofHours(Integer.parseInt(words.get(1)))))
                         .count();
+            case "order" -> OrderRequests.obey(sluice, words.getFirst(), words.subList(1, words.size()));
             default -> throw new IllegalArgumentException(command);
         };
     }
