@@ -93,8 +93,3 @@ steps:
   take-back: { type: undo, of: fulfil, next: abandoned }
   done: { type: end }
   abandoned: { type: end, error: abandoned }
-metadata:
-  # The console offers to start these while the flow has no instances.
-  samples:
-    - { businessKey: o-101, variables: { total: 59.90, parcels: [books] } }
-    - { businessKey: o-102, variables: { total: 1450.00, parcels: [desk, chair] } }
