@@ -94,6 +94,39 @@ class WorkingTimeTest {
     }
 
     @OnEveryStore
+    void theDeadlinesOfAScopeAndOfTheFlowAreRetimedToo(TestStore store) {
+        String steps = """
+
+                key: f
+                catch: { stale: { after: 3 working days, next: done } }
+                start: all
+                steps:
+                  all:
+                    type: scope
+                    start: sla
+                    steps:
+                      sla: { type: decide, rules: [{ then: { within: 9 working hours } }], next: wait }
+                      wait: { type: timer, after: = within, next: waited }
+                      waited: { type: end }
+                    catch: { late: { after: 2 working days, next: done } }
+                    next: done
+                  done: { type: end }
+                """;
+        try (Rig rig = new Rig(store)) {
+            rig.publish(OFFICE + steps);
+            String id = rig.start("f");
+            assertThat(dueHours(rig, id)).containsExactly(24L + 10, 48L + 9, 72L + 9);
+
+            Preview preview = rig.sluice().flows().preview(FlowFile.of(TUESDAY_OFF + steps), InFlight.RETIME);
+            rig.publish(TUESDAY_OFF + steps, InFlight.RETIME);
+            rig.settle();
+
+            assertThat(preview.impact()).isEqualTo(new Preview.Impact(1, 3, 0, 0, 0));
+            assertThat(dueHours(rig, id)).containsExactly(48L + 10, 72L + 9, 96L + 9);
+        }
+    }
+
+    @OnEveryStore
     void aRetryCanWaitForTheOpening(TestStore store) {
         List<Instant> attempts = new CopyOnWriteArrayList<>();
         try (Rig rig = new Rig(store)) {

@@ -23,6 +23,13 @@ class TriggerRulesTest {
         FlowText.assertOneProblem(flow("cron: never, start: own", steps), "/triggers/t/cron", "not a cron schedule");
     }
 
+    @Test
+    void aTriggerCannotStartInsideAScope() {
+        String steps = "a: {type: scope, start: in, steps: {in: {type: end}}, next: z}";
+
+        FlowText.assertOneProblem(flow("event: e, start: in", steps), "/triggers/t/start", "inside the scope");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             event: e, start: b           | /steps/j          | from the start of the trigger "t"
