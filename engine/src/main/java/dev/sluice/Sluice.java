@@ -34,6 +34,20 @@ public interface Sluice extends AutoCloseable {
         throw new UnsupportedOperationException("Upgrading the store");
     }
 
+    /**
+     * For requests that happen if and only if the caller's own transaction commits.
+     *
+     * @param transaction a {@code java.sql.Connection} to the store's PostgreSQL database that is not in auto-commit mode, or a
+     *     {@code ClientSession} of the store's {@code MongoClient} that has started a transaction
+     */
+    default InTransaction within(AutoCloseable transaction) {
+        throw new UnsupportedOperationException("Sharing a transaction");
+    }
+
+    default FailedRequests failedRequests() {
+        throw new UnsupportedOperationException("Failed requests");
+    }
+
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);
 

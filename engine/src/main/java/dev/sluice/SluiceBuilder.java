@@ -113,6 +113,15 @@ public final class SluiceBuilder {
         return this;
     }
 
+    /** Sets how many handlers may have their {@linkplain TaskContext#transaction step's transaction} open at once; 4 by default. */
+    public SluiceBuilder stepTransactions(int most) {
+        if (most < 1) {
+            throw new IllegalArgumentException("Step transactions must be at least 1, but are " + most);
+        }
+        settings.stepTransactions = most;
+        return this;
+    }
+
     /** Sets how long the tasks of a node that has died stay with it; 30 seconds by default. */
     public SluiceBuilder lease(Duration lease) {
         settings.lease = positive("lease", lease);

@@ -35,6 +35,16 @@ public interface TaskContext {
      */
     default void interruptWhenCancelled() {}
 
+    /**
+     * The step's transaction, which the first call begins: a {@code java.sql.Connection} on PostgreSQL, or a
+     * {@code ClientSession} on MongoDB. What the handler writes through it is committed together with the step's success, and
+     * rolled back on any other end, a {@link BusinessError} too. Sluice alone commits it. If it loses to another transaction, the
+     * handler is run again at no cost of an attempt, so it should have no other effect.
+     */
+    default <T extends AutoCloseable> T transaction(Class<T> type) {
+        throw new UnsupportedOperationException("Only a node gives a step a transaction");
+    }
+
     /** The step's {@code input}, as it was when the step was entered. */
     <T> @Nullable T input(Class<T> type);
 

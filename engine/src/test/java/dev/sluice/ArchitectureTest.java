@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("operation"),
             List.of("step"),
             List.of("language"),
-            List.of("event", "publish", "draft"),
+            List.of("event", "publish", "draft", "deferred"),
             List.of("runtime"),
             List.of("warning", "api"));
 
@@ -110,6 +110,7 @@ class ArchitectureTest {
                         "step",
                         "event",
                         "publish",
+                        "deferred",
                         "draft")))
                 .and()
                 .haveNameNotMatching(".*(Chores|ChoreContext)")

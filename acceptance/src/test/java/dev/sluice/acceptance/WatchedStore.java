@@ -23,8 +23,13 @@ public final class WatchedStore {
     /** {@code after} is given each method's name and answer. */
     public static StoreSource of(
             TestDatabase database, BiConsumer<String, Object[]> before, BiConsumer<String, Object> after) {
+        return of(database.source(), before, after);
+    }
+
+    public static StoreSource of(
+            StoreSource source, BiConsumer<String, Object[]> before, BiConsumer<String, Object> after) {
         return () -> {
-            EngineRepository real = database.source().open();
+            EngineRepository real = source.open();
             return (EngineRepository) Proxy.newProxyInstance(
                     EngineRepository.class.getClassLoader(),
                     new Class<?>[] {EngineRepository.class},

@@ -15,6 +15,7 @@ import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.throttle.ThrottleState;
+import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.task.TaskTable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -55,15 +57,27 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
 
     private final List<FlowFile> flows;
     private final Consumer<SluiceBuilder> settings;
-    private final ManualClock clock = new ManualClock();
+    private final ManualClock clock;
+
+    /** An engine that an application has made, which outlasts each test. */
+    private final @Nullable SharedEngine shared;
+
     private FailedAssertions assertions = new FailedAssertions();
-    private SlowCalls slowCalls = new SlowCalls(clock);
+    private SlowCalls slowCalls;
     private @Nullable StubWorkers workers;
     private @Nullable Sluice running;
 
     private TestEngine(List<FlowFile> flows, Consumer<SluiceBuilder> settings) {
+        this(flows, settings, new ManualClock(), null);
+    }
+
+    private TestEngine(
+            List<FlowFile> flows, Consumer<SluiceBuilder> settings, ManualClock clock, @Nullable SharedEngine shared) {
         this.flows = flows;
         this.settings = settings;
+        this.clock = clock;
+        this.shared = shared;
+        this.slowCalls = new SlowCalls(clock);
     }
 
     /** With the flow file, or those under the folder. */
@@ -75,21 +89,25 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         return new TestEngine(List.of(flows), builder -> {});
     }
 
+    /**
+     * Drives an engine that something else has built with this clock, and starts and closes, as a container does. After each
+     * test the stubs are taken away and, if the store is in memory, the instances and events. The clock does not go back.
+     */
+    public static TestEngine on(Sluice sluice, ManualClock clock) {
+        return new TestEngine(List.of(), builder -> {}, clock, new SharedEngine(sluice));
+    }
+
     /** A copy whose builder is also given these settings, such as handlers, limits or a sink. */
     public TestEngine with(Consumer<SluiceBuilder> more) {
+        if (shared != null) {
+            throw new IllegalStateException("This engine has been built already");
+        }
         return new TestEngine(flows, settings.andThen(more));
     }
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        clock.set(ManualClock.START);
-        SluiceBuilder builder = Sluice.builder()
-                .store("memory:")
-                .flows(flows)
-                .pollInterval(Duration.ofMillis(10))
-                .shutdownTimeout(Duration.ofMillis(100));
-        settings.accept(builder);
-        running = builder.clock(clock).historyLevel(HistoryLevel.FULL).build();
+        running = shared == null ? build() : shared.sluice;
         assertions = new FailedAssertions();
         slowCalls = new SlowCalls(clock);
         workers = new StubWorkers(sluice(), slowCalls);
@@ -101,8 +119,12 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void afterEach(ExtensionContext context) {
         if (running != null) {
-            running.close();
-            slowCalls.abandon();
+            if (shared == null) {
+                running.close();
+                slowCalls.abandon();
+            } else {
+                shared.reset(slowCalls::abandon);
+            }
             running = null;
         }
         assertions.check();
@@ -114,6 +136,14 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
             throw new IllegalStateException("The engine runs during a test: put it in a field with @RegisterExtension");
         }
         return running;
+    }
+
+    /**
+     * Has the engine follow the transactions of the test's own database, for the rest of this test. Connections from the result
+     * can be given to {@link Sluice#within}, and handlers get their step's transaction from it.
+     */
+    public DataSource join(DataSource database) {
+        return node().store instanceof MemoryRepository memory ? FollowedConnection.source(database, memory) : database;
     }
 
     /** Gives the engine a handler for the rest of this test, in place of any with that name. */
@@ -239,6 +269,17 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
         do {
             settle();
         } while (slowCalls.answerNextOf(stub));
+    }
+
+    private Sluice build() {
+        clock.set(ManualClock.START);
+        SluiceBuilder builder = Sluice.builder()
+                .store("memory:")
+                .flows(flows)
+                .pollInterval(Duration.ofMillis(10))
+                .shutdownTimeout(Duration.ofMillis(100));
+        settings.accept(builder);
+        return builder.clock(clock).historyLevel(HistoryLevel.FULL).build();
     }
 
     private StubWorkers workers() {

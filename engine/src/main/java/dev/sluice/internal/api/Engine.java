@@ -2,7 +2,9 @@ package dev.sluice.internal.api;
 
 import dev.sluice.Connectors;
 import dev.sluice.Events;
+import dev.sluice.FailedRequests;
 import dev.sluice.Flows;
+import dev.sluice.InTransaction;
 import dev.sluice.Incidents;
 import dev.sluice.Instance;
 import dev.sluice.Instances;
@@ -127,6 +129,16 @@ public final class Engine implements Sluice, Internals {
     @Override
     public Upgrade upgrade() {
         return new UpgradeApi(caller.node().store, caller.node().format);
+    }
+
+    @Override
+    public InTransaction within(AutoCloseable transaction) {
+        return new InTransactionApi(caller, Objects.requireNonNull(transaction, "transaction"));
+    }
+
+    @Override
+    public FailedRequests failedRequests() {
+        return new FailedRequestsApi(caller);
     }
 
     @Override

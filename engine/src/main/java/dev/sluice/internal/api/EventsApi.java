@@ -48,13 +48,9 @@ final class EventsApi implements Events {
 
     @Override
     public Receipt sendTo(String instanceId, Event event) {
-        if (event.isBroadcast()) {
-            throw Rejections.badRequest(
-                    "A broadcast goes to every instance that waits for it, so it cannot be sent to one");
-        }
-        SentEvent sent = checked(event);
-        Delivery delivery = caller.decide(
-                facts -> new EventDecisions(facts, sent).sendTo(Caller.existing(instanceId, Rejections::noInstance)));
+        SentEvent sent = checkedForOne(event);
+        Delivery delivery = caller.onceStarted(
+                instanceId, () -> caller.decide(facts -> new EventDecisions(facts, sent).sendTo(instanceId)));
         return receipt(sent, List.of(delivery));
     }
 
@@ -100,7 +96,15 @@ final class EventsApi implements Events {
         };
     }
 
-    private SentEvent checked(Event event) {
+    SentEvent checkedForOne(Event event) {
+        if (event.isBroadcast()) {
+            throw Rejections.badRequest(
+                    "A broadcast goes to every instance that waits for it, so it cannot be sent to one");
+        }
+        return checked(event);
+    }
+
+    SentEvent checked(Event event) {
         Bounds bounds = caller.bounds();
         return new SentEvent(
                 event.id() == null ? caller.node().ids.next() : bounds.name("event's id", event.id()),

@@ -183,8 +183,7 @@ final class TasksApi implements Tasks {
     }
 
     private void completeWith(String id, @Nullable String token, Map<String, ? extends @Nullable Object> variables) {
-        // Sorted, so that a repeat is known whatever the order of its fields.
-        String json = Json.write(Unparsed.values(caller.bounds().variables(variables)));
+        String json = checked(variables);
         answer(
                 id,
                 token,
@@ -211,6 +210,11 @@ final class TasksApi implements Tasks {
             }
             throw e;
         }
+    }
+
+    /** Sorted, so that a repeat is known whatever the order of its fields. */
+    String checked(Map<String, ? extends @Nullable Object> variables) {
+        return Json.write(Unparsed.values(caller.bounds().variables(variables)));
     }
 
     private ExternalTask assign(String id, @Nullable String from, @Nullable String assignee) {

@@ -25,6 +25,10 @@ public final class Facts {
 
         boolean hasHandler(String name);
 
+        default boolean mayRunInline(String handler) {
+            return hasHandler(handler);
+        }
+
         boolean isTraced();
 
         /** As the node last saw it. */
@@ -197,7 +201,7 @@ public final class Facts {
     }
 
     public boolean canRunInline(String handler) {
-        return runsInline && surroundings.hasHandler(handler);
+        return runsInline && surroundings.mayRunInline(handler);
     }
 
     public Outcome outcomeOf(Assignment inline) {

@@ -5,6 +5,16 @@ import org.jspecify.annotations.Nullable;
 
 /** How one attempt at a step ended. */
 public sealed interface Outcome {
+    /** Whether an undo may have something to take back. */
+    default boolean mayHaveActed() {
+        return switch (this) {
+            case Raised raised -> false;
+            case Failure failure -> !failure.isRolledBack();
+            case Fatal fatal -> !fatal.isRolledBack();
+            default -> true;
+        };
+    }
+
     /** {@code result} is JSON text. Only for a completion does it stand in for a missing {@code result} field. */
     record Success(String result, VariableDelta variables) implements Outcome {}
 
@@ -24,11 +34,17 @@ public sealed interface Outcome {
      *
      * @param restMillis the least time until the next attempt
      * @param inDoubt the attempt may still be running at the other end
+     * @param isRolledBack it did its work in its step's transaction, and so has had no effect
      */
-    record Failure(String message, String code, @Nullable String data, long restMillis, boolean inDoubt)
+    record Failure(
+            String message, String code, @Nullable String data, long restMillis, boolean inDoubt, boolean isRolledBack)
             implements Outcome {
         /** Where nothing more exact is known. */
         public static final String CODE = "failed";
+
+        public Failure(String message, String code, @Nullable String data, long restMillis, boolean inDoubt) {
+            this(message, code, data, restMillis, inDoubt, false);
+        }
 
         public Failure(String message) {
             this(message, CODE, null, 0, true);
@@ -36,7 +52,11 @@ public sealed interface Outcome {
     }
 
     /** Another attempt would fail alike. */
-    record Fatal(String message) implements Outcome {}
+    record Fatal(String message, boolean isRolledBack) implements Outcome {
+        public Fatal(String message) {
+            this(message, false);
+        }
+    }
 
     /** A failure that has already served the step's delay, and has one of its own. */
     record LeaseExpired(long pauseMillis) implements Outcome {}

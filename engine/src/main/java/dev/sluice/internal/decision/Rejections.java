@@ -30,6 +30,16 @@ public final class Rejections {
                 "Task " + quote(taskId) + " is not leased under that token; the lease has expired or been given back");
     }
 
+    public static SluiceException idInUse(String id, String flow) {
+        return new SluiceException(Code.ID_IN_USE, "The id " + quote(id) + " belongs to an instance of flow " + flow);
+    }
+
+    public static SluiceException businessKeyTaken(String flow, String key) {
+        return new SluiceException(
+                Code.DUPLICATE_BUSINESS_KEY,
+                "Flow " + flow + " has a live instance with the business key " + quote(key));
+    }
+
     public static SluiceException stale(String message) {
         return new SluiceException(Code.STALE, message);
     }

@@ -99,7 +99,7 @@ public final class Attempts {
 
     /** Records an outcome, whatever it is: one that passes a limit opens an incident. */
     public static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
-        open.visit.mayHaveActed |= edit.flow().canUndo() && !(outcome instanceof Outcome.Raised);
+        open.visit.mayHaveActed |= edit.flow().canUndo() && outcome.mayHaveActed();
         open.isOut = false;
         edit.incidents().unlessItFails(open, () -> {
             switch (outcome) {
@@ -166,6 +166,9 @@ public final class Attempts {
         Step step = edit.stepOf(open);
         Retry retry = ((Action.Attempted) step.action()).retry();
         Visit visit = open.visit;
+        visit.onlyRolledBack = failure.isRolledBack()
+                && (visit.failures == 0 || visit.onlyRolledBack)
+                && edit.facts().mayStore(StoreFormat.V0_2);
         visit.failures++;
         visit.lastFailure = Rejections.brief(failure.message());
         visit.inDoubt |= failure.inDoubt()

@@ -131,7 +131,7 @@ public final class Deeds {
             edit.unit().guard(Guard.Task.of(open.stored));
         }
         boolean mayHaveActed = visit.mayHaveActed
-                || visit.failures > 0
+                || (visit.failures > 0 && !visit.onlyRolledBack)
                 || (edit.stepOf(open).action() instanceof Waiting wait
                         && wait.mayHaveActed(new StepContext(edit, open)));
         Input.Attempted known = new Input.Attempted(open.path(), mayHaveActed, open.isOut);

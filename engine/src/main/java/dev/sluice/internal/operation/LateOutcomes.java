@@ -91,7 +91,7 @@ public final class LateOutcomes {
         edit.deeds()
                 .answer(
                         late,
-                        !(outcome instanceof Outcome.Raised),
+                        outcome.mayHaveActed(),
                         outcome instanceof Outcome.Success success ? success.result() : null);
     }
 

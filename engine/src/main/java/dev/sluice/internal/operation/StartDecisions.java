@@ -38,19 +38,21 @@ public final class StartDecisions {
 
     /** Gives the unit that creates the instance, or nothing if the flow has used the id before. */
     public static Decision<Optional<UnitOfWork>> start(Facts facts, StartRequest request) {
+        return start(facts, request, request.parent() != null);
+    }
+
+    /** If it {@code wasAccepted} earlier, a stopped flow holds the instance at its start and does not refuse it. */
+    public static Decision<Optional<UnitOfWork>> start(Facts facts, StartRequest request, boolean wasAccepted) {
         FlowState flow = facts.flow(request.flow());
         if (request.idWasChosen() && isInUse(facts, request)) {
             return new Decision.Answer<>(Optional.empty());
         }
-        if (flow.stopped() && request.parent() == null) {
+        if (flow.stopped() && !wasAccepted) {
             throw new SluiceException(
                     Code.FLOW_STOPPED, "Flow " + flow.key() + " is stopped, so no instance can be started");
         }
         if (isBusinessKeyTaken(facts, flow, request.businessKey())) {
-            throw new SluiceException(
-                    Code.DUPLICATE_BUSINESS_KEY,
-                    "Flow " + flow.key() + " has a live instance with the business key "
-                            + Rejections.quote(String.valueOf(request.businessKey())));
+            throw Rejections.businessKeyTaken(flow.key(), String.valueOf(request.businessKey()));
         }
         UnitOfWork unit = firstUnit(create(facts, request, null, null));
         return new Decision.Commit<>(unit, Optional.of(unit));
@@ -170,9 +172,7 @@ public final class StartDecisions {
             user = InstanceDecisions.find(facts, request.id()).map(InstanceRow::flow);
         }
         if (user.isPresent() && !user.get().equals(request.flow())) {
-            throw new SluiceException(
-                    Code.ID_IN_USE,
-                    "The id " + Rejections.quote(request.id()) + " belongs to an instance of flow " + user.get());
+            throw Rejections.idInUse(request.id(), user.get());
         }
         return user.isPresent();
     }

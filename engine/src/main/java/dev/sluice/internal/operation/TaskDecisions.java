@@ -81,6 +81,21 @@ public final class TaskDecisions {
         });
     }
 
+    /**
+     * As {@link #settle}, but only if that finishes the step. A success that would pass a limit is thrown, and one whose step has
+     * been interrupted gives false.
+     */
+    public static Decision<Boolean> succeed(Facts facts, TaskRow claimed, Outcome.Success success) {
+        return whileLeased(facts, claimed, false, (edit, task) -> {
+            OpenVisit open = edit.visits().take(task);
+            if (open.visit.isLate()) {
+                return new Decision.Answer<>(false);
+            }
+            Attempts.succeed(edit, open, success);
+            return edit.commit(true);
+        });
+    }
+
     /** Counts an expired lease as a failed attempt, unless it has been renewed past {@code expiredBy} meanwhile. */
     public static Decision<Boolean> expire(Facts facts, TaskRow expired, long expiredBy, long pauseMillis) {
         return whileLeased(facts, expired, false, (edit, task) -> {

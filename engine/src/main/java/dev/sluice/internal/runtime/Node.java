@@ -4,6 +4,7 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.runtime.chore.BroadcastPasses;
 import dev.sluice.internal.runtime.chore.Chores;
+import dev.sluice.internal.runtime.chore.DeferredRequests;
 import dev.sluice.internal.runtime.chore.EventRouter;
 import dev.sluice.internal.runtime.chore.Rollouts;
 import dev.sluice.internal.runtime.commit.Admission;
@@ -20,6 +21,7 @@ import dev.sluice.internal.runtime.dispatch.TaskRunner;
 import dev.sluice.internal.runtime.dispatch.Workers;
 import dev.sluice.internal.runtime.handler.Cancellations;
 import dev.sluice.internal.runtime.handler.Handlers;
+import dev.sluice.internal.runtime.handler.StepTransactions;
 import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.relay.Relay;
 import dev.sluice.internal.runtime.support.NodeBase;
@@ -46,6 +48,7 @@ public final class Node extends NodeBase {
     public final Outbox outbox;
     public final Decider decider;
     public final EventRouter events;
+    public final DeferredRequests requests;
     public final Workers workers;
     public final Permits permits;
     public final Cancellations cancellations;
@@ -61,6 +64,7 @@ public final class Node extends NodeBase {
     final Leases leases;
     final TaskRunner runner;
 
+    private final StepTransactions steps;
     private final Dispatcher dispatcher;
     private final Retention retention;
 
@@ -73,14 +77,17 @@ public final class Node extends NodeBase {
         cancellations = new Cancellations(this, decider);
         permits = new Permits(this, decider);
         handlers = new Handlers(this, telemetry, cancellations, permits);
+        steps = new StepTransactions(this, decider, handlers, cancellations);
         leases = new Leases(this, decider);
         Claims claims =
                 new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
         workers = new Workers(this, decider, leases, claims, permits);
         events = new EventRouter(this, decider);
+        requests = new DeferredRequests(this, decider, events);
         rollouts = new Rollouts(this, catalog, decider);
-        Chores chores = new Chores(this, decider, events, rollouts, new BroadcastPasses(this, catalog, decider));
-        runner = new TaskRunner(this, catalog, decider, cancellations, handlers, leases, permits, chores);
+        Chores chores =
+                new Chores(this, decider, events, requests, rollouts, new BroadcastPasses(this, catalog, decider));
+        runner = new TaskRunner(this, catalog, decider, cancellations, steps, leases, permits, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
         dispatcher = new Dispatcher(this, claims, runner, scheduler, permits);
         activity = new ActivityLog(store);
@@ -166,8 +173,8 @@ public final class Node extends NodeBase {
 
     private final class Inline implements InlineRuns.Runner {
         @Override
-        public Outcome run(Assignment attempt, Room.Hold room) {
-            return handlers.run(attempt, null, room);
+        public @Nullable Outcome run(Assignment attempt, Room.Hold room) {
+            return steps.attemptInline(attempt, room);
         }
 
         @Override

@@ -49,6 +49,10 @@ public interface Chore {
         }
     }
 
+    /** The {@link Deferred} requests of one transaction of an application's. */
+    @JsonTypeName("requests")
+    record CarryOut(String transaction) implements Chore {}
+
     @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}
 

@@ -24,4 +24,8 @@ public record SentEvent(
     public SentEvent withData(String newData) {
         return new SentEvent(id, source, repeatable, type, key, newData, timeToLiveMillis, by, broadcast);
     }
+
+    public SentEvent asRepeatable() {
+        return new SentEvent(id, source, true, type, key, data, timeToLiveMillis, by, broadcast);
+    }
 }

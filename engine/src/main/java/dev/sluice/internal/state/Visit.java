@@ -50,6 +50,9 @@ public final class Visit {
     /** In a flow that can undo: an attempt has ended, and may have taken effect. */
     public boolean mayHaveActed;
 
+    /** Each of its failures was rolled back with its step's transaction. */
+    public boolean onlyRolledBack;
+
     /**
      * Its step has been interrupted, and it stays only until the attempt that is out has ended. This is the number of its
      * {@link Deed}, or zero if only a scope around it has an undo.

@@ -1,6 +1,9 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.unit.CommandRepository;
 
 /** All that the engine asks of a store. Any method may throw {@link StoreException}. */
@@ -25,6 +28,15 @@ public interface EngineRepository extends CommandRepository, QueryRepository, Au
 
     /** The database's own clock, which all nodes share. */
     long currentTimeMillis();
+
+    /** The type through which an application writes to this database. */
+    Class<? extends AutoCloseable> transactionType();
+
+    /** Joins the transaction of a connection or a session, or says why it cannot. */
+    JoinedTransaction join(AutoCloseable transaction);
+
+    /** Begins a transaction for a handler, or says why it cannot. */
+    StepTransaction beginStep(StepTransaction.Terms terms);
 
     /** Tells other nodes, at no fixed time and perhaps never, that work is due. Must not block. */
     default void hintDueWork() {}

@@ -45,29 +45,36 @@ public final class InstancesApi implements Instances {
 
     @Override
     public Started start(NewInstance wanted) {
+        StartRequest request = checked(wanted);
+        Optional<UnitOfWork> created = caller.decide(facts -> StartDecisions.start(facts, request));
+        return new Started(
+                created.map(new InstanceViews(caller.node())::created).orElseGet(() -> get(request.id())),
+                created.isPresent());
+    }
+
+    public StartRequest checked(NewInstance wanted) {
         Bounds bounds = caller.bounds();
         String id = wanted.id() == null ? caller.node().ids.next() : checkedId(wanted.id());
         String businessKey = wanted.businessKey() == null ? null : bounds.name("business key", wanted.businessKey());
-        StartRequest request = new StartRequest(
+        return new StartRequest(
                 Caller.existing(wanted.flow(), Rejections::noFlow),
                 id,
                 wanted.id() != null,
                 businessKey,
                 bounds.variables(wanted.variables()),
                 null);
-        Optional<UnitOfWork> created = caller.decide(facts -> StartDecisions.start(facts, request));
-        return new Started(
-                created.map(new InstanceViews(caller.node())::created).orElseGet(() -> get(id)), created.isPresent());
     }
 
     @Override
     public Instance get(String id) {
-        return caller.answer(
-                        () -> caller.store()
-                                .findSnapshot(Caller.existing(id, Rejections::noInstance))
-                                .map(new InstanceViews(caller.node())::show)
-                                .orElseThrow(() -> Rejections.noInstance(id)),
-                        LargePages.Shown::bytes)
+        return caller.onceStarted(
+                        id,
+                        () -> caller.answer(
+                                () -> caller.store()
+                                        .findSnapshot(id)
+                                        .map(new InstanceViews(caller.node())::show)
+                                        .orElseThrow(() -> Rejections.noInstance(id)),
+                                LargePages.Shown::bytes))
                 .item();
     }
 
@@ -111,7 +118,7 @@ public final class InstancesApi implements Instances {
 
     @Override
     public Page<HistoryEvent> history(String id, int limit, @Nullable String cursor) {
-        return new HistoryPages(caller, rowOf(id)).read(limit, cursor);
+        return new HistoryPages(caller, caller.onceStarted(id, () -> rowOf(id))).read(limit, cursor);
     }
 
     @Override
@@ -150,7 +157,10 @@ public final class InstancesApi implements Instances {
 
     @Override
     public void delete(String id) {
-        new Deletion(caller).delete(Caller.existing(id, Rejections::noInstance));
+        caller.onceStarted(id, () -> {
+            new Deletion(caller).delete(id);
+            return true;
+        });
     }
 
     @Override
@@ -181,14 +191,14 @@ public final class InstancesApi implements Instances {
     }
 
     private Instance change(String id, BiFunction<Facts, String, Decision<Boolean>> decision) {
-        caller.decide(facts -> decision.apply(facts, Caller.existing(id, Rejections::noInstance)));
+        caller.onceStarted(id, () -> caller.decide(facts -> decision.apply(facts, id)));
         return get(id);
     }
 
     /** Live first, so that one that finishes meanwhile is not missed. */
     private InstanceRow rowOf(String id) {
         return caller.store()
-                .findHead(InstanceTable.LIVE, Caller.existing(id, Rejections::noInstance))
+                .findHead(InstanceTable.LIVE, id)
                 .or(() -> caller.store().findHead(InstanceTable.FINISHED, id))
                 .orElseThrow(() -> Rejections.noInstance(id));
     }

@@ -44,6 +44,20 @@ public record Caller(Node node, @Nullable String author, Room.@Nullable Hold hol
         return node.decider.decide(Request.by(author), decision);
     }
 
+    /** For a call about one instance, which a transaction that has just committed may have asked for. */
+    public <T> T onceStarted(String instanceId, Supplier<T> call) {
+        existing(instanceId, Rejections::noInstance);
+        try {
+            return call.get();
+        } catch (SluiceException e) {
+            if (e.code() != SluiceException.Code.NOT_FOUND) {
+                throw e;
+            }
+        }
+        node.requests.startIfPending(instanceId);
+        return call.get();
+    }
+
     public QueryRepository store() {
         return node.store;
     }

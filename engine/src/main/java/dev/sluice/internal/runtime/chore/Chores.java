@@ -39,7 +39,13 @@ public final class Chores {
     private final Lanes lanes;
     private final Map<String, ChoreType<?>> typesByName;
 
-    public Chores(NodeBase node, Decider decider, EventRouter events, Rollouts rollouts, BroadcastPasses broadcasts) {
+    public Chores(
+            NodeBase node,
+            Decider decider,
+            EventRouter events,
+            DeferredRequests requests,
+            Rollouts rollouts,
+            BroadcastPasses broadcasts) {
         this.node = node;
         this.decider = decider;
         this.events = events;
@@ -47,6 +53,7 @@ public final class Chores {
         this.lanes = new Lanes(node.threads::newLock);
         Stream<ChoreType<?>> own = Stream.of(
                 new ChoreType<>(Chore.Deliver.class, this::deliver),
+                new ChoreType<>(Chore.CarryOut.class, requests::advance),
                 new ChoreType<>(Chore.FinishCancelling.class, Chores::finishCancelling),
                 new ChoreType<>(
                         Chore.Proceed.class,

@@ -104,17 +104,22 @@ public final class Catalog implements Facts.Surroundings {
     }
 
     public FlowDefinition definition(String flow, int version) {
+        return definition(flow, version, store);
+    }
+
+    /** Reads it from there, if it is not at hand. */
+    public FlowDefinition definition(String flow, int version, QueryRepository from) {
         FlowDefinition definition = definitionAtHand(flow, version);
         return definition != null
                 ? definition
                 : loading.inside(
                         flow + "/" + version,
                         () -> Objects.requireNonNullElseGet(
-                                definitionAtHand(flow, version), () -> load(flow, version)));
+                                definitionAtHand(flow, version), () -> load(flow, version, from)));
     }
 
-    private FlowDefinition load(String flow, int version) {
-        Document document = store.findDocument(Names.definition(flow, version))
+    private FlowDefinition load(String flow, int version, QueryRepository from) {
+        Document document = from.findDocument(Names.definition(flow, version))
                 .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
         // Its steps may store what only the format that it was published at allows.
         format.refreshIfBehind();
@@ -146,5 +151,10 @@ public final class Catalog implements Facts.Surroundings {
     @Override
     public boolean hasHandler(String name) {
         return name.equals(NodeSettings.LOG_HANDLER) || settings.handlers.containsKey(name);
+    }
+
+    @Override
+    public boolean mayRunInline(String handler) {
+        return hasHandler(handler) && !settings.neverInline.contains(handler);
     }
 }

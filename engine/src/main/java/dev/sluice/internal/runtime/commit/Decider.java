@@ -174,9 +174,11 @@ public final class Decider {
             unconfirmed.clear();
             return switch (decideWith(facts, beganWithKnown)) {
                 case Decision.Commit<T> commit ->
-                    commit(commit.unit(), facts, round) ? new Decision.Answer<>(commit.answer()) : null;
+                    commit(commit.unit(), Objects.requireNonNullElse(request.committer, node.committer), facts, round)
+                            ? new Decision.Answer<>(commit.answer())
+                            : null;
                 case Decision.First<T> first -> {
-                    commit(first.unit(), facts, round);
+                    commit(first.unit(), node.committer, facts, round);
                     yield null;
                 }
                 case Decision.Answer<T> answer ->
@@ -280,7 +282,8 @@ public final class Decider {
             return current;
         }
 
-        private boolean commit(UnitOfWork decided, Facts facts, int round) {
+        private boolean commit(
+                UnitOfWork decided, Function<UnitOfWork, CommitResult> committer, Facts facts, int round) {
             if (!covers(facts, decided.bytes())) {
                 return false;
             }
@@ -298,7 +301,7 @@ public final class Decider {
             }
             Admission.Reservation reservation = admission.reserve(packed, request.turn);
             long began = System.nanoTime();
-            CommitResult result = node.committer.apply(reservation.unit());
+            CommitResult result = committer.apply(reservation.unit());
             if (!(result instanceof CommitResult.Conflict)) {
                 inline.mayBeCommitted(facts);
             }

@@ -8,12 +8,14 @@ import dev.sluice.internal.runtime.support.Rooms;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The inline handlers that one request has run, through all its rounds. */
 public final class InlineRuns implements AutoCloseable {
     /** Who runs handlers. */
     public interface Runner {
-        /** {@code room} comes to cover the outcome. */
+        /** {@code room} comes to cover the outcome. Null if the handler turns out to need a task of its own. */
+        @Nullable
         Outcome run(Assignment attempt, Room.Hold room);
 
         void recordLate(Assignment attempt, Outcome outcome);
@@ -51,11 +53,13 @@ public final class InlineRuns implements AutoCloseable {
                 return false;
             }
             letGo.run();
-            outcomes.computeIfAbsent(attempt.visitName(), name -> {
+            String name = attempt.visitName();
+            Outcome outcome = outcomes.containsKey(name) ? null : runner.run(attempt, room);
+            if (outcome != null) {
+                outcomes.put(name, outcome);
                 notTaken.put(name, attempt.withoutData());
-                return runner.run(attempt, room);
-            });
-            return true;
+            }
+            return outcomes.containsKey(name);
         }
     }
 

@@ -5,8 +5,11 @@ import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a decision is made with, besides the store. */
@@ -22,6 +25,10 @@ public final class Request {
     Consumer<Facts> assumed;
 
     Slots.@Nullable Turn turn;
+
+    @Nullable
+    Function<UnitOfWork, CommitResult> committer;
+
     boolean trustsAnswer;
     boolean runsInline = true;
     boolean isCallers;
@@ -72,6 +79,12 @@ public final class Request {
     /** See {@link Facts#runNothingInline}. */
     public Request inlineOnlyIf(boolean allowed) {
         runsInline = allowed;
+        return this;
+    }
+
+    /** Has the decision's own unit committed in that way. Whatever must come first still joins a group. */
+    public Request committedBy(Function<UnitOfWork, CommitResult> own) {
+        committer = own;
         return this;
     }
 }

@@ -10,7 +10,7 @@ import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.handler.Cancellations;
-import dev.sluice.internal.runtime.handler.Handlers;
+import dev.sluice.internal.runtime.handler.StepTransactions;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.runtime.support.Slots;
@@ -43,7 +43,7 @@ public final class TaskRunner {
     private final Catalog catalog;
     private final Decider decider;
     private final Cancellations cancellations;
-    private final Handlers handlers;
+    private final StepTransactions steps;
     private final Leases leases;
     private final Permits permits;
     private final Chores chores;
@@ -55,7 +55,7 @@ public final class TaskRunner {
             Catalog catalog,
             Decider decider,
             Cancellations cancellations,
-            Handlers handlers,
+            StepTransactions steps,
             Leases leases,
             Permits permits,
             Chores chores) {
@@ -63,7 +63,7 @@ public final class TaskRunner {
         this.catalog = catalog;
         this.decider = decider;
         this.cancellations = cancellations;
-        this.handlers = handlers;
+        this.steps = steps;
         this.leases = leases;
         this.permits = permits;
         this.chores = chores;
@@ -141,10 +141,13 @@ public final class TaskRunner {
         if (assignment == null) {
             return;
         }
-        job.isInDoubt = false;
         try (Room.Hold room = node.rooms.outcomes.hold()) {
             permits.begin(job.task.lease());
-            Outcome outcome = handlers.run(assignment, job.task.lease(), room);
+            if (!(steps.attempt(assignment, job.task, room, job::request) instanceof StepTransactions.Unrecorded end)) {
+                return;
+            }
+            Outcome outcome = end.outcome();
+            job.isInDoubt = end.isInDoubt();
             boolean recorded = persistently(
                     job,
                     first -> decider.decide(

@@ -12,11 +12,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A handler's view of its instance. It parses only what is asked for, and records what is set and unset. */
-final class HandlerContext implements TaskContext {
+final class HandlerContext implements TaskContext, TransactionListeners {
     /** A value that no further attempt could store either. */
     static final class Unstorable extends SluiceException {
         private static final long serialVersionUID = 1;
@@ -79,6 +80,16 @@ final class HandlerContext implements TaskContext {
     @Override
     public void interruptWhenCancelled() {
         attempt.interruptWhenCancelled();
+    }
+
+    @Override
+    public <T extends AutoCloseable> T transaction(Class<T> type) {
+        return attempt.writes.open(type);
+    }
+
+    @Override
+    public void afterTransaction(Consumer<Ending> listener) {
+        attempt.writes.listen(listener);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime.handler;
 
 import dev.sluice.BusinessError;
+import dev.sluice.Handler;
 import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.TaskContext;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
+import org.slf4j.event.Level;
 
 /** Runs handlers, and turns whatever they do into an outcome. */
 public final class Handlers {
@@ -59,8 +61,8 @@ public final class Handlers {
     }
 
     /** {@code lease} is null for an inline step. {@code room} comes to cover the outcome. */
-    public Outcome run(Assignment assignment, @Nullable Lease lease, Room.Hold room) {
-        RunningAttempt running = new RunningAttempt(node, cancellations, assignment, lease);
+    Outcome run(Assignment assignment, @Nullable Lease lease, StepWrites writes, Room.Hold room) {
+        RunningAttempt running = new RunningAttempt(node, cancellations, assignment, lease, writes);
         Outcome outcome = running.limitMillis == null ? attempt(running, room) : attemptWithinLimit(running, room);
         // A handler may leave its thread interrupted, which must not keep its outcome from being recorded.
         Thread.interrupted();
@@ -123,10 +125,8 @@ public final class Handlers {
                         Traces.currentHeaders(),
                         () -> room.cover(assignment.flow(), node.settings.limits.get(Limits.Name.HTTP_ANSWER_BYTES)));
             }
-            Object result = node.settings
-                    .handlers
-                    .getOrDefault(assignment.channel(), Handlers::log)
-                    .handle(context);
+            Handler handler = node.settings.handlers.getOrDefault(assignment.channel(), Handlers::log);
+            Object result = running.writes.around(() -> handler.handle(context));
             return new Outcome.Success(
                     assignment.keepsResult() ? context.resultText(result) : forHistory(result), context.changes());
         } catch (BusinessError e) {
@@ -136,13 +136,14 @@ public final class Handlers {
             return new Outcome.Fatal(String.valueOf(e.getMessage()));
         } catch (Throwable e) {
             // The message may hold users' data, so it goes to the history and, only at debug level, to the log.
-            LOGGER.warn(
-                    "Attempt {} at step {} of instance {} in flow {} threw {}",
-                    assignment.attempt(),
-                    assignment.step(),
-                    assignment.instanceId(),
-                    assignment.flow(),
-                    e.getClass().getName());
+            LOGGER.atLevel(running.writes.hasClashed() ? Level.DEBUG : Level.WARN)
+                    .log(
+                            "Attempt {} at step {} of instance {} in flow {} threw {}",
+                            assignment.attempt(),
+                            assignment.step(),
+                            assignment.instanceId(),
+                            assignment.flow(),
+                            e.getClass().getName());
             LOGGER.debug("It threw", e);
             return new Outcome.Failure(e.toString());
         }

@@ -15,6 +15,7 @@ public final class RunningAttempt {
 
     final Assignment assignment;
     final @Nullable Lease lease;
+    final StepWrites writes;
     final @Nullable Long limitMillis;
 
     private final NodeBase node;
@@ -31,7 +32,13 @@ public final class RunningAttempt {
     private volatile @Nullable Thread thread;
 
     /** {@code lease} is null for an inline step. */
-    RunningAttempt(NodeBase node, Cancellations cancellations, Assignment assignment, @Nullable Lease lease) {
+    RunningAttempt(
+            NodeBase node,
+            Cancellations cancellations,
+            Assignment assignment,
+            @Nullable Lease lease,
+            StepWrites writes) {
+        this.writes = writes;
         this.node = node;
         this.cancellations = cancellations;
         this.assignment = assignment;

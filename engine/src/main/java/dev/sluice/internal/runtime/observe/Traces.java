@@ -66,6 +66,20 @@ public final class Traces {
         return headersOf(Context.current());
     }
 
+    /** The current span's context as it is stored, if there is one. */
+    public static @Nullable String current() {
+        Map<String, String> headers = currentHeaders();
+        String parent = headers.get(PARENT);
+        return parent == null ? null : StoredTrace.of(parent, headers.get(STATE));
+    }
+
+    /** Does the work as part of a stored trace, or of none. */
+    public static <T> T within(@Nullable String trace, Supplier<T> work) {
+        return (trace == null ? Context.root() : contextOf(trace))
+                .wrapSupplier(work)
+                .get();
+    }
+
     /** Begins an instance's trace, in that of its parent instance or else the caller's. */
     @Nullable
     public String begin(String flow, String instanceId, @Nullable String parent, StoreFormat format) {

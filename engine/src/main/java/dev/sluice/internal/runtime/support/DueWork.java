@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The earliest time at which this node knows of a reason to look for work. */
 public final class DueWork {
+    private static final long SHORTEST_WAIT_NANOS = Duration.ofMillis(5).toNanos();
+
+    private volatile long expectedSinceNanos =
+            System.nanoTime() - Duration.ofDays(365).toNanos();
     private final AtomicLong earliest = new AtomicLong(Long.MAX_VALUE);
     private volatile @Nullable Thread sleeper;
 
@@ -22,6 +26,12 @@ public final class DueWork {
         }
     }
 
+    /** A transaction has made work that appears when it commits, of which nobody will tell. Looks come often, and then less so. */
+    public void soon() {
+        expectedSinceNanos = System.nanoTime();
+        LockSupport.unpark(sleeper);
+    }
+
     /** Forgets what is known, as a look at the store is about to tell. */
     public void clear() {
         earliest.set(Long.MAX_VALUE);
@@ -30,8 +40,10 @@ public final class DueWork {
     /** Returns when that time has come, or after {@code atMost}. */
     public void await(LongSupplier clock, Duration atMost) {
         sleeper = Thread.currentThread();
-        long deadline = System.nanoTime() + atMost.toNanos();
+        long began = System.nanoTime();
         while (true) {
+            long deadline =
+                    began + Math.min(atMost.toNanos(), Math.max(SHORTEST_WAIT_NANOS, (began - expectedSinceNanos) / 4));
             long nanos = Math.min(
                     deadline - System.nanoTime(), TimeUnit.MILLISECONDS.toNanos(earliest.get() - clock.getAsLong()));
             if (nanos <= 0) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,11 @@ public final class NodeSettings {
     /** It was set, and so may be all that something outside can take. */
     public boolean isConcurrencyStrict;
 
+    public int stepTransactions = 4;
+
+    /** The handlers that are known to ask for their step's transaction, which an inline step does not have. */
+    public final Set<String> neverInline = ConcurrentHashMap.newKeySet();
+
     public Duration lease = Duration.ofSeconds(30);
     public Duration pollInterval = Duration.ofSeconds(1);
     public Duration shutdownTimeout = Duration.ofSeconds(30);
@@ -67,6 +73,7 @@ public final class NodeSettings {
         copy.openTelemetry = openTelemetry;
         copy.concurrency = concurrency;
         copy.isConcurrencyStrict = isConcurrencyStrict;
+        copy.stepTransactions = stepTransactions;
         copy.lease = lease;
         copy.pollInterval = pollInterval;
         copy.shutdownTimeout = shutdownTimeout;

@@ -5,6 +5,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Fence;
+import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.RowWrites;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,14 @@ public record Changes(
 
     /** Replaces a live instance's head, and sets and unsets only the variables named. */
     public record InstanceWrite(String id, InstanceHead head, VariableDelta variables) {}
+
+    /** Only new rows. */
+    public static Changes inserting(List<TaskRow> tasks, List<Document> documents) {
+        Changes changes = empty();
+        changes.rows().createdTasks().addAll(tasks);
+        changes.newDocuments().addAll(documents);
+        return changes;
+    }
 
     static Changes empty() {
         return new Changes(

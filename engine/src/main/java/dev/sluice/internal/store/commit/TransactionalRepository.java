@@ -2,6 +2,7 @@ package dev.sluice.internal.store.commit;
 
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayList;
@@ -36,6 +37,9 @@ public abstract class TransactionalRepository extends BoundedReads implements En
 
     /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
     protected abstract StoreTransaction begin(String committerId);
+
+    /** Begins a transaction as {@link #begin} does, for a handler to write in first. */
+    protected abstract HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms);
 
     /** Null if the database has none, or gains nothing by it. */
     protected @Nullable ConditionalCommit conditionalCommit() {
@@ -83,10 +87,31 @@ public abstract class TransactionalRepository extends BoundedReads implements En
         return commit(group, GROUP_ATTEMPTS);
     }
 
-    private List<CommitResult> commit(List<UnitOfWork> group, int attemptsAlone) {
-        Committer committer = Objects.requireNonNullElseGet(
+    @Override
+    public final StepTransaction beginStep(StepTransaction.Terms terms) {
+        // It is taken first, since a snapshot can only write a mark that has not changed since.
+        Committer committer = takeCommitter();
+        try {
+            HandlersPart part = retryingContention(() -> beginForHandler(committer.id(), terms));
+            return new StepCommit(
+                    part,
+                    unit -> retryingContention(() -> commitOnce(List.of(unit), committer, null, part::resume))
+                            .getFirst(),
+                    () -> idleCommitters.addFirst(committer));
+        } catch (RuntimeException e) {
+            idleCommitters.addFirst(committer);
+            throw e;
+        }
+    }
+
+    private Committer takeCommitter() {
+        return Objects.requireNonNullElseGet(
                 idleCommitters.pollFirst(),
                 () -> new Committer(UUID.randomUUID().toString()));
+    }
+
+    private List<CommitResult> commit(List<UnitOfWork> group, int attemptsAlone) {
+        Committer committer = takeCommitter();
         try {
             CommitResult[] results = new CommitResult[group.size()];
             for (List<Integer> wave : Waves.of(group)) {
@@ -106,7 +131,12 @@ public abstract class TransactionalRepository extends BoundedReads implements En
     private List<CommitResult> commitIsolatingFaults(List<UnitOfWork> wave, Committer committer, int attemptsAlone) {
         try {
             return retryingContention(
-                    wave.size() == 1 ? attemptsAlone : GROUP_ATTEMPTS, () -> commitOnce(wave, committer));
+                    wave.size() == 1 ? attemptsAlone : GROUP_ATTEMPTS,
+                    () -> commitOnce(
+                            wave,
+                            committer,
+                            wave.size() == 1 ? conditionalCommit() : null,
+                            () -> begin(committer.id())));
         } catch (RuntimeException e) {
             boolean concernsAll =
                     e instanceof StoreException failure && failure.kind() != StoreException.Kind.CONTENTION;
@@ -121,10 +151,13 @@ public abstract class TransactionalRepository extends BoundedReads implements En
         }
     }
 
-    private List<CommitResult> commitOnce(List<UnitOfWork> wave, Committer committer) {
+    private List<CommitResult> commitOnce(
+            List<UnitOfWork> wave,
+            Committer committer,
+            @Nullable ConditionalCommit conditional,
+            Supplier<StoreTransaction> begin) {
         List<CommitResult> results = List.of();
         try {
-            ConditionalCommit conditional = wave.size() == 1 ? conditionalCommit() : null;
             Optional<Expectation> expected = conditional == null ? Optional.empty() : Expectation.of(wave.getFirst());
             if (conditional != null && expected.isPresent()) {
                 GroupPlan plan = new GroupPlan(wave, expected.get().rows());
@@ -133,7 +166,7 @@ public abstract class TransactionalRepository extends BoundedReads implements En
                     return results;
                 }
             }
-            try (StoreTransaction transaction = begin(committer.id())) {
+            try (StoreTransaction transaction = begin.get()) {
                 GroupPlan plan = new GroupPlan(wave, transaction.lock(GroupPlan.keysOf(wave)));
                 results = plan.results();
                 if (plan.hasWrites()) {

@@ -1,5 +1,8 @@
 package dev.sluice.internal.store.memory;
 
+import dev.sluice.SluiceException;
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.commit.StoreTransaction;
 import dev.sluice.internal.store.commit.TransactionalRepository;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -16,6 +19,8 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.QueueHead;
@@ -27,8 +32,11 @@ import dev.sluice.internal.store.task.TaskTable;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class MemoryRepository extends TransactionalRepository {
     private final MemoryStore store;
+    private final Map<Class<?>, Supplier<Staging>> lenders = new ConcurrentHashMap<>();
 
     /** On a new, empty store. */
     public MemoryRepository() {
@@ -52,6 +61,42 @@ public class MemoryRepository extends TransactionalRepository {
     @Override
     protected StoreTransaction begin(String committerId) {
         return new MemoryTransaction(store, committerId);
+    }
+
+    @Override
+    protected HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms) {
+        Staging lent = Optional.ofNullable(lenders.get(terms.type()))
+                .orElseThrow(() -> notShared(terms.type()))
+                .get();
+        return new MemoryHandlersPart(lent, () -> begin(committerId));
+    }
+
+    @Override
+    public Class<? extends AutoCloseable> transactionType() {
+        return Staged.class;
+    }
+
+    @Override
+    public JoinedTransaction join(AutoCloseable transaction) {
+        if (transaction instanceof Staging staging) {
+            return staging.staged().joinedBy(this);
+        }
+        throw notShared(transaction.getClass());
+    }
+
+    /** Says what a handler gets that asks for its step's transaction as this type. */
+    public void lendAs(Class<?> type, Supplier<Staging> begin) {
+        lenders.put(type, begin);
+    }
+
+    /** Commits the new rows of a caller's transaction. */
+    protected void insert(Changes changes) {
+        store.write(tables -> tables.tryApply(changes));
+    }
+
+    private static SluiceException notShared(Class<?> type) {
+        return JoinedTransaction.refusal("its store is in memory, where a " + type.getSimpleName()
+                + " does not reach. In a test, use the DataSource that the test kit's join gives");
     }
 
     @Override

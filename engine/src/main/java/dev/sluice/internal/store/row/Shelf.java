@@ -36,6 +36,8 @@ public enum Shelf {
     THROTTLES,
     /** By throttle: one for each attempt that is under way. */
     THROTTLE_PERMITS,
+    /** What was asked for in applications' transactions, until it is carried out; and what could not be. */
+    REQUESTS,
     COUNTER_TOTALS,
     /** What one transaction added to a flow's counters, until it is folded into the total. */
     COUNTER_DELTAS,

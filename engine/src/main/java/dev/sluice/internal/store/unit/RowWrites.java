@@ -49,4 +49,17 @@ public record RowWrites(
                 deletedDocuments,
                 deletedPrefixes);
     }
+
+    RowWrites withDeletedDocuments(List<DocumentKey> keys) {
+        return new RowWrites(
+                createdTasks,
+                updatedTasks,
+                deletedTasks,
+                pulls,
+                incidents,
+                outbox,
+                putDocuments,
+                keys,
+                deletedPrefixes);
+    }
 }

@@ -115,6 +115,27 @@ public record UnitOfWork(
                 flow, time, allGuards, instance, seen, keptHistory, events, rows, fences, counts, newParcels);
     }
 
+    /** This unit, provided that the document is still as it was read. It deletes that, and the others with it. */
+    public UnitOfWork consuming(Document document, List<DocumentKey> others) {
+        List<Guard> allGuards = new ArrayList<>(guards);
+        allGuards.add(new Guard.DocumentRevision(document.key(), document.revision()));
+        List<DocumentKey> deleted = new ArrayList<>(rows.deletedDocuments());
+        deleted.add(document.key());
+        deleted.addAll(others);
+        return new UnitOfWork(
+                flow,
+                time,
+                allGuards,
+                instance,
+                seen,
+                history,
+                events,
+                rows.withDeletedDocuments(deleted),
+                fences,
+                counts,
+                parcels);
+    }
+
     /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
     public static final class Builder {
         private final String flow;

@@ -7,6 +7,7 @@ import com.mongodb.MongoTimeoutException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCluster;
 import com.mongodb.client.MongoCollection;
@@ -32,22 +33,25 @@ final class Connection implements AutoCloseable {
             "restart it as `mongod --replSet rs0` (or set replication.replSetName in mongod.conf), "
                     + "then run `mongosh --eval 'rs.initiate()'` once";
 
+    private final MongoCluster untimed;
     private final MongoCluster cluster;
     private final MongoDatabase database;
     private final Runnable closeClient;
 
-    private Connection(MongoClient client, String database, Runnable closeClient) {
-        this.cluster = client.withCodecRegistry(MongoClientSettings.getDefaultCodecRegistry())
-                .withReadPreference(ReadPreference.primary())
-                .withReadConcern(ReadConcern.DEFAULT)
-                .withWriteConcern(WriteConcern.MAJORITY)
-                .withTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+    private Connection(MongoCluster untimed, MongoCluster cluster, String database, Runnable closeClient) {
+        this.untimed = untimed;
+        this.cluster = cluster;
         this.database = cluster.getDatabase(database);
         this.closeClient = closeClient;
     }
 
     static Connection open(MongoClient client, String database, Runnable closeClient) {
-        Connection connection = new Connection(client, database, closeClient);
+        MongoCluster untimed = client.withCodecRegistry(MongoClientSettings.getDefaultCodecRegistry())
+                .withReadPreference(ReadPreference.primary())
+                .withReadConcern(ReadConcern.DEFAULT)
+                .withWriteConcern(WriteConcern.MAJORITY);
+        Connection connection =
+                new Connection(untimed, untimed.withTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS), database, closeClient);
         Optional<String> problem;
         MongoException cause = null;
         try {
@@ -97,6 +101,18 @@ final class Connection implements AutoCloseable {
 
     BsonDocument hello() {
         return admin().runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
+    }
+
+    /** For a caller's transaction, in which the driver allows no other timeout than the caller's. */
+    Connection withCallersTimeout() {
+        return new Connection(untimed, untimed, database.getName(), () -> {});
+    }
+
+    /** Whether the session is of this client. Only the driver knows what a session names as its origin. */
+    boolean hasBegun(ClientSession session) {
+        try (ClientSession own = cluster.startSession()) {
+            return own.getOriginator().equals(session.getOriginator());
+        }
     }
 
     MongoCluster cluster() {

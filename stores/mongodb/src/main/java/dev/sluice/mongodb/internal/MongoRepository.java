@@ -5,6 +5,7 @@ import static dev.sluice.mongodb.internal.Schema.DUE_AT;
 import static dev.sluice.mongodb.internal.Schema.QUEUE;
 import static dev.sluice.mongodb.internal.Schema.STATUS;
 
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.model.Accumulators;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.DeleteManyModel;
@@ -12,6 +13,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.Updates;
+import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.commit.Hints;
 import dev.sluice.internal.store.commit.TransactionalRepository;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -28,6 +30,8 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.QueueHead;
@@ -57,10 +61,18 @@ final class MongoRepository extends TransactionalRepository {
     private final MongoHints hintChannel;
     private final Hints hints;
 
-    MongoRepository(Connection connection) {
+    /** Null unless the client is the application's, as a session works only with the client that began it. */
+    private final MongoJoined.@Nullable Names joinedNames;
+
+    MongoRepository(Connection connection, boolean isApplicationsClient) {
+        this(connection, new Reads(connection, null), isApplicationsClient ? new MongoJoined.Names() : null);
+    }
+
+    private MongoRepository(Connection connection, Reads reads, MongoJoined.@Nullable Names joinedNames) {
         this.connection = connection;
+        this.joinedNames = joinedNames;
         writers = new Writers(connection);
-        reads = new Reads(connection);
+        this.reads = reads;
         hintChannel = new MongoHints(connection);
         hints = new Hints(hintChannel);
     }
@@ -72,6 +84,38 @@ final class MongoRepository extends TransactionalRepository {
 
     private MongoTransaction begin() {
         return new MongoTransaction(connection, writers, this::awaitEarlierGenerationsAfterCommit);
+    }
+
+    @Override
+    protected HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms) {
+        requireSharing(terms.type());
+        return new MongoHandlersPart(begin(), writers);
+    }
+
+    @Override
+    public Class<? extends AutoCloseable> transactionType() {
+        return ClientSession.class;
+    }
+
+    @Override
+    public JoinedTransaction join(AutoCloseable transaction) {
+        MongoJoined.Names names = requireSharing(transaction.getClass());
+        ClientSession session = (ClientSession) transaction;
+        Connection callers = connection.withCallersTimeout();
+        return new MongoJoined(
+                callers, session, names, new MongoRepository(callers, new Reads(callers, session), null));
+    }
+
+    private MongoJoined.Names requireSharing(Class<?> type) {
+        if (!ClientSession.class.isAssignableFrom(type)) {
+            throw JoinedTransaction.refusal(
+                    "its store is on MongoDB, which needs a ClientSession and not a " + type.getName());
+        }
+        if (joinedNames == null) {
+            throw JoinedTransaction.refusal(
+                    "its store has a MongoClient of its own. Give it the application's, with MongoStore.of");
+        }
+        return joinedNames;
     }
 
     @Override

@@ -28,7 +28,7 @@ public final class MongoStoreProvider implements StoreProvider {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST, "MongoDB allows no database named '" + database + "'", e);
         }
-        return () -> new MongoRepository(Connection.open(client, database, () -> {}));
+        return () -> new MongoRepository(Connection.open(client, database, () -> {}), true);
     }
 
     @Override
@@ -48,7 +48,7 @@ public final class MongoStoreProvider implements StoreProvider {
                 "the MongoDB store " + String.join(",", parsed.getHosts()) + "/" + database, () -> {
                     parsed.getCompressorList().forEach(compressor -> loadLibraryOf(compressor.getName()));
                     MongoClient client = MongoClients.create(settings);
-                    return new MongoRepository(Connection.open(client, database, client::close));
+                    return new MongoRepository(Connection.open(client, database, client::close), false);
                 }));
     }
 

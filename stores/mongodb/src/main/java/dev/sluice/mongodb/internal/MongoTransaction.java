@@ -1,6 +1,7 @@
 package dev.sluice.mongodb.internal;
 
 import com.mongodb.MongoException;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
@@ -36,7 +37,7 @@ final class MongoTransaction implements StoreTransaction {
     private final Writer writer;
     private final Runnable afterRaisingGeneration;
     private boolean raisesGeneration;
-    private boolean isSound = true;
+    private volatile boolean isSound = true;
     private boolean closed;
 
     MongoTransaction(Connection connection, Writers writers, Runnable afterRaisingGeneration) {
@@ -51,7 +52,9 @@ final class MongoTransaction implements StoreTransaction {
         GuardRead read = new GuardRead(writer.id(), keys);
         return watching(() -> {
             for (int attempt = 0; attempt < FENCE_ATTEMPTS; attempt++) {
-                writer.session().startTransaction();
+                if (!writer.session().hasActiveTransaction()) {
+                    writer.session().startTransaction();
+                }
                 BsonDocument found = connection
                         .collection(Schema.WRITER_FENCES)
                         .aggregate(writer.session(), read.pipeline())
@@ -128,6 +131,16 @@ final class MongoTransaction implements StoreTransaction {
         if (raisesGeneration) {
             afterRaisingGeneration.run();
         }
+    }
+
+    ClientSession session() {
+        return writer.session();
+    }
+
+    /** Ends it on the server. Unlike the other methods, this may be called while another thread uses the session. */
+    void kill() {
+        isSound = false;
+        writers.abortTransactionOf(writer.id());
     }
 
     private static StoreException unknown(String reason, RuntimeException cause) {

@@ -1,5 +1,6 @@
 package dev.sluice.mongodb.internal;
 
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
@@ -14,8 +15,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes of query that the repository uses. Each sees one snapshot. */
 final class Reads {
@@ -26,7 +29,11 @@ final class Reads {
 
     private final Connection connection;
 
-    Reads(Connection connection) {
+    /** A caller's, in whose transaction it reads. */
+    private final @Nullable ClientSession session;
+
+    Reads(Connection connection, @Nullable ClientSession session) {
+        this.session = session;
         this.connection = connection;
     }
 
@@ -58,11 +65,24 @@ final class Reads {
     }
 
     <T> List<T> aggregate(String collection, String index, List<Bson> pipeline, Function<Fields, T> decoder) {
-        return all(() -> connection.snapshotOf(collection).aggregate(pipeline).hintString(index), decoder);
+        return all(
+                () -> (session == null
+                                ? connection.snapshotOf(collection).aggregate(pipeline)
+                                : connection.collection(collection).aggregate(session, pipeline))
+                        .hintString(index),
+                decoder);
     }
 
     List<TaskRow> tasksOfBothTables(String index, Bson filter, Skim skim) {
         Bson match = Aggregates.match(filter);
+        if (session != null) {
+            // A transaction allows no union, and needs none to see one snapshot.
+            return Stream.of(TaskTable.values())
+                    .flatMap(table ->
+                            aggregate(table.tableName(), index, Skims.after(List.of(match), skim), Codec::task)
+                                    .stream())
+                    .toList();
+        }
         return aggregate(
                 TaskTable.EXECUTABLE.tableName(),
                 index,

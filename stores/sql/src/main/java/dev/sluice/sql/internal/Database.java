@@ -1,6 +1,10 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.store.commit.ConditionalCommit;
+import dev.sluice.internal.store.commit.HandlersPart;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,10 @@ interface Database extends AutoCloseable {
     default @Nullable ConditionalCommit conditionalCommit(Statements sql) {
         return null;
     }
+
+    JoinedTransaction join(AutoCloseable transaction, Statements sql);
+
+    HandlersPart beginForHandler(StepTransaction.Terms terms, Statements sql);
 
     int writers();
 

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +18,7 @@ final class PostgresConnection implements AutoCloseable {
     /** Longer than a statement may run, so that it ends only a wait for a server that is gone. */
     private static final int NETWORK_TIMEOUT_MILLIS = 60_000;
 
-    private final ConnectionSource source;
+    private final @Nullable ConnectionSource source;
     private final Connection connection;
     private final PGConnection driver;
     private final Runnable onReadOnly;
@@ -29,7 +30,7 @@ final class PostgresConnection implements AutoCloseable {
     private boolean closed;
     private Pooler pooler = Pooler.SESSION;
 
-    private PostgresConnection(ConnectionSource source, Connection connection, Runnable onReadOnly)
+    private PostgresConnection(@Nullable ConnectionSource source, Connection connection, Runnable onReadOnly)
             throws SQLException {
         this.source = source;
         this.connection = connection;
@@ -51,6 +52,11 @@ final class PostgresConnection implements AutoCloseable {
             source.discard(connection);
             throw e;
         }
+    }
+
+    /** One that is in a caller's transaction, which closing this leaves open. */
+    static PostgresConnection visit(Connection callers) throws SQLException {
+        return new PostgresConnection(null, callers, () -> {});
     }
 
     Connection jdbc() {
@@ -109,9 +115,13 @@ final class PostgresConnection implements AutoCloseable {
             }
             throw e;
         } finally {
-            unsent = new Sql();
-            readers.clear();
+            dropUnsent();
         }
+    }
+
+    void dropUnsent() {
+        unsent = new Sql();
+        readers.clear();
     }
 
     /** Rolls back what was not committed. */
@@ -122,9 +132,10 @@ final class PostgresConnection implements AutoCloseable {
         }
         closed = true;
         try {
-            if (restore()) {
+            boolean isSound = restore();
+            if (source != null && isSound) {
                 source.giveBack(connection);
-            } else {
+            } else if (source != null) {
                 source.discard(connection);
             }
         } catch (SQLException e) {
@@ -134,10 +145,12 @@ final class PostgresConnection implements AutoCloseable {
 
     private boolean restore() {
         try {
-            if (!connection.getAutoCommit()) {
-                connection.rollback();
+            if (source != null) {
+                if (!connection.getAutoCommit()) {
+                    connection.rollback();
+                }
+                connection.setAutoCommit(wasAutoCommit);
             }
-            connection.setAutoCommit(wasAutoCommit);
             driver.setPrepareThreshold(wasPrepareThreshold);
             connection.setNetworkTimeout(Runnable::run, wasTimeout);
             return true;

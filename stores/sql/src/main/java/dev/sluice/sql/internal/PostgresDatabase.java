@@ -4,9 +4,13 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.store.commit.ConditionalCommit;
+import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.commit.Hints;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +49,17 @@ final class PostgresDatabase implements Database {
 
     private final PostgresPool pool;
     private final PostgresDialect dialect;
+    private final IntConsumer allowConnections;
     private final Runnable closePool;
     private final Hints hints;
     /** The pool lets newcomers pass those who wait. This puts reads in line, and leaves connections for writing. */
     private final Semaphore readers = new Semaphore(READERS, true);
 
-    private PostgresDatabase(PostgresPool pool, PostgresDialect dialect, Runnable closePool) {
+    private volatile String databaseName = "";
+
+    private PostgresDatabase(
+            PostgresPool pool, PostgresDialect dialect, IntConsumer allowConnections, Runnable closePool) {
+        this.allowConnections = allowConnections;
         this.pool = pool;
         this.dialect = dialect;
         this.closePool = closePool;
@@ -58,7 +68,8 @@ final class PostgresDatabase implements Database {
 
     static PostgresDatabase borrowing(DataSource pool, PostgresDialect dialect) {
         SharedConnections shared = new SharedConnections(pool);
-        return new PostgresDatabase(new PostgresPool(shared, PostgresPool.Pooler.TRANSACTION), dialect, shared::close)
+        return new PostgresDatabase(
+                        new PostgresPool(shared, PostgresPool.Pooler.TRANSACTION), dialect, size -> {}, shared::close)
                 .checked("the PostgreSQL store on the application's DataSource");
     }
 
@@ -79,7 +90,11 @@ final class PostgresDatabase implements Database {
         } catch (RuntimeException e) {
             throw refusal(name, PostgresErrors.reason(e), e);
         }
-        return new PostgresDatabase(new PostgresPool(ConnectionSource.of(pool), url.pooler()), dialect, pool::close)
+        return new PostgresDatabase(
+                        new PostgresPool(ConnectionSource.of(pool), url.pooler()),
+                        dialect,
+                        pool::setMaximumPoolSize,
+                        pool::close)
                 .checked(name);
     }
 
@@ -88,6 +103,8 @@ final class PostgresDatabase implements Database {
         try {
             encoding =
                     read(Access.FREE, Sql.of("SHOW server_encoding"), Row::text).getFirst();
+            databaseName = read(Access.FREE, Sql.of("SELECT current_database()"), Row::text)
+                    .getFirst();
         } catch (RuntimeException e) {
             close();
             throw refusal(name, PostgresErrors.reason(e), e);
@@ -117,12 +134,7 @@ final class PostgresDatabase implements Database {
         awaitTurnToRead();
         try (PostgresConnection connection = pool.borrow(true)) {
             List<T> found = new ArrayList<>();
-            connection.add(Sql.of(
-                    switch (access) {
-                        case KEYED -> KEYED;
-                        case PAGED -> PAGED;
-                        case FREE -> FREE;
-                    }));
+            connection.add(settingsFor(access));
             connection.add(query, row -> found.add(reader.apply(row)));
             connection.send();
             return found;
@@ -131,6 +143,19 @@ final class PostgresDatabase implements Database {
         } finally {
             readers.release();
         }
+    }
+
+    static Sql settingsFor(Access access) {
+        return Sql.of(
+                switch (access) {
+                    case KEYED -> KEYED;
+                    case PAGED -> PAGED;
+                    case FREE -> FREE;
+                });
+    }
+
+    static Sql settingsForWriting() {
+        return Sql.of(WRITING);
     }
 
     private void awaitTurnToRead() {
@@ -149,7 +174,7 @@ final class PostgresDatabase implements Database {
     @Override
     public Session begin() {
         Session session = beginReadCommitted();
-        session.execute(Sql.of(WRITING));
+        session.execute(settingsForWriting());
         return session;
     }
 
@@ -190,6 +215,20 @@ final class PostgresDatabase implements Database {
     @Override
     public ConditionalCommit conditionalCommit(Statements sql) {
         return new PostgresConditionalCommit(this, dialect, sql);
+    }
+
+    @Override
+    public JoinedTransaction join(AutoCloseable transaction, Statements sql) {
+        return PostgresJoined.to(transaction, databaseName, dialect, sql);
+    }
+
+    @Override
+    public HandlersPart beginForHandler(StepTransaction.Terms terms, Statements sql) {
+        if (terms.type() != Connection.class) {
+            throw PostgresJoined.notAConnection(terms.type());
+        }
+        allowConnections.accept(CONNECTIONS + terms.mostOpen());
+        return PostgresHandlersPart.begin(pool, dialect, sql, terms.idleMillis());
     }
 
     @Override

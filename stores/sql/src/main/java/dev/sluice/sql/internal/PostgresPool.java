@@ -48,6 +48,7 @@ final class PostgresPool {
         return borrow(source, autoCommit);
     }
 
+    /** Never the one that is kept for the engine's own work. */
     PostgresConnection borrowForLong() throws SQLException {
         return borrow(source.direct(), true);
     }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A transaction on PostgreSQL. */
-final class PostgresSession implements Session {
+class PostgresSession implements Session {
     private static final String LOCK_FLOWS = "SELECT CASE WHEN writes THEN pg_advisory_xact_lock(?, flow) "
             + "ELSE pg_advisory_xact_lock_shared(?, flow) END FROM unnest(?::integer[], ?::boolean[]) AS v(flow, writes)";
 

@@ -1,6 +1,7 @@
 package dev.sluice.sql.internal;
 
 import dev.sluice.internal.store.commit.ConditionalCommit;
+import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.commit.StoreTransaction;
 import dev.sluice.internal.store.commit.TransactionalRepository;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -17,6 +18,8 @@ import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.QueueHead;
@@ -26,6 +29,7 @@ import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.sql.internal.Database.Access;
 import dev.sluice.sql.internal.TaskSql.NewState;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -43,13 +47,32 @@ final class SqlRepository extends TransactionalRepository {
     private final Statements sql;
 
     SqlRepository(Database database) {
+        this(database, new Statements(database.dialect()));
+    }
+
+    SqlRepository(Database database, Statements sql) {
         this.database = database;
-        this.sql = new Statements(database.dialect());
+        this.sql = sql;
     }
 
     @Override
     protected StoreTransaction begin(String committerId) {
         return new SqlTransaction(database.begin(), sql);
+    }
+
+    @Override
+    protected HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms) {
+        return database.beginForHandler(terms, sql);
+    }
+
+    @Override
+    public Class<? extends AutoCloseable> transactionType() {
+        return Connection.class;
+    }
+
+    @Override
+    public JoinedTransaction join(AutoCloseable transaction) {
+        return database.join(transaction, sql);
     }
 
     @Override

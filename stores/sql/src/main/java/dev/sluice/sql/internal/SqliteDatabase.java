@@ -1,6 +1,10 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.SluiceException;
+import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.shared.JoinedTransaction;
+import dev.sluice.internal.store.shared.StepTransaction;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -143,6 +147,21 @@ final class SqliteDatabase implements Database {
             session.close();
             throw e;
         }
+    }
+
+    @Override
+    public JoinedTransaction join(AutoCloseable transaction, Statements sql) {
+        throw notShared();
+    }
+
+    @Override
+    public HandlersPart beginForHandler(StepTransaction.Terms terms, Statements sql) {
+        throw notShared();
+    }
+
+    private static SluiceException notShared() {
+        return JoinedTransaction.refusal("SQLite has one write lock for the whole file, so an open transaction would"
+                + " hold up every instance, and a Stop. Use PostgreSQL or MongoDB");
     }
 
     @Override
