@@ -5,9 +5,13 @@ import dev.sluice.Handler;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.Store;
+import dev.sluice.TaskContext;
+import dev.sluice.internal.api.Internals;
 import io.opentelemetry.api.OpenTelemetry;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -30,6 +34,7 @@ import org.springframework.context.annotation.Import;
 @Import({
     ApplicationStores.OnMongo.class,
     ApplicationStores.OnPostgres.class,
+    SpringTransactions.Configured.class,
     Health.OfBoot3.class,
     Health.OfBoot4.class,
     FlowGauges.Configured.class
@@ -49,16 +54,23 @@ public final class SluiceAutoConfiguration {
             ObjectProvider<SluiceCustomizer> customizers)
             throws IOException {
         SluiceBuilder builder = Sluice.builder();
-        if (properties.store() != null) {
-            builder.store(properties.store());
+        String url = Objects.requireNonNullElse(properties.store(), "");
+        if (!url.isEmpty()) {
+            builder.store(url);
         } else {
             builder.store(ownStore.getIfAvailable(() -> ApplicationStores.theOnly(offers)));
         }
         properties.applyTo(builder);
         telemetry.ifUnique(builder::openTelemetry);
+        List<String> transactional = List.of(context.getBeanNamesForType(TransactionalHandler.class, true, false));
+        if (!transactional.isEmpty() && !url.isEmpty() && !url.equals("memory:")) {
+            throw new IllegalStateException(
+                    "The handler " + transactional.getFirst()
+                            + " is transactional, so Sluice must use the application's own DataSource or MongoClient. Remove sluice.store");
+        }
         // A handler may itself need the engine, so it is looked up when it is called.
         for (String name : context.getBeanNamesForType(Handler.class, true, false)) {
-            Handler handler = task -> context.getBean(name, Handler.class).handle(task);
+            Handler handler = task -> run(context.getBean(name, Handler.class), task, context);
             builder.handler(name, handler);
             for (String alias : context.getAliases(name)) {
                 builder.handler(alias, handler);
@@ -68,6 +80,7 @@ public final class SluiceAutoConfiguration {
 
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         Sluice sluice = builder.build();
+        Internals.of(sluice).node().settings.neverInline.addAll(transactional);
         try {
             MissingHandlers missing = new MissingHandlers(sluice, flows);
             // Before the files are published, or a release that cannot start would still change the flows of all nodes.
@@ -86,5 +99,12 @@ public final class SluiceAutoConfiguration {
     @Bean
     SluiceLifecycle sluiceLifecycle(Sluice sluice) {
         return new SluiceLifecycle(sluice);
+    }
+
+    private static @Nullable Object run(Handler handler, TaskContext task, ApplicationContext context)
+            throws Exception {
+        return handler instanceof TransactionalHandler
+                ? context.getBean(SpringTransactions.class).inStep(task, handler)
+                : handler.handle(task);
     }
 }

@@ -22,6 +22,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param flowFilesWin Whether each flow file becomes the current version, even if that undoes a later publish.
  * @param requireHandlers Whether a flow whose handler is missing fails the start-up. Otherwise it is logged, as another node may have it.
  * @param concurrency How many handlers may run at once.
+ * @param stepTransactions How many transactional handlers may have their transaction open at once.
  * @param lease How long the tasks of a dead node stay with it.
  * @param pollInterval How often an idle node looks for work that no hint told it of.
  * @param shutdownTimeout How long a shutdown waits for handlers before it interrupts them.
@@ -38,6 +39,7 @@ record SluiceProperties(
         @DefaultValue("false") boolean flowFilesWin,
         @DefaultValue("false") boolean requireHandlers,
         @DefaultValue("" + DEFAULT_CONCURRENCY) int concurrency,
+        @DefaultValue("4") int stepTransactions,
         @DefaultValue("30s") Duration lease,
         @DefaultValue("1s") Duration pollInterval,
         @DefaultValue("25s") Duration shutdownTimeout,
@@ -95,6 +97,7 @@ record SluiceProperties(
             builder.concurrency(concurrency);
         }
         builder.flowFilesWin(flowFilesWin)
+                .stepTransactions(stepTransactions)
                 .lease(lease)
                 .pollInterval(pollInterval)
                 .shutdownTimeout(shutdownTimeout)

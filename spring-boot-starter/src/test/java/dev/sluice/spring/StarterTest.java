@@ -201,11 +201,7 @@ class StarterTest {
 
     @Test
     void theApplicationsDataSourceIsUsed() throws Exception {
-        URI server = URI.create(serverOf("POSTGRESQL"));
-        PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setUrl("jdbc:postgresql://" + server.getHost() + ":" + server.getPort() + server.getPath());
-        source.setUser(server.getUserInfo().split(":", 2)[0]);
-        source.setPassword(server.getUserInfo().split(":", 2)[1]);
+        DataSource source = postgres();
         String schema = "starter" + UUID.randomUUID();
         withHandler
                 .withBean(DataSource.class, () -> source)
@@ -216,7 +212,16 @@ class StarterTest {
         }
     }
 
-    private static String serverOf(String store) {
+    static PGSimpleDataSource postgres() {
+        URI server = URI.create(serverOf("POSTGRESQL"));
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setUrl("jdbc:postgresql://" + server.getHost() + ":" + server.getPort() + server.getPath());
+        source.setUser(server.getUserInfo().split(":", 2)[0]);
+        source.setPassword(server.getUserInfo().split(":", 2)[1]);
+        return source;
+    }
+
+    static String serverOf(String store) {
         String url = System.getenv("SLUICE_TEST_" + store + "_URL");
         assumeTrue(url != null || System.getenv("CI") != null, store + " is not running");
         return url;
