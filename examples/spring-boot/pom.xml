@@ -8,7 +8,7 @@
     <relativePath/>
   </parent>
   <groupId>org.example</groupId>
-  <artifactId>clinic</artifactId>
+  <artifactId>shop</artifactId>
   <version>1</version>
 
   <properties>
@@ -24,12 +24,12 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-store-mongodb</artifactId>
+      <artifactId>sluice-store-sql</artifactId>
       <version>${sluice.version}</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-mongodb</artifactId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -46,8 +46,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,0 +1,3 @@
+CREATE TABLE IF NOT EXISTS orders (id text PRIMARY KEY, quantity integer NOT NULL, state text NOT NULL);
+CREATE TABLE IF NOT EXISTS stock (items integer NOT NULL);
+INSERT INTO stock SELECT 100 WHERE NOT EXISTS (SELECT * FROM stock);
