@@ -66,7 +66,9 @@ final class SchemaBreaks {
                 && (before.has("enum") ? !names(after, "enum").containsAll(names(before, "enum")) : way == Way.SENT)) {
             found.add(place + " has fewer choices");
         }
-        names(expected, "required").stream()
+        // What could not be an object has no fields to lack.
+boolean hadFields = !given.has("type") || names(given, "type").contains("object");
+names(expected, "required").stream().filter(field -> hadFields)
                 .filter(field -> !names(given, "required").contains(field))
                 .forEach(field -> found.add(
                         place + "/" + field + (way == Way.SENT ? " is now required" : " may now be left out")));

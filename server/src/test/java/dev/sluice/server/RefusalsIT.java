@@ -72,8 +72,7 @@ final class RefusalsIT {
             /search/instances | {'limit': 1001} | from 1 to 1000
             /search/instances | {'cursor': '?'} | cursor
             /incidents/retry | {'limit': 1} | leave out 'limit'
-            /flows?dryRun= | {} | 'dryRun' is empty
-            /flows?ifVersion= | {} | 'ifVersion' is empty
+            /flows?inFlight=&dryRun=&ifVersion= | {} | 'ifVersion' is empty
             """)
     void aWrongRequestIsToldWhy(String path, String body, String reason) {
         assertThat(api.post(path, body).isProblem(400, "bad-request"))

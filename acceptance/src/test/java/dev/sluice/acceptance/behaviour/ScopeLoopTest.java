@@ -2,6 +2,7 @@ package dev.sluice.acceptance.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.BusinessError;
 import dev.sluice.Event;
 import dev.sluice.FetchedTask;
 import dev.sluice.HistoryEvent;
@@ -11,11 +12,16 @@ import dev.sluice.Wait;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
+import dev.sluice.acceptance.WatchedStore;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoredRow;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -189,6 +195,64 @@ class ScopeLoopTest {
             assertThat(rig.get(id).variables().get("all")).isEqualTo(Collections.nCopies(8, 200_001));
             assertThat(rig.node().store.scanDocuments(Shelf.VISIT_PARTS, "", null, 1))
                     .isEmpty();
+        }
+    }
+
+    @OnEveryStore
+    void itemsThatEndTogetherShareCommitsAndDoNotEachReadALargeList(TestStore store) {
+        LongAdder wholeReads = new LongAdder();
+        CyclicBarrier together = new CyclicBarrier(50);
+        try (Rig rig = new Rig(store)) {
+            rig.configure(builder -> builder.store(WatchedStore.of(
+                    rig.database, (method, arguments) -> wholeReads.add(method.equals("findInstance") ? 1 : 0))));
+            rig.handler("meet", task -> together.await() >= 0);
+            rig.publish(flow("parallelism: 50; output: = itemIndex", "a: {type: task, handler: meet, next: z}"));
+            String id = rig.start("job", Map.of("list", Collections.nCopies(300, "x".repeat(200))));
+
+            assertThat(rig.get(id).variables().get("all"))
+                    .isEqualTo(IntStream.range(0, 300).boxed().toList());
+            assertThat(wholeReads.sum()).isLessThan(30);
+            assertThat(rig.node().store.findOutbox(id, 0, 1_000)).hasSizeLessThan(150);
+        }
+    }
+
+    @Test
+    void anItemSeesWhatAnotherNodeHasChangedInALargeInstance() {
+        try (Rig rig = new Rig(TestStore.MEMORY)) {
+            rig.publish(flow(
+                    "parallelism: 1; output: = rate",
+                    "a: {type: external, topic: t, input: = item, result: got, next: z}"));
+            String id = rig.start("job", Map.of("list", List.of(1, 2), "rate", 1, "padding", "x".repeat(20_000)));
+            complete(rig, fetch(rig).get(1));
+
+            rig.otherNode().instances().changeVariables(id, Map.of("rate", 2), List.of());
+            assertThat(fetch(rig).get(2).variables()).containsEntry("rate", 2);
+        }
+    }
+
+    @Test
+    void anErrorAmongOutcomesThatShareACommitLosesNoneOfTheOthersForTheUndo() {
+        CyclicBarrier together = new CyclicBarrier(20);
+        Set<Object> undone = ConcurrentHashMap.newKeySet();
+        try (Rig rig = new Rig(TestStore.MEMORY)) {
+            rig.handler(
+                            "back",
+                            task -> undone.add(
+                                    task.variable("undoing", Map.class).get("result")))
+                    .handler("meet", task -> {
+                        together.await();
+                        if (task.variable("item", Integer.class) == 7) {
+                            throw new BusinessError("odd");
+                        }
+                        return task.variable("item", Integer.class);
+                    });
+            rig.publish(flow(
+                            "catch: {c: {error: odd, next: back}}",
+                            "a: {type: task, handler: meet, undo: un, next: z}\nun: {type: task, handler: back}")
+                    + "  back: {type: undo, next: done}");
+            rig.start("job", Map.of("list", IntStream.range(0, 20).boxed().toList()));
+
+            assertThat(undone).hasSize(19).doesNotContain(7);
         }
     }
 }

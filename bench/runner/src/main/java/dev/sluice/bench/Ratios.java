@@ -46,7 +46,8 @@ final class Ratios {
             case "fanout rate", "control migrate" -> toBestPeer(own, 10);
             case "control stop" -> toBestPeer(own, 100);
             case "live-change stop", "live-change start", "live-change publish" -> toSmallest(own);
-            case "live-change preview", "live-change re-time", "for-each run" -> perItemToNextSmaller(own);
+            case "live-change preview", "live-change re-time", "for-each run", "for-each scope" ->
+                perItemToNextSmaller(own);
             case "live-change chain beside them", "idle-flows chain beside them" ->
                 toOwn(own, "chain alone", own.size(), Target.atLeast(0.8));
             case "live-change chain during a rollout" ->

@@ -7,6 +7,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.row.StoredRow;
+import dev.sluice.internal.store.task.TaskRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,6 +78,11 @@ public final class Facts {
 
     public <T> void learn(Read<T> read, T answer) {
         reads.put(read, answer);
+        if (read instanceof Read.Tasks && answer instanceof List<?> rows) {
+            rows.stream()
+                    .map(TaskRow.class::cast)
+                    .forEach(task -> reads.putIfAbsent(new Read.Task(task.id()), Optional.of(task)));
+        }
         switch (answer) {
             case Optional<?> found -> found.ifPresent(this::weigh);
             case List<?> rows -> rows.forEach(this::weigh);

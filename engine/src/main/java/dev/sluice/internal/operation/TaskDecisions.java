@@ -13,6 +13,8 @@ import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitRows;
 import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Route;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
@@ -22,9 +24,13 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskUpdate;
 import dev.sluice.internal.store.unit.Guard;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** What a node does with an instance's task that it has leased, or whose lease has run out. */
 public final class TaskDecisions {
@@ -93,6 +99,39 @@ public final class TaskDecisions {
             }
             Attempts.succeed(edit, open, success);
             return edit.commit(true);
+        });
+    }
+
+    /** How a leased task's attempt has ended. */
+    public record Ended(TaskRow task, Route route, Outcome outcome) {}
+
+    /** As {@link #settle} for several tasks of one instance, in order. Gives the ids of those that it recorded. */
+    public static Decision<Set<String>> settleAll(Facts facts, String instanceId, List<Ended> all) {
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(instanceId));
+        // The frames come with the tasks, or the decision would begin again for each.
+        facts.get(new Read.Tasks(all.stream()
+                .flatMap(ended -> Stream.concat(
+                        Stream.of(ended.task.id()),
+                        Within.levels(ended.route.within()).stream().map(Within::id)))
+                .distinct()
+                .toList()));
+        Set<String> recorded = new HashSet<>();
+        if (row.isEmpty()
+                || all.stream().allMatch(ended -> stillLeased(facts, ended.task).isEmpty())) {
+            return new Decision.Answer<>(recorded);
+        }
+        return UpToDate.change(facts, row.get(), edit -> {
+            for (Ended ended : all) {
+                stillLeased(facts, ended.task)
+                        .map(edit.visits()::take)
+                        .filter(open -> !open.ended)
+                        .ifPresent(open -> {
+                            settle(edit, open, ended.outcome);
+                            edit.walk().run();
+                            recorded.add(open.id);
+                        });
+            }
+            return edit.commit(recorded);
         });
     }
 

@@ -9,12 +9,15 @@ import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
 /** Refuses parameters that a route does not have: a misspelt {@code dryRun} must not publish. */
 public final class QueryCheck {
+    private static final Set<String> WITH_DEFAULTS = Set.of("inFlight", "dryRun");
+
     private final Map<Method, List<String>> namesByRoute = new ConcurrentHashMap<>();
 
     @ServerRequestFilter
@@ -31,7 +34,9 @@ public final class QueryCheck {
                 throw refusal("The parameter '" + name + "' is given more than once");
             }
             // JAX-RS takes an empty one for none, which would widen a change or drop its precondition.
-            if (values.contains("") && !request.getMethod().equals(HttpMethod.GET)) {
+            if (values.contains("")
+                    && !WITH_DEFAULTS.contains(name)
+                    && !request.getMethod().equals(HttpMethod.GET)) {
                 throw refusal("The parameter '" + name + "' is empty. Give it a value, or leave it out");
             }
         });

@@ -1,5 +1,6 @@
 package dev.sluice.server.wire;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -71,7 +72,9 @@ public final class RequestJson {
         if (!fields.isObject()) {
             throw refusal("The body must be a JSON object");
         }
-        refuseUnknownFields(fields, type);
+        if (!type.isAnnotationPresent(JsonIgnoreProperties.class)) {
+            refuseUnknownFields(fields, type);
+        }
         for (RecordComponent component : type.getRecordComponents()) {
             requireIfNeeded(fields.path(Wire.nameOf(component)), component);
         }

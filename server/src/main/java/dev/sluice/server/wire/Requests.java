@@ -1,5 +1,6 @@
 package dev.sluice.server.wire;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sluice.Fetch;
 import dev.sluice.NewInstance;
@@ -41,6 +42,8 @@ public final class Requests {
         }
     }
 
+    /** Programs may send a body of their own, as release 0.1.0 read none. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
     public record Cancel(@Nullable Boolean undo) {}
 
     public record MoveTimer(Instant dueAt, @Nullable Instant from) {}

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** Calls a child for each item of a long list: to the end, and with a cancel halfway. */
+/** Runs a scope, and calls a child, for each item of a long list: to the end and, for the call, with a cancel halfway. */
 final class ForEach {
     private static final int PARALLELISM = 100;
 
@@ -31,6 +31,24 @@ final class ForEach {
                 forEach: = items
                 parallelism: %d
                 input: { item: = item, holdFrom: = holdFrom }
+                output: = doubled
+                result: results
+                next: end
+              end: { type: end }
+            """.formatted(PARALLELISM));
+
+    private static final FlowFile SCOPE = FlowFile.of("""
+            key: scope
+            start: each
+            steps:
+              each:
+                type: scope
+                forEach: = items
+                parallelism: %d
+                start: double
+                steps:
+                  double: { type: task, handler: double, result: doubled, next: doubled }
+                  doubled: { type: end }
                 output: = doubled
                 result: results
                 next: end
@@ -69,32 +87,38 @@ final class ForEach {
         };
         try (Sluice sluice =
                 Sluice.builder().store(trial.url).handler("double", twice).start()) {
-            sluice.flows().load(List.of(CHILD, PARENT));
+            sluice.flows().load(List.of(CHILD, PARENT, SCOPE));
             new ForEach(trial, sluice, calls).measure();
         }
     }
 
     private void measure() throws Exception {
         for (BooleanSupplier inTime = Timing.forSeconds(trial.takeWarmUpSeconds()); inTime.getAsBoolean(); ) {
-            millisToFinish(Math.min(1_000, Collections.min(trial.settings.items)));
+            int few = Math.min(1_000, Collections.min(trial.settings.items));
+            millisToFinish("parent", few);
+            millisToFinish("scope", few);
         }
         for (int items : trial.settings.items) {
             for (int repeat = 0; repeat < trial.settings.repeats; repeat++) {
-                trial.record(Workload.FOR_EACH, "run", items, "ms", millisToFinish(items));
+                trial.record(Workload.FOR_EACH, "run", items, "ms", millisToFinish("parent", items));
+                trial.record(Workload.FOR_EACH, "scope", items, "ms", millisToFinish("scope", items));
             }
         }
         cancelHalfway(Collections.max(trial.settings.items));
     }
 
-    private double millisToFinish(int items) throws Exception {
+    private double millisToFinish(String flow, int items) throws Exception {
         long before = count("child", Instance.State.COMPLETED);
         long begin = System.nanoTime();
-        String id = start(items, items);
-        awaitParent(() -> count("parent", Instance.State.ACTIVE) == 0);
+        String id = start(flow, items, items);
+        awaitParent(() -> count(flow, Instance.State.ACTIVE) == 0);
         double millis = Timing.secondsSince(begin) * 1e3;
 
         Trial.expect("handler calls", items, calls.get());
-        Trial.expect("completed children", items, count("child", Instance.State.COMPLETED) - before);
+        Trial.expect(
+                "completed children",
+                flow.equals("scope") ? 0 : items,
+                count("child", Instance.State.COMPLETED) - before);
         if (!IntStream.range(0, items)
                 .mapToObj(item -> 2 * item)
                 .toList()
@@ -106,7 +130,7 @@ final class ForEach {
 
     /** At the cancel, some children are held, and others may be running or being started. */
     private void cancelHalfway(int items) throws Exception {
-        String id = start(items, items / 2);
+        String id = start("parent", items, items / 2);
         awaitParent(() -> calls.get() >= Math.min(items, items / 2 + PARALLELISM / 2));
         long begin = System.nanoTime();
         sluice.instances().cancel(id);
@@ -123,10 +147,10 @@ final class ForEach {
         trial.record(Workload.FOR_EACH, "cancel until no child is left", items, "ms", gone);
     }
 
-    private String start(int items, int holdFrom) {
+    private String start(String flow, int items, int holdFrom) {
         calls.set(0);
         return sluice.instances()
-                .start("parent", Map.of("items", IntStream.range(0, items).toArray(), "holdFrom", holdFrom))
+                .start(flow, Map.of("items", IntStream.range(0, items).toArray(), "holdFrom", holdFrom))
                 .id();
     }
 

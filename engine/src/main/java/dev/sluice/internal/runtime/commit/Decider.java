@@ -48,6 +48,7 @@ public final class Decider {
     private final InlineRuns.Runner inlineRunner;
     private final Lanes instanceLanes;
     private final Lanes draftLanes;
+    private final LargeInstances largeInstances;
     private final LongWalks longWalks = new LongWalks();
     private final LongAdder commits = new LongAdder();
 
@@ -66,6 +67,7 @@ public final class Decider {
         this.outbox = outbox;
         this.instanceLanes = new Lanes(node.threads::newLock);
         this.draftLanes = new Lanes(node.threads::newLock);
+        this.largeInstances = new LargeInstances(node.store, node.threads);
     }
 
     public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {
@@ -110,7 +112,11 @@ public final class Decider {
     }
 
     private <T> void read(Facts facts, Read<T> read) {
-        facts.learn(read, read.from(node.store));
+        if (read instanceof Read.LiveInstance live) {
+            facts.learn(live, largeInstances.findLive(live.id()));
+        } else {
+            facts.learn(read, read.from(node.store));
+        }
     }
 
     /** One request, through all its rounds. */
@@ -307,7 +313,11 @@ public final class Decider {
             }
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
-                reservation.committed(instanceAfter(decided, instance, committed.head()));
+                InstanceRow after = instanceAfter(decided, instance, committed.head());
+                if (after != null) {
+                    largeInstances.saw(after);
+                }
+                reservation.committed(after);
                 node.watches.committed(decided);
                 telemetry.committed(decided, instance, System.nanoTime() - began);
                 return true;

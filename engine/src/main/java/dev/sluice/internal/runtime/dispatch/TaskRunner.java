@@ -13,6 +13,7 @@ import dev.sluice.internal.runtime.handler.Cancellations;
 import dev.sluice.internal.runtime.handler.StepTransactions;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.support.SharedTexts;
 import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -20,6 +21,7 @@ import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +50,7 @@ public final class TaskRunner {
     private final Permits permits;
     private final Chores chores;
 
+    private final LoopOutcomes loopOutcomes;
     private volatile boolean abandoned;
 
     public TaskRunner(
@@ -67,6 +70,7 @@ public final class TaskRunner {
         this.leases = leases;
         this.permits = permits;
         this.chores = chores;
+        this.loopOutcomes = new LoopOutcomes(decider, node.threads);
     }
 
     void start(TaskRow task, @Nullable InstanceRow instance, Slots.Turn turn) {
@@ -75,7 +79,7 @@ public final class TaskRunner {
         try {
             node.threads.spawn(() -> run(job));
         } catch (RejectedExecutionException closing) {
-            job.hold.close();
+            job.close();
             turn.end();
         }
     }
@@ -83,6 +87,7 @@ public final class TaskRunner {
     /** A leased task, with as much of what was read or written with it as there is room to keep. */
     private final class Job {
         final Room.Hold hold = node.rooms.attempts.hold();
+        final SharedTexts.Use shared = node.rooms.variablesOfAttempts.use();
         final Slots.Turn turn;
         TaskRow task;
 
@@ -95,12 +100,25 @@ public final class TaskRunner {
             this.task = task;
             this.instance = instance;
             this.turn = turn;
-            if (!hold.tryCover(task.flow(), task.bytes() + (instance == null ? 0 : instance.bytes()))) {
+            if (!hold.tryCover(
+                    task.flow(),
+                    task.bytes() + (instance == null ? 0 : instance.bytes() - share(instance.variables())))) {
                 letGo();
             }
         }
 
+        /** Gives how many of their bytes it need not cover alone. */
+        long share(Map<String, String> variables) {
+            return shared.cover(task.flow(), variables.values());
+        }
+
+        void close() {
+            shared.release();
+            hold.close();
+        }
+
         void letGo() {
+            shared.release();
             task = task.skimmed();
             instance = null;
         }
@@ -131,7 +149,7 @@ public final class TaskRunner {
         } finally {
             leases.drop(job.task);
             permits.release(job.task.lease());
-            job.hold.close();
+            job.close();
             job.turn.end();
         }
     }
@@ -141,6 +159,7 @@ public final class TaskRunner {
         if (assignment == null) {
             return;
         }
+        loopOutcomes.begin(assignment);
         try (Room.Hold room = node.rooms.outcomes.hold()) {
             permits.begin(job.task.lease());
             if (!(steps.attempt(assignment, job.task, room, job::request) instanceof StepTransactions.Unrecorded end)) {
@@ -150,11 +169,16 @@ public final class TaskRunner {
             job.isInDoubt = end.isInDoubt();
             boolean recorded = persistently(
                     job,
-                    first -> decider.decide(
-                            job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome)));
+                    first -> (first && room.isEmpty()
+                                    ? loopOutcomes.settle(assignment, job.task, outcome)
+                                    : Optional.<Boolean>empty())
+                            .orElseGet(() -> decider.decide(
+                                    job.request(first), facts -> TaskDecisions.settle(facts, job.task, outcome))));
             if (!recorded && !job.isInDoubt) {
                 cancellations.recordLate(assignment, outcome);
             }
+        } finally {
+            loopOutcomes.end(assignment);
         }
     }
 
@@ -172,7 +196,9 @@ public final class TaskRunner {
                     }
                     return decider.decide(job.request(first), facts -> TaskDecisions.begin(facts, job.task));
                 },
-                assignment -> assignment.map(Assignment::bytes).orElse(0L),
+                assignment -> assignment
+                        .map(given -> given.bytes() - job.share(given.variables()))
+                        .orElse(0L),
                 job::letGo);
     }
 

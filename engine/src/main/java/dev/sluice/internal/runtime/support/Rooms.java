@@ -11,6 +11,9 @@ public final class Rooms {
     /** What handlers have been given, for as long as they run. */
     public final Room attempts;
 
+    /** The part of that which several may hold together: their instance's large variables. */
+    public final SharedTexts variablesOfAttempts;
+
     /** What chores go through, such as the children that a round starts. */
     public final Room batches;
 
@@ -23,6 +26,7 @@ public final class Rooms {
     public Rooms(long heapBytes) {
         answers = new Room(heapBytes / 16);
         attempts = new Room(heapBytes / 12);
+        variablesOfAttempts = new SharedTexts(attempts);
         batches = new Room(heapBytes / 32);
         outcomes = new Room(heapBytes / 32);
         decisions = new Room(heapBytes / 32);

@@ -46,6 +46,14 @@ public sealed interface Read<T> {
         }
     }
 
+    /** Each that it finds is then known as a {@link Task} too. It may leave some out, if they are large. */
+    record Tasks(List<String> ids) implements Read<List<TaskRow>> {
+        @Override
+        public List<TaskRow> from(QueryRepository store) {
+            return store.findTasks(ids);
+        }
+    }
+
     record TasksOf(String instanceId) implements Read<List<TaskRow>> {
         @Override
         public List<TaskRow> from(QueryRepository store) {
