@@ -67,8 +67,9 @@ final class SchemaBreaks {
             found.add(place + " has fewer choices");
         }
         // What could not be an object has no fields to lack.
-boolean hadFields = !given.has("type") || names(given, "type").contains("object");
-names(expected, "required").stream().filter(field -> hadFields)
+        boolean hadFields = !given.has("type") || names(given, "type").contains("object");
+        names(expected, "required").stream()
+                .filter(field -> hadFields)
                 .filter(field -> !names(given, "required").contains(field))
                 .forEach(field -> found.add(
                         place + "/" + field + (way == Way.SENT ? " is now required" : " may now be left out")));

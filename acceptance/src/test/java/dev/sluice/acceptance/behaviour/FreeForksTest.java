@@ -87,15 +87,16 @@ class FreeForksTest {
                 """;
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             for (String wait : List.of("possible", "all")) {
-                rig.publish(flow(steps.replace("WAIT", wait)));
+                rig.publish("catch: {broken: {failed: true, next: meet}}\n"
+                        + flow(steps.replace("WAIT", wait + ", count: 2")));
                 String id = rig.start("job");
                 rig.complete(id, "a", Map.of());
-                assertThat(rig.waitingAt(id)).containsExactly("b", "meet");
+                assertThat(rig.waitingAt(id)).containsExactly("(flow)", "b", "meet");
                 assertThat(rig.openIncidents(id)).isEmpty();
 
                 rig.complete(id, "b", Map.of("away", true));
                 rig.complete(id, "elsewhere", Map.of());
-                assertThat(rig.waitingAt(id)).containsExactly(wait.equals("all") ? "meet" : "after");
+                assertThat(rig.waitingAt(id)).containsExactly("(flow)", wait.equals("all") ? "meet" : "after");
                 assertThat(rig.openIncidents(id)).hasSize(wait.equals("all") ? 1 : 0);
             }
         }

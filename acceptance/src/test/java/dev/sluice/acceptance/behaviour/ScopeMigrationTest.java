@@ -115,10 +115,18 @@ class ScopeMigrationTest {
     void whatWouldLoseVariablesOrItemsIsBlocked() {
         String bare = flow("work", WORK.formatted("z"));
         Map<List<String>, String> cases = Map.of(
-                List.of(boxed("with: {n: 1},"), bare), "moved out of the scope box, which has variables of its own",
-                List.of(bare, boxed("forEach: [1],")), "moved into the scope box, which has a forEach",
-                List.of(boxed(""), boxed("forEach: [1],")), "has gained or lost its forEach",
-                List.of(boxed(""), boxed("with: {n: = 1 / 0},")), "At step box");
+                List.of(boxed("with: {n: 1},"), bare),
+                "moved out of the scope box, which has variables of its own",
+                List.of(boxed("undo: un,") + "  un: {type: external}", bare),
+                "moved out of the scope box, which has an undo",
+                List.of(bare, boxed("undo: un,") + "  un: {type: external}"),
+                "moved into the scope box, which has an undo",
+                List.of(bare, boxed("forEach: [1],")),
+                "moved into the scope box, which has a forEach",
+                List.of(boxed(""), boxed("forEach: [1],")),
+                "has gained or lost its forEach",
+                List.of(boxed(""), boxed("with: {n: = 1 / 0},")),
+                "At step box");
         cases.forEach((versions, reason) -> {
             try (Rig rig = new Rig(TestStore.MEMORY)) {
                 rig.publish(versions.getFirst());

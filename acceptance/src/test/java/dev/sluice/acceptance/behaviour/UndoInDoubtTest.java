@@ -249,4 +249,16 @@ class UndoInDoubtTest {
             }
         }
     }
+
+    @Test
+    void aStepThatStaysForItsAttemptTakesNoSecondCatch() {
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish(FLOW.formatted(
+                    WORKER + ", catch: {a: {when: = off, next: charged}, b: {when: = off, next: charged}}"));
+            String id = start(rig);
+            rig.fetch("charge");
+            rig.sluice().instances().changeVariables(id, Map.of("off", true), List.of());
+            assertThat(rig.history(id, "condition.met")).hasSize(1);
+        }
+    }
 }

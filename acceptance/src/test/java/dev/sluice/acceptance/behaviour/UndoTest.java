@@ -13,11 +13,14 @@ import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoredRow;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -256,6 +259,90 @@ class UndoTest {
             assertThat(rig.history(id, "instance.cancelled"))
                     .extracting(HistoryEvent::data)
                     .containsExactly(Map.of("undo", true));
+        }
+    }
+
+    @OnEveryStore
+    void aSecondUndoStepWaitsForWhatTheFirstIsTakingBack(TestStore store) {
+        try (Rig rig = rig(store)) {
+            rig.publish(flow("""
+                    a: {type: task, handler: do, undo: un-a, next: b}
+                    b: {type: task, handler: do, undo: un-b, next: both}
+                    both: {type: fork, branches: [first, second]}
+                    first: {type: undo, next: z, catch: {slow: {after: 1h, next: z}}}
+                    second: {type: undo, next: failed}
+                    failed: {type: end, error: abandoned}
+                    un-a: {type: task, handler: back}
+                    un-b: {type: external}
+                    """));
+            for (String delay : List.of("0s", "1h")) {
+                undone.clear();
+                String id = rig.start("job");
+                rig.advance(delay);
+                assertThat(undone).isEmpty();
+
+                rig.complete(id, "un-b", Map.of());
+                assertThat(undone("step")).containsExactly("un-a");
+                assertThat(rig.get(id).error()).isEqualTo("abandoned");
+            }
+        }
+    }
+
+    @Test
+    void aChildThatWasCutShortIsUndoneByItsCallAndNeverAlsoByItself() {
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish(flow("""
+                    a: {type: task, handler: do, undo: un-child, next: wait}
+                    wait: {type: external, next: declined}
+                    declined: {type: choice, cases: [{when: true, next: no}], default: z}
+                    no: {type: end, error: declined}
+                    un-child: {type: task, handler: back}
+                    """).replace("job", "child"));
+            rig.publish(flow("""
+                    a: {type: call, flow: child, undo: un-call, next: z, catch: {any: {error: '*', next: back}}}
+                    back: {type: undo, next: z}
+                    un-call: {type: task, handler: back}
+                    """));
+            Instances instances = rig.sluice().instances();
+            UnaryOperator<String> childOf =
+                    id -> instances.query().parent(id).list().getFirst().id();
+            rig.complete(childOf.apply(rig.start("job")), "wait", Map.of());
+            assertThat(undone).isEmpty();
+            instances.cancel(childOf.apply(rig.start("job")));
+            rig.settle();
+
+            rig.publish(flow("""
+                    a: {type: scope, start: b, undo: un-scope, next: z, steps: {b: {type: call, flow: child, next: y}, y: {type: end}}}
+                    un-scope: {type: task, handler: back}
+                    """));
+            instances.cancelAndUndo(rig.start("job"));
+            rig.settle();
+            assertThat(undone("step")).containsExactly("un-call", "un-scope");
+            assertThat(undone("inDoubt")).containsOnly(true);
+        }
+    }
+
+    @Test
+    void theLargeVariablesOfAnOuterScopeAreOnRecordOnce() {
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish(flow("""
+                    a:
+                      type: scope
+                      with: {item: = text}
+                      start: each
+                      next: wait
+                      steps:
+                        each: {type: scope, forEach: [1, 2, 3], as: n, start: b, next: y, steps: {b: {type: set, undo: un, next: x}, un: {type: task, handler: back}, x: {type: end}}}
+                        y: {type: end}
+                    wait: {type: external, next: z}
+                    """));
+            String id = rig.start("job", Map.of("text", "x".repeat(50_000)));
+            assertThat(StoredRow.bytesOf(rig.node().store.scanDocuments(Shelf.DEEDS, "", null, 100)))
+                    .isLessThan(60_000);
+
+            rig.sluice().instances().cancelAndUndo(id);
+            rig.settle();
+            assertThat(undone("item")).isEqualTo(Collections.nCopies(3, "x".repeat(50_000)));
         }
     }
 }

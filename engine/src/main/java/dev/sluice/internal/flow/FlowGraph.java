@@ -84,7 +84,7 @@ public final class FlowGraph {
     }
 
     /** Where a path at the step, or one that it starts beside itself, can go next. */
-    public static Stream<String> waysFrom(Step step) {
+    private static Stream<String> waysFrom(Step step) {
         return Stream.concat(
                 step.action().targets().stream(),
                 step.catches().stream().filter(caught -> !caught.inside()).map(Catch::next));

@@ -13,13 +13,13 @@ public final class ConditionCatches {
 
     /** Takes those that have become true. */
     static void check(InstanceEdit edit, OpenVisit open) {
-        if (open.ended || open.kind == TaskKind.ENTRY || open.visit.isLate()) {
+        if (open.isOver() || open.kind == TaskKind.ENTRY) {
             return;
         }
         for (Catch candidate : edit.stepOf(open).catches()) {
             // An earlier one may have ended the visit, or have had it stop waiting for this one.
             if (candidate.cause() instanceof Catch.Condition condition
-                    && !open.ended
+                    && !open.isOver()
                     && Frames.waitingAt(edit.stepOf(open), open.visit).catches().contains(candidate)) {
                 if (!isMet(edit, open, condition)) {
                     open.visit.conditionsMet.remove(candidate.id());

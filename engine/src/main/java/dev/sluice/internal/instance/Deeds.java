@@ -9,12 +9,15 @@ import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.Deed;
 import dev.sluice.internal.state.Frame;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.unit.Guard;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts on record the visits that may have to be undone. */
@@ -145,8 +148,7 @@ public final class Deeds {
         Visit visit = open.visit;
         List<Deed.Variables> scopes = Within.levels(visit.sees()).reversed().stream()
                 .filter(Within::hasVariables)
-                .map(level -> new Deed.Variables(
-                        level.id(), level.keepsResults(), edit.locals().of(level)))
+                .map(this::snapshotOf)
                 .toList();
         String input = visit.frame == null
                 ? VisitParts.inputOf(edit.facts(), open)
@@ -167,6 +169,24 @@ public final class Deeds {
             announce(open, deed);
         }
         return deed.number();
+    }
+
+    /** All the items of a loop have the same of an outer scope, which is therefore kept once. */
+    private Deed.Variables snapshotOf(Within level) {
+        String values = Json.write(new TreeMap<>(edit.locals().of(level)));
+        if (values.length() <= MOST_DATA_CHARS / 2) {
+            return new Deed.Variables(level.id(), level.keepsResults(), values, null);
+        }
+        String digest = Names.digest(values);
+        edit.documents().put(Deed.variablesKey(edit.id(), digest), values);
+        return new Deed.Variables(level.id(), level.keepsResults(), null, digest);
+    }
+
+    Map<String, String> valuesOf(Deed.Variables scope) {
+        return Locals.parse(
+                scope.apart() == null
+                        ? scope.values()
+                        : edit.documents().get(Deed.variablesKey(edit.id(), scope.apart())));
     }
 
     private Deed with(Deed deed, Deed.Data data) {

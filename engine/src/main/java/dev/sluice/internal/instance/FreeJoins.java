@@ -6,6 +6,7 @@ import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.FlowGraph;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.Input;
+import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
@@ -65,12 +66,20 @@ public final class FreeJoins {
             waiting.computeIfAbsent(new Place(frame, step.id()), place -> new ArrayList<>())
                     .add(open);
         } else {
-            FlowGraph.waysFrom(step).forEach(aheadIn(frame)::add);
+            aheadIn(frame).addAll(step.action().targets());
             step.catches().stream()
-                    .filter(Catch::inside)
-                    .map(Catch::next)
-                    .forEach(aheadIn(Within.idOf(open.visit.sees()))::add);
+                    .filter(each -> mayBringAPath(open.visit, each))
+                    .forEach(each -> aheadIn(each.inside() ? Within.idOf(open.visit.sees()) : frame)
+                            .add(each.next()));
         }
+    }
+
+    /** One that interrupts inside would end the paths that wait.  One for a raised error could hold a join for ever. */
+    private static boolean mayBringAPath(Visit visit, Catch candidate) {
+        boolean isSpent = visit.timers.stream()
+                .anyMatch(timer -> timer.spent() && timer.catchId().equals(candidate.id()));
+        return !isSpent
+                && !(candidate.inside() && (candidate.interrupt() || candidate.cause() instanceof Catch.ErrorCode));
     }
 
     private List<String> aheadIn(@Nullable String frame) {

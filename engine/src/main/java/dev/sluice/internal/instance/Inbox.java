@@ -124,7 +124,7 @@ public final class Inbox {
                         .thenComparingInt(Match::turn));
         open.visit.subscriptions.forEach(
                 subscription -> oldestFor(open, subscription).ifPresent(matches::add));
-        while (!open.ended && !matches.isEmpty()) {
+        while (!open.isOver() && !matches.isEmpty()) {
             if (!taken.isEmpty()
                     && (sidePaths >= MOST_SIDE_PATHS || !edit.walk().hasRoomForData())
                     && edit.facts().mayStore(StoreFormat.V0_2)) {

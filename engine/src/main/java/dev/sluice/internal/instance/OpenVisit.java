@@ -94,6 +94,11 @@ public final class OpenVisit {
         return (newState != null ? newState : Objects.requireNonNull(stored).state()).status();
     }
 
+    /** Whether its step has ended or been interrupted, though it may stay for an attempt that is out. */
+    boolean isOver() {
+        return ended || visit.isLate();
+    }
+
     public long path() {
         return visit.route.trail();
     }

@@ -124,9 +124,13 @@ public final class StepContext {
         return open.hasRaised;
     }
 
-    /** Whether this decision cancels the instance, with all that it has done to be undone. */
-    public boolean isWithdrawn() {
-        return edit.isWithdrawn();
+    /** Whether this decision cancels the instance with undo, and no undo of this step or of a scope around it stands for its work. */
+    public boolean isLeftToUndoItself() {
+        return edit.isWithdrawn() && !Deeds.areKeptFor(edit.definition(), edit.stepOf(open));
+    }
+
+    public boolean isPartOfAnUndo() {
+        return open.visit.route.isUndoing();
     }
 
     public NestContext nest() {

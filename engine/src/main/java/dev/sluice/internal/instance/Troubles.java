@@ -84,9 +84,7 @@ public final class Troubles {
     /** Ends the instance with an error that nothing in it catches, if its parent is to get those. Gives whether it did. */
     static boolean passToParent(InstanceEdit edit, OpenVisit from, String code) {
         InstanceBody.Parent parent = InstanceBody.of(edit.before()).parent();
-        if (parent == null
-                || parent.propagates() == null
-                || Within.levels(from.visit.route.within()).stream().anyMatch(Within::isUndoing)) {
+        if (parent == null || parent.propagates() == null || from.visit.route.isUndoing()) {
             return false;
         }
         propagate(edit, from, code);

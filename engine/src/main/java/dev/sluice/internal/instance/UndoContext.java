@@ -1,5 +1,6 @@
 package dev.sluice.internal.instance;
 
+import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What an {@code undo} step can do with one of its visits: the step's own, or the frame in which one deed is undone. */
@@ -65,6 +67,31 @@ public final class UndoContext {
                 .findFirst();
     }
 
+    /** The visits of the other {@code undo} steps that the instance is at. */
+    public List<StepContext> others() {
+        return edit.visits().inOrder().stream()
+                .filter(other -> other.kind == TaskKind.STEP
+                        && !other.id.equals(open.id)
+                        && edit.stepOf(other).action() instanceof Action.Undo)
+                .map(other -> new StepContext(edit, other))
+                .toList();
+    }
+
+    /** A step that this one would take back, if another were not at it. One that is part of an undo waits for no other. */
+    public Optional<String> undoneByAnother(@Nullable String of) {
+        if (open.visit.route.isUndoing()) {
+            return Optional.empty();
+        }
+        UndoReach reach = new UndoReach(edit, open, of);
+        return edit.visits().inOrder().stream()
+                .filter(other -> !Within.includes(other.visit.route.within(), open.id))
+                .flatMap(
+                        other -> Stream.ofNullable(other.visit.frame).flatMap(frame -> Stream.ofNullable(frame.undoes)))
+                .filter(reach::covers)
+                .map(deed -> stepOf(deed).id())
+                .findFirst();
+    }
+
     /** Takes the deed off the record, and runs its undo in a frame that this visit holds. */
     public void begin(Deed deed) {
         Deed.Data data = edit.deeds().dataOf(deed);
@@ -74,7 +101,7 @@ public final class UndoContext {
                 .filter(scope -> !Within.includes(holder, scope.id()))
                 .toList();
         Map<String, String> variables = new HashMap<>();
-        gone.forEach(scope -> variables.putAll(scope.values()));
+        gone.forEach(scope -> variables.putAll(edit.deeds().valuesOf(scope)));
         variables.put(Deed.UNDOING, undoing(deed, data));
         // The path goes by the deed alone, so an undo that is cut off and begun again has the same idempotency key.
         Visit visit =

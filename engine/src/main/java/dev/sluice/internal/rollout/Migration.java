@@ -68,7 +68,7 @@ final class Migration {
         }
         new LostUndos(edit, toVersion).check(visits);
         edit.setVersion(toVersion);
-        Regrouping regrouping = new Regrouping(edit, to, paths);
+        Regrouping regrouping = new Regrouping(edit, from, to, paths);
         List<Moved> moved = regrouping.run();
         checkForks(moved);
         Optional<OpenVisit> flowFrame = visits.stream()

@@ -24,13 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Regrouping {
     private final InstanceEdit edit;
+    private final FlowDefinition from;
     private final FlowDefinition to;
     private final List<Moved> outermost = new ArrayList<>();
     private final List<Moved> dissolved = new ArrayList<>();
 
     /** The visits have the ids of their new steps, if they have any. */
-    Regrouping(InstanceEdit edit, FlowDefinition to, List<Moved> visits) {
+    Regrouping(InstanceEdit edit, FlowDefinition from, FlowDefinition to, List<Moved> visits) {
         this.edit = edit;
+        this.from = from;
         this.to = to;
         Map<String, Moved> byId = visits.stream().collect(Collectors.toMap(moved -> moved.id, moved -> moved));
         for (Moved moved : visits) {
@@ -76,13 +78,7 @@ final class Regrouping {
                 .toList();
         String obstacle = leaving.isEmpty()
                 ? "has yet to end"
-                : !frame.isPlainScope()
-                        ? "has a forEach"
-                        : Objects.requireNonNull(frame.visit.sees()).hasVariables()
-                                ? "has variables of its own"
-                                : leaving.size() < frame.members.size() || paths.size() > 1
-                                        ? "has other paths too"
-                                        : null;
+                : obstacleToLeaving(frame, leaving.size() < frame.members.size() || paths.size() > 1);
         if (obstacle != null) {
             throw new Blocked(
                     leaving.isEmpty()
@@ -94,6 +90,33 @@ final class Regrouping {
         membersOf(frame.holder).remove(frame);
         List.copyOf(frame.members).forEach(member -> move(member, frame.holder));
         dissolved.add(frame);
+    }
+
+    /** It follows "which" in a sentence about the scope. */
+    private @Nullable String obstacleToLeaving(Moved frame, boolean hasOtherPaths) {
+        if (!frame.isPlainScope()) {
+            return "has a forEach";
+        }
+        if (from.step(Objects.requireNonNull(frame.before).visit.step).undo() != null) {
+            return "has an undo";
+        }
+        if (Objects.requireNonNull(frame.visit.sees()).hasVariables()) {
+            return "has variables of its own";
+        }
+        return hasOtherPaths ? "has other paths too" : null;
+    }
+
+    private @Nullable String obstacleToEntering(Step scope, @Nullable Moved holder, boolean mergesPaths) {
+        if (((Action.Nest) scope.action()).loops()) {
+            return "has a forEach";
+        }
+        if (scope.undo() != null) {
+            return "has an undo";
+        }
+        if (membersOf(holder).stream().anyMatch(other -> other.isPlainScope() && other.visit.step.equals(scope.id()))) {
+            return "another path is in already";
+        }
+        return mergesPaths ? "would make one path of several" : null;
     }
 
     private void openScopesIn(@Nullable Moved holder) throws Blocked {
@@ -123,19 +146,15 @@ final class Regrouping {
                 .toList();
         List<Moved> ofForks =
                 paths.stream().filter(path -> path.visit.route.joinId() != null).toList();
-        String obstacle = ((Action.Nest) scope.action()).loops()
-                ? "has a forEach"
-                : membersOf(holder).stream()
-                                .anyMatch(other -> other.isPlainScope() && other.visit.step.equals(scope.id()))
-                        ? "another path is in already"
-                        : ofForks.size() > 1
-                                        || paths.stream()
-                                                        .map(path -> path.visit.step)
-                                                        .distinct()
-                                                        .count()
-                                                < paths.size()
-                                ? "would make one path of several"
-                                : null;
+        String obstacle = obstacleToEntering(
+                scope,
+                holder,
+                ofForks.size() > 1
+                        || paths.stream()
+                                        .map(path -> path.visit.step)
+                                        .distinct()
+                                        .count()
+                                < paths.size());
         if (obstacle != null) {
             throw new Blocked("Step " + entering.getFirst().visit.step + " has been moved into the scope " + scope.id()
                     + ", which " + obstacle);

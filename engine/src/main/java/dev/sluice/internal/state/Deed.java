@@ -7,7 +7,6 @@ import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +36,12 @@ public record Deed(
     /** {@code input} and {@code result} are JSON text, and {@code scopes} are outermost first. */
     public record Data(@Nullable String input, @Nullable String result, List<Variables> scopes) {}
 
-    /** The own variables that the frame {@code id} had. */
-    public record Variables(String id, boolean keepsResults, Map<String, String> values) {}
+    /** The own variables that the frame {@code id} had, as it stored them. Large ones are {@code apart}, under their digest. */
+    public record Variables(
+            String id,
+            boolean keepsResults,
+            @Nullable String values,
+            @Nullable String apart) {}
 
     public static Deed of(Document document) {
         return Json.read(document.body(), Deed.class);
@@ -65,6 +68,10 @@ public record Deed(
 
     public static DocumentKey dataKey(String instanceId, long number) {
         return Names.within(all(instanceId), "data/" + Names.ordered(number));
+    }
+
+    public static DocumentKey variablesKey(String instanceId, String digest) {
+        return Names.within(all(instanceId), "variables/" + digest);
     }
 
     public String idempotencyKey(String instanceId) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.state;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,12 @@ public record Route(
 
     public Route intoCatch(@Nullable Within inside, String catchId, int number) {
         return new Route(mix((2L << 32) + number), null, 0, inside, catchId);
+    }
+
+    /** Whether the path is part of an undo. */
+    @JsonIgnore
+    public boolean isUndoing() {
+        return Within.levels(within).stream().anyMatch(Within::isUndoing);
     }
 
     public String idempotencyKey(String instanceId) {

@@ -30,6 +30,9 @@ public final class CallProgress {
     /** The index of the child whose error nothing caught; it is run again once the incident is retried. */
     public @Nullable Integer failed;
 
+    /** Of a call with an undo: true if a child was cancelled or passed an error on, and so could not tidy up. */
+    public @Nullable Boolean wasCutShort;
+
     @JsonCreator
     public CallProgress(
             @JsonProperty("flow") String flow,

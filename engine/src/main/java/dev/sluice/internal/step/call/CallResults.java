@@ -86,6 +86,9 @@ final class CallResults {
         String error = deleted && child.error() == null ? EndedChild.CANCELLED : child.error();
         if (error != null && !(call.forEach && action.collectsErrors())) {
             step.unit().consume(news);
+            if (step.hasUndo() && (error.equals(EndedChild.CANCELLED) || action.propagates())) {
+                call.wasCutShort = true;
+            }
             step.raise(error, "the child " + child.instanceId() + " ended with it");
             if (!step.hasEnded()) {
                 call.failed = child.index();

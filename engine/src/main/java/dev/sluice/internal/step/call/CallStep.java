@@ -119,17 +119,17 @@ public record CallStep(
         step.documents().deleteAll(Names.call(step.visitId()), step.isStored());
         // One that was never stored has no children.
         if (step.isStored() && call.done < call.total) {
-            // The call's own undo replaces its children's, as a scope's does.
-            step.addChore(new CallChores.CancelChildren(
-                    step.visitId(), call, 0, (step.isWithdrawn() && !step.hasUndo()) ? true : null));
+
+            step.addChore(
+                    new CallChores.CancelChildren(step.visitId(), call, 0, step.isLeftToUndoItself() ? true : null));
         }
     }
 
-    /** A lone child that has failed is like a step's business error. */
+    /** A lone child that has come to an end with an error is like a step's business error. */
     @Override
     public boolean mayHaveActed(StepContext step) {
         CallProgress call = CallProgress.of(step);
-        return call.forEach || (!step.hasRaised() && call.failed == null);
+        return call.forEach || call.wasCutShort != null || (!step.hasRaised() && call.failed == null);
     }
 
     @Override

@@ -48,7 +48,7 @@ public record RaiseStep(String error, String next) implements Waiting, Action.Ra
     public void enter(StepContext step) throws ExpressionException {
         step.record(new StepEntry.ErrorRaised(step.id(), error));
         InstanceBody.Parent parent = step.parent();
-        if (!step.offer(error, step.id()) && parent != null) {
+        if (!step.offer(error, step.id()) && parent != null && !step.isPartOfAnUndo()) {
             // It waits, or the instance could run on and end before a caller's catch has interrupted it.
             StepContext wait = step.await(step.prepareWait());
             wait.addChore(new RaiseChores.Offer(wait.instanceId(), wait.visitId(), step.id(), error, parent));

@@ -51,6 +51,12 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
 
         /** The step whose attempt must end first. */
         public @Nullable String awaited;
+
+        /** It has met another undo step, which may be taking back what this one covers. */
+        public boolean hasCompany;
+
+        /** The step that another is undoing, which comes first. */
+        public @Nullable String leftToAnother;
     }
 
     private static UndoStep read(Place step, Fields fields) {
@@ -73,6 +79,10 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
             Progress progress = new Progress();
             progress.below = wait.undo().nextNumber();
             wait.keepState(progress);
+            for (StepContext other : wait.undo().others()) {
+                progress.hasCompany = true;
+                progressOf(other).hasCompany = true;
+            }
             wait.proceed();
         }
     }
@@ -84,6 +94,17 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
         progressOf(step).running--;
         progressOf(step).done++;
         step.proceed();
+        if (progressOf(step).hasCompany) {
+            step.undo().others().forEach(StepContext::proceed);
+        }
+    }
+
+    /** If it was interrupted, what it was running is on record again. */
+    @Override
+    public void release(StepContext step) {
+        if (progressOf(step).hasCompany && progressOf(step).running > 0) {
+            step.undo().others().forEach(StepContext::proceedLater);
+        }
     }
 
     @Override
@@ -93,7 +114,9 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
             return;
         }
         Progress progress = progressOf(step);
-        if (isBusy(progress)) {
+        progress.leftToAnother =
+                progress.hasCompany ? step.undo().undoneByAnother(of).orElse(null) : null;
+        if (isBusy(progress) || progress.leftToAnother != null) {
             return;
         }
         UndoContext.Found found = step.undo().find(of, progress.below);
@@ -144,6 +167,9 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
         if (progress == null) {
             Deed deed = Objects.requireNonNull(Objects.requireNonNull(visit.frame).undoes);
             return "Undoing step " + deed.step() + (deed.inDoubt() ? ", which may have taken effect." : ".");
+        }
+        if (progress.leftToAnother != null) {
+            return "Waiting for another undo step, which is taking back step " + progress.leftToAnother + ".";
         }
         return progress.awaited != null
                 ? "Waiting for the attempt at step " + progress.awaited
