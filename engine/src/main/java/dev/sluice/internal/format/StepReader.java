@@ -48,7 +48,8 @@ final class StepReader {
         if (step.at("undo").text() == null) {
             return null;
         }
-        String undo = fields.stepBeside(step.at("undo"));
+        String undo =
+                fields.outline().stepBeside(step.at("undo"), fields.outline().scopeOf(step.name()));
         Optional.ofNullable(fields.outline().places().get(undo))
                 .map(place -> place.at("type").textOr(""))
                 .filter(type -> StepTypes.named(type).isPresent() && !FlowSchema.takesPartInUndo(type))

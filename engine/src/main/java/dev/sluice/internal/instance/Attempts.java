@@ -33,7 +33,7 @@ public final class Attempts {
     static void enter(InstanceEdit edit, OpenVisit entry, Attempting action) throws ExpressionException {
         Visit visit = edit.walk().prepare(entry);
         computeInput(edit, visit, action);
-        String assignee = action.assignee(edit.scopeAt(visit.sees()));
+        String assignee = action.assignee(edit.locals().scope(visit.sees()));
         OpenVisit open = edit.walk().beginWait(entry, action.kind(), visit);
         open.assignee = assignee;
         if (action instanceof Action.Task task
@@ -68,7 +68,7 @@ public final class Attempts {
     }
 
     public static void computeInput(InstanceEdit edit, Visit visit, Attempting action) throws ExpressionException {
-        Attempting.Work work = action.work(edit.scopeAt(visit.sees()), edit.bounds());
+        Attempting.Work work = action.work(edit.locals().scope(visit.sees()), edit.bounds());
         visit.priority = Priorities.of(edit);
         visit.throttle = action.throttle();
         visit.channel = work.channel();
@@ -94,7 +94,7 @@ public final class Attempts {
                 visit.timeLimitMillis,
                 ((Action.Attempted) step.action()).result() != null || step.undo() != null,
                 edit.trace(),
-                edit.variablesAt(visit.sees()));
+                edit.locals().all(visit.sees()));
     }
 
     /** Records an outcome, whatever it is: one that passes a limit opens an incident. */
@@ -132,7 +132,7 @@ public final class Attempts {
         } else if (spreads) {
             delta = new VariableDelta(edit.bounds().variables(Json.parseObject(success.result())), Set.of());
         }
-        edit.changeVariables(open.visit.step, open.visit.sees(), delta, result);
+        edit.locals().change(open.visit.step, open.visit.sees(), delta, result);
         open.outcome = success.result();
         edit.walk().finish(open);
     }
@@ -206,7 +206,7 @@ public final class Attempts {
     }
 
     private static long delayMillis(InstanceEdit edit, Retry retry, Visit visit) throws ExpressionException {
-        Scope scope = edit.scopeAt(visit.sees());
+        Scope scope = edit.locals().scope(visit.sees());
         int failures = visit.failures;
         if (!retry.delays().isEmpty()) {
             Value delay = retry.delays().get(Math.min(failures, retry.delays().size()) - 1);

@@ -41,7 +41,7 @@ public final class ConditionCatches {
     private static boolean isMet(InstanceEdit edit, OpenVisit open, Catch.Condition condition) {
         int missesBefore = edit.variables().misses();
         try {
-            return Evaluate.condition(condition.when(), edit.scopeAt(open.visit.sees()));
+            return Evaluate.condition(condition.when(), edit.locals().scope(open.visit.sees()));
         } catch (ExpressionException e) {
             if (edit.variables().misses() == missesBefore && open.visit.incident == null) {
                 edit.incidents().open(open, e.getMessage());

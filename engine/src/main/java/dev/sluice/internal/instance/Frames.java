@@ -74,7 +74,7 @@ public final class Frames {
                 String json = edit.bounds()
                         .variable(
                                 variable.getKey(),
-                                variable.getValue().evaluate(edit.scopeAt(visit.route.within(), has)));
+                                variable.getValue().evaluate(edit.locals().scope(visit.route.within(), has)));
                 bytes += json.length();
                 edit.bounds()
                         .atMost(
@@ -133,12 +133,10 @@ public final class Frames {
 
     static void interruptInside(InstanceEdit edit, OpenVisit open) {
         boolean isFlow = open.visit.step.equals(Step.FLOW);
-        edit.visits()
-                .interruptAll(
-                        other -> isFlow
-                                ? !other.id.equals(open.id)
-                                : Within.includes(other.visit.route.within(), open.id),
-                        "scope");
+        Interruptions.interruptAll(
+                edit,
+                other -> isFlow ? !other.id.equals(open.id) : Within.includes(other.visit.route.within(), open.id),
+                "scope");
         if (open.visit.frame != null) {
             open.visit.frame.paths = 0;
         }

@@ -11,37 +11,26 @@ import dev.sluice.internal.history.History;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
-import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Counters;
-import dev.sluice.internal.state.Deed;
-import dev.sluice.internal.state.EndedChild;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
-import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.SentEvent;
-import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.instance.VariableDelta;
-import dev.sluice.internal.store.row.Document;
-import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -221,26 +210,6 @@ public final class InstanceEdit {
         return definition().step(open.visit.step);
     }
 
-    /** What an expression sees in those scopes. */
-    Scope scopeAt(@Nullable Within within) {
-        return scopeAt(within, now, definition().zone());
-    }
-
-    Scope scopeAt(@Nullable Within within, long time, ZoneId zone) {
-        return variables.scope(time, zone, locals.seenFrom(within));
-    }
-
-    /** With {@code more} variables, as JSON text. */
-    Scope scopeAt(@Nullable Within within, Map<String, String> more) {
-        return variables.scope(
-                now, definition().zone(), new VariableDelta(more, Set.of()).applyTo(locals.seenFrom(within)));
-    }
-
-    /** As JSON text. The instance's are not guarded. */
-    Map<String, String> variablesAt(@Nullable Within within) {
-        return new VariableDelta(locals.seenFrom(within), Set.of()).applyTo(variables.texts());
-    }
-
     boolean isNew() {
         return before.head().revision() == 0;
     }
@@ -256,7 +225,7 @@ public final class InstanceEdit {
         cameIn(new Input.Withdrawn());
         isWithdrawn = true;
         status = InstanceStatus.ACTIVE;
-        visits.interruptAll(open -> true, "cancel");
+        Interruptions.interruptAll(this, open -> true, "cancel");
         walk.goTo(Step.CANCEL, Route.START);
     }
 
@@ -290,15 +259,6 @@ public final class InstanceEdit {
         }
     }
 
-    /** As {@link Locals#change}. */
-    void changeVariables(String step, @Nullable Within within, VariableDelta delta, @Nullable String result) {
-        if (within == null) {
-            changeVariables(step, delta);
-        } else {
-            locals.change(step, within, delta, result);
-        }
-    }
-
     /** The instance's own. */
     public void changeVariables(@Nullable String step, VariableDelta delta) {
         if (!delta.isEmpty()) {
@@ -323,7 +283,7 @@ public final class InstanceEdit {
         String cause = outcome == InstanceStatus.CANCELLED ? "cancel" : "end";
         status = outcome;
         error = code;
-        visits.interruptAll(open -> true, cause);
+        Interruptions.interruptAll(this, open -> true, cause);
         history.add(new InstanceEntry.Finished(outcome.name().toLowerCase(Locale.ROOT), code));
     }
 
@@ -341,9 +301,7 @@ public final class InstanceEdit {
 
     public UnitOfWork build() {
         completeIfIdle();
-        if (hasEnded() && flow.canUndo()) {
-            documents.deleteAll(Deed.all(id()), !isNew());
-        }
+
         if (!emitted.isEmpty()) {
             addChore(
                     flow.key(),
@@ -353,7 +311,7 @@ public final class InstanceEdit {
         }
         visits.write();
         incidents.write();
-        documents.write();
+
         unit.history(history.events());
         boolean isNew = isNew();
         unit.guard(new Guard.Generation(flow.key(), flow.generation()));
@@ -363,7 +321,9 @@ public final class InstanceEdit {
             unit.count(Counters.VERSION_ACTIVE + before.head().version(), -1);
         }
         unit.count(hasEnded() ? Counters.ended(status) : Counters.VERSION_ACTIVE + version, 1);
-        return unit.instance(instanceChange(isNew)).build();
+        unit.instance(instanceChange(isNew));
+        documents.write();
+        return unit.build();
     }
 
     private void guardInstance() {
@@ -387,32 +347,8 @@ public final class InstanceEdit {
         }
         InstanceRow after = before.after(update.applyTo(head), variables.delta());
         if (hasEnded()) {
-            after = windUp(after);
+            after = WindUp.of(this, after, error);
         }
         return isNew ? new InstanceChange.Create(after) : new InstanceChange.Finish(after);
-    }
-
-    /** Lets go of what a live instance holds, and tells its parent. */
-    private InstanceRow windUp(InstanceRow row) {
-        InstanceBody body = InstanceBody.of(row);
-        if (body.holdsBusinessKey() && before.head().revision() > 0) {
-            unit.delete(Names.businessKey(row.flow(), Objects.requireNonNull(row.businessKey())));
-        }
-        if (row.head().keptEvents() > 0) {
-            unit.deleteAll(Names.instanceInbox(id()));
-        }
-        if (body.parent() != null) {
-            tellParent(body.parent());
-        }
-        String finalBody = error == null ? row.body() : Json.write(body.failedWith(error));
-        return new InstanceRow(
-                row.id(), row.flow(), row.businessKey(), row.startedAt(), now, row.head(), finalBody, row.variables());
-    }
-
-    private void tellParent(InstanceBody.Parent parent) {
-        DocumentKey news = Names.within(Names.endedChildren(parent.callId()), Names.ordered(parent.index()));
-        String code = status == InstanceStatus.CANCELLED ? EndedChild.CANCELLED : error;
-        unit.put(new Document(news, 1, null, Json.write(new EndedChild(id(), parent.index(), code))));
-        addChore(parent.flow(), new Chore.AdvanceCall(parent.instanceId(), parent.callId(), news.id()));
     }
 }

@@ -80,7 +80,7 @@ public final class Joins {
 
     /** The first branch has arrived at a join that waits for any. */
     private static void win(InstanceEdit edit, String joinId) {
-        edit.visits().interruptAll(other -> isWithin(edit, other, joinId), "join");
+        Interruptions.interruptAll(edit, other -> isWithin(edit, other, joinId), "join");
         // The join is missing only if the facts were read across another commit, and then the revision guard fails.
         OpenVisit join = edit.visits().atHand(joinId);
         if (join != null) {

@@ -2,12 +2,14 @@ package dev.sluice.internal.instance;
 
 import dev.sluice.Limits;
 import dev.sluice.internal.decision.Bounds;
+import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.VariableDelta;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -46,12 +48,38 @@ public final class Locals {
     }
 
     /** Those of all the scopes around a path. An inner one hides an outer one of its name. */
-    Map<String, String> seenFrom(@Nullable Within within) {
+    private Map<String, String> seenFrom(@Nullable Within within) {
         if (within == null) {
             return Map.of();
         }
         Map<String, String> outer = seenFrom(within.outer());
         return within.hasVariables() ? new VariableDelta(of(within), Set.of()).applyTo(outer) : outer;
+    }
+
+    /** What an expression sees in those scopes. */
+    Scope scope(@Nullable Within within) {
+        return scope(within, edit.now(), edit.definition().zone());
+    }
+
+    Scope scope(@Nullable Within within, long time, ZoneId zone) {
+        return edit.variables().scope(time, zone, seenFrom(within));
+    }
+
+    /** With {@code more} variables, as JSON text. */
+    Scope scope(@Nullable Within within, Map<String, String> more) {
+        return edit.variables()
+                .scope(
+                        edit.now(),
+                        edit.definition().zone(),
+                        new VariableDelta(more, Set.of()).applyTo(seenFrom(within)));
+    }
+
+    /** With the instance's behind them, which are not guarded. */
+    Map<String, String> all(@Nullable Within within) {
+        return within == null
+                ? edit.variables().texts()
+                : new VariableDelta(seenFrom(within), Set.of())
+                        .applyTo(edit.variables().texts());
     }
 
     /** Gives the frame's visit exactly these. */
@@ -73,6 +101,10 @@ public final class Locals {
      * @param result the one that is a step's result, which an item takes as its own
      */
     void change(String step, @Nullable Within within, VariableDelta delta, @Nullable String result) {
+        if (within == null) {
+            edit.changeVariables(step, delta);
+            return;
+        }
         Map<Within, Map<String, String>> own = new LinkedHashMap<>();
         Map<String, String> set = new HashMap<>();
         Set<String> unset = new HashSet<>();

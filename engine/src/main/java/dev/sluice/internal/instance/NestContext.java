@@ -63,7 +63,7 @@ public final class NestContext {
     }
 
     public void interruptItem() {
-        edit.visits().interrupt(open, "scope", null);
+        Interruptions.interrupt(edit, open, "scope", null);
     }
 
     public void interruptInside() {

@@ -77,12 +77,12 @@ public final class StepContext {
     }
 
     public Scope scope() {
-        return edit.scopeAt(open.visit.sees());
+        return edit.locals().scope(open.visit.sees());
     }
 
     /** With {@code more} variables, as JSON text. */
     public Scope scopeWith(Map<String, String> more) {
-        return edit.scopeAt(open.visit.sees(), more);
+        return edit.locals().scope(open.visit.sees(), more);
     }
 
     /** What an expression of this flow sees of another instance. */
@@ -93,7 +93,7 @@ public final class StepContext {
 
     /** The variables as JSON text, to hand on. They are not guarded, so nothing is to be decided by them. */
     public Map<String, String> variablesToHandOn() {
-        return edit.variablesAt(open.visit.sees());
+        return edit.locals().all(open.visit.sees());
     }
 
     /** How the child for that item knows this visit. */
@@ -191,7 +191,7 @@ public final class StepContext {
 
     public void changeVariables(VariableDelta delta) {
         String result = edit.stepOf(open).action() instanceof Action.Producing producing ? producing.result() : null;
-        edit.changeVariables(id(), open.visit.route.within(), delta, result);
+        edit.locals().change(id(), open.visit.route.within(), delta, result);
     }
 
     public void emit(SentEvent event) {

@@ -129,7 +129,7 @@ public final class Subscriptions {
             edit.history()
                     .signed(
                             last.event().by(),
-                            () -> edit.changeVariables(step.id(), leadsTo(open, step, last), delta, result));
+                            () -> edit.locals().change(step.id(), leadsTo(open, step, last), delta, result));
         } catch (SluiceException e) {
             edit.incidents()
                     .open(
@@ -209,7 +209,7 @@ public final class Subscriptions {
 
     private static Object withEarlierKeys(InstanceEdit edit, Visit visit, String result, List<Arrival> arrivals) {
         Map<Object, @Nullable Object> byKey = new LinkedHashMap<>();
-        if (visit.received > 0 && edit.scopeAt(visit.sees()).variable(result) instanceof Map<?, ?> earlier) {
+        if (visit.received > 0 && edit.locals().scope(visit.sees()).variable(result) instanceof Map<?, ?> earlier) {
             byKey.putAll(earlier);
         }
         for (Arrival arrival : arrivals) {
@@ -230,7 +230,7 @@ public final class Subscriptions {
         if (wait.key() == null) {
             keys.add(edit.before().businessKey());
         } else {
-            Scope scope = edit.scopeAt(visit.sees());
+            Scope scope = edit.locals().scope(visit.sees());
             keys.addAll(Evaluate.keys(wait.key(), scope));
             isList = keys.size() > 1 || wait.key().evaluate(scope) instanceof List;
         }

@@ -182,7 +182,7 @@ public final class Timers {
     private static TimerState first(InstanceEdit edit, Visit visit, String catchId, Source source)
             throws ExpressionException {
         Timing timing = source.timing();
-        Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
+        Scope scope = edit.locals().scope(visit.sees(), visit.enteredAt, source.zone());
         Value lead = timing.at() != null ? null : timing.after() != null ? timing.after() : timing.every();
         long dueAt;
         boolean working = false;
@@ -213,7 +213,7 @@ public final class Timers {
         if (timing.every() == null || (timing.times() != null && timer.fired() >= timing.times())) {
             return new TimerState(timer.catchId(), source.text(false), last, timer.fired(), true, false, null);
         }
-        Scope scope = edit.scopeAt(visit.sees(), visit.enteredAt, source.zone());
+        Scope scope = edit.locals().scope(visit.sees(), visit.enteredAt, source.zone());
         Span every = interval(timing.every(), source, scope);
         long dueAt = source.timekeeping().due(timing.every(), every, last, scope.limits());
         TimerState.Repeat repeat =

@@ -155,7 +155,7 @@ public final class Troubles {
         Catch taken = taker.taken();
         String result = taker.result();
         if (taken == null || result == null) {
-            edit.changeVariables(step, source, trouble.variables(), null);
+            edit.locals().change(step, source, trouble.variables(), null);
             return;
         }
         String json = edit.bounds().variable(result, description.get());
@@ -164,10 +164,14 @@ public final class Troubles {
                 : taker.at().visit.route.within();
         boolean isOnePlace = Objects.equals(Within.idOf(source), Within.idOf(target));
         if (!isOnePlace) {
-            edit.changeVariables(step, source, trouble.variables(), null);
+            edit.locals().change(step, source, trouble.variables(), null);
         }
-        edit.changeVariables(
-                step, target, withResult(isOnePlace ? trouble.variables() : VariableDelta.NONE, result, json), result);
+        edit.locals()
+                .change(
+                        step,
+                        target,
+                        withResult(isOnePlace ? trouble.variables() : VariableDelta.NONE, result, json),
+                        result);
     }
 
     private static Optional<Taker> takerAt(

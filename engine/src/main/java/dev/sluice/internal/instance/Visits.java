@@ -1,14 +1,9 @@
 package dev.sluice.internal.instance;
 
 import dev.sluice.internal.flow.Step;
-import dev.sluice.internal.history.StepEntry;
-import dev.sluice.internal.json.Json;
-import dev.sluice.internal.state.LeftAttempt;
-import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.query.Read;
-import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
@@ -22,13 +17,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The visits that one decision has looked at or made. The instance's others are loaded only if it asks for all. */
 public final class Visits {
-    private static final Comparator<OpenVisit> OUTER_FIRST = Comparator.<OpenVisit>comparingInt(
-                    open -> depthOf(open.visit))
+    static final Comparator<OpenVisit> OUTER_FIRST = Comparator.<OpenVisit>comparingInt(open -> depthOf(open.visit))
             .thenComparingLong(open -> open.visit.enteredAt)
             .thenComparingLong(OpenVisit::path);
 
@@ -91,6 +84,11 @@ public final class Visits {
         return all().stream().sorted(OUTER_FIRST).toList();
     }
 
+    /** Without their long lists of keys, which ending them does not need. */
+    List<OpenVisit> allToEnd() {
+        return all(VisitParts::openWithoutKeys);
+    }
+
     /** The visit that has the flow's own catches. */
     Optional<OpenVisit> flowFrame() {
         return all().stream().filter(open -> open.visit.step.equals(Step.FLOW)).findFirst();
@@ -135,58 +133,6 @@ public final class Visits {
         edit.incidents().resolve(open);
         if (open.visit.hasState()) {
             ((Waiting) edit.stepOf(open).action()).release(new StepContext(edit, open));
-        }
-    }
-
-    /** Ends a visit that has not come to its own end, with all that is inside it. */
-    void interrupt(OpenVisit open, String cause, @Nullable String catchId) {
-        if (open.kind != TaskKind.ENTRY && edit.stepOf(open).action() instanceof Nesting) {
-            interruptAll(other -> Within.includes(other.visit.route.within(), open.id), "scope");
-        }
-        interruptAlone(open, cause, catchId);
-    }
-
-    /** Those that are inside a chosen one are to be chosen too. Ending them does not need their long lists of keys. */
-    public void interruptAll(Predicate<OpenVisit> chosen, String cause) {
-        all(VisitParts::openWithoutKeys).stream()
-                .filter(open -> chosen.test(open) && (edit.hasEnded() || !open.visit.isLate()))
-                .sorted(Comparator.<OpenVisit>comparingInt(open ->
-                                -Within.levels(open.visit.route.within()).size())
-                        .thenComparing(OUTER_FIRST))
-                .forEach(open -> interruptAlone(open, cause, null));
-    }
-
-    private void interruptAlone(OpenVisit open, String cause, @Nullable String catchId) {
-        if (open.kind != TaskKind.ENTRY && open.standsAtItsStep()) {
-            edit.history().add(new StepEntry.Interrupted(open.visit.step, cause, catchId, open.took(edit.now())));
-        }
-        if (!edit.hasEnded() && edit.flow().canUndo() && edit.deeds().recordInterrupted(open)) {
-            open.visit.timers.clear();
-            open.visit.subscriptions.clear();
-            open.visit.behind = false;
-            open.visit.input = null;
-            open.visit.inputApart = null;
-            edit.walk().pathMoved();
-        } else {
-            rememberWorker(open);
-            end(open);
-        }
-    }
-
-    /** Leaves a note of a worker's attempt whose task is about to go, so that its answer can be put into history. */
-    public void rememberWorker(OpenVisit open) {
-        if (open.kind == TaskKind.WORKER && open.isOut) {
-            LeftAttempt left = new LeftAttempt(
-                    Names.digest(Objects.requireNonNull(open.stored).lease().token()),
-                    edit.id(),
-                    edit.before().startedAt(),
-                    edit.flow().key(),
-                    open.visit.step,
-                    open.visit.failures + 1,
-                    open.path());
-            edit.unit()
-                    .put(new Document(
-                            LeftAttempt.key(open.id), 1, edit.now() + LeftAttempt.REMEMBERED_MILLIS, Json.write(left)));
         }
     }
 

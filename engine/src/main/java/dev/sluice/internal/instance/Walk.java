@@ -155,7 +155,7 @@ public final class Walk {
         if (taken.inside()) {
             Frames.handleInside(edit, open, taken);
         } else if (taken.interrupt()) {
-            edit.visits().interrupt(open, "catch", taken.id());
+            Interruptions.interrupt(edit, open, "catch", taken.id());
             goTo(taken.next(), open.visit.route);
         } else {
             startPath(taken.next(), open.visit.route.intoSidePath(open.visit.serial++));

@@ -10,6 +10,7 @@ import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.Interruptions;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
@@ -72,7 +73,7 @@ public final class LateOutcomes {
     /** Ends the visit of an interrupted step, which has stayed for this so that an undo knows what there is to take back. */
     static void settle(InstanceEdit edit, OpenVisit late, Outcome outcome) {
         if (outcome instanceof Outcome.LeaseExpired) {
-            edit.visits().rememberWorker(late);
+            Interruptions.rememberWorker(edit, late);
         } else {
             Visit visit = late.visit;
             edit.history()

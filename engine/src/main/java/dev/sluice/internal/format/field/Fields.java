@@ -81,6 +81,11 @@ public final class Fields {
         return new Fields(timekeeping, scope, outline, scopeId);
     }
 
+    /** A step that a path goes to. */
+    public String reference(Place place) {
+        return outline.reference(place, level);
+    }
+
     public Outline outline() {
         return outline;
     }
@@ -121,47 +126,6 @@ public final class Fields {
         return place.text() == null || Values.isExpression(place.node())
                 ? requiredName(place)
                 : id(place, place.textOr(""));
-    }
-
-    /** A step that a path goes to. */
-    public String reference(Place place) {
-        String id = stepBeside(place);
-        if (outline.isUndoOfAnother(id)
-                && outline.places().containsKey(id)
-                && !outline.places().get(id).has("next")) {
-            place.refuse("The step " + Wording.quote(id) + " is another's undo, so no path can lead to it");
-        }
-        return id;
-    }
-
-    public String stepBeside(Place place) {
-        String id = anyStep(place);
-        String itsScope = outline.scopeOf(id);
-        if (outline.places().containsKey(id) && !Objects.equals(itsScope, level)) {
-            place.refuse(
-                    level == null || isInside(id, level)
-                            ? "The step " + Wording.quote(id) + " is inside the scope "
-                                    + Wording.quote(String.valueOf(itsScope)) + ", which is entered only at its start"
-                            : "The step " + Wording.quote(id) + " is not in the scope " + Wording.quote(level)
-                                    + ", which is left only by its own next or catch");
-        }
-        return id;
-    }
-
-    public String anyStep(Place place) {
-        String id = place.text();
-        if (id != null && !outline.places().containsKey(id)) {
-            place.refuse(
-                    "There is no step " + Wording.quote(id),
-                    id,
-                    outline.places().keySet());
-        }
-        return place.textOr("");
-    }
-
-    private boolean isInside(String step, String scopeId) {
-        String around = outline.scopeOf(step);
-        return around != null && (around.equals(scopeId) || isInside(around, scopeId));
     }
 
     /** Values by the name of a variable. */

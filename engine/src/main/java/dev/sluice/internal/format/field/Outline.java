@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -65,5 +66,41 @@ public final class Outline {
 
     public boolean isJoinOfAFork(String step) {
         return pairedJoins.contains(step);
+    }
+
+    /** Reads the id of a step that a path in the scope {@code level} goes to. */
+    String reference(Place place, @Nullable String level) {
+        String id = stepBeside(place, level);
+        if (isUndoOfAnother(id) && places.containsKey(id) && !places.get(id).has("next")) {
+            place.refuse("The step " + Wording.quote(id) + " is another's undo, so no path can lead to it");
+        }
+        return id;
+    }
+
+    public String stepBeside(Place place, @Nullable String level) {
+        String id = anyStep(place);
+        String itsScope = scopeOf(id);
+        if (places.containsKey(id) && !Objects.equals(itsScope, level)) {
+            place.refuse(
+                    level == null || isInside(id, level)
+                            ? "The step " + Wording.quote(id) + " is inside the scope "
+                                    + Wording.quote(String.valueOf(itsScope)) + ", which is entered only at its start"
+                            : "The step " + Wording.quote(id) + " is not in the scope " + Wording.quote(level)
+                                    + ", which is left only by its own next or catch");
+        }
+        return id;
+    }
+
+    public String anyStep(Place place) {
+        String id = place.text();
+        if (id != null && !places.containsKey(id)) {
+            place.refuse("There is no step " + Wording.quote(id), id, places.keySet());
+        }
+        return place.textOr("");
+    }
+
+    private boolean isInside(String step, String scopeId) {
+        String around = scopeOf(step);
+        return around != null && (around.equals(scopeId) || isInside(around, scopeId));
     }
 }

@@ -61,7 +61,7 @@ public record UndoStep(@Nullable String of, boolean together, boolean cancels, S
 
     private static UndoStep read(Place step, Fields fields) {
         return new UndoStep(
-                step.has("of") ? fields.anyStep(step.at("of")) : null,
+                step.has("of") ? fields.outline().anyStep(step.at("of")) : null,
                 step.at("together").node().booleanValue(),
                 false,
                 fields.next(step));
