@@ -32,6 +32,8 @@ final class Checker {
     final CounterCheck counters;
     final SinkCheck sink;
     final ErasureCheck erasures;
+    final ThrottleCheck throttles;
+    final PriorityCheck priorities;
 
     private final World world;
     private final Map<String, PublishedFlow> flows = new TreeMap<>();
@@ -51,6 +53,8 @@ final class Checker {
         counters = new CounterCheck(world);
         sink = new SinkCheck(world);
         erasures = new ErasureCheck(world, this);
+        throttles = new ThrottleCheck(world);
+        priorities = new PriorityCheck(world);
     }
 
     /** Makes the commit. If that throws, nothing has changed. */
@@ -135,7 +139,14 @@ final class Checker {
         transitions.forEach(this::judge);
         changes.rows().createdTasks().stream()
                 .filter(task -> task.state().status() == TaskStatus.LOCKED)
-                .forEach(holds::leased);
+                .forEach(task -> {
+                    holds.leased(task);
+                    throttles.leasedFreely(task);
+                });
+        for (TaskRow task : throttles.committed(changes)) {
+            holds.leased(task);
+            priorities.leased(task);
+        }
         events.check(changes, transitions);
         expectLateOutcomes(changes, transitions);
         applyToFlows(changes);
@@ -153,6 +164,7 @@ final class Checker {
         PathCheck.check(transition);
         DecisionCheck.check(transition);
         work.check(transition);
+        throttles.check(transition);
         broadcasts.check(transition);
         TimerCheck.check(transition);
         HistoryCheck.check(transition);

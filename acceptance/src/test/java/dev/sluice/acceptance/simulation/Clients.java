@@ -43,6 +43,7 @@ final class Clients {
         addPerhaps("retry", 3, operators::retry);
         addPerhaps("move a timer", 1, operators::moveTimer);
         addPerhaps("change variables", 1, operators::changeVariables);
+        addPerhaps("set a throttle", 1, operators::changeThrottle);
         addPerhaps("look", 1, operators::look);
     }
 

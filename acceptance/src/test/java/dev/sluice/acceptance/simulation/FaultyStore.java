@@ -9,6 +9,7 @@ import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.task.TaskTable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -50,6 +51,8 @@ final class FaultyStore extends MemoryRepository {
         List<TaskRow> tasks = super.findAndLockDueTasks(claim);
         tasks.forEach(task -> world.note(node + " claims " + task.kind() + " " + task.id()));
         world.check(() -> tasks.forEach(checker.holds::leased));
+        world.check(() -> tasks.forEach(checker.throttles::leasedFreely));
+        world.check(() -> tasks.forEach(checker.priorities::claims));
         return tasks;
     }
 
@@ -64,6 +67,9 @@ final class FaultyStore extends MemoryRepository {
     }
 
     private Object call(Method method, Object[] arguments) throws Throwable {
+        if (method.getName().equals("findQueueHeads")) {
+            checker.priorities.beginsToLook((TaskTable) arguments[0]);
+        }
         if (!UNDISTURBED.contains(method.getName())) {
             travel();
         }

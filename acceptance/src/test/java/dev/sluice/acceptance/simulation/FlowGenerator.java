@@ -73,6 +73,7 @@ final class FlowGenerator {
         ObjectNode flow = Json.MAPPER.createObjectNode().put("key", key);
         flow.put("uniqueBusinessKey", new Dice(seed).chance(0.15));
         StepFields.calendar(flow.putObject("calendar"), dice("calendar", "time"));
+        PriorityCheck.addField(flow, dice("flow", "priority"));
         steps = flow.putObject("steps");
         String start = sequence("s", 0, end("z", laterFlows.isEmpty() ? 0.4 : 0.15));
         if (dice("flow", "opening").chance(0.2)) {
@@ -209,6 +210,7 @@ final class FlowGenerator {
             case "call" -> StepFields.call(step, dice, laterFlows);
             default -> throw new IllegalArgumentException(type);
         }
+        ThrottleCheck.addField(step, dice(place, "throttle"));
         return step;
     }
 

@@ -137,6 +137,10 @@ final class Operators {
     }
 
     /** Reads what is changing meanwhile, which must not fail. */
+    void changeThrottle(Sluice api) {
+        checker.throttles.change(api);
+    }
+
     void look(Sluice api) {
         FlowGenerator flow = someFlow();
         if (dice.chance(0.3)) {

@@ -22,6 +22,8 @@ enum Promise {
     STARTS("an instance starts once, on the current version"),
     HELD("a stop, a pause or a cancellation holds all work"),
     ROLLOUTS("a rollout misses no instance"),
+    THROTTLES("a throttle's limits are never passed"),
+    PRIORITY("a higher priority goes first"),
     SOUND("the engine itself never fails"),
     REST("all comes to rest");
 

@@ -48,6 +48,7 @@ final class SimulatedNode {
     final String name;
     final Sluice api;
     private final World world;
+    private final Checker checker;
     private final Node node;
     private final List<Waiting> waiting = new ArrayList<>();
     private final Set<Upkeep> underWay = EnumSet.noneOf(Upkeep.class);
@@ -55,6 +56,7 @@ final class SimulatedNode {
 
     SimulatedNode(World world, Checker checker, boolean hasAllHandlers) {
         this.world = world;
+        this.checker = checker;
         Ids ids = new Ids(world::now, new SplittableRandom(world.dice.nextSeed()));
         name = ids.node();
         NodeSettings settings = new NodeSettings();
@@ -65,7 +67,9 @@ final class SimulatedNode {
         settings.limits = LIMITS;
         for (String handler : ScriptedHandler.NAMES) {
             if (hasAllHandlers || world.dice.chance(0.7)) {
-                settings.handlers.put(handler, new ScriptedHandler(world, checker.work, name, handler));
+                settings.handlers.put(
+                        handler,
+                        checker.throttles.watching(name, new ScriptedHandler(world, checker.work, name, handler)));
             }
         }
         if (checker.sink.isInUse) {
@@ -87,6 +91,7 @@ final class SimulatedNode {
 
     void crash() {
         crashed = true;
+        checker.throttles.crashed(name);
         world.baton.kill(name);
         world.totals.count("crashes");
         world.note(name + " crashes");
@@ -119,6 +124,8 @@ final class SimulatedNode {
 
     /** Group commit: the unit goes alone, takes along those that wait, or is taken along. */
     private CommitResult commit(EngineRepository store, UnitOfWork unit) {
+        checker.throttles.asked(unit);
+        checker.priorities.asks(unit);
         Waiting own = new Waiting(unit);
         waiting.add(own);
         world.baton.pause();

@@ -86,6 +86,7 @@ final class Simulation {
             world.baton.spawn(nodes.getFirst().name, nodes.getFirst()::registerSinks);
             runDry();
             ask(api -> flows.forEach(flow -> api.flows().publish(FlowFile.of(flow.nextVersion(dice)), InFlight.KEEP)));
+            ask(checker.throttles::change);
             storm();
             recover();
             atRest.accept(this);
@@ -144,6 +145,7 @@ final class Simulation {
         world.weather.beCalm(true);
         world.note("the storm is over");
         settle();
+        ask(checker.throttles::leaveOnePlace);
         // Past the leases of the dead, and those that were taken by claims whose answers were lost.
         world.clock.advance(SimulatedNode.LEASE.plusMillis(1));
         settle();

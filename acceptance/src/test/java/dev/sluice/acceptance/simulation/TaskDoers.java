@@ -38,6 +38,7 @@ final class TaskDoers {
                     "task %s was handed to a worker",
                     task.id());
             checker.work.sawKey(task.id(), task.idempotencyKey());
+            checker.throttles.fetched(task);
             fetched.add(task);
         }
         for (FetchedTask task : tasks) {
@@ -58,6 +59,7 @@ final class TaskDoers {
     }
 
     private void answer(Sluice api, String task, String token) {
+        checker.throttles.answering(task, token);
         switch (dice.between(1, 10)) {
             case 1 -> api.tasks().fail(task, token, "It did not work");
             case 2 -> api.tasks().fail(task, token, new BusinessError(dice.oneOf("declined", "odd")));
