@@ -43,6 +43,9 @@ final class ThrottleCheck {
         String throttle;
         ThrottleState.Setting setting;
 
+        /** How often the throttle had been changed. */
+        int changes;
+
         /** The claim was decided no earlier than the one, and no later than the other. */
         long askedAt;
 
@@ -57,7 +60,8 @@ final class ThrottleCheck {
 
     private final World world;
     private final Map<Lease, Long> askedAt = new HashMap<>();
-    private final Map<String, Optional<ThrottleState.Setting>> settings = new HashMap<>();
+    private final Map<String, ThrottleState.Setting> settings = new HashMap<>();
+    private final Map<String, Integer> changes = new HashMap<>();
     private final SequencedMap<Lease, Attempt> attempts = new LinkedHashMap<>();
     private final Set<String> deadNodes = new HashSet<>();
 
@@ -78,7 +82,7 @@ final class ThrottleCheck {
     void change(Sluice api) {
         Dice dice = world.dice;
         String name = dice.oneOf(NAMES.getFirst(), dice.pick(NAMES));
-        if (settingOf(name) != null && dice.chance(0.15)) {
+        if (settings.get(name) != null && dice.chance(0.15)) {
             api.throttles().delete(name);
         } else {
             api.throttles()
@@ -115,10 +119,10 @@ final class ThrottleCheck {
     }
 
     /** Gives the tasks that it leases. */
-    List<TaskRow> committed(Changes changes) {
+    List<TaskRow> committed(Changes written) {
         List<TaskRow> leased =
-                leasesIn(changes.rows()).stream().map(this::claimed).toList();
-        Stream.concat(changes.newDocuments().stream(), changes.rows().putDocuments().stream())
+                leasesIn(written.rows()).stream().map(this::claimed).toList();
+        Stream.concat(written.newDocuments().stream(), written.rows().putDocuments().stream())
                 .filter(document -> document.key().shelf() == Shelf.THROTTLES)
                 .map(ThrottleState::of)
                 .forEach(this::follow);
@@ -126,9 +130,9 @@ final class ThrottleCheck {
     }
 
     private void follow(ThrottleState state) {
-        // The same object stands for as long as nobody sets it anew.
-        settings.merge(
-                state.name(), Optional.ofNullable(state.setting()), (before, now) -> before.equals(now) ? before : now);
+        if (!Objects.equals(settings.put(state.name(), state.setting()), state.setting())) {
+            changes.merge(state.name(), 1, Integer::sum);
+        }
     }
 
     void check(Transition transition) {
@@ -192,7 +196,8 @@ final class ThrottleCheck {
         Attempt attempt = new Attempt();
         attempt.task = world.store.findTask(lease.taskId()).orElseThrow();
         attempt.throttle = QueueName.parse(attempt.task.content().queue()).throttle();
-        attempt.setting = settingOf(attempt.throttle);
+        attempt.setting = settings.get(attempt.throttle);
+        attempt.changes = changes.getOrDefault(attempt.throttle, 0);
         attempt.askedAt = askedAt.get(lease);
         attempt.committedAt = world.now();
         attempts.put(lease, attempt);
@@ -208,10 +213,6 @@ final class ThrottleCheck {
             world.totals.add("claims that filled a throttle", underWay.size() == most ? 1 : 0);
         }
         return attempt.task;
-    }
-
-    private ThrottleState.Setting settingOf(String name) {
-        return settings.getOrDefault(name, Optional.empty()).orElse(null);
     }
 
     private boolean isUnderWay(Attempt attempt) {
@@ -239,7 +240,7 @@ final class ThrottleCheck {
         }
         List<Attempt> begun = attempts.values().stream()
                 .filter(other ->
-                        other.hasBegun && other.throttle.equals(attempt.throttle) && other.setting == attempt.setting)
+                        other.hasBegun && other.throttle.equals(attempt.throttle) && other.changes == attempt.changes)
                 .toList();
         for (int last = 0; last < begun.size(); last++) {
             long from = begun.get(last).committedAt - rate.periodMillis();
