@@ -260,4 +260,18 @@ class ScopeTest {
                             () -> sluice.flows().publish(file, InFlight.KEEP)));
         }
     }
+
+    @Test
+    void aCatchOfTheFlowThatCouldNotBeArmedTakesWhatWasKeptMeanwhile() {
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish("catch: {off: {event: off, key: = order, next: outside}}\n"
+                    + flow("", "a: {type: external, next: z}"));
+            String id = rig.start("job");
+            rig.send(Event.of("off").key("7"));
+            rig.sluice().instances().changeVariables(id, Map.of("order", 7), List.of());
+            rig.sluice().incidents().retry(rig.openIncidents(id).getFirst().id());
+
+            assertThat(rig.waitingAt(id)).containsExactly("(flow)", "outside");
+        }
+    }
 }

@@ -73,7 +73,10 @@ public final class NestContext {
     /** Does again what may have opened a frame's incident: arming its catches, or ending it. */
     public void carryOn() throws ExpressionException {
         edit.walk().arm(open.visit);
-        Frames.closeIfEmpty(edit, open);
+        edit.inbox().takeKept(open);
+        if (!open.ended) {
+            Frames.closeIfEmpty(edit, open);
+        }
     }
 
     /** Whether this commit can take more. */
