@@ -345,4 +345,19 @@ class UndoTest {
             assertThat(undone("item")).isEqualTo(Collections.nCopies(3, "x".repeat(50_000)));
         }
     }
+
+    @Test
+    void theUndoOfATableSeesWhatItGave() {
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish(flow("""
+                    a: {type: decide, inputs: {n: 1}, rules: [{when: {n: 1}, then: {points: 3}}], result: got, undo: un, next: b}
+                    b: {type: decide, inputs: {n: 1}, rules: [{when: {n: 1}, then: {points: 4}}], undo: un, next: back}
+                    back: {type: undo, next: z}
+                    un: {type: task, handler: back}
+                    """));
+            rig.start("job");
+
+            assertThat(undone("result")).containsExactly(Map.of("points", 4), Map.of("points", 3));
+        }
+    }
 }

@@ -10,6 +10,7 @@ import dev.sluice.internal.format.field.Fields;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Behaviour;
 import dev.sluice.internal.instance.StepContext;
+import dev.sluice.internal.json.Json;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.step.decide.Table.Cell;
 import dev.sluice.internal.step.decide.Table.Rule;
@@ -70,8 +71,10 @@ public final class DecideStep implements Behaviour, Action.Producing, Action.Idl
             case Lookup.Found found -> {
                 Map<String, String> values = step.bounds().variables(variablesOf(found.result()));
                 step.record(entryOf(step.id(), found));
-                step.changeVariables(new VariableDelta(values, Set.of()));
-                step.finish();
+                if (result == null) {
+                    step.changeVariables(new VariableDelta(values, Set.of()));
+                }
+                step.produce(result == null ? Json.write(found.result()) : values.get(result));
             }
         }
     }
