@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.BusinessError;
 import dev.sluice.Event;
 import dev.sluice.FetchedTask;
+import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
@@ -259,6 +260,29 @@ class UndoInDoubtTest {
             rig.fetch("charge");
             rig.sluice().instances().changeVariables(id, Map.of("off", true), List.of());
             assertThat(rig.history(id, "condition.met")).hasSize(1);
+        }
+    }
+
+    @Test
+    void attemptsThatFailedBeforeTheFlowHadAnyUndoAreInDoubtEvenAfterARetry() {
+        String flow = """
+                key: order
+                start: charge
+                steps:
+                  charge: {type: external, topic: charge, retry: {attempts: 1}, next: done%s}
+                  done: {type: end}
+                """;
+        try (Rig rig = rig(TestStore.MEMORY)) {
+            rig.publish(flow.formatted(""));
+            String id = start(rig);
+            FetchedTask task = rig.fetch("charge").getFirst();
+            rig.sluice().tasks().fail(task.id(), task.token(), "no answer");
+            rig.sluice().incidents().retry(rig.openIncidents(id).getFirst().id());
+            rig.publish(flow.formatted(", undo: refund") + "  refund: {type: task, handler: back}", InFlight.MIGRATE);
+            rig.sluice().instances().cancelAndUndo(id);
+            rig.settle();
+
+            assertThat(undone).containsExactly("refund true null");
         }
     }
 }

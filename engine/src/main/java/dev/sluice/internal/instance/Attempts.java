@@ -99,7 +99,8 @@ public final class Attempts {
 
     /** Records an outcome, whatever it is: one that passes a limit opens an incident. */
     public static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
-        open.visit.mayHaveActed |= edit.flow().canUndo() && outcome.mayHaveActed();
+        // A later version may give the step an undo.
+        open.visit.mayHaveActed |= outcome.mayHaveActed() && edit.facts().mayStore(StoreFormat.V0_2);
         open.isOut = false;
         edit.incidents().unlessItFails(open, () -> {
             switch (outcome) {

@@ -9,6 +9,7 @@ import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.store.row.IncidentRow;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskStatus;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ public final class IncidentLog {
                 edit.newId(), edit.flow().key(), edit.id(), open.visit.step, edit.now(), null, Json.write(body));
         open.visit.incident = incident;
         // Its lease ends here, so nothing more will be heard of the attempt.
-        open.visit.mayHaveActed |= open.isOut && edit.flow().canUndo();
+        open.visit.mayHaveActed |= open.isOut && edit.facts().mayStore(StoreFormat.V0_2);
         // A timer step's task is its alarm, which must go on.
         if (open.kind != TaskKind.TIMER) {
             open.become(TaskStatus.FAILED, edit.now());

@@ -47,7 +47,7 @@ public final class Visit {
     /** Of an {@code http} step: an attempt ended without word of what became of its request. */
     public boolean inDoubt;
 
-    /** In a flow that can undo: an attempt has ended, and may have taken effect. */
+    /** An attempt has ended, and may have taken effect. */
     public boolean mayHaveActed;
 
     /** Each of its failures was rolled back with its step's transaction. */
