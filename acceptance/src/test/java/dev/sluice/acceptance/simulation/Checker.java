@@ -24,6 +24,8 @@ import java.util.TreeMap;
 /** Looks at the store just before and just after every commit, and has each check judge the difference. */
 final class Checker {
     final WorkCheck work;
+    final Ledger ledger;
+    final CourseCheck courses;
     final HoldCheck holds;
     final EventCheck events;
     final BroadcastCheck broadcasts;
@@ -46,6 +48,8 @@ final class Checker {
     Checker(World world) {
         this.world = world;
         work = new WorkCheck(world, this);
+        ledger = new Ledger(world);
+        courses = new CourseCheck(world, ledger);
         holds = new HoldCheck(this);
         events = new EventCheck(world, this);
         broadcasts = new BroadcastCheck(world, this);
@@ -62,6 +66,7 @@ final class Checker {
         List<Snapshot> before = touchedBy(changes).stream()
                 .map(id -> Snapshot.read(world.store, id, live.get(id)))
                 .toList();
+        world.check(() -> ChoreCheck.check(world, node, changes));
         commit.run();
         commits++;
         world.totals.count("commits");
@@ -161,8 +166,8 @@ final class Checker {
             erasures.started(transition.after());
         }
         holds.check(transition);
-        PathCheck.check(transition);
-        DecisionCheck.check(transition);
+        courses.check(transition);
+
         work.check(transition);
         throttles.check(transition);
         broadcasts.check(transition);

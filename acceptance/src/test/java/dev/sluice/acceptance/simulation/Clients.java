@@ -39,6 +39,7 @@ final class Clients {
         addPerhaps("stop or start", 2, operators::stopOrStart);
         addPerhaps("pause or resume", 3, operators::pauseOrResume);
         addPerhaps("cancel", 1, operators::cancel);
+        addPerhaps("cancel and undo", 1, operators::cancelAndUndo);
         addPerhaps("delete", 1, operators::delete);
         addPerhaps("retry", 3, operators::retry);
         addPerhaps("move a timer", 1, operators::moveTimer);

@@ -54,7 +54,8 @@ final class CounterCheck {
             if (instance.flow().equals(flow)) {
                 expected.merge(Counters.VERSION_ACTIVE + instance.version(), 1L, Long::sum);
                 instance.stays().stream()
-                        .filter(stay -> !stay.is(TaskKind.ENTRY) || stay.visit().incident != null)
+                        .filter(stay ->
+                                stay.countsAtItsStep() && (!stay.is(TaskKind.ENTRY) || stay.visit().incident != null))
                         .forEach(stay -> expected.merge(Counters.STEP_ACTIVE + stay.step(), 1L, Long::sum));
             }
         }

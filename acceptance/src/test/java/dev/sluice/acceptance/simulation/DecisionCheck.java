@@ -29,39 +29,11 @@ final class DecisionCheck {
 
     private DecisionCheck() {}
 
-    static void check(Transition transition) {
-        if (!transition.has("decision.made")) {
-            return;
-        }
+    static JsonNode resultOf(Course course, Token token, Transition.Entry made) {
         ObjectNode variables = Json.MAPPER.createObjectNode();
-        int version = (transition.isStart() ? transition.after() : transition.before()).version();
-        if (!transition.isStart()) {
-            transition
-                    .before()
-                    .row()
-                    .variables()
-                    .forEach((name, json) -> variables.set(name, Json.read(json, JsonNode.class)));
-        }
-        String expected = null;
-        for (Transition.Entry entry : transition.history()) {
-            entry.data()
-                    .path(entry.is("instance.started") ? "variables" : "set")
-                    .forEachEntry(variables::set);
-            if (entry.is("instance.migrated")) {
-                version = entry.data().path("to").asInt();
-            } else if (entry.is("decision.made")) {
-                expected = Json.write(resultOf(transition.flow().step(version, entry.step()), variables, entry));
-            } else if (entry.is("step.finished") && expected != null) {
-                DECISIONS.require(
-                        variables.path(RESULT).toString().equals(expected),
-                        "%s of %s should give %s, but left %s",
-                        entry.step(),
-                        transition.id(),
-                        expected,
-                        variables);
-                expected = null;
-            }
-        }
+        List.of(FlowGenerator.COUNT, "urgent")
+                .forEach(name -> variables.set(name, course.variables.get(name, token.holder)));
+        return Json.read(Json.write(resultOf(course.stepOf(token), variables, made)), JsonNode.class);
     }
 
     private static Object resultOf(JsonNode table, JsonNode variables, Transition.Entry made) {

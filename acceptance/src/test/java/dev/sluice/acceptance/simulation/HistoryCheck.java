@@ -1,7 +1,6 @@
 package dev.sluice.acceptance.simulation;
 
 import static dev.sluice.acceptance.simulation.Promise.HISTORY;
-import static dev.sluice.acceptance.simulation.Promise.VARIABLES;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
@@ -57,8 +56,8 @@ final class HistoryCheck {
         Map<String, String> variables = new HashMap<>(before == null ? Map.of() : before.variables());
         for (Transition.Entry entry : transition.history()) {
             status = statusAfter(entry, status);
-            if (entry.is("instance.started") || entry.is("variables.changed")) {
-                checkCount(transition, entry, variables);
+            if (entry.is("instance.started")
+                    || (entry.is("variables.changed") && !entry.data().has("scope"))) {
                 JsonNode set = entry.data().path(entry.is("instance.started") ? "variables" : "set");
                 set.properties().forEach(field -> variables.put(field.getKey(), Json.write(field.getValue())));
                 entry.data().path("unset").forEach(name -> variables.remove(name.asText()));
@@ -78,22 +77,11 @@ final class HistoryCheck {
                 variables);
     }
 
-    private static void checkCount(Transition transition, Transition.Entry entry, Map<String, String> variables) {
-        JsonNode count = entry.data().path("set").path(FlowGenerator.COUNT);
-        int before = Integer.parseInt(variables.getOrDefault(FlowGenerator.COUNT, "0"));
-        VARIABLES.require(
-                count.isMissingNode() || count.asInt() == before + 1,
-                "%s counts from %s to %s",
-                transition.id(),
-                before,
-                count);
-    }
-
     private static InstanceStatus statusAfter(Transition.Entry entry, InstanceStatus status) {
         return switch (entry.type()) {
             case "instance.started", "instance.resumed" -> InstanceStatus.ACTIVE;
             case "instance.paused" -> InstanceStatus.PAUSED;
-            case "instance.cancelled" -> InstanceStatus.CANCELLING;
+            case "instance.cancelled" -> entry.data().has("undo") ? InstanceStatus.ACTIVE : InstanceStatus.CANCELLING;
             case "instance.finished" ->
                 InstanceStatus.valueOf(entry.text("state").toUpperCase(Locale.ROOT));
             default -> status;

@@ -2,10 +2,8 @@ package dev.sluice.acceptance.simulation;
 
 import static dev.sluice.acceptance.simulation.Promise.HELD;
 
-import dev.sluice.acceptance.simulation.Snapshot.Stay;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceStatus;
-import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,30 +63,21 @@ final class HoldCheck {
                     "%s was cancelled, and goes on with %s",
                     transition.id(),
                     transition.history());
-        } else if (transition.flow().isStopped() || before.is(InstanceStatus.PAUSED)) {
+        } else if (transition.flow().isStopped()
+                || (before.is(InstanceStatus.PAUSED) && !transition.has("instance.cancelled"))) {
             checkHeld(transition, transition.flow().isStopped() ? "stopped" : "paused");
         }
     }
 
-    /** A wait may end, but no timer fires and no step is entered. */
+    /** A wait may end, and a scope with it, but no timer fires and no step is entered. */
     private static void checkHeld(Transition transition, String why) {
-        HELD.require(!transition.has("timer.fired"), "%s is %s, and a timer fires", transition.id(), why);
-        for (Stay stay : transition.after().stays()) {
+        for (Transition.Entry entry : transition.recorded()) {
             HELD.require(
-                    stay.is(TaskKind.ENTRY) || transition.before().stay(stay.id()) != null,
-                    "%s is %s, and enters %s",
+                    !entry.is("timer.fired") && !entry.is("input.entered"),
+                    "%s is %s, and records %s",
                     transition.id(),
                     why,
-                    stay.step());
+                    entry);
         }
-        long waitsEnded = transition.before().stays().stream()
-                .filter(stay -> !stay.is(TaskKind.ENTRY) && transition.after().stay(stay.id()) == null)
-                .count();
-        HELD.require(
-                transition.entries("step.finished").size() <= waitsEnded,
-                "%s is %s, and passes %s",
-                transition.id(),
-                why,
-                transition.entries("step.finished"));
     }
 }

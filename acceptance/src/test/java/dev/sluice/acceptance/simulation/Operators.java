@@ -9,6 +9,7 @@ import dev.sluice.Publication;
 import dev.sluice.Sluice;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
+import dev.sluice.internal.store.task.TaskKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +86,22 @@ final class Operators {
         api.instances().cancel(id);
         ACKNOWLEDGED.require(
                 world.store.findInstance(InstanceTable.LIVE, id).isEmpty(), "%s outlives its cancellation", id);
+    }
+
+    /** Favours an instance that has children, or an attempt that is out or about to be. */
+    void cancelAndUndo(Sluice api) {
+        List<Snapshot> busy = checker.live().stream()
+                .filter(instance -> instance.stays().stream()
+                        .anyMatch(stay -> stay.task().kind().isLeasedForAttempts() || stay.is(TaskKind.CALL)))
+                .toList();
+        dice.pickIfAny(busy)
+                .filter(instance -> dice.chance(0.7))
+                .or(() -> checker.someInstance(dice))
+                .map(Snapshot::id)
+                .ifPresent(id -> {
+                    api.instances().cancelAndUndo(id);
+                    ACKNOWLEDGED.require(checker.courses.isWithdrawnOrOver(id), "%s outlives its cancellation", id);
+                });
     }
 
     /** Leaves out the ids that applications chose: a repeated start would rightly use one again. */

@@ -4,158 +4,388 @@ import static dev.sluice.acceptance.simulation.Promise.JOINS;
 import static dev.sluice.acceptance.simulation.Promise.PATHS;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.acceptance.simulation.Snapshot.Stay;
-import dev.sluice.internal.store.task.TaskKind;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.sluice.acceptance.simulation.Token.Kind;
+import dev.sluice.internal.json.Json;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/**
- * Plays a commit's history on the flow's graph, with a token for each path, from where the instance stood before. No
- * step may end without a token on it, and the tokens must come to lie where the instance now stands.
- */
+/** Plays one commit's history on its instance's {@link Course}. Each entry must be what the tokens allow, and none may be missing. */
 final class PathCheck {
     private final Transition transition;
-    private final List<String> tokens = new ArrayList<>();
+    private final Course course;
+    private final FamilyCheck families;
+    private final TroubleCheck troubles;
+    private final List<String> interrupted = new ArrayList<>();
 
-    /** The open joins that a branch has reached. */
-    private final Set<String> reached = new HashSet<>();
+    /** The token that the latest input was for. */
+    private Token subject;
 
-    private int version;
+    /** Where its variables go. */
+    private Token place;
 
-    /** Paths between two steps have been cut off, which history does not record. */
-    private boolean cut;
+    private boolean hasSucceeded;
+    private String chosen;
+    private String ending;
 
-    private PathCheck(Transition transition) {
+    PathCheck(Transition transition, Course course, FamilyCheck families) {
         this.transition = transition;
-        this.version = (transition.isStart() ? transition.after() : transition.before()).version();
+        this.course = course;
+        this.families = families;
+        this.troubles = new TroubleCheck(course);
     }
 
-    static void check(Transition transition) {
-        PathCheck game = new PathCheck(transition);
-        transition.before().stays().forEach(game::place);
-        transition.history().forEach(game::play);
-        game.compare();
-    }
-
-    private void place(Stay stay) {
-        if (stay.is(TaskKind.JOIN)) {
-            tokens.add(stay.step());
-            if (stay.task().branches().anyArrived()) {
-                reached.add(stay.step());
+    void run() {
+        for (Transition.Entry entry : transition.recorded()) {
+            if (entry.isInput()) {
+                requireNothingOwed();
+                course.due.clear();
+                takeIn(entry);
+            } else {
+                play(entry);
             }
-        } else {
-            goTo(stay.step());
         }
+        requireNothingOwed();
+        PATHS.require(
+                interrupted.stream()
+                        .sorted()
+                        .toList()
+                        .equals(course.interruptions.stream().sorted().toList()),
+                "%s interrupts %s, and should have %s",
+                course.id,
+                interrupted,
+                course.interruptions);
+        course.interruptions.clear();
     }
 
-    private void play(Transition.Entry entry) {
-        JsonNode step = step(entry.step());
-        JsonNode caught = step.path("catch").path(entry.text("catch"));
-        switch (entry.type()) {
-            case "instance.started" ->
-                goTo(transition
-                        .flow()
-                        .start(version, entry.data().at("/trigger/id").asText()));
-            case "instance.migrated" -> migrate(entry.data().path("to").asInt());
-            case "instance.finished" -> cut |= entry.text("state").equals("cancelled");
-            case "choice.resolved" -> goTo(entry.text("next"));
-            case "step.finished" -> finish(entry.step(), step);
-            case "step.interrupted" -> {
-                take(entry.step());
-                reached.remove(entry.step());
-                if (entry.text("cause").equals("catch")) {
-                    goTo(caught.path("next").asText());
-                }
+    private void requireNothingOwed() {
+        troubles.requireTaken();
+        course.undo.requireRecorded();
+    }
+
+    private void takeIn(Transition.Entry input) {
+        long path = input.data().path("path").asLong();
+        hasSucceeded = input.is("input.succeeded");
+        switch (input.type()) {
+            case "input.entered" -> enter(about(course.at(path)), input.time());
+            case "input.succeeded", "input.fired", "input.satisfied", "input.failed", "input.moved" ->
+                about(course.at(path));
+            case "input.arrived" -> {
+                JsonNode caught = course.stepOf(about(course.at(path)))
+                        .path("catch")
+                        .path(input.data().at("/events/0/catch").asText());
+                place = caught.has("next") && course.version.leadsInside(subject.step, caught) ? subject.sees() : place;
             }
-            case "timer.fired", "event.received", "attempt.failed", "error.caught" -> {
-                PATHS.require(
-                        tokens.contains(entry.step()),
-                        "%s records %s at %s, where it does not stand",
-                        transition.id(),
-                        entry.type(),
-                        entry.step());
-                if (!caught.path("interrupt").asBoolean(true)) {
-                    goTo(caught.path("next").asText());
-                }
+            case "input.raised" -> {
+                troubles.raise(about(course.at(path)), input.text("error"));
             }
+            case "input.offered" -> {
+                families.of(about(course.at(path))).offered();
+                troubles.signal(subject, input.text("error"));
+            }
+            case "input.propagated" -> {
+                troubles.propagate();
+                ending = "failed" + input.text("error");
+            }
+            case "input.joined" -> {
+                JOINS.require(course.hasNoBranchOut(course.at(path)), "%s passes a join too early", course.id);
+                course.release(course.at(path));
+            }
+            case "input.met" ->
+                about(FreeJoinCheck.met(
+                        course,
+                        input.data()
+                                .path("paths")
+                                .valueStream()
+                                .map(each -> course.at(each.asLong()))
+                                .toList()));
+            case "input.proceeded" -> proceed(about(course.at(path)));
+            case "input.retried" -> retry(about(course.at(path)));
+            case "input.answered" -> course.undo.answered(path, input);
+            case "input.withdrawn" -> withdraw();
             default -> {}
         }
     }
 
-    private void finish(String id, JsonNode step) {
-        take(id);
+    private Token about(Token token) {
+        subject = token;
+        place = token.holder;
+        course.due.push(token);
+        return token;
+    }
+
+    private void play(Transition.Entry entry) {
+        switch (entry.type()) {
+            case "instance.started" -> start(entry);
+            case "instance.migrated" ->
+                new CourseMigration(
+                                course,
+                                course.version,
+                                transition.flow().at(entry.data().path("to").asInt()))
+                        .run();
+            case "instance.cancelled" -> cancel(entry);
+            case "instance.finished" -> end(entry.text("state") + entry.text("error"));
+            case "variables.changed" -> write(entry);
+            case "choice.resolved" -> chosen = entry.text("next");
+            case "decision.made" -> subject.outcome = DecisionCheck.resultOf(course, subject, entry);
+            case "step.finished" -> finish(dueAt(entry.step()));
+            case "step.interrupted" -> interrupted.add(entry.step() + " " + entry.text("cause") + entry.text("catch"));
+            case "timer.fired", "event.received", "condition.met" -> takeWaitingCatch(entry);
+            case "attempt.failed" -> troubles.fail(subject, entry);
+            case "error.caught" -> troubles.take(entry);
+            case "incident.opened" -> openIncident(entry);
+            case "step.undoable", "undo.awaiting" -> course.undo.recorded(entry);
+            case "undo.started" -> course.undo.started(entry);
+            case "step.undone" -> course.undo.undone(entry);
+            default -> {}
+        }
+    }
+
+    private void start(Transition.Entry entry) {
+        course.variables.start(entry.data().path("variables"));
+        String first = transition
+                .flow()
+                .start(course.version.number, entry.data().at("/trigger/id").asText());
+        course.startPath(first, Trail.start(), null, null);
+        course.fitFlowCatches();
+    }
+
+    private void enter(Token token, long now) {
+        PATHS.require(token.is(Kind.ENTRY), "%s enters %s again", course.id, token);
+        ConditionCheck.requireNonePending(course);
+        Token.andAround(token.holder).forEach(around -> around.wasReached = true);
+        JsonNode step = course.stepOf(token);
+        token.taskId = null;
+        token.hasIncident = false;
+        token.enteredAt = now;
         switch (step.path("type").asText()) {
-            case "fork" -> {
-                tokens.add(step.path("join").asText());
-                reached.remove(step.path("join").asText());
-                step.path("branches").forEach(branch -> goTo(branch.asText()));
+            case "scope" -> enterScope(token, step);
+            case "undo" -> course.undo.enter(token);
+            case "join" -> arrive(token, step);
+            case "end" -> {
+                if (step.has("error")) {
+                    troubles.raise(token, step.path("error").asText());
+                }
             }
-            case "join" -> {
-                JOINS.require(
-                        reached.remove(id), "%s passes the join %s, which no branch has reached", transition.id(), id);
-                cut |= step.path("wait").asText().equals("any");
-                goTo(step.path("next").asText());
+            case "raise" ->
+                token.kind = troubles.signal(token, step.path("error").asText()) ? Kind.ENTRY : Kind.WAIT;
+            case "task", "external" -> {
+                token.kind = Kind.WAIT;
+                token.input = step.has("input")
+                        ? course.variables.evaluate(step.get("input"), place)
+                        : NullNode.getInstance();
             }
-            case "end" -> cut |= step.has("terminate") || step.has("error");
-            case "choice" -> {}
-            default -> goTo(step.path("next").asText());
+            case "http", "timer", "receive", "call" -> token.kind = Kind.WAIT;
+            default -> {}
         }
     }
 
-    private void migrate(int to) {
-        tokens.replaceAll(id -> {
-            String successor = transition.flow().successor(to, id);
-            PATHS.require(
-                    successor != null
-                            && transition
-                                    .flow()
-                                    .step(to, successor)
-                                    .path("type")
-                                    .equals(step(id).path("type")),
-                    "%s has moved to version %s, which lacks its step %s",
-                    transition.id(),
-                    to,
-                    id);
-            return successor;
-        });
-        version = to;
-    }
-
-    private void compare() {
-        PATHS.require(
-                version == transition.after().version(),
-                "%s has changed its version with no migration",
-                transition.id());
-        for (Stay stay : transition.after().stays()) {
-            if (stay.is(TaskKind.JOIN) || !isJoin(stay.step())) {
-                PATHS.require(tokens.remove(stay.step()), "no path leads %s to %s", transition.id(), stay.step());
-            }
-        }
-        // A join that no branch reaches ends without a word.
-        tokens.removeIf(id -> isJoin(id) && !reached.contains(id));
-        PATHS.require(cut || tokens.isEmpty(), "%s has lost its paths at %s", transition.id(), tokens);
-    }
-
-    private void goTo(String id) {
-        if (isJoin(id)) {
-            reached.add(id);
+    private void enterScope(Token token, JsonNode step) {
+        if (step.has("forEach")) {
+            token.kind = Kind.LOOP;
+            token.loop = new Loop(course, token);
+            token.loop.goOn();
         } else {
-            tokens.add(id);
+            token.kind = Kind.SCOPE;
+            course.open(token);
         }
     }
 
-    private void take(String id) {
-        (isJoin(id) ? JOINS : PATHS)
-                .require(tokens.remove(id), "%s leaves %s, where it does not stand", transition.id(), id);
+    private void arrive(Token token, JsonNode step) {
+        if (course.version.isFreeJoin(token.step)) {
+            token.kind = Kind.WAIT;
+            return;
+        }
+        Token join = token.join;
+        JOINS.require(
+                join != null && join.step.equals(token.step), "%s comes to %s without its fork", course.id, token);
+        course.due.clear();
+        course.remove(token);
+        join.wasReached = true;
+        if (step.path("wait").asText().equals("any")) {
+            course.interrupt(other -> other.isInBranchOf(join), "join");
+            course.release(join);
+        } else {
+            course.endPath(token);
+        }
     }
 
-    private boolean isJoin(String id) {
-        return step(id).path("type").asText().equals("join");
+    private void proceed(Token token) {
+        if (token.is(Kind.LOOP)) {
+            token.loop.goOn();
+        } else if (token.is(Kind.WAIT)) {
+            course.caller.raisePassed();
+        }
     }
 
-    private JsonNode step(String id) {
-        return transition.flow().step(version, id);
+    private void retry(Token token) {
+        token.input = MissingNode.getInstance();
+        if (token.is(Kind.LOOP)) {
+            token.loop.retry();
+        }
+    }
+
+    private void openIncident(Transition.Entry entry) {
+        Token latest = course.due.peek();
+        if (latest != null && latest.is(Kind.LOOP) && latest.step.equals(entry.step())) {
+            latest.loop.getStuck();
+        }
+        troubles.endInIncident();
+    }
+
+    private void write(Transition.Entry change) {
+        Token writer = change.step().isEmpty() ? null : dueAt(change.step());
+        JsonNode set = change.data().path("set");
+        course.variables.write(
+                change,
+                writer == null
+                        ? null
+                        : set.has(StepFields.PROBLEM) ? troubles.leadTo() : writer == subject ? place : writer.holder);
+        if (set.has(WorkCheck.RUN) && hasSucceeded) {
+            subject.outcome = set.get(WorkCheck.RUN);
+        } else if (set.has(WorkCheck.COMPLETION)) {
+            subject.outcome = Json.MAPPER.createObjectNode().set(WorkCheck.COMPLETION, set.get(WorkCheck.COMPLETION));
+        }
+    }
+
+    private void takeWaitingCatch(Transition.Entry entry) {
+        String catchId = entry.text("catch");
+        PATHS.require(
+                subject == dueAt(entry.step())
+                        && !subject.hasEnded
+                        && (catchId.isEmpty()
+                                || course.waitingCatchesOf(subject).containsKey(catchId)),
+                "%s records %s, for which %s does not wait",
+                course.id,
+                entry,
+                subject);
+        if (entry.is("condition.met")) {
+            ConditionCheck.taken(course, subject, catchId);
+        }
+        if (!catchId.isEmpty()) {
+            course.takeCatch(subject, catchId);
+        }
+    }
+
+    private Token dueAt(String step) {
+        return Stream.concat(course.due.stream(), Stream.of(step).flatMap(course.undo::stepsThatAreDone))
+                .filter(token -> token.step.equals(step))
+                .findFirst()
+                .orElseThrow(() ->
+                        PATHS.broken("nothing lets %s leave %s; it stands at %s", course.id, step, course.tokens));
+    }
+
+    private void finish(Token token) {
+        course.due.remove(token);
+        if (troubles.hasEnded(token)) {
+            return;
+        }
+        JsonNode step = course.stepOf(token);
+        PATHS.require(
+                !token.hasEnded && course.membersOf(token).isEmpty() && course.hasNoBranchOut(token),
+                "%s finishes %s, while it stands at %s",
+                course.id,
+                token,
+                course.tokens);
+        checkResult(token, step);
+        course.remove(token);
+        course.undo.finished(token);
+        switch (step.path("type").asText()) {
+            case "choice" -> course.goTo(chosen, token);
+            case "fork" -> fork(token, step);
+            case "end" -> endPath(token, step);
+            default -> {
+                if (step.has("next")) {
+                    course.goTo(step.path("next").asText(), token);
+                } else {
+                    course.endPath(token);
+                }
+            }
+        }
+    }
+
+    private void checkResult(Token token, JsonNode step) {
+        if (step.has("result") && !step.has("event")) {
+            JsonNode result = course.variables.get(step.path("result").asText(), token.holder);
+            Promise.VARIABLES.require(
+                    step.has("flow") || result.equals(token.outcome),
+                    "%s of %s gives %s, and not %s",
+                    token,
+                    course.id,
+                    result,
+                    token.outcome);
+            token.outcome = result;
+        }
+    }
+
+    private void fork(Token token, JsonNode step) {
+        List<String> firsts = course.version.waysOn(token.step);
+        JsonNode branches = step.path("branches");
+        List<Integer> running = IntStream.range(0, branches.size())
+                .filter(index -> !branches.get(index).has("when")
+                        || course.variables.isTrue(branches.get(index).get("when"), token.holder))
+                .boxed()
+                .toList();
+        course.totals.add("forks that took their default", running.isEmpty() ? 1 : 0);
+        Token join = step.has("join")
+                ? course.add(new Token(Kind.JOIN, step.path("join").asText(), token.trail, token.holder))
+                : null;
+        for (int index : running.isEmpty() ? List.of(branches.size()) : running) {
+            Trail trail = join == null ? token.trail.sidePath(index) : token.trail.branch(index);
+            course.startPath(firsts.get(index), trail, token.holder, token.caughtBy).join = join;
+        }
+        if (join == null) {
+            course.endPath(token);
+        } else {
+            join.join = token.join;
+            join.caughtBy = token.caughtBy;
+        }
+    }
+
+    private void endPath(Token token, JsonNode end) {
+        PATHS.require(!end.has("error") || token.holder == null, "%s passes over the error of %s", course.id, token);
+        if (end.has("error")) {
+            ending = "failed" + end.path("error").asText();
+        } else if (!end.has("terminate")) {
+            course.endPath(token);
+        } else if (token.holder == null) {
+            ending = "completed";
+        } else {
+            course.totals.count("terminated: " + token.holder.kind);
+            course.interruptInside(token.holder);
+            course.closeIfEmpty(token.holder);
+        }
+    }
+
+    private void cancel(Transition.Entry entry) {
+        boolean withUndo = entry.data().path("undo").asBoolean();
+        course.isCancelled |= !withUndo;
+        if (entry.data().has("reason")) {
+            course.caller.cancelsChild(withUndo);
+            course.totals.add("children cancelled with undo", withUndo ? 1 : 0);
+        }
+    }
+
+    private void withdraw() {
+        Promise.UNDONE.require(!course.isWithdrawn, "%s is cancelled with undo a second time", course.id);
+        course.isWithdrawn = true;
+        families.withdrawn(course);
+        course.interrupt(token -> true, "cancel");
+        course.startPath(PublishedVersion.CANCEL, Trail.start(), null, null);
+    }
+
+    private void end(String how) {
+        String byItself = !course.membersOf(null).isEmpty() ? "" : course.isWithdrawn ? "cancelled" : "completed";
+        PATHS.require(
+                how.equals(course.isCancelled ? "cancelled" : Objects.requireNonNullElse(ending, byItself)),
+                "%s ends as %s, while it stands at %s",
+                course.id,
+                how,
+                course.tokens);
+        course.cut(token -> true, how.equals("cancelled") ? "cancel" : "end");
     }
 }

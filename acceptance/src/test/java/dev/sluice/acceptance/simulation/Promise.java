@@ -7,6 +7,8 @@ enum Promise {
     LEASE("an old lease commits nothing"),
     PATHS("paths follow the flow, and each wait ends one way"),
     JOINS("a join continues once"),
+    CONDITIONS("a condition is taken when it turns true"),
+    UNDONE("what may have taken effect is undone, latest first and each once, and nothing else is"),
     DECISIONS("a table gives what its rules say"),
     NOT_STRANDED("no instance is stranded"),
     NO_ORPHANS("nothing outlives its owner"),
@@ -35,12 +37,16 @@ enum Promise {
 
     void require(boolean holds, String finding, Object... details) {
         if (!holds) {
-            String message = finding;
-            for (Object detail : details) {
-                int at = message.indexOf("%s");
-                message = message.substring(0, at) + detail + message.substring(at + 2);
-            }
-            throw new AssertionError(name() + " (" + wording + "): " + message);
+            throw broken(finding, details);
         }
+    }
+
+    AssertionError broken(String finding, Object... details) {
+        String message = finding;
+        for (Object detail : details) {
+            int at = message.indexOf("%s");
+            message = message.substring(0, at) + detail + message.substring(at + 2);
+        }
+        return new AssertionError(name() + " (" + wording + "): " + message);
     }
 }

@@ -6,7 +6,6 @@ import dev.sluice.internal.state.StoredVersion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** What the checks know of a flow: the JSON of its versions and its own events, with none of the engine's model. */
@@ -19,7 +18,7 @@ final class PublishedFlow {
 
     final String key;
     final List<Order> rollouts = new ArrayList<>();
-    private final List<JsonNode> versions = new ArrayList<>();
+    private final List<PublishedVersion> versions = new ArrayList<>();
     private final List<Arrival> arrivals = new ArrayList<>();
     private final Set<String> awaited = new HashSet<>();
     private Long stoppedAt;
@@ -37,10 +36,9 @@ final class PublishedFlow {
                 stored.version(),
                 key,
                 version());
-        JsonNode content = Json.read(stored.content(), JsonNode.class);
-        versions.add(content);
+        versions.add(new PublishedVersion(stored.version(), Json.read(stored.content(), JsonNode.class)));
         arrivals.add(new Arrival(stored.publishedAt(), now));
-        for (JsonNode step : content.path("steps")) {
+        for (JsonNode step : versions.getLast().steps()) {
             if (step.path("type").asText().equals("receive")) {
                 awaited.add(step.path("event").asText());
             }
@@ -80,8 +78,12 @@ final class PublishedFlow {
         return longestRun;
     }
 
-    JsonNode content(int version) {
+    PublishedVersion at(int version) {
         return versions.get(version - 1);
+    }
+
+    JsonNode content(int version) {
+        return at(version).content;
     }
 
     long publishedAt(int version) {
@@ -102,31 +104,18 @@ final class PublishedFlow {
     }
 
     JsonNode step(int version, String id) {
-        return content(version).path("steps").path(id);
-    }
-
-    /** The id that a step of another version has in this one, or null. A step that is renamed keeps its place's name. */
-    String successor(int version, String id) {
-        return content(version).path("steps").properties().stream()
-                .map(Map.Entry::getKey)
-                .filter(other -> placeOf(other).equals(placeOf(id)))
-                .findAny()
-                .orElse(null);
-    }
-
-    private static String placeOf(String id) {
-        return id.contains("_") ? id.substring(0, id.indexOf('_')) : id;
+        return at(version).step(id);
     }
 
     JsonNode timing(int version, String stepId, String catchId) {
         int source = timedBy(version, stepId, catchId);
-        return timingIn(step(source, successor(source, stepId)), catchId);
+        return timingIn(step(source, at(source).successor(stepId)), catchId);
     }
 
     /** The version whose times are in force for a timer: the latest rollout that has it, or else the instance's own. */
     int timedBy(int version, String stepId, String catchId) {
         for (Order order : rollouts.reversed()) {
-            String successor = order.version() > version ? successor(order.version(), stepId) : null;
+            String successor = order.version() > version ? at(order.version()).successor(stepId) : null;
             if (successor != null && timingIn(step(order.version(), successor), catchId) != null) {
                 return order.version();
             }

@@ -14,6 +14,7 @@ import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.operation.StartDecisions;
 import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.memory.MemoryRepository;
@@ -21,11 +22,13 @@ import dev.sluice.internal.store.memory.MemoryStore;
 import dev.sluice.internal.store.query.QueryRepository;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +43,13 @@ final class Replay implements Facts.Surroundings {
     private final QueryRepository versions;
     private final String flow;
     private final String id;
-    private final Map<Integer, FlowDefinition> definitions = new HashMap<>();
+    private final Map<DocumentKey, FlowDefinition> definitions;
     private final List<FlowState.RolloutOrder> rollouts = new ArrayList<>();
     private int firstVersion;
     private int commits;
 
-    Replay(QueryRepository versions, String flow, String id) {
+    Replay(QueryRepository versions, Map<DocumentKey, FlowDefinition> definitions, String flow, String id) {
+        this.definitions = definitions;
         this.versions = versions;
         this.flow = flow;
         this.id = id;
@@ -104,20 +108,50 @@ final class Replay implements Facts.Surroundings {
                 ? Optional.of(StartDecisions.create(
                         facts,
                         new StartRequest(
-                                flow, id, false, started.businessKey(), RawJson.textsOf(started.variables()), null),
+                                flow,
+                                id,
+                                false,
+                                started.businessKey(),
+                                RawJson.textsOf(started.variables()),
+                                parentOf(started)),
                         started.trigger(),
                         null))
                 : facts.get(new Read.LiveInstance(id)).map(row -> new InstanceEdit(facts, row));
         return edit.map(open -> {
-            for (int at = 0; at < recorded.size(); at++) {
-                List<Entry> effects = recorded.stream()
-                        .skip(at + 1L)
-                        .takeWhile(entry -> !(entry instanceof Input))
-                        .toList();
-                new ReplayedInput(open, effects).apply(recorded.get(at));
+            Deque<Entry> left = new ArrayDeque<>(recorded);
+            open.inbox().replaceWith(visit -> {
+                while (nextInput(left).orElse(null) instanceof Input.Arrived arrived
+                        && arrived.path() == visit.path()
+                        && !visit.ended) {
+                    applyNext(open, left);
+                }
+            });
+            while (!left.isEmpty()) {
+                applyNext(open, left);
             }
             return open.build();
         });
+    }
+
+    private static Optional<Entry> nextInput(Deque<Entry> left) {
+        return left.stream().filter(Input.class::isInstance).findFirst();
+    }
+
+    private static void applyNext(InstanceEdit edit, Deque<Entry> left) {
+        Entry next = left.remove();
+        new ReplayedInput(
+                        edit,
+                        left.stream()
+                                .takeWhile(entry -> !(entry instanceof Input))
+                                .toList())
+                .apply(next);
+    }
+
+    /** It matters only that there is one, as a {@code raise} step then waits. */
+    private InstanceBody.Parent parentOf(InstanceEntry.Started started) {
+        return started.parent() == null
+                ? null
+                : new InstanceBody.Parent(flow, started.parent(), "call", 0, 1, null, 0, null);
     }
 
     @Override
@@ -143,10 +177,9 @@ final class Replay implements Facts.Surroundings {
     @Override
     public FlowDefinition definitionAtHand(String key, int version) {
         return definitions.computeIfAbsent(
-                version,
-                number -> new FlowReader(limits())
-                        .readStored(StoredVersion.of(versions.findDocument(Names.definition(key, number))
-                                        .orElseThrow())
+                Names.definition(key, version),
+                name -> new FlowReader(limits())
+                        .readStored(StoredVersion.of(versions.findDocument(name).orElseThrow())
                                 .content()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
@@ -14,23 +15,26 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.OutboxRow;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Every instance, run again from its history alone, takes the same paths and has the same variables. */
 final class ReplayCheck {
     private ReplayCheck() {}
 
     static void check(World world) {
+        Map<DocumentKey, FlowDefinition> definitions = new HashMap<>();
         for (InstanceTable table : InstanceTable.values()) {
             world.store
                     .searchInstances(table, new InstanceFilter(), null, 10_000)
-                    .forEach(row -> check(world, row));
+                    .forEach(row -> check(world, new Replay(world.store, definitions, row.flow(), row.id()), row));
         }
     }
 
-    private static void check(World world, InstanceRow real) {
-        Replay replay = new Replay(world.store, real.flow(), real.id());
+    private static void check(World world, Replay replay, InstanceRow real) {
         for (OutboxRow row : world.store.findOutbox(real.id(), 0, 100_000)) {
             List<Entry> recorded =
                     StoredHistory.read(row.body()).stream().map(Recorded::entry).toList();
@@ -54,6 +58,13 @@ final class ReplayCheck {
                         || entry instanceof StepEntry.ChoiceResolved
                         || entry instanceof StepEntry.DecisionMade
                         || entry instanceof StepEntry.ErrorCaught
+                        || entry instanceof StepEntry.ErrorRaised
+                        || entry instanceof StepEntry.ForkResolved
+                        || entry instanceof StepEntry.ConditionMet
+                        || entry instanceof StepEntry.Undoable
+                        || entry instanceof StepEntry.UndoAwaiting
+                        || entry instanceof StepEntry.UndoStarted
+                        || entry instanceof StepEntry.Undone
                         || entry instanceof InstanceEntry.Migrated
                         || entry instanceof InstanceEntry.Finished
                         || entry instanceof InstanceEntry.VariablesChanged)
@@ -76,7 +87,8 @@ final class ReplayCheck {
         List<String> visits = store.findTasksOfInstances(List.of(id)).stream()
                 .filter(VisitRows::standsForVisit)
                 .map(task -> task.kind() + " " + Visit.of(task).step + " "
-                        + Visit.of(task).route.trail())
+                        + Visit.of(task).route.trail()
+                        + (Visit.of(task).frame == null ? "" : " " + Visit.of(task).input))
                 .sorted()
                 .toList();
         return List.of(

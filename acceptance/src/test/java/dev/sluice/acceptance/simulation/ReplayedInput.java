@@ -26,7 +26,9 @@ import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.task.TaskKind;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -38,7 +40,7 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
             case InstanceEntry.VariablesChanged repair
             when repair.step() == null -> edit.changeVariables(null, deltaOf(repair));
             case InstanceEntry.Finished end
-            when end.state().equals("cancelled") -> edit.end(InstanceStatus.CANCELLED, null);
+            when end.state().equals("cancelled") && !edit.hasEnded() -> edit.end(InstanceStatus.CANCELLED, null);
             default -> {}
         }
     }
@@ -86,7 +88,7 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
                 new StepContext(edit, at(offered.path())).offer(offered.error(), offered.raisedBy());
             case Input.Attempted attempted -> at(attempted.path()).attempted = attempted;
             case Input.Answered answered ->
-                edit.deeds().answer(at(answered.path()), answered.mayHaveActed(), answered.result());
+                edit.deeds().answer(at(answered.path(), true), answered.mayHaveActed(), answered.result());
             case Input.Propagated propagated -> Troubles.propagate(edit, at(propagated.path()), propagated.error());
             case Input.Withdrawn withdrawn -> edit.withdraw();
         }
@@ -134,10 +136,20 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
     }
 
     private OpenVisit at(long path) {
-        List<OpenVisit> found =
-                edit.visits().all().stream().filter(open -> open.path() == path).toList();
+        return at(path, false);
+    }
+
+    /** An undo that is begun again has the path that it had, whose attempt may still be out. */
+    private OpenVisit at(long path, boolean isLate) {
+        List<OpenVisit> found = edit.visits().all().stream()
+                .filter(open -> open.path() == path && open.visit.isLate() == isLate)
+                .toList();
         Promise.REPLAY.require(
-                found.size() == 1, "the replay of %s has %s visits on path %s", edit.id(), found.size(), path);
+                found.size() == 1 || (isLate && !found.isEmpty()),
+                "the replay of %s has %s visits on path %s",
+                edit.id(),
+                found.size(),
+                path);
         return found.getFirst();
     }
 
@@ -157,12 +169,18 @@ record ReplayedInput(InstanceEdit edit, List<Entry> effects) {
                 : changes().set().get(data.keptAs());
     }
 
+    /** What the input itself wrote, to whichever scopes. A catch writes its own result, and so does a scope that ends. */
     private VariableDelta changes() {
-        return effects.stream()
+        VariableDelta all = effects.stream()
+                .takeWhile(entry -> !(entry instanceof StepEntry.Finished
+                        || entry instanceof StepEntry.ErrorCaught
+                        || entry instanceof StepEntry.EventReceived))
                 .filter(InstanceEntry.VariablesChanged.class::isInstance)
-                .findFirst()
                 .map(changed -> deltaOf((InstanceEntry.VariablesChanged) changed))
-                .orElse(VariableDelta.NONE);
+                .reduce(VariableDelta.NONE, VariableDelta::then);
+        Map<String, String> set = new HashMap<>(all.set());
+        set.remove(StepFields.PROBLEM);
+        return new VariableDelta(set, all.unset());
     }
 
     private static VariableDelta deltaOf(InstanceEntry.VariablesChanged changed) {

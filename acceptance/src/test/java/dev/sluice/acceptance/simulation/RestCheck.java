@@ -30,6 +30,7 @@ final class RestCheck {
     static void check(World world, Checker checker) {
         checker.events.requireEmittedToHaveArrived();
         checker.broadcasts.requireRest();
+        checker.courses.requireRest();
         List<TaskRow> leased = world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 10);
         REST.require(leased.isEmpty(), "these are still leased: %s", leased);
         for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {
@@ -63,10 +64,14 @@ final class RestCheck {
     private static void checkCalls(World world, Checker checker) {
         Set<String> calls =
                 checker.tasks(TaskKind.CALL).stream().map(TaskRow::id).collect(Collectors.toSet());
+        Set<String> loops =
+                checker.tasks(TaskKind.SCOPE).stream().map(TaskRow::id).collect(Collectors.toSet());
         Map<String, Integer> children = new HashMap<>();
         for (Snapshot instance : checker.live()) {
             InstanceBody.Parent parent = InstanceBody.of(instance.row()).parent();
-            if (parent != null) {
+            boolean undoesAlone =
+                    instance.stays().stream().anyMatch(stay -> stay.step().equals(PublishedVersion.CANCEL));
+            if (parent != null && (calls.contains(parent.callId()) || !undoesAlone)) {
                 NO_ORPHANS.require(
                         calls.contains(parent.callId()), "%s outlives the step that called it", instance.id());
                 children.merge(parent.callId(), 1, Integer::sum);
@@ -86,10 +91,9 @@ final class RestCheck {
             }
         }
         for (Document document : world.store.scanDocuments(Shelf.CALLS, "", null, 10_000)) {
+            String owner = document.id().substring(0, document.id().indexOf('/'));
             NO_ORPHANS.require(
-                    calls.contains(document.id().substring(0, document.id().indexOf('/'))),
-                    "%s outlives its call",
-                    document);
+                    calls.contains(owner) || loops.contains(owner), "%s outlives its call or loop", document);
         }
     }
 }

@@ -89,7 +89,8 @@ final class ShapeCheck {
         }
         for (Stay stay : instance.stays()) {
             NOT_STRANDED.require(
-                    (stay.task().state().status() == TaskStatus.FAILED) == stuck.contains(stay.id()),
+                    (stay.task().state().status() == TaskStatus.FAILED) == stuck.contains(stay.id())
+                            || (stay.is(TaskKind.TIMER) && stuck.contains(stay.id())),
                     "the open incidents do not fit %s",
                     stay.task());
         }
@@ -133,7 +134,7 @@ final class ShapeCheck {
 
     private static void checkJoin(Snapshot instance, Stay stay) {
         Route route = stay.visit().route;
-        if (route.joinId() != null) {
+        if (route.joinId() != null && !stay.isLate()) {
             Stay join = instance.stay(route.joinId());
             JOINS.require(
                     join != null && join.task().branches().pending().contains(route.branch()),
@@ -142,6 +143,7 @@ final class ShapeCheck {
         }
         if (stay.is(TaskKind.JOIN)) {
             List<Integer> out = instance.stays().stream()
+                    .filter(other -> !other.isLate())
                     .map(other -> other.visit().route)
                     .filter(other -> stay.id().equals(other.joinId()))
                     .map(Route::branch)

@@ -68,8 +68,7 @@ final class SimulatedNode {
         for (String handler : ScriptedHandler.NAMES) {
             if (hasAllHandlers || world.dice.chance(0.7)) {
                 settings.handlers.put(
-                        handler,
-                        checker.throttles.watching(name, new ScriptedHandler(world, checker.work, name, handler)));
+                        handler, checker.throttles.watching(name, new ScriptedHandler(world, checker, name, handler)));
             }
         }
         if (checker.sink.isInUse) {

@@ -178,11 +178,17 @@ final class Simulation {
     private void clear() {
         while (!checker.live().isEmpty()) {
             ask(api -> checker.live().stream()
-                    .filter(instance -> InstanceBody.of(instance.row()).parent() == null)
+                    .filter(instance -> !isCalled(instance))
                     .toList()
                     .forEach(root -> operators.cancel(api, root.id())));
             RestCheck.check(world, checker);
         }
+    }
+
+    /** A child that is undoing outlives its call. */
+    private boolean isCalled(Snapshot instance) {
+        InstanceBody.Parent parent = InstanceBody.of(instance.row()).parent();
+        return parent != null && world.store.findTask(parent.callId()).isPresent();
     }
 
     /** A fold has the counters checked. */

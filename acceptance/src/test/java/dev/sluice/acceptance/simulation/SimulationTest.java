@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Runs {@code simulation.seeds} seeds from {@code simulation.from} or, if it is set, only {@code simulation.seed}. */
@@ -38,9 +39,82 @@ class SimulationTest {
             "call forEach",
             "end",
             "end terminate",
-            "end error");
-    private static final List<String> CATCHES =
-            List.of("time", "time, side path", "repeat, side path", "event", "event, side path", "error", "failed");
+            "end error",
+            "raise error",
+            "scope",
+            "scope nested",
+            "scope with",
+            "scope output",
+            "scope forEach",
+            "scope until",
+            "scope onError",
+            "undo",
+            "undo of",
+            "undo together",
+            "undo of a cancellation",
+            "fork conditional",
+            "fork without join",
+            "join free all",
+            "join free possible",
+            "join count",
+            "call propagate",
+            "call onError");
+    private static final List<String> CATCHES = List.of(
+            "time",
+            "time, side path",
+            "repeat, side path",
+            "event",
+            "event, side path",
+            "when",
+            "when, side path",
+            "error",
+            "error, side path",
+            "failed");
+    private static final List<String> CATCHERS =
+            List.of("task", "external", "call", "SCOPE", "SCOPE inside", "LOOP", "ITEM", "FLOW");
+    private static final List<String> UNDOING = List.of(
+            "undone: step",
+            "undone: step in doubt",
+            "undone: SCOPE",
+            "undone: SCOPE in doubt",
+            "undone: ITEM",
+            "undone: ITEM in doubt",
+            "undos that went before an earlier visit's",
+            "undos side by side",
+            "undos by a scope",
+            "undos within an undo",
+            "undos that were cut off",
+            "undos begun again under their key",
+            "undo steps that waited for another",
+            "awaited attempts that succeeded",
+            "awaited attempts that stayed in doubt",
+            "awaited attempts that did nothing",
+            "attempts that began after their step was interrupted",
+            "interrupted attempts with nothing to undo",
+            "children cancelled with undo",
+            "migrations with something on record",
+            "migrations at: UNDOING");
+    private static final List<String> SCOPES = List.of(
+            "terminated: SCOPE",
+            "terminated: ITEM",
+            "items that until interrupted",
+            "items whose error was collected",
+            "raised errors that a caller took",
+            "forks that took their default",
+            "commits at a join that can never go on",
+            "deadlines of scopes re-timed",
+            "scopes that a migration opened",
+            "migrations at: ITEM",
+            "catch on http: time",
+            "catch on SCOPE: when",
+            "catch on SCOPE: error",
+            "catch on SCOPE inside: when",
+            "catch on SCOPE inside: error",
+            "catch on ITEM: when",
+            "catch on ITEM: error",
+            "catch on FLOW: when",
+            "catch on FLOW: error",
+            "catch on UNDO: time");
     private static final List<String> GUARDS =
             List.of("Task", "Epoch", "Revision", "Generation", "FenceCount", "DocumentRevision");
     private static final List<String> OTHERS = List.of(
@@ -64,7 +138,6 @@ class SimulationTest {
             "children that retention erased",
             "children that retention spared",
             "inline steps run again",
-            "inline steps run again for a trigger",
             "outcomes recorded after the end",
             "event: attempt.late",
             "replayed: input.entered",
@@ -78,6 +151,13 @@ class SimulationTest {
             "replayed: input.retried",
             "replayed: input.moved",
             "replayed: input.rollout",
+            "replayed: input.met",
+            "replayed: input.satisfied",
+            "replayed: input.proceeded",
+            "replayed: input.offered",
+            "replayed: input.attempted",
+            "replayed: input.answered",
+            "replayed: input.withdrawn",
             "started by: cron",
             "started by: at",
             "started by: every",
@@ -89,6 +169,24 @@ class SimulationTest {
             "event: timer.retimed",
             "event: instance.migrated",
             "event: event.dropped");
+
+    /** Too rare to count on in the usual number of seeds. */
+    private static final List<String> RARE = List.of(
+            "replayed: input.propagated",
+            "inline steps run again for a trigger",
+            "scopes that a migration dissolved",
+            "migrations that gave the flow catches",
+            "migrations that took the flow's catches",
+            "commits that settle several items",
+            "catch on task: when",
+            "catch on call: when",
+            "catch on LOOP: when",
+            "catch on LOOP: error",
+            "catch on SCOPE: failed",
+            "catch on SCOPE inside: failed",
+            "catch on FLOW: failed",
+            "catch on UNDO: event",
+            "catch on http: event");
 
     @Test
     void everyPromiseHoldsForEverySeed() {
@@ -106,7 +204,15 @@ class SimulationTest {
             assertThat(STEPS).allMatch(step -> totals.of("step: " + step) > 0, "was reached");
             assertThat(CATCHES).allMatch(caught -> totals.of("catch: " + caught) > 0, "was taken");
             assertThat(GUARDS).allMatch(guard -> totals.of("failed guard: " + guard) > 0, "was needed");
-            assertThat(OTHERS).allMatch(name -> totals.of(name) > 0, "happened");
+            for (String cause : List.of("time", "event")) {
+                assertThat(CATCHERS)
+                        .allMatch(at -> totals.of("catch on " + at + ": " + cause) > 0, "took a catch of " + cause);
+            }
+            assertThat(Stream.of(UNDOING, SCOPES, OTHERS).flatMap(List::stream))
+                    .allMatch(name -> totals.of(name) > 0, "happened");
+        }
+        if (count >= 10 * USUAL_SEEDS) {
+            assertThat(RARE).allMatch(name -> totals.of(name) > 0, "happened");
         }
     }
 

@@ -25,6 +25,18 @@ record Snapshot(String id, InstanceRow row, List<TaskRow> tasks, List<Stay> stay
         boolean is(TaskKind kind) {
             return task.kind() == kind;
         }
+
+        /** Its step has been interrupted, and it stays for the attempt that is out. */
+        boolean isLate() {
+            return visit.isLate();
+        }
+
+        /** An item, an undoing and the flow's catches are no further path at their step. */
+        boolean countsAtItsStep() {
+            return !isLate()
+                    && !step().equals(PublishedVersion.FLOW)
+                    && (visit.frame == null || (visit.frame.item == null && visit.frame.undoes == null));
+        }
     }
 
     static Snapshot read(QueryRepository store, String id) {

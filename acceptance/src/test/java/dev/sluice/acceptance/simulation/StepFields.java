@@ -1,13 +1,23 @@
 package dev.sluice.acceptance.simulation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.testkit.ManualClock;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Random fields for each type of step and catch. */
 final class StepFields {
+    static final String PROBLEM = "problem";
+
+    /** The error that only a {@code raise} step has. */
+    static final String WARNING = "warning";
+
+    /** The variables that are some step's or catch's {@code result}. None is set in any other way. */
+    static final Set<String> RESULTS = Set.of("attempts", "heard", "counts", "outcome", PROBLEM, DecisionCheck.RESULT);
+
     private StepFields() {}
 
     static void task(ObjectNode step, Dice dice) {
@@ -157,7 +167,7 @@ final class StepFields {
         }
     }
 
-    static void call(ObjectNode step, Dice dice, List<String> laterFlows) {
+    static void call(ObjectNode step, Dice dice, List<String> laterFlows, boolean isRich) {
         step.put("flow", dice.pick(laterFlows));
         if (dice.chance(0.4)) {
             ArrayNode items = step.put("parallelism", dice.between(1, 3)).putArray("forEach");
@@ -170,6 +180,65 @@ final class StepFields {
         }
         if (dice.chance(0.5)) {
             step.put("result", "counts").put("output", "= n");
+        }
+        if (isRich && dice.chance(0.5)) {
+            step.put("propagate", true);
+        }
+        if (isRich && step.has("forEach") && dice.chance(0.4)) {
+            step.put("onError", "collect");
+        }
+    }
+
+    static String condition(Dice dice) {
+        return dice.oneOf("= n = 1", "= n = 1", "= n = 2", "= urgent = true", "= urgent = false");
+    }
+
+    static void with(ObjectNode scope, Dice dice, double probability) {
+        if (dice.chance(probability)) {
+            ObjectNode with = scope.putObject("with");
+            switch (dice.between(1, 4)) {
+                case 1 -> with.put(FlowGenerator.COUNT, 0);
+                case 2 -> with.put(FlowGenerator.COUNT, "= n");
+                case 3 -> with.put("urgent", dice.chance(0.5));
+                default -> with.put(WorkCheck.NOTE, 0).put(FlowGenerator.COUNT, "= n");
+            }
+        }
+    }
+
+    static void scope(ObjectNode scope, Dice dice) {
+        with(scope, dice, 0.4);
+        if (dice.chance(0.5)) {
+            scope.put("result", "outcome");
+        }
+        if (dice.chance(0.3)) {
+            scope.put("output", dice.oneOf("= n", "= item"));
+        }
+        if (dice.chance(0.45)) {
+            int items = dice.oneOf(0, 1, 2, 2, 2, 2, 3, 3, 5);
+            IntStream.range(0, items)
+                    .forEach(scope.put("parallelism", items > 3 ? items : dice.between(1, 3))
+                            .putArray("forEach")::add);
+            if (dice.chance(0.3)) {
+                scope.put("until", dice.oneOf("= item = 0", "= item = 1", "= n = 2"));
+            }
+            if (dice.chance(0.4)) {
+                scope.put("onError", "collect");
+            }
+        }
+    }
+
+    /** Without dice for {@code conditions}, all of them run. */
+    static void branches(ObjectNode fork, List<String> firsts, Dice conditions, String otherwise) {
+        ArrayNode branches = fork.putArray("branches");
+        for (String first : firsts) {
+            if (conditions == null || (!branches.isEmpty() && conditions.chance(0.3))) {
+                branches.add(first);
+            } else {
+                branches.addObject().put("when", condition(conditions)).put("next", first);
+            }
+        }
+        if (branches.valueStream().allMatch(JsonNode::isObject) && conditions.chance(0.85)) {
+            fork.put("default", otherwise);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sluice.BusinessError;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
+import dev.sluice.SluiceException;
 import dev.sluice.internal.store.task.TaskKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ final class TaskDoers {
                     "task %s was handed to a worker",
                     task.id());
             checker.work.sawKey(task.id(), task.idempotencyKey());
+            checker.ledger.fetched(task);
             checker.throttles.fetched(task);
             fetched.add(task);
         }
@@ -60,11 +62,35 @@ final class TaskDoers {
 
     private void answer(Sluice api, String task, String token) {
         checker.throttles.answering(task, token);
-        switch (dice.between(1, 10)) {
-            case 1 -> api.tasks().fail(task, token, "It did not work");
-            case 2 -> api.tasks().fail(task, token, new BusinessError(dice.oneOf("declined", "odd")));
-            case 3 -> hold(api, task, token);
-            default -> complete(api, task, token);
+        int roll = dice.between(1, 10);
+        if (roll == 3) {
+            hold(api, task, token);
+            return;
+        }
+        Ledger.Attempt attempt = checker.ledger.answering(task, token);
+        try {
+            switch (roll) {
+                case 1 -> {
+                    attempt.fail();
+                    api.tasks().fail(task, token, "It did not work");
+                }
+                case 2 -> {
+                    attempt.raise();
+                    api.tasks().fail(task, token, new BusinessError(dice.oneOf("declined", "odd")));
+                }
+                default -> complete(api, task, token, attempt);
+            }
+        } catch (SluiceException e) {
+            Promise.UNDONE.require(
+                    e.code() != SluiceException.Code.NOT_FOUND
+                            || world.store
+                                    .findTask(task)
+                                    .filter(row -> token != null
+                                            && token.equals(row.state().token()))
+                                    .isEmpty(),
+                    "the late answer for %s is not recorded",
+                    task);
+            throw e;
         }
     }
 
@@ -78,9 +104,10 @@ final class TaskDoers {
         }
     }
 
-    private void complete(Sluice api, String task, String token) {
+    private void complete(Sluice api, String task, String token, Ledger.Attempt attempt) {
         String signature = task + " " + (token == null ? dice.oneOf("clerk", "manager") : token);
         Map<String, Object> variables = Map.of(WorkCheck.COMPLETION, signature);
+        attempt.succeed(variables);
         if (token == null) {
             api.tasks().complete(task, variables);
         } else {

@@ -8,18 +8,31 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What one commit did to one instance, and what its history says of that. */
-record Transition(String node, PublishedFlow flow, Snapshot before, Snapshot after, List<Entry> history) {
+record Transition(
+        String node, PublishedFlow flow, Snapshot before, Snapshot after, List<Entry> recorded, List<Entry> history) {
+    /** {@code recorded} has the inputs too, which {@code history} leaves out. */
+    Transition(String node, PublishedFlow flow, Snapshot before, Snapshot after, List<Entry> recorded) {
+        this(
+                node,
+                flow,
+                before,
+                after,
+                recorded,
+                recorded.stream().filter(entry -> !entry.isInput()).toList());
+    }
+
     /** One event of history, with the time of its decision. */
     record Entry(String type, String step, JsonNode data, long time) {
         static List<Entry> of(OutboxRow row) {
-            List<Entry> entries = new ArrayList<>();
-            for (JsonNode entry : Json.read(row.body(), JsonNode.class)) {
-                String type = entry.path("type").asText();
-                if (!type.startsWith(Input.PREFIX)) {
-                    entries.add(new Entry(type, entry.path("step").asText(), entry.path("data"), row.time()));
-                }
-            }
-            return entries;
+            return Json.read(row.body(), JsonNode.class)
+                    .valueStream()
+                    .map(entry -> new Entry(
+                            entry.path("type").asText(), entry.path("step").asText(), entry.path("data"), row.time()))
+                    .toList();
+        }
+
+        boolean isInput() {
+            return type.startsWith(Input.PREFIX);
         }
 
         boolean is(String wanted) {

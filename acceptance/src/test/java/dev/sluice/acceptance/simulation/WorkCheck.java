@@ -31,7 +31,7 @@ final class WorkCheck {
     /** The places that lie in no loop, side path or shared end of branches. */
     private static final Pattern VISITED_ONCE = Pattern.compile("s\\d+(b\\d+s\\d+|c\\d+)*");
 
-    private record Run(String node, boolean mayBeInline, int attempt, String key) {}
+    private record Run(String node, boolean mayBeInline, int attempt, String key, boolean isUndo) {}
 
     private final World world;
     private final Checker checker;
@@ -51,7 +51,12 @@ final class WorkCheck {
 
     /** Gives the number of this run of a handler. */
     int running(String node, boolean mayBeInline, TaskContext task) {
-        runs.add(new Run(node, mayBeInline, task.attempt(), task.idempotencyKey()));
+        runs.add(new Run(
+                node,
+                mayBeInline,
+                task.attempt(),
+                task.idempotencyKey(),
+                task.variable(UndoCheck.UNDOING, Object.class) != null));
         world.totals.count("runs of handlers");
         world.note(node + " runs " + task.step() + " of " + task.instanceId() + " as run " + (runs.size() - 1));
         // A handler is not told its visit, but while the step has had only one there is no doubt.
@@ -61,10 +66,17 @@ final class WorkCheck {
         }
         if (mayBeInline
                 && VISITED_ONCE.matcher(task.step()).matches()
-                && checker.flow(task.flow()).version() == 1) {
+                && hasOneWayTo(task.step(), checker.flow(task.flow()))) {
             world.check(() -> originOf(task).ifPresent(origin -> sawInlineKey(origin, task)));
         }
         return runs.size() - 1;
+    }
+
+    private static boolean hasOneWayTo(String id, PublishedFlow flow) {
+        return flow.version() == 1
+                && (id.equals(flow.start(1, ""))
+                        || flow.at(1).steps().stream()
+                                .noneMatch(step -> step.has("steps") || (step.has("branches") && !step.has("join"))));
     }
 
     /** An inline step's visit is stored nowhere, but on one version the same start and values lead to the same one. */
@@ -110,7 +122,7 @@ final class WorkCheck {
                 "the visit %s has two idempotency keys",
                 visit);
         RECORDED_ONCE.require(
-                visitByKey.computeIfAbsent(key, first -> visit).equals(visit),
+                visitByKey.computeIfAbsent(key, first -> visit).equals(visit) || checker.ledger.isRepeatedUndo(key),
                 "the visit %s has the idempotency key of another",
                 visit);
     }
@@ -139,7 +151,7 @@ final class WorkCheck {
             if (set.has(COMPLETION)) {
                 checkCompletion(transition, set.path(COMPLETION).asText());
             }
-            if (set.has(NOTE)) {
+            if (set.path(NOTE).isTextual()) {
                 RECORDED_ONCE.require(notes.add(set.path(NOTE).asText()), "%s is stored twice", set);
             }
         }
@@ -147,12 +159,16 @@ final class WorkCheck {
 
     private void checkRun(Transition transition, Run run) {
         RECORDED_ONCE.require(
-                recordedKeys.add(run.key()), "%s records a second result under the key of %s", transition.id(), run);
+                recordedKeys.add(run.key()) || run.isUndo(),
+                "%s records a second result under the key of %s",
+                transition.id(),
+                run);
         LEASE.require(
                 run.mayBeInline()
                         || transition.before().stays().stream()
                                 .anyMatch(stay -> stay.is(TaskKind.HANDLER)
                                         && transition.after().stay(stay.id()) == null
+                                        && !stay.isLate()
                                         && run.node().equals(stay.task().state().owner())
                                         && stay.visit().failures + 1 == run.attempt()),
                 "%s records %s, which has lost its lease",
@@ -164,7 +180,10 @@ final class WorkCheck {
     private void checkCompletion(Transition transition, String signature) {
         Stay stay = transition.before().stay(signature.substring(0, signature.indexOf(' ')));
         RECORDED_ONCE.require(
-                stay != null && transition.after().stay(stay.id()) == null && completions.add(signature),
+                stay != null
+                        && !stay.isLate()
+                        && transition.after().stay(stay.id()) == null
+                        && completions.add(signature),
                 "the completion %s does not end its wait",
                 signature);
         LEASE.require(

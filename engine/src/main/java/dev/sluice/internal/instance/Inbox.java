@@ -30,8 +30,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The events that came before their wait: those in the flow's mailboxes, and those sent to the instance. */
 public final class Inbox {
@@ -62,6 +64,7 @@ public final class Inbox {
     private int matched;
     private int sidePaths;
     private GivenEvents givenToOthers = NONE_GIVEN;
+    private @Nullable Consumer<OpenVisit> fromHistory;
 
     Inbox(InstanceEdit edit) {
         this.edit = edit;
@@ -109,11 +112,20 @@ public final class Inbox {
                         edit.facts().author());
     }
 
+    /** For running an instance again: history then says what was kept for a visit, which gets it before its step begins. */
+    public void replaceWith(Consumer<OpenVisit> handOver) {
+        fromHistory = handOver;
+    }
+
     /** Hands the visit the kept events that it waits for, oldest first, until it ends or there are none. */
     public void takeKept(OpenVisit open) {
         open.visit.behind = false;
         open.owesKeptEvents = false;
         if (open.visit.subscriptions.isEmpty()) {
+            return;
+        }
+        if (fromHistory != null) {
+            fromHistory.accept(open);
             return;
         }
         // An event sent to the instance meanwhile would find no wait yet.

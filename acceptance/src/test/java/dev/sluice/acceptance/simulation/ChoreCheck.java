@@ -1,0 +1,29 @@
+package dev.sluice.acceptance.simulation;
+
+import dev.sluice.internal.store.commit.Changes;
+import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskUpdate;
+import java.util.stream.Stream;
+
+/** What a chore does to an instance is committed only by the node that holds the chore, and ends it or moves it on. */
+final class ChoreCheck {
+    private ChoreCheck() {}
+
+    /** To be called before the commit. */
+    static void check(World world, String node, Changes changes) {
+        long owed = changes.rows().outbox().stream()
+                .filter(row ->
+                        row.body().contains("\"input.proceeded\"") || row.body().contains("\"input.offered\""))
+                .count();
+        if (owed > 0) {
+            long held = Stream.concat(
+                            changes.rows().deletedTasks().stream(),
+                            changes.rows().updatedTasks().stream().map(TaskUpdate::id))
+                    .flatMap(id -> world.store.findTask(id).stream())
+                    .filter(task -> task.kind() == TaskKind.CHORE
+                            && node.equals(task.state().owner()))
+                    .count();
+            Promise.LEASE.require(held >= owed, "node %s does a chore without holding it", node);
+        }
+    }
+}
