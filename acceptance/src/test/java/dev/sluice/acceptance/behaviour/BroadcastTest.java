@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Event;
 import dev.sluice.Events;
+import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.Limits;
@@ -14,7 +15,9 @@ import dev.sluice.SluiceException;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.store.memory.MemoryStore;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -306,6 +309,25 @@ class BroadcastTest {
             assertThat(rig.get(id).variables())
                     .containsEntry("answers", Map.of("x", "d".repeat(1_000), "y", "d".repeat(1_000)));
             assertThat(rig.history(id, "event.received")).hasSize(1);
+        }
+    }
+
+    @Test
+    void itWaitsForTheUpgradeToBeFinished() {
+        try (Sluice sluice =
+                Sluice.builder().store(MemoryStore.at(StoreFormat.V0_1)).build()) {
+            sluice.flows().publish(FlowFile.of(HEAR.formatted("plain", "")), InFlight.KEEP);
+            FlowFile sender =
+                    FlowFile.of(HEAR.formatted("sender", "broadcast: true,").replace("receive", "emit"));
+
+            assertRefused(
+                    SluiceException.Code.UPGRADE_UNFINISHED,
+                    "A broadcast",
+                    () -> sluice.events().send(RECALL));
+            assertRefused(
+                    SluiceException.Code.UPGRADE_UNFINISHED,
+                    "/hear/broadcast",
+                    () -> sluice.flows().publish(sender, InFlight.KEEP));
         }
     }
 

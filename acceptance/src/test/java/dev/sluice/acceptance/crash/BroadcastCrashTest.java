@@ -2,6 +2,7 @@ package dev.sluice.acceptance.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.InFlight;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
@@ -12,6 +13,8 @@ import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.row.Position;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,6 +41,7 @@ class BroadcastCrashTest {
         try (TestDatabase database = store.create();
                 Cluster cluster = new Cluster("broadcast-" + store, database.url(), 1)) {
             cluster.load(FLOW);
+            cluster.publishNext(CrashFlow.CHAIN, InFlight.KEEP);
             Cluster.forEach(LISTENERS, 128, number -> cluster.demand("start listener early-" + number));
 
             // The sweep may be quicker than the kill. Another broadcast then has a go.
@@ -71,13 +75,32 @@ class BroadcastCrashTest {
         assertThat(cluster.demand("broadcast recall number-" + earlier))
                 .as("a repeat is known")
                 .isEqualTo("true");
-        awaitProgress(progress, LISTENERS);
+        List<Long> bystanders = new ArrayList<>();
+        awaitProgress(
+                () -> {
+                    bystanders.add(millisForAChain(cluster, "beside-" + earlier + "-" + bystanders.size()));
+                    return progress.getAsLong();
+                },
+                LISTENERS);
+        Collections.sort(bystanders);
         Patience.await(
                 "the sweep to end", () -> cluster.demand("swept listener").equals("true"));
         System.out.printf(
-                "A broadcast to %d, killed at %d, took %d ms with the restart%n",
-                LISTENERS, reached, (System.nanoTime() - began) / 1_000_000);
+                "A broadcast to %d, killed at %d, took %d ms with the restart. Beside it, %d chains took %d ms at the median and %d at most%n",
+                LISTENERS,
+                reached,
+                (System.nanoTime() - began) / 1_000_000,
+                bystanders.size(),
+                bystanders.get(bystanders.size() / 2),
+                bystanders.getLast());
         return reached;
+    }
+
+    private static long millisForAChain(Cluster cluster, String id) {
+        long began = System.nanoTime();
+        cluster.demand("start chain " + id);
+        Patience.await("a chain to end", () -> cluster.demand("await " + id).equals("COMPLETED"));
+        return (System.nanoTime() - began) / 1_000_000;
     }
 
     /** However long it takes, as long as it does not stall. */
@@ -90,8 +113,10 @@ class BroadcastCrashTest {
     }
 
     private static Map<Integer, Long> byTimesHeard(EngineRepository repository) {
+        InstanceFilter listeners = new InstanceFilter();
+        listeners.flow = "listener";
         Function<Position, List<InstanceRow>> page =
-                after -> repository.searchInstances(InstanceTable.LIVE, new InstanceFilter(), after, 1_000);
+                after -> repository.searchInstances(InstanceTable.LIVE, listeners, after, 1_000);
         return Stream.iterate(
                         page.apply(null),
                         rows -> !rows.isEmpty(),

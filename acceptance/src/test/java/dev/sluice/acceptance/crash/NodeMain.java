@@ -125,6 +125,10 @@ final class NodeMain {
                         .flow(words.get(0))
                         .version(Integer.parseInt(words.get(1)))
                         .count();
+            case "await" -> {
+                Instance instance = sluice.instances().await(words.get(0), Duration.ofSeconds(5));
+                yield instance.endedAt() != null ? instance.state() : instance.hasIncident() ? "INCIDENT" : "LIVE";
+            }
             case "swept" ->
                 Internals.of(sluice)
                         .node()

@@ -2,7 +2,6 @@ package dev.sluice.acceptance.crash;
 
 import dev.sluice.BusinessError;
 import dev.sluice.Fetch;
-import dev.sluice.Instance;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.internal.json.Json;
@@ -34,10 +33,6 @@ final class OrderRequests {
             case "fail" -> sluice.tasks().fail(id, words.get(1), "The provider has failed");
             case "refuse" ->
                 sluice.tasks().fail(id, words.get(1), new BusinessError("refused", "The provider refuses"));
-            case "await" -> {
-                Instance order = sluice.instances().await(id, Duration.ofSeconds(5));
-                return order.endedAt() != null ? order.state() : order.hasIncident() ? "INCIDENT" : "LIVE";
-            }
             case "approvals" -> {
                 return sluice.tasks().query().atStep(id).page(100, null).items().stream()
                         .map(task -> task.id() + "," + task.instanceId())

@@ -53,7 +53,7 @@ final class Shop {
 
         AtomicReference<String> end = new AtomicReference<>();
         Patience.comesTrue(() -> {
-            end.set(cluster.demand("order await " + id));
+            end.set(cluster.demand("await " + id));
             return !end.get().equals("LIVE");
         });
         if (chosen.isEmpty()) {
