@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The clock never moves here unless a test says so: what counts is the order of things, not their times. */
 class BroadcastTest {
@@ -254,6 +256,7 @@ class BroadcastTest {
                         catch:
                           item: { event: recall, next: heard }
                           loop: { event: recall, next: done }
+                          note: { event: recall, interrupt: false, next: done }
                       again: { type: receive, event: recall, next: done }
                       done: { type: end }
                     """);
@@ -263,13 +266,15 @@ class BroadcastTest {
 
             assertThat(rig.history(id, "event.received"))
                     .extracting(event -> event.data().getOrDefault("catch", "own"))
-                    .containsExactly("own", "own", "item", "item", "loop", "outermost");
+                    .containsExactly("own", "own", "item", "item", "note", "loop", "outermost");
             assertThat(rig.waitingAt(id)).contains("again");
         }
     }
 
-    @Test
-    void allTheWaitsOfAWideInstanceGetItBeforeAnyEndsTheOthers() {
+    /** Small data goes to all in one commit, and large data in several. */
+    @ParameterizedTest
+    @CsvSource({"1, false", "10000, true"})
+    void allTheWaitsOfAWideInstanceGetItBeforeAnyEndsTheOthers(int chars, boolean takesSeveral) {
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             List<String> branches =
                     IntStream.range(0, 250).mapToObj(n -> "hear" + n).toList();
@@ -286,9 +291,14 @@ class BroadcastTest {
                             .collect(Collectors.joining()));
             String id = rig.start("wide");
 
-            rig.send(RECALL);
+            rig.send(RECALL.data("d".repeat(chars)));
 
             assertThat(rig.history(id, "event.received")).hasSize(250);
+            assertThat(rig.node().store.findOutbox(id, 0, 1_000).stream()
+                                    .filter(commit -> commit.body().contains("event.received"))
+                                    .count()
+                            > 1)
+                    .isEqualTo(takesSeveral);
             assertThat(rig.get(id).state()).isEqualTo(Instance.State.COMPLETED);
         }
     }

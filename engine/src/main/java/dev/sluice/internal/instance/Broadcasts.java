@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * before it or knowing of it, whatever the clock says. One that knows notes its number, as does one that has had it.
  */
 public final class Broadcasts {
-    private static final int MOST_WAITS_AT_ONCE = 100;
-
     /** The next broadcast for one wait of a stored visit. */
     private record Debt(TaskRow task, Visit visit, String catchId, String type, long number) {}
 
@@ -84,19 +82,17 @@ public final class Broadcasts {
 
     /** Gives whether it has come to all of them. */
     private static boolean deliver(InstanceEdit edit, SentEvent event, List<Debt> debts) {
-        // What ends a wait comes after what leaves it open, and what ends a scope after the waits inside it.
+        // A scope comes after the waits inside it, and what ends a visit after what leaves it open.
         List<Debt> inOrder = debts.stream()
-                .sorted(Comparator.<Debt, Boolean>comparing(debt -> endsVisit(edit, debt))
-                        .thenComparingInt(debt -> -Visits.depthOf(debt.visit()))
+                .sorted(Comparator.<Debt>comparingInt(debt -> -Visits.depthOf(debt.visit()))
+                        .thenComparing(debt -> endsVisit(edit, debt))
                         .thenComparing(debt -> debt.task().id()))
                 .toList();
-        int delivered = 0;
         for (Debt debt : inOrder) {
-            if (delivered == MOST_WAITS_AT_ONCE
-                    || (delivered > 0 && !edit.walk().hasRoomForData())) {
+            if (!edit.walk().hasRoomForData()) {
                 return false;
             }
-            delivered++;
+            edit.walk().built(debt.task().bytes());
             OpenVisit open = edit.visits().take(debt.task());
             if (open.ended
                     || open.visit.subscriptions.stream()

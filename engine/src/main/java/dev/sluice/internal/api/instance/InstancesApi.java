@@ -91,8 +91,9 @@ public final class InstancesApi implements Instances {
             // What it has been answered so far will not be sent.
             caller.hold().release();
         }
+        caller.onceStarted(id, () -> rowOf(id));
         try {
-            caller.node().endings.await(Caller.existing(id, Rejections::noInstance), atMost, isAbandoned);
+            caller.node().endings.await(id, atMost, isAbandoned);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new SluiceException(
