@@ -126,7 +126,7 @@ final class NodeMain {
                         .version(Integer.parseInt(words.get(1)))
                         .count();
             case "await" -> {
-                Instance instance = sluice.instances().await(words.get(0), Duration.ofSeconds(5));
+                Instance instance = sluice.instances().await(words.get(0), Duration.ofSeconds(20));
                 yield instance.endedAt() != null ? instance.state() : instance.hasIncident() ? "INCIDENT" : "LIVE";
             }
             case "swept" ->

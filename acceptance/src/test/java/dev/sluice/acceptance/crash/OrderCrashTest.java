@@ -38,7 +38,11 @@ class OrderCrashTest {
             long began = System.nanoTime();
             Shop shop = new Shop(cluster);
             CompletableFuture<Void> trade = CompletableFuture.runAsync(
-                    () -> Cluster.forEach(ORDERS, AT_ONCE, shop::serve), Thread::startVirtualThread);
+                    () -> {
+                        Cluster.forEach(ORDERS, AT_ONCE, shop::serve);
+                        shop.awaitSlowOrders();
+                    },
+                    Thread::startVirtualThread);
             CompletableFuture<Void> staff = CompletableFuture.runAsync(
                     () -> {
                         while (!trade.isDone()) {

@@ -33,6 +33,11 @@ final class OrderRequests {
             case "fail" -> sluice.tasks().fail(id, words.get(1), "The provider has failed");
             case "refuse" ->
                 sluice.tasks().fail(id, words.get(1), new BusinessError("refused", "The provider refuses"));
+            case "waits" -> {
+                return sluice.instances().get(id).waits().stream()
+                        .map(wait -> wait.step() + ": " + wait.reason())
+                        .toList();
+            }
             case "approvals" -> {
                 return sluice.tasks().query().atStep(id).page(100, null).items().stream()
                         .map(task -> task.id() + "," + task.instanceId())

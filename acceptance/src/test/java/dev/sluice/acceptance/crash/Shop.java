@@ -3,6 +3,7 @@ package dev.sluice.acceptance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.json.Json;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** Places orders, and has customers, operators and deadlines break into them at random moments. */
@@ -23,6 +23,9 @@ final class Shop {
     final Queue<Order> ended = new ConcurrentLinkedQueue<>();
     final Map<String, Long> disturbances = new ConcurrentSkipListMap<>();
 
+    private static final String LIVE = "LIVE";
+    private static final Duration LAST_PATIENCE = Duration.ofMinutes(25);
+
     private final Cluster cluster;
 
     /** About how long an undisturbed order takes just now, which is the span that a disturbance falls in. */
@@ -32,7 +35,7 @@ final class Shop {
         this.cluster = cluster;
     }
 
-    /** Returns once the order has ended. */
+    /** Returns once the order has ended, or has been slow for so long that others should have its place. */
     void serve(int number) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         String id = "order-" + number;
@@ -51,11 +54,7 @@ final class Shop {
             disturbances.merge(request, 1L, Long::sum);
         }
 
-        AtomicReference<String> end = new AtomicReference<>();
-        Patience.comesTrue(() -> {
-            end.set(cluster.demand("await " + id));
-            return !end.get().equals("LIVE");
-        });
+        String end = endOf(id, Patience.LIMIT);
         if (chosen.isEmpty()) {
             int took = (int) ((System.nanoTime() - began) / 1_000_000);
             usualMillis.updateAndGet(usual -> Math.max(50, usual + Integer.signum(took - usual) * usual / 20));
@@ -64,7 +63,16 @@ final class Shop {
         ended.add(new Order(
                 id,
                 Stream.concat(Stream.of("charge " + total), ofParcels).sorted().toList(),
-                end.get()));
+                end));
+    }
+
+    /** Gives the slow ones longer than any pause between attempts, so that one that is still live then is stranded. */
+    void awaitSlowOrders() {
+        for (Order slow :
+                ended.stream().filter(order -> order.end().equals(LIVE)).toList()) {
+            ended.remove(slow);
+            ended.add(new Order(slow.id(), slow.due(), endOf(slow.id(), LAST_PATIENCE)));
+        }
     }
 
     /** Approves most of the orders that wait for it, rejects some, and leaves some to their deadline. */
@@ -79,5 +87,17 @@ final class Shop {
             }
         }
         Patience.rest(200);
+    }
+
+    private String endOf(String id, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        String end;
+        do {
+            end = cluster.demand("await " + id);
+        } while (end.equals(LIVE) && System.nanoTime() - deadline < 0);
+        if (end.equals(LIVE) || end.equals("INCIDENT")) {
+            System.out.println(id + " has not ended within " + patience + ": " + cluster.demand("order waits " + id));
+        }
+        return end;
     }
 }
