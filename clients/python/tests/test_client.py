@@ -18,6 +18,15 @@ def test_a_start_and_an_event_take_effect_once_though_their_answers_are_lost(cli
     assert str(client.instance(started.id).variables["payment"]) == "9.90"
 
 
+def test_a_broadcast_reaches_all_who_wait(client):
+    flow = publish({"type": "receive", "event": "py.recall"})
+    ids = [client.start(flow, business_key=key).id for key in "ab"]
+    until(lambda: all(api(f"/instances/{id}")["waits"] for id in ids))
+
+    assert client.send("py.recall", broadcast=True).outcome == "broadcast"
+    until(lambda: all(client.instance(id).state == "completed" for id in ids))
+
+
 def test_an_id_stays_one_part_of_the_address(client, flow):
     assert client.instance(client.start(flow, {"order": 1}, id=f"{flow}/é ?#%").id).id == f"{flow}/é ?#%"
     with pytest.raises(ValueError, match="cannot be empty"):

@@ -141,7 +141,7 @@ def test_a_lease_renews_itself_until_the_task_is_withdrawn_and_the_answer_is_sti
     assert waiting.task.cancelled.wait(60)
     waiting.finish()
 
-    assert '{"attempt":1}' in proxy.bodies[-1]
+    assert "attempt.late" in history(started.id)
 
 
 def test_a_handler_is_told_when_its_lease_has_run_out_unheard(client, proxy, flow):

@@ -29,11 +29,13 @@ export interface EventOptions {
   ttl?: string;
   /** Sends it to this instance alone. */
   instance?: string;
+  /** Has it reach every wait for its type that is open. */
+  broadcast?: boolean;
 }
 
 export interface EventReceipt {
   id: string;
-  outcome: "taken" | "kept" | "dropped" | "duplicate" | "unwanted";
+  outcome: "taken" | "broadcast" | "kept" | "dropped" | "duplicate" | "unwanted";
 }
 
 /** How a worker gets at its client's connection. */
@@ -63,9 +65,9 @@ export class Client {
 
   /** Offers an event to every flow. */
   async send(type: string, data?: unknown, options: EventOptions = {}): Promise<EventReceipt> {
-    const { instance, id = randomUUID(), key, ttl } = options;
+    const { instance, id = randomUUID(), key, ttl, broadcast } = options;
     const path = instance === undefined ? ["events"] : ["instances", instance, "events"];
-    return this.#persist(path, write({ type, key, data, id, ttl }));
+    return this.#persist(path, write({ type, key, data, id, ttl, broadcast }));
   }
 
   async #persist<T>(path: string[], body: string | null): Promise<T> {

@@ -15,6 +15,11 @@ test("a start and an event take effect once though their answers are lost", asyn
   expect((await client.instance(id)).variables).toEqual({ payment: { ok: true } });
 });
 
+test("a broadcast is sent as one", async () => {
+  await client.start(await publish({ type: "receive", event: "ts.recall" }));
+  expect(await client.send("ts.recall", null, { broadcast: true })).toMatchObject({ outcome: "broadcast" });
+});
+
 test("no number loses its value, and on request none its zeros", async () => {
   const flow = await publish();
   const exact = { account: 12345678901234567890n, rate: new LosslessNumber("0.12345678901234567890123") };

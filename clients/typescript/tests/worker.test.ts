@@ -114,7 +114,7 @@ test("a lease renews itself until the task is withdrawn, and the answer is still
   await until(() => task.signal.aborted);
   await finish();
 
-  expect(proxy.bodies.at(-1)).toContain('{"attempt":1}');
+  expect(await history(id)).toContain("attempt.late");
 });
 
 test("a handler is told when its lease has run out unheard", async () => {

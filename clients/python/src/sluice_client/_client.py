@@ -27,7 +27,7 @@ class Instance:
 @dataclass(frozen=True)
 class EventReceipt:
     id: str
-    outcome: Literal["taken", "kept", "dropped", "duplicate", "unwanted"]
+    outcome: Literal["taken", "broadcast", "kept", "dropped", "duplicate", "unwanted"]
 
 
 class Client:
@@ -78,10 +78,11 @@ class Client:
         id: str | None = None,
         ttl: timedelta | None = None,
         instance: str | None = None,
+        broadcast: bool = False,
     ) -> EventReceipt:
-        """Offers an event to every flow, or sends it to one `instance`."""
+        """Offers an event to every flow, or sends it to one `instance`. A `broadcast` reaches every open wait."""
         kept_for = None if ttl is None else _json.duration(ttl)
-        body = {"type": type, "key": key, "data": data, "id": _or_new(id), "ttl": kept_for}
+        body = {"type": type, "key": key, "data": data, "id": _or_new(id), "ttl": kept_for, "broadcast": broadcast}
         receipt = self._persist(["events"] if instance is None else ["instances", instance, "events"], body)
         return EventReceipt(receipt["id"], receipt["outcome"])
 

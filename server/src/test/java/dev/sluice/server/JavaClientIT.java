@@ -183,7 +183,7 @@ class JavaClientIT {
         released.complete(null);
         worker.close();
 
-        assertThat(requests).anyMatch(body -> body.contains("{\"attempt\":1}"));
+        assertThat(historyOf(id)).contains("attempt.late");
     }
 
     @Test
@@ -235,7 +235,7 @@ class JavaClientIT {
     void aStartAndAnEventTakeEffectOnceThoughTheirAnswersAreLost() {
         api.publish(
                 "java-events",
-                "type: receive, event: java.paid, result: payment, catch: { late: { after: 1d, next: z } }");
+                "type: receive, event: java.paid, result: payment, catch: { late: { after: 1d, next: z }, told: { event: java.recall, interrupt: false, next: z } }");
         Set<String> seen = ConcurrentHashMap.newKeySet();
         proxy.fate = body -> seen.add(body) ? Fate.LOSE_ANSWER : Fate.PASS;
 
@@ -252,6 +252,8 @@ class JavaClientIT {
                     .isEqualTo("late");
             assertThat(direct.send(Event.of("java.unknown").source("shop")).outcome())
                     .isEqualTo(Events.Outcome.UNWANTED);
+            assertThat(direct.send(Event.of("java.recall").broadcast(true)).outcome())
+                    .isEqualTo(Events.Outcome.BROADCAST);
             client.sendTo(started.id(), Event.of("java.paid").data(new BigDecimal("9.90")));
             api.completed(started.id());
             assertThat(direct.instance(started.id()).variables()).containsEntry("payment", new BigDecimal("9.90"));

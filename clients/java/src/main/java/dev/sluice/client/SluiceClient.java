@@ -84,9 +84,11 @@ public final class SluiceClient implements AutoCloseable {
     private static Object bodyOf(Event event) {
         String id = idOr(event.id());
         String ttl = Wire.duration(event.timeToLive());
+        Boolean broadcast = event.isBroadcast() ? true : null;
         return event.source().isEmpty()
-                ? new Wire.Send(event.type(), event.key(), event.data(), id, ttl)
-                : new Wire.SendFromSource("1.0", event.source(), event.type(), event.key(), event.data(), id, ttl);
+                ? new Wire.Send(event.type(), event.key(), event.data(), id, ttl, broadcast)
+                : new Wire.SendFromSource(
+                        "1.0", event.source(), event.type(), event.key(), event.data(), id, ttl, broadcast);
     }
 
     private static String idOr(@Nullable String given) {

@@ -24,7 +24,13 @@ final class Wire {
 
     record Start(@Nullable String id, @Nullable String businessKey, Object variables) {}
 
-    record Send(String type, @Nullable String key, @Nullable Object data, String id, String ttl) {}
+    record Send(
+            String type,
+            @Nullable String key,
+            @Nullable Object data,
+            String id,
+            String ttl,
+            @Nullable Boolean broadcast) {}
 
     record SendFromSource(
             String specversion,
@@ -33,7 +39,8 @@ final class Wire {
             @Nullable String subject,
             @Nullable Object data,
             String id,
-            String ttl) {}
+            String ttl,
+            @Nullable Boolean broadcast) {}
 
     record Fetch(
             List<String> topics,
