@@ -41,7 +41,9 @@ class FormatTest {
             Runnable edit =
                     () -> one.flows().drafts().edit("f", 1, Map.of("/steps/a/query", Map.of("q", 1)), List.of());
             Runnable publish = () -> one.flows().publish(NEW, InFlight.KEEP);
-            for (Runnable change : List.of(edit, publish, () -> one.flows().load(List.of(NEW)))) {
+            Runnable preview = () -> one.flows().preview(NEW, InFlight.KEEP);
+            for (Runnable change :
+                    List.of(edit, preview, publish, () -> one.flows().load(List.of(NEW)))) {
                 Rig.assertRefused(Code.UPGRADE_UNFINISHED, "The field /steps/a/query in flow f", change);
             }
 

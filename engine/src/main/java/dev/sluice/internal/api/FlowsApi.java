@@ -27,6 +27,7 @@ import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.publish.FlowDecisions;
+import dev.sluice.internal.publish.FlowFeatures;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.upkeep.ActivityLog;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
@@ -221,6 +222,12 @@ final class FlowsApi implements Flows {
                 : tree(node.catalog.definition(before.key(), before.version()).content());
         List<Change> changes = FlowDiff.between(current, tree(definition.content()));
         FlowState after = FlowDecisions.stateAfter(before, new FlowDecisions.Publish(definition, inFlight, Map.of()));
+        if (after.version() > before.version()) {
+            node.decider.evaluate(assumed -> {}, facts -> {
+                FlowFeatures.require(facts, definition);
+                return true;
+            });
+        }
         Preview preview = after.rollouts().size() == before.rollouts().size()
                 ? new Preview(changes, new Preview.Impact(0, 0, 0, 0, 0), List.of())
                 : node.rollouts.preview(after, definition, changes);

@@ -3,6 +3,8 @@ package dev.sluice.server.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.server.wire.Wire;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,12 +16,44 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "flow", synopsisSubcommandLabel = "COMMAND", description = "Publish, inspect, stop and start flows.")
 final class FlowCommands {
-    @Command(description = "Make a file the flow's current version, and follow the rollout.")
+    @Command(
+            description =
+                    "Make a file the flow's current version, and follow the rollout. Of a folder, check all files first, and publish in a safe order.")
     void publish(
-            @Parameters(paramLabel = "FILE", description = "A flow file, or - for standard input.") String file,
+            @Parameters(paramLabel = "FILE", description = "A flow file, a folder of them, or - for standard input.")
+                    String file,
             @Mixin Publishing publishing,
             @Mixin Client client) {
-        publishing.run(client, Call.post("flows").file(Values.file(file)));
+        if (!file.isEmpty() && !file.equals("-") && Files.isDirectory(Path.of(file))) {
+            FolderPublish.run(Path.of(file), publishing, client);
+        } else {
+            publishing.run(client, Call.post("flows").file(Values.file(file)));
+        }
+    }
+
+    @Command(description = "Say where the server differs from the files, and then exit with 4.")
+    int check(
+            @Parameters(paramLabel = "FOLDER", description = "A folder of flow files, or one file.") Path folder,
+            @Option(names = "--strict", description = "Also count the server's flows that have no file.")
+                    boolean strict,
+            @Mixin Client client) {
+        return FolderCheck.run(folder, strict, client);
+    }
+
+    @Command(description = "Write the current versions into a folder.")
+    void export(
+            @Parameters(index = "0", paramLabel = "FOLDER", description = "Where to write.") Path folder,
+            @Parameters(
+                            index = "1..*",
+                            arity = "0..*",
+                            paramLabel = "FLOW",
+                            description = "Which flows (default: all).")
+                    @Nullable
+                    List<String> keys,
+            @Option(names = "--overwrite", description = "Replace files that differ, and lose their comments.")
+                    boolean overwrite,
+            @Mixin Client client) {
+        FolderExport.run(folder, keys == null ? List.of() : keys, overwrite, client);
     }
 
     @Command(description = "Publish an earlier version's content under a new number.")

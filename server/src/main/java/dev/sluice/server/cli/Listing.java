@@ -33,7 +33,17 @@ final class Listing {
         listing.show(client, call, what, table);
     }
 
+    static JsonNode fetchAll(Client client, Call call) {
+        Listing listing = new Listing();
+        listing.all = true;
+        return listing.fetch(client, call).path("items");
+    }
+
     void show(Client client, Call call, String what, Table table) {
+        client.show(fetch(client, call), answer -> print(answer, what, table));
+    }
+
+    private JsonNode fetch(Client client, Call call) {
         ObjectNode list = Wire.MAPPER.createObjectNode();
         ArrayNode items = list.putArray("items");
         String next = cursor;
@@ -43,7 +53,7 @@ final class Listing {
             page.path("items").forEach(items::add);
             next = page.path("next").textValue();
         } while (next != null && (all || items.size() < limit));
-        client.show(list.put("next", next), answer -> print(answer, what, table));
+        return list.put("next", next);
     }
 
     private void print(JsonNode list, String what, Table table) {

@@ -11,6 +11,8 @@ import picocli.CommandLine.Option;
 
 /** The options of a publish, and what is shown of it. */
 final class Publishing {
+    static final String DRY_RUN = "This was a dry run: nothing has changed.";
+
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
     private static final int BAR_CELLS = 30;
 
@@ -40,14 +42,18 @@ final class Publishing {
         JsonNode answer = client.send(
                 call.query("inFlight", inFlight).query("dryRun", dryRun).query("ifVersion", ifVersion));
         client.show(answer, dryRun ? this::printPreview : Publishing::printPublication);
-        if (!client.json) {
-            answer.path("warnings")
-                    .forEach(warning ->
-                            Terminal.complain("Warning: " + warning.path("path").asText() + ": "
-                                    + warning.path("message").asText()));
-        }
+        warn(client, answer, "");
         if (!dryRun && !noWait && inFlight != InFlight.KEEP) {
             follow(client, answer.path("key").asText());
+        }
+    }
+
+    static void warn(Client client, JsonNode answer, String prefix) {
+        if (!client.json) {
+            answer.path("warnings")
+                    .forEach(warning -> Terminal.complain(
+                            "Warning: " + prefix + warning.path("path").asText() + ": "
+                                    + warning.path("message").asText()));
         }
     }
 
@@ -85,7 +91,7 @@ final class Publishing {
         return "[" + "#".repeat(filled) + ".".repeat(BAR_CELLS - filled) + "] " + progress(rollout);
     }
 
-    private static void printPublication(JsonNode publication) {
+    static void printPublication(JsonNode publication) {
         String key = publication.path("key").asText();
         JsonNode version = publication.path("version");
         Terminal.say(
@@ -95,6 +101,11 @@ final class Publishing {
     }
 
     private void printPreview(JsonNode preview) {
+        printEffects(preview);
+        Terminal.say(DRY_RUN);
+    }
+
+    void printEffects(JsonNode preview) {
         printChanges(preview.path("changes"));
         Terminal.say("");
         if (inFlight == InFlight.KEEP) {
@@ -115,10 +126,9 @@ final class Publishing {
             Terminal.say("  " + detail.path("instances") + ": "
                     + detail.path("reason").asText() + " (such as " + samples + ")");
         }
-        Terminal.say("This was a dry run: nothing has changed.");
     }
 
-    private static void follow(Client client, String key) {
+    static void follow(Client client, String key) {
         JsonNode rollout = client.send(Call.get("flows", key)).path("rollout");
         String drawn = "";
         while (isRunning(rollout)) {

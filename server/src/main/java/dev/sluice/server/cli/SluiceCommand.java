@@ -34,12 +34,14 @@ import picocli.CommandLine.ScopeType;
             "0:Done",
             "1:The input or the request was refused",
             "2:The command line is wrong",
-            "3:The server or its store cannot be reached"
+            "3:The server or its store cannot be reached",
+            "4:The server differs from the files"
         })
 public final class SluiceCommand {
     static final int REFUSED = 1;
     static final int WRONG_USE = 2;
     static final int UNREACHABLE = 3;
+    static final int DIFFERS = 4;
 
     @Option(
             names = {"-h", "--help"},
