@@ -28,6 +28,7 @@
         <include>docs/**</include>
         <include>engine/src/main/resources/dev/sluice/flow.schema.json</include>
         <include>examples/**</include>
+        <include>monitoring/*.*</include>
         <include>clients/python/pyproject.toml</include>
         <include>clients/python/src/**</include>
       </includes>

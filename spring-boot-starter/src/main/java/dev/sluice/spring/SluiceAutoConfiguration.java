@@ -37,7 +37,7 @@ import org.springframework.context.annotation.Import;
     SpringTransactions.Configured.class,
     Health.OfBoot3.class,
     Health.OfBoot4.class,
-    FlowGauges.Configured.class
+    MicrometerMeters.Configured.class
 })
 public final class SluiceAutoConfiguration {
 

@@ -11,7 +11,6 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.commit.Request;
-import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.relay.Parking;
 import dev.sluice.internal.runtime.relay.Relay;
 import dev.sluice.internal.state.ParcelBody;
@@ -21,12 +20,7 @@ import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Parcel;
 import dev.sluice.internal.store.row.Shelf;
-import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.unit.UnitOfWork;
-import io.opentelemetry.api.common.AttributeKey;
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.metrics.Meter;
-import io.opentelemetry.api.metrics.ObservableLongMeasurement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link Connectors} on a node. */
 final class ConnectorsApi implements Connectors {
-    private static final AttributeKey<String> SOURCE = AttributeKey.stringKey("source");
-
     private final Node node;
 
     ConnectorsApi(Node node) {
@@ -107,62 +99,6 @@ final class ConnectorsApi implements Connectors {
             throw Rejections.notFound("There is no sink " + Rejections.quote(sink));
         }
         return new Parking(node, node.decider, sink);
-    }
-
-    /** Reports the same as metrics, until the result is run. */
-    Runnable observe() {
-        Meter meter = node.telemetry.meter;
-        ObservableLongMeasurement healthy = meter.gaugeBuilder("sluice.source.healthy")
-                .setDescription("1 while a source takes events")
-                .ofLongs()
-                .buildObserver();
-        ObservableLongMeasurement accepted = meter.counterBuilder("sluice.source.accepted")
-                .setDescription("Messages that a source has handed in")
-                .buildObserver();
-        ObservableLongMeasurement dead = meter.counterBuilder("sluice.source.dead_lettered")
-                .setDescription("Messages that a source has dead-lettered")
-                .buildObserver();
-        ObservableLongMeasurement pending = meter.gaugeBuilder("sluice.sink.pending")
-                .setDescription("Events that a sink has yet to get")
-                .ofLongs()
-                .buildObserver();
-        ObservableLongMeasurement parked = meter.gaugeBuilder("sluice.sink.parked")
-                .setDescription("Events that a sink refuses, with those that wait behind them")
-                .ofLongs()
-                .buildObserver();
-        ObservableLongMeasurement lag = meter.gaugeBuilder("sluice.sink.lag")
-                .setDescription("How long the oldest of them has waited")
-                .setUnit("s")
-                .ofLongs()
-                .buildObserver();
-        return meter.batchCallback(
-                () -> {
-                    sources().forEach((name, status) -> {
-                        Attributes source = Attributes.of(SOURCE, name);
-                        healthy.record(status.healthy() ? 1 : 0, source);
-                        accepted.record(status.accepted(), source);
-                        dead.record(status.deadLettered(), source);
-                    });
-                    sinksIfKnown().forEach((name, status) -> {
-                        pending.record(status.pending(), Attributes.of(Telemetry.SINK, name));
-                        parked.record(status.parked(), Attributes.of(Telemetry.SINK, name));
-                        lag.record(status.lag().toSeconds(), Attributes.of(Telemetry.SINK, name));
-                    });
-                },
-                healthy,
-                accepted,
-                dead,
-                pending,
-                parked,
-                lag)::close;
-    }
-
-    private Map<String, SinkStatus> sinksIfKnown() {
-        try {
-            return sinks();
-        } catch (StoreException away) {
-            return Map.of();
-        }
     }
 
     /** The first parcel of a share is its oldest instance's, as ids that the engine makes go by time. */

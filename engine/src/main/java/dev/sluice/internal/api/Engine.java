@@ -13,6 +13,7 @@ import dev.sluice.Source;
 import dev.sluice.Tasks;
 import dev.sluice.Throttles;
 import dev.sluice.Upgrade;
+import dev.sluice.internal.api.gauges.NodeGauges;
 import dev.sluice.internal.api.instance.InstancesApi;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.runtime.Node;
@@ -21,6 +22,7 @@ import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.store.StoreSource;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -43,8 +45,6 @@ public final class Engine implements Sluice, Internals {
     public static Sluice open(StoreSource store, NodeSettings settings) {
         RunningNode running = RunningNode.open(store, settings);
         Caller caller = new Caller(running.node(), null);
-        Runnable stopObserving = new ConnectorsApi(running.node()).observe();
-        Runnable stopGauges = ThrottleGauges.observe(caller);
         Queue<Source> started = new ConcurrentLinkedQueue<>();
         Runnable start = () -> {
             if (running.start()) {
@@ -56,11 +56,12 @@ public final class Engine implements Sluice, Internals {
         };
         Engine engine = new Engine(caller, new Life(start, running::isReady, () -> {
             try (running) {
-                stopObserving.run();
-                stopGauges.run();
+                running.node().telemetry.instruments.stopObserving();
                 Stream.generate(started::poll).takeWhile(Objects::nonNull).forEach(Source::close);
             }
         }));
+        ThrottlesApi throttles = new ThrottlesApi(caller);
+        NodeGauges.observeAll(engine, running.node(), () -> throttles.isAnyKnown() ? throttles.list() : List.of());
         try {
             new ThrottlesApi(caller).configure();
             engine.flows().load(settings.flows);

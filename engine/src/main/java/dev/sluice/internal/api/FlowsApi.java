@@ -17,6 +17,7 @@ import dev.sluice.Preview;
 import dev.sluice.Publication;
 import dev.sluice.Rollout;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.api.gauges.FlowCounts;
 import dev.sluice.internal.api.instance.HeldInstances;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.FlowStates;
@@ -171,7 +172,9 @@ final class FlowsApi implements Flows {
     @Override
     public FlowMetrics metrics(String key) {
         FlowState flow = stateOf(key);
-        return Metrics.of(node.counters.read(key), node.catalog.definition(key, flow.version()));
+        return FlowCounts.of(
+                node.counters.read(key),
+                node.catalog.definition(key, flow.version()).steps().keySet());
     }
 
     @Override

@@ -1,26 +1,26 @@
-package dev.sluice.internal.api;
+package dev.sluice.internal.api.gauges;
 
 import dev.sluice.FlowMetrics;
-import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A flow's counters as its metrics. */
-final class Metrics {
-    private Metrics() {}
+public final class FlowCounts {
+    private FlowCounts() {}
 
     /** Has every step of the current version, and those of earlier ones that have a count. */
-    static FlowMetrics of(Map<String, Long> counts, FlowDefinition current) {
+    public static FlowMetrics of(Map<String, Long> counts, Set<String> currentSteps) {
         Map<String, Long> active = FlowCounters.under(Counters.STEP_ACTIVE, counts);
         Map<String, Long> finished = FlowCounters.under(Counters.STEP_FINISHED, counts);
         Map<String, Long> incidents = FlowCounters.under(Counters.STEP_INCIDENTS, counts);
         Map<String, FlowMetrics.StepMetrics> steps = new LinkedHashMap<>();
-        Stream.of(current.steps(), active, finished, incidents)
-                .flatMap(byStep -> byStep.keySet().stream())
+        Stream.of(currentSteps, active.keySet(), finished.keySet(), incidents.keySet())
+                .flatMap(Set::stream)
                 .forEach(step -> steps.put(
                         step,
                         new FlowMetrics.StepMetrics(
