@@ -41,7 +41,7 @@ def publish(step):
 
 
 class Proxy(ThreadingHTTPServer):
-    """Passes requests on, unless `fate` says "bad gateway" or "lose answer" of their body."""
+    """Passes requests on, unless `fate` says "bad gateway", "lose answer" or a status of their body."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Forward)
@@ -58,12 +58,18 @@ class Forward(BaseHTTPRequestHandler):
         if fate == "bad gateway":
             self.send_error(502)
             return
+        if isinstance(fate, int):
+            self.reply(fate, "application/problem+json", b'{"code": "other", "detail": "No"}')
+            return
         answer = call("POST", self.path, body)
         if fate == "pass":
-            self.send_response(answer.status)
-            self.send_header("Content-Type", answer.headers["Content-Type"])
-            self.end_headers()
-            self.wfile.write(answer.data)
+            self.reply(answer.status, answer.headers["Content-Type"], answer.data)
+
+    def reply(self, status, content_type, body):
+        self.send_response(status)
+        self.send_header("Content-Type", content_type)
+        self.end_headers()
+        self.wfile.write(body)
 
 
 @pytest.fixture

@@ -119,7 +119,7 @@ def test_an_answer_outlasts_a_server_that_is_away_and_a_lost_receipt_and_stoppin
     first = client.start(flow, {"order": 1})
     waiting = Waiting(proxy.client, flow)
     second = client.start(flow, {"order": 2})
-    fates = ["bad gateway", "lose answer", "pass"]
+    fates = ["bad gateway", 405, 500, "lose answer", "pass"]
     proxy.fate = lambda body: fates.pop(0)
 
     waiting.finish()
@@ -162,6 +162,17 @@ def test_stopping_gives_up_on_a_handler_after_its_grace_and_tells_it(client, flo
 
     assert waiting.task.is_cancelled()
     waiting.released.set()
+
+
+def test_no_task_is_fetched_from_a_server_that_could_not_take_its_answer(proxy):
+    proxy.fate = lambda body: 405
+    worker = Worker(proxy.client)
+    worker.handler("any")(decline)
+
+    with worker:
+        until(lambda: len(proxy.bodies) >= 2)
+
+    assert set(proxy.bodies) == {"{}"}
 
 
 def test_a_worker_whose_token_is_not_known_ends_with_the_reason(flow):

@@ -8,6 +8,8 @@ import { BusinessError, type Handler, isWithdrawn, type Receipt } from "./task.j
 const LONGEST_MESSAGE = 4000;
 const MOST_ANSWERS = 1000;
 const MOST_CHARACTERS = 256 << 10;
+/** A fault of the server may pass, or be caused by this very answer. */
+const MOST_FAULTS = 5;
 
 /** How an attempt ended. It is written at once, so that a result without a JSON form fails only its own attempt. */
 export interface Answer {
@@ -16,6 +18,8 @@ export interface Answer {
   readonly isFailure: boolean;
   /** It was in a request that was refused as a whole, and may have been the reason. */
   readonly goesAlone?: boolean;
+  /** How often the server has failed on it. */
+  readonly faults?: number;
 }
 
 /** Runs a handler within a span of its instance's trace. */
@@ -44,6 +48,8 @@ export async function attempt(held: Held, handler: Handler, logger: Logger): Pro
 export function afterReceipt(answer: Answer, receipt: Receipt | undefined, logger: Logger): Answer | null {
   if (receipt === undefined || receipt.status === 503) {
     return answer;
+  } else if (receipt.status === 500 && (answer.faults ?? 0) < MOST_FAULTS) {
+    return { ...answer, faults: (answer.faults ?? 0) + 1 };
   } else if (receipt.status === 200) {
     return null;
   } else if (isWithdrawn(receipt) || answer.isFailure) {

@@ -21,6 +21,7 @@ export interface ClientOptions {
   logger?: Logger;
 }
 
+export const EXCHANGE = ["tasks", "exchange"];
 export const UNAVAILABLE = "unavailable";
 
 /** A request that the server refused, or did not answer. */
@@ -107,7 +108,10 @@ export class Connection {
       clearTimeout(timer);
       ended?.removeEventListener("abort", abort);
     }
-    if (status >= 300 || answer === null) {
+    if (path === EXCHANGE && (status === 404 || status === 405)) {
+      // During an upgrade, the next try may reach a later node.
+      throw this.#unavailable(status, `${this.#url} has no /tasks/exchange: it is older than 0.2.0, or not Sluice`);
+    } else if (status >= 300 || answer === null) {
       throw this.#refusal(status, answer as { code?: string; detail: string } | null);
     }
     if (this.#away) {

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Connection, RequestError } from "./connection.js";
+import { type Connection, EXCHANGE, RequestError } from "./connection.js";
 import { type Fetched, isWithdrawn, type Receipt, type Task } from "./task.js";
 
-export const EXCHANGE = ["tasks", "exchange"];
 const MOST_AT_ONCE = 1000;
 
 /** A task in a worker's hands. */

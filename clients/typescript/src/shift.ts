@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterReceipt, type Answer, attempt, takeBatch } from "./answers.js";
-import { Backoff, type Connection, RequestError, UNAVAILABLE } from "./connection.js";
-import { EXCHANGE, Leases } from "./leases.js";
+import { Backoff, type Connection, EXCHANGE, RequestError, UNAVAILABLE } from "./connection.js";
+import { Leases } from "./leases.js";
 import type { Fetched, Handler, Receipt } from "./task.js";
 
 /** A poll is never cut off, since tasks might be on their way. So this is what an idle worker takes to stop. */
@@ -105,6 +105,7 @@ export class Shift {
 
   async #keepPolling(): Promise<void> {
     let backoff = new Backoff();
+    let takesAnswers = false;
     while ((await this.#until(() => this.#free > 0 || this.#stopping)) && !this.#stopping) {
       // A sender may have run since the wait ended.
       const room = this.#free;
@@ -113,6 +114,11 @@ export class Shift {
       }
       this.#free = 0;
       try {
+        if (!takesAnswers) {
+          // A server of release 0.1.0 would hand out tasks, and then not take their answers.
+          await this.#request(EXCHANGE, "{}", 0);
+          takesAnswers = true;
+        }
         const page = await this.#request<Exchanged>(["tasks", "fetch"], this.#fetch(room, POLL_MS), POLL_MS);
         this.#begin(page.items, room);
         backoff = new Backoff();
@@ -153,7 +159,7 @@ export class Shift {
       const batch = takeBatch(this.#outbox);
       const again = batch.length === 0 ? [] : await this.#send(batch);
       this.#outbox.push(...again);
-      if (again.some((answer) => batch.includes(answer))) {
+      if (again.some((answer) => answer.faults !== undefined || batch.includes(answer))) {
         await backoff.pause(this.#ended.signal);
       } else {
         backoff = new Backoff();

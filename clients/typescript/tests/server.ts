@@ -43,7 +43,7 @@ export async function publish(step?: object): Promise<string> {
   return key;
 }
 
-export type Fate = "pass" | "bad gateway" | "lose answer" | "hang";
+export type Fate = "pass" | "bad gateway" | "lose answer" | "hang" | number;
 
 /** Passes requests on, unless its `fate` says otherwise. */
 export async function unreliableProxy(timeoutMs?: number) {
@@ -53,6 +53,8 @@ export async function unreliableProxy(timeoutMs?: number) {
     const fate = proxy.fate(body);
     if (fate === "bad gateway") {
       outgoing.writeHead(502).end();
+    } else if (typeof fate === "number") {
+      outgoing.writeHead(fate, { "content-type": "application/problem+json" }).end('{"code":"other","detail":"No"}');
     } else if (fate !== "hang") {
       const answer = await call(incoming.url!, body);
       const said = await answer.body.text();

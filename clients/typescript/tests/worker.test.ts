@@ -90,7 +90,7 @@ test("an answer outlasts a server that is away, hangs or loses the receipt, and 
   const first = await client.start(flow, { order: 1 });
   const { finish } = await waiting(proxy.client, flow);
   const second = await client.start(flow, { order: 2 });
-  const fates: Fate[] = ["bad gateway", "hang", "lose answer", "pass"];
+  const fates: Fate[] = ["bad gateway", 405, 500, "hang", "lose answer", "pass"];
   proxy.fate = () => fates.shift() ?? "pass";
 
   await finish();
@@ -137,6 +137,18 @@ test("stopping gives up on a handler after its grace, and tells it", async () =>
   await worker.stop();
 
   expect(await task.isCancelled()).toBe(true);
+});
+
+test("no task is fetched from a server that could not take its answer", async () => {
+  const proxy = await unreliableProxy();
+  proxy.fate = () => 405;
+  const worker = new Worker(proxy.client).handler("any", () => undefined);
+
+  void worker.start();
+  await until(() => proxy.bodies.length >= 2);
+  await worker.stop();
+
+  expect(new Set(proxy.bodies)).toEqual(new Set(["{}"]));
 });
 
 test("a worker whose token is not known ends with the reason", async () => {

@@ -16,6 +16,8 @@ _TRACER = trace.get_tracer("sluice_client")
 _LONGEST_MESSAGE = 4000
 _MOST_ANSWERS = 1000
 _MOST_BYTES = 256 << 10
+# A fault of the server may pass, or be caused by this very answer.
+_MOST_FAULTS = 5
 
 
 @dataclass(eq=False)
@@ -27,6 +29,7 @@ class Answer:
     is_failure: bool = False
     goes_alone: bool = False
     """It was in a request that was refused as a whole, and may have been the reason."""
+    faults: int = 0
 
     @classmethod
     def completed(cls, task: Task, result: object) -> Self:
@@ -45,6 +48,9 @@ class Answer:
         if receipt["status"] == 200:
             return None
         if receipt["status"] == 503:
+            return self
+        if receipt["status"] == 500 and self.faults < _MOST_FAULTS:
+            self.faults += 1
             return self
         if receipt["status"] in WITHDRAWN or self.is_failure:
             LOG.info("The answer to task %s changed nothing: %s", self.task.id, receipt["detail"])

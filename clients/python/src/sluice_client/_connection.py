@@ -13,6 +13,7 @@ from . import _json
 
 LOG = logging.getLogger("sluice_client")
 TRACE_HEADERS = TraceContextTextMapPropagator()
+EXCHANGE = ("tasks", "exchange")
 UNAVAILABLE = "unavailable"
 
 
@@ -77,6 +78,10 @@ class Connection:
             )
         except urllib3.exceptions.HTTPError as error:
             raise self._unavailable(0, f"No answer from {self._url}: {error}") from error
+        if path == EXCHANGE and response.status in (404, 405):
+            # During an upgrade, the next try may reach a later node.
+            detail = f"{self._url} has no /tasks/exchange: it is older than 0.2.0, or not Sluice"
+            raise self._unavailable(response.status, detail)
         answer = self._read(response)
         if self._away:
             self._away = False

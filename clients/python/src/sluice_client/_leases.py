@@ -4,10 +4,9 @@ from datetime import timedelta
 from typing import Any
 
 from . import _json
-from ._connection import LOG, Connection, RequestError
+from ._connection import EXCHANGE, LOG, Connection, RequestError
 from ._task import Task
 
-EXCHANGE = ("tasks", "exchange")
 WITHDRAWN = (404, 409)
 """The statuses which say that a step has gone on without an attempt."""
 

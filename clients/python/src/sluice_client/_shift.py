@@ -5,8 +5,8 @@ from typing import Any
 from simplejson import RawJSON
 
 from ._answers import Answer, Outbox, attempt
-from ._connection import LOG, UNAVAILABLE, Connection, RequestError, pauses
-from ._leases import EXCHANGE, Leases
+from ._connection import EXCHANGE, LOG, UNAVAILABLE, Connection, RequestError, pauses
+from ._leases import Leases
 from ._slots import Slots
 from ._task import Task
 
@@ -71,9 +71,14 @@ class Shift:
 
     def _keep_polling(self) -> None:
         backoff = pauses()
+        takes_answers = False
         while room := self._slots.take_free():
             request = {**self._fetch, "max": room, "wait": f"{_POLL_SECONDS}s"}
             try:
+                if not takes_answers:
+                    # A server of release 0.1.0 would hand out tasks, and then not take their answers.
+                    self._connection.request(EXCHANGE, {}, self._connection.timeout)
+                    takes_answers = True
                 page = self._connection.request(("tasks", "fetch"), request, _POLL_SECONDS + self._connection.timeout)
             except RequestError as error:
                 if error.code != UNAVAILABLE and error.status < 500:

@@ -30,6 +30,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,7 +148,7 @@ class JavaClientIT {
         Worker worker = worker(waiting).start();
         begun.join();
         String second = start(2);
-        Queue<Fate> fates = new ConcurrentLinkedQueue<>(List.of(Fate.BAD_GATEWAY, Fate.LOSE_ANSWER));
+        Queue<Fate> fates = new ConcurrentLinkedQueue<>(List.of(Fate.BAD_GATEWAY, Fate.OLD_NODE, Fate.FAULT, Fate.LOSE_ANSWER));
         proxy.fate = body -> Objects.requireNonNullElse(fates.poll(), Fate.PASS);
 
         Thread closing = Thread.ofPlatform().start(worker::close);
@@ -197,6 +198,38 @@ class JavaClientIT {
             proxy.fate = body -> Fate.BAD_GATEWAY;
             until(task::isCancelled);
         }
+    }
+
+    @Test
+    void leasesAreRenewedWhileHandlersKeepEveryProcessorBusy() {
+        int processors = Runtime.getRuntime().availableProcessors();
+        IntStream.range(0, processors).forEach(this::start);
+        api.eventually("/tasks?limit=1000&flow=" + name, list -> list.path("items").size() == processors);
+        proxy.fate = body -> {
+            if (body.contains("extend")) {
+                released.complete(null);
+            }
+            return Fate.PASS;
+        };
+        TaskHandler spinning = task -> {
+            while (!released.isDone()) {
+                Thread.onSpinWait();
+            }
+            return null;
+        };
+        try (Worker worker = worker(spinning).concurrency(processors).lease(Duration.ofSeconds(1)).grace(Duration.ZERO).start()) {
+            until(released::isDone);
+        }
+    }
+
+    @Test
+    void noTaskIsFetchedFromAServerThatCouldNotTakeItsAnswer() {
+        Queue<String> requests = new ConcurrentLinkedQueue<>();
+        proxy.fate = body -> requests.add(body) ? Fate.OLD_NODE : Fate.PASS;
+        try (Worker worker = worker(waiting).start()) {
+            until(() -> requests.size() >= 2);
+        }
+        assertThat(requests).containsOnly("{}");
     }
 
     @Test

@@ -20,6 +20,9 @@ final class UnreliableProxy implements AutoCloseable {
         PASS,
         /** Answers as a proxy does whose server is away. */
         BAD_GATEWAY,
+        /** Answers as a node of release 0.1.0 does to an exchange. */
+        OLD_NODE,
+        FAULT,
         /** Passes it on, and hangs up without the answer. */
         LOSE_ANSWER
     }
@@ -33,7 +36,7 @@ final class UnreliableProxy implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     UnreliableProxy(String server) throws IOException {
-        listener.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        listener.setExecutor(Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory()));
         listener.createContext("/", exchange -> {
             try (exchange) {
                 serve(server, exchange);
@@ -56,6 +59,11 @@ final class UnreliableProxy implements AutoCloseable {
         Fate chosen = fate.apply(body);
         if (chosen == Fate.BAD_GATEWAY) {
             exchange.sendResponseHeaders(502, -1);
+            return;
+        } else if (chosen == Fate.OLD_NODE || chosen == Fate.FAULT) {
+            exchange.getResponseHeaders().set("Content-Type", "application/problem+json");
+            exchange.sendResponseHeaders(chosen == Fate.FAULT ? 500 : 405, 0);
+            exchange.getResponseBody().write("{\"code\": \"other\", \"detail\": \"No\"}".getBytes(UTF_8));
             return;
         }
         HttpRequest request = HttpRequest.newBuilder(URI.create(server + exchange.getRequestURI()))

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * How an attempt ended. It is written at once, so that a result without a JSON form fails only its own attempt.
  *
  * @param goesAlone it was in a request that was refused as a whole, and may have been the reason
+ * @param faults how often the server has failed on it
  */
-record Answer(Task task, String json, boolean isFailure, boolean goesAlone) {
+record Answer(Task task, String json, boolean isFailure, boolean goesAlone, int faults) {
     static Answer completed(Task task, @Nullable Object result) {
         String variables = text(Objects.requireNonNullElse(result, Map.of()));
         if (!variables.startsWith("{")) {
@@ -33,12 +34,16 @@ record Answer(Task task, String json, boolean isFailure, boolean goesAlone) {
     }
 
     Answer alone() {
-        return new Answer(task, json, isFailure, true);
+        return new Answer(task, json, isFailure, true, faults);
+    }
+
+    Answer afterFault() {
+        return new Answer(task, json, isFailure, goesAlone, faults + 1);
     }
 
     private static Answer of(Task task, @Nullable Object variables, @Nullable String message, @Nullable String error) {
         String json = text(new Wire.Answer(task.id(), task.fetched.token(), variables, message, error));
-        return new Answer(task, json, variables == null && error == null, false);
+        return new Answer(task, json, variables == null && error == null, false, 0);
     }
 
     private static String text(Object value) {

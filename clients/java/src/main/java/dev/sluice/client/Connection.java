@@ -30,6 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /** Makes one request at a call, and logs an outage when it begins and when it ends. */
 final class Connection implements AutoCloseable {
+    static final List<String> EXCHANGE = List.of("tasks", "exchange");
+
     private static final Logger LOG = LoggerFactory.getLogger(SluiceClient.class);
     private static final int MOST_CONNECTIONS = 256;
 
@@ -89,7 +91,7 @@ final class Connection implements AutoCloseable {
             request.setEntity(new ByteArrayEntity(Wire.write(body), ContentType.APPLICATION_JSON));
         }
         try {
-            T answer = http.execute(request, response -> read(response, answerType));
+            T answer = http.execute(request, response -> read(path, response, answerType));
             if (away.compareAndSet(true, false)) {
                 LOG.info("The server at {} answers again", url);
             }
@@ -104,12 +106,15 @@ final class Connection implements AutoCloseable {
         http.close(CloseMode.GRACEFUL);
     }
 
-    private <T> T read(ClassicHttpResponse response, Class<T> answerType) throws IOException {
+    private <T> T read(List<String> path, ClassicHttpResponse response, Class<T> answerType) throws IOException {
         int status = response.getCode();
         HttpEntity entity = response.getEntity();
         String type = entity == null ? "" : String.valueOf(entity.getContentType());
         if (status < 300 && type.startsWith("application/json")) {
             return Wire.MAPPER.readValue(EntityUtils.toByteArray(entity), answerType);
+        } else if (path.equals(EXCHANGE) && (status == 404 || status == 405)) {
+            // During an upgrade, the next try may reach a later node.
+            throw unavailable(status, url + " has no /tasks/exchange: it is older than 0.2.0, or not Sluice", null);
         } else if (type.startsWith("application/problem+json")) {
             Wire.Receipt problem = Wire.MAPPER.readValue(EntityUtils.toByteArray(entity), Wire.Receipt.class);
             throw status == 503 || problem.code() == null

@@ -10,8 +10,6 @@ import org.slf4j.LoggerFactory;
 
 /** Renews a worker's leases until their answers are in, and cancels the tasks that have lost theirs. */
 final class Leases {
-    static final List<String> EXCHANGE = List.of("tasks", "exchange");
-
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final int MOST_AT_ONCE = 1_000;
 
@@ -59,7 +57,7 @@ final class Leases {
         try {
             List<Wire.Receipt> receipts = connection
                     .request(
-                            EXCHANGE,
+                            Connection.EXCHANGE,
                             new Wire.Exchange(List.of(), extend, null),
                             Wire.Exchanged.class,
                             length.dividedBy(3))

@@ -5,6 +5,7 @@ import dev.sluice.FetchedTask;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,6 +27,8 @@ final class Shift {
     private static final Duration POLL = Duration.ofSeconds(2);
     /** One request gathers answers while the other is under way. */
     private static final int SENDERS = 2;
+    /** A fault of the server may pass, or be caused by this very answer. */
+    private static final int MOST_FAULTS = 5;
 
     private final Connection connection;
     private final Settings settings;
@@ -69,8 +72,9 @@ final class Shift {
         return failure.get();
     }
 
+    /** Not a virtual thread, which handlers that keep the processors busy would starve. */
     private Thread spawn(Loop loop) {
-        return Thread.ofVirtual().name("sluice-worker").start(() -> {
+        return Thread.ofPlatform().daemon().name("sluice-worker").start(() -> {
             try {
                 loop.run();
             } catch (InterruptedException e) {
@@ -90,8 +94,14 @@ final class Shift {
 
     private void keepPolling() throws InterruptedException {
         Backoff backoff = new Backoff();
+        boolean takesAnswers = false;
         for (int room = slots.takeFree(); room > 0; room = slots.takeFree()) {
             try {
+                if (!takesAnswers) {
+                    // A server of release 0.1.0 would hand out tasks, and then not take their answers.
+                    connection.request(Connection.EXCHANGE, Map.of(), Wire.Exchanged.class, connection.timeout);
+                    takesAnswers = true;
+                }
                 Wire.Fetched fetched = connection.request(
                         List.of("tasks", "fetch"),
                         fetch(room, POLL),
@@ -116,6 +126,10 @@ final class Shift {
 
     private void begin(List<FetchedTask> tasks, int room) {
         slots.release(room - tasks.size());
+        if (Thread.currentThread().isInterrupted()) {
+            // The shift has ended while the request was under way.
+            return;
+        }
         for (FetchedTask fetched : tasks) {
             Task task = new Task(fetched, leases);
             leases.hold(task);
@@ -130,7 +144,7 @@ final class Shift {
             try {
                 List<Answer> again = send(batch);
                 again.forEach(outbox::add);
-                if (again.stream().anyMatch(batch::contains)) {
+                if (again.stream().anyMatch(answer -> answer.faults() > 0 || batch.contains(answer))) {
                     backoff.pause();
                 } else {
                     backoff.reset();
@@ -152,7 +166,7 @@ final class Shift {
                 room > 0 ? fetch(room, Duration.ZERO) : null);
         Wire.Exchanged exchanged;
         try {
-            exchanged = connection.request(Leases.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
+            exchanged = connection.request(Connection.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
         } catch (RequestException e) {
             if (e.mayPass()) {
                 return batch;
@@ -183,6 +197,8 @@ final class Shift {
             return null;
         } else if (receipt.status() == 503) {
             return answer;
+        } else if (receipt.status() == 500 && answer.faults() < MOST_FAULTS) {
+            return answer.afterFault();
         } else if (receipt.isWithdrawn() || answer.isFailure()) {
             LOG.info("The answer to task {} changed nothing: {}", answer.task().id(), receipt.detail());
             return null;

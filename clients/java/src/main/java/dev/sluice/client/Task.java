@@ -82,7 +82,7 @@ public final class Task {
     public void onCancel(Runnable action) {
         var unused = cancelled.thenAccept(isCancelled -> {
             if (isCancelled) {
-                Thread.startVirtualThread(action);
+                Thread.ofPlatform().daemon().start(action);
             }
         });
     }
