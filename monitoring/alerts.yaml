@@ -35,6 +35,13 @@ groups:
           summary: "Flow {{ $labels.flow }} has open incidents: {{ $value }}"
           description: Their instances wait until someone retries them. See `sluice incident causes`.
 
+      - alert: SluiceFailedRequests
+        expr: max by (job) (sluice_requests_failed) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: An application committed a start, an event or a completion that could not be carried out
+          description: It is kept until someone retries or discards it. See `sluice request list`.
+
       - alert: SluiceAttemptsFailing
         # Failures outnumber successes, also if there are no successes at all.
         expr: |

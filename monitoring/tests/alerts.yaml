@@ -47,6 +47,16 @@ tests:
               summary: "Flow order has open incidents: 3"
               description: Their instances wait until someone retries them. See `sluice incident causes`.
 
+  - name: failed requests
+    interval: 1m
+    input_series:
+      - { series: 'sluice_requests_failed{job="failed"}', values: 0 1 1 }
+      - { series: 'sluice_requests_failed{job="retried"}', values: 1 0 0 }
+    promql_expr_test:
+      - expr: count by (job) (ALERTS{alertname="SluiceFailedRequests", alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{job="failed"}', value: 1 }]
+
   - name: failing attempts
     interval: 1m
     input_series:

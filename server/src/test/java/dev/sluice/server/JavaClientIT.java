@@ -148,7 +148,8 @@ class JavaClientIT {
         Worker worker = worker(waiting).start();
         begun.join();
         String second = start(2);
-        Queue<Fate> fates = new ConcurrentLinkedQueue<>(List.of(Fate.BAD_GATEWAY, Fate.OLD_NODE, Fate.FAULT, Fate.LOSE_ANSWER));
+        Queue<Fate> fates =
+                new ConcurrentLinkedQueue<>(List.of(Fate.BAD_GATEWAY, Fate.OLD_NODE, Fate.FAULT, Fate.LOSE_ANSWER));
         proxy.fate = body -> Objects.requireNonNullElse(fates.poll(), Fate.PASS);
 
         Thread closing = Thread.ofPlatform().start(worker::close);
@@ -204,7 +205,8 @@ class JavaClientIT {
     void leasesAreRenewedWhileHandlersKeepEveryProcessorBusy() {
         int processors = Runtime.getRuntime().availableProcessors();
         IntStream.range(0, processors).forEach(this::start);
-        api.eventually("/tasks?limit=1000&flow=" + name, list -> list.path("items").size() == processors);
+        api.eventually(
+                "/tasks?limit=1000&flow=" + name, list -> list.path("items").size() == processors);
         proxy.fate = body -> {
             if (body.contains("extend")) {
                 released.complete(null);
@@ -217,7 +219,11 @@ class JavaClientIT {
             }
             return null;
         };
-        try (Worker worker = worker(spinning).concurrency(processors).lease(Duration.ofSeconds(1)).grace(Duration.ZERO).start()) {
+        try (Worker worker = worker(spinning)
+                .concurrency(processors)
+                .lease(Duration.ofSeconds(1))
+                .grace(Duration.ZERO)
+                .start()) {
             until(released::isDone);
         }
     }

@@ -36,7 +36,8 @@ final class UnreliableProxy implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     UnreliableProxy(String server) throws IOException {
-        listener.setExecutor(Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory()));
+        listener.setExecutor(
+                Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory()));
         listener.createContext("/", exchange -> {
             try (exchange) {
                 serve(server, exchange);

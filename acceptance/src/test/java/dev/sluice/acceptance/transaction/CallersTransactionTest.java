@@ -18,6 +18,7 @@ import dev.sluice.Limits;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.acceptance.GaugeValues;
 import dev.sluice.acceptance.PostgresSchemas;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
@@ -248,6 +249,7 @@ class CallersTransactionTest extends ShopTest {
                         tuple(FailedRequest.Kind.START, "second", "k", "shop"),
                         tuple(FailedRequest.Kind.EVENT, "second", "note", "shop"),
                         tuple(FailedRequest.Kind.COMPLETION, "withdrawn", task, "shop"));
+        assertThat(GaugeValues.of(rig.node())).containsEntry("sluice.requests.failed", 3.0);
         assertThat(kept.getFirst().failure()).contains("business key");
         assertThat(kept.getFirst().data()).isEqualTo(Map.of("total", 5));
         assertThat(rig.waitingAt("unharmed")).containsExactly("approve");

@@ -32,7 +32,10 @@ public final class NodeGauges implements Gauges {
         Instruments instruments = node.telemetry.instruments;
         instruments.observe(new NodeGauges(sluice));
         instruments.observe(new StoreGauges(List.of(
-                new FlowGauges(node), new SinkGauges(sluice.connectors()), new ThrottleGauges(node, throttles))));
+                new FlowGauges(node),
+                new RequestGauges(node),
+                new SinkGauges(sluice.connectors()),
+                new ThrottleGauges(node, throttles))));
     }
 
     @Override
