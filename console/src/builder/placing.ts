@@ -1,6 +1,6 @@
 // Commands that also say where on the canvas their steps go.
 import { below, contains, flattened, freePlace, overlap, shifted, type Placed } from "../diagram/boxes";
-import { cardsOf } from "../diagram/cards";
+import { cardsOf, outletsOn } from "../diagram/cards";
 import type { Graph } from "../diagram/graph";
 import { layoutOf, positionsIn, withRoomFor } from "../diagram/layout";
 import { addStep, connect, move } from "../model/commands";
@@ -34,9 +34,9 @@ export function addAfter(flow: FlowJson, type: StepType, selected: string | unde
   const anchor =
     parent ?? layout.reduce((lowest, box) => (box.y + box.height > lowest.y + lowest.height ? box : lowest));
   const added = addStep(flow, type, freePlace({ ...size, ...below(anchor, size) }, others), parent?.scope);
-  const outlet = parent?.outlets.find(
-    ({ side, kind, targets }) => side === "foot" && (targets.length === 0 || kind === "many"),
-  );
+  const ways = parent ? outletsOn(parent, "foot") : [];
+  const outlet =
+    ways.find(({ kind, targets }) => kind !== "many" && targets.length === 0) ?? ways.find(({ kind }) => kind === "many");
   return parent && outlet ? { ...added, flow: connect(added.flow, parent.id, outlet.id, added.id) } : added;
 }
 

@@ -71,7 +71,7 @@ function byNeighbour(box: Placed, placed: Placed[]): Point {
   return below(source ?? boundsOf(placed), box);
 }
 
-/** A frame that has grown pushes aside what it would cover, with all that lies beyond, by the shortest way. */
+/** A frame that has grown is parted by the shortest way from what it would cover, and from all that lies beyond that. */
 function withFramesClear(placed: Placed[]): Placed[] {
   let boxes = placed;
   for (const [i] of [...placed.entries()].filter(([, { isFrame }]) => isFrame)) {
@@ -80,9 +80,10 @@ function withFramesClear(placed: Placed[]): Placed[] {
       if (!frame || !other || i === j || !overlap(widened(frame), other)) continue;
       const { axis, by } = shortestWayOut(frame, other);
       const edge = (box: Box) => (by > 0 ? box[axis] : -box[axis] - box[axis === "x" ? "width" : "height"]);
-      boxes = boxes.map((box) =>
-        box !== frame && edge(box) >= edge(other) ? shifted(box, axis === "x" ? by : 0, axis === "y" ? by : 0) : box,
-      );
+      const isBeyond = (box: Box) => box !== frame && edge(box) >= edge(other);
+      // The room is made downwards or to the right, so that a frame around all this keeps its head where it is.
+      const [dx, dy] = axis === "x" ? [Math.abs(by), 0] : [0, Math.abs(by)];
+      boxes = boxes.map((box) => (isBeyond(box) === by > 0 ? shifted(box, dx, dy) : box));
     }
   }
   return boxes;

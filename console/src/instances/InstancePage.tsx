@@ -126,7 +126,7 @@ function Ending({ instance: { state, error, parentId }, history }: { instance: I
       <Panel title={state === "failed" ? "Failed" : "Cancelled"}>
         {state === "failed" ? (
           <p className="problem">
-            It came to an end step with the error <code>{error}</code>.
+            It ended with the error <code>{error}</code>.
           </p>
         ) : (
           <p>

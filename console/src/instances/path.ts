@@ -32,15 +32,16 @@ export function pathMarkings(
   const taken = new Set([`${START} ${firstWay(flow, history)}`]);
   const visited = new Set([START]);
   const cancelledAt = new Set<string>();
-  let lastFinished: string | undefined;
+  let last: string | undefined;
   for (const { type, step: recorded, data } of history) {
     if (recorded === null) continue;
     const step = cardOf(recorded);
     const { catch: caught, case: chosen, at: catcher } = data;
     visited.add(step);
     if (type === "step.interrupted" && data.cause === "cancel") cancelledAt.add(step);
+    if (type === "error.raised") last = step;
     if (type === "step.finished" && step !== START) {
-      lastFinished = step;
+      last = step;
       passes.set(step, (passes.get(step) ?? 0) + 1);
       taken.add(`${step} next`);
       for (const { id, kind } of outletsOf(flow, step)) if (kind === "many") taken.add(`${step} ${id}`);
@@ -71,7 +72,7 @@ export function pathMarkings(
       { tone: "bad", text: "Incident", meaning: "has an incident" },
     ],
     [
-      new Set(state === "failed" ? [lastFinished] : []),
+      new Set(state === "failed" ? [last] : []),
       "faulty",
       { tone: "bad", text: "Failed", meaning: "failed here" },
     ],

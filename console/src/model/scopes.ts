@@ -45,7 +45,12 @@ export function wrap(flow: FlowJson, ids: string[]): { flow: FlowJson; id: strin
     .flatMap((each) => outletsOf(flow, each))
     .flatMap(({ kind, targets }) => (kind === "one" || kind === "many" ? targets : []))
     .find((target) => !inner.includes(target) && scopeOf(flow, target) === outer);
-  if (exit === undefined) return { flow: wrapped, id };
+  if (exit === undefined) {
+    // A path that ended among the steps now ends after the scope.
+    if (!chosen.some((each) => typeOf(stepOf(flow, each)) === "end")) return { flow: wrapped, id };
+    const after = addStep(wrapped, "end", undefined, outer);
+    return { flow: withValue(after.flow, [...stepPath(wrapped, id), "next"], after.id), id };
+  }
   const ended = addStep(wrapped, "end", undefined, id);
   const path = stepPath(wrapped, id);
   const closed = retarget(ended.flow, (target, from) =>
@@ -64,7 +69,7 @@ function entryOf(flow: FlowJson, group: string[]): string | undefined {
   const targetsFrom = (ids: string[]) => ids.flatMap((id) => outletsOf(flow, id).flatMap(({ targets }) => targets));
   const fromOutside = targetsFrom([START, ...stepIds(flow)].filter((id) => !group.includes(id)));
   const fromInside = targetsFrom(group);
-  const possible = group.filter((id) => undoneBy(flow, id).length === 0);
+  const possible = group.filter((id) => !undoneBy(flow, id).some((undone) => group.includes(undone)));
   return (
     possible.find((id) => fromOutside.includes(id)) ?? possible.find((id) => !fromInside.includes(id)) ?? possible[0]
   );

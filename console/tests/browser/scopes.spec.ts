@@ -143,6 +143,12 @@ test("an instance shows its scopes, and what its cancellation undoes and waits f
   await expect(step(page, "parcels")).toContainText("0 of 2");
   await look(page, "instance-scopes");
 
+  await button(page, "Send an event").click();
+  await dialog(page).getByLabel("Broadcast it").check();
+  await button(dialog(page), "Broadcast").click();
+  await expect(waiting).toContainText("Undoing charge");
+  await (await fetched("refund"))();
+
   const { id } = await server.start("ordered");
   const charge = await fetched("charge");
   await page.goto(`/instance?id=${id}`);
@@ -151,7 +157,6 @@ test("an instance shows its scopes, and what its cancellation undoes and waits f
   await button(page, "Cancel").click();
   await button(dialog(page), "Cancel and undo").click();
   await expect(undo).toContainText(/charge Answer awaited.*reserve To be undone/);
-  await look(page, "instance-undoing");
 
   await expect(charge()).rejects.toThrow("not-found");
   await (

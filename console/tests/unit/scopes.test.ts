@@ -52,6 +52,8 @@ test("a new scope takes the place of its steps, and a start that leaves gives wa
       end: { type: "end" },
     },
   });
+  expect(stepOf(wrap(order, ["charged"]).flow, "scope")).toMatchObject({ start: "charged", next: "end" });
+  expect(stepOf(wrap(order, ["refund"]).flow, "charge").undo).toBe("scope");
   expect(moveInto(order, ["reserve"], undefined).steps.fulfil.start).toBe("charge");
   expect(moveInto(flow, ["fulfil"], "scope")).toBe(flow);
 });
