@@ -1,5 +1,5 @@
 import { Trash2 } from "lucide-react";
-import { isObject, itemsOf, namesOf, pointerOf, show } from "../../model/json";
+import { isObject, itemsOf, pointerOf, show } from "../../model/json";
 import { DEFINITIONS } from "../../steps/schema";
 import { AddButton } from "./collections";
 import { Field, Problems } from "./Field";
@@ -45,8 +45,19 @@ export function Calendar() {
 
 function Days() {
   const { path, value, set, problems } = useField("days");
-  const byDay = useField("hours").value;
-  const open = value === undefined ? (isObject(byDay) ? namesOf(byDay) : days.default) : itemsOf(value);
+  const open = value === undefined ? days.default : itemsOf(value);
+  if (isObject(useField("hours").value)) {
+    return (
+      value !== undefined && (
+        <p className="problem">
+          Hours by day name the open days themselves.{" "}
+          <button className="link" onClick={() => set(undefined)}>
+            Remove the list of days
+          </button>
+        </p>
+      )
+    );
+  }
   return (
     <div className="field" data-path={pointerOf(path)}>
       <div className="days" role="group" aria-label="Open days">
