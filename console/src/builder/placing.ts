@@ -36,7 +36,8 @@ export function addAfter(flow: FlowJson, type: StepType, selected: string | unde
   const added = addStep(flow, type, freePlace({ ...size, ...below(anchor, size) }, others), parent?.scope);
   const ways = parent ? outletsOn(parent, "foot") : [];
   const outlet =
-    ways.find(({ kind, targets }) => kind !== "many" && targets.length === 0) ?? ways.find(({ kind }) => kind === "many");
+    ways.find(({ kind, targets }) => kind !== "many" && targets.length === 0) ??
+    ways.find(({ kind }) => kind === "many");
   return parent && outlet ? { ...added, flow: connect(added.flow, parent.id, outlet.id, added.id) } : added;
 }
 

@@ -71,11 +71,7 @@ export function pathMarkings(
       "faulty",
       { tone: "bad", text: "Incident", meaning: "has an incident" },
     ],
-    [
-      new Set(state === "failed" ? [last] : []),
-      "faulty",
-      { tone: "bad", text: "Failed", meaning: "failed here" },
-    ],
+    [new Set(state === "failed" ? [last] : []), "faulty", { tone: "bad", text: "Failed", meaning: "failed here" }],
     [
       isLive ? stepsThatAre("undoing") : new Set(),
       "visited",

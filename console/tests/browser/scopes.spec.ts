@@ -147,7 +147,9 @@ test("an instance shows its scopes, and what its cancellation undoes and waits f
   await dialog(page).getByLabel("Broadcast it").check();
   await button(dialog(page), "Broadcast").click();
   await expect(waiting).toContainText("Undoing charge");
-  await (await fetched("refund"))();
+  await (
+    await fetched("refund")
+  )();
 
   const { id } = await server.start("ordered");
   const charge = await fetched("charge");

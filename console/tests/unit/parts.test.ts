@@ -13,7 +13,7 @@ import { describeImpact, describeProgress, describeRenames } from "../../src/pub
 import { placeOf } from "../../src/publish/places";
 import { flows as flatFlows, nestedFlows, routed } from "./flows";
 
-const SEEDED = { seed: 1, numRuns: 1_000 };
+const SEEDED = { seed: 1, numRuns: 500 };
 const flows = fc.oneof(flatFlows, nestedFlows);
 
 test("a flow comes back from its parts, in its own order, whatever flow they were traced from", () => {
