@@ -18,6 +18,7 @@ import { ROOT_PATH } from "./shell/root";
 import { Crash, Shell } from "./shell/Shell";
 import "./styles/index.css";
 import { TasksPage } from "./tasks/TasksPage";
+import { ThrottlesPage } from "./throttles/ThrottlesPage";
 import { Empty, Loading } from "./ui/States";
 
 const notFound = (
@@ -43,6 +44,7 @@ const pages = [
   { path: "instance", Component: InstancePage },
   { path: "incidents", Component: IncidentsPage },
   { path: "tasks", Component: TasksPage },
+  { path: "throttles", Component: ThrottlesPage },
   { path: "connectors", Component: ConnectorsPage },
   { path: "*", element: notFound },
 ];

@@ -25,4 +25,5 @@ export type ProblemDocument = Schemas["ProblemDocument"];
 export type Published = Schemas["Published"];
 export type Role = Schemas["Role"];
 export type Rollout = Schemas["Rollout"];
+export type Throttle = Schemas["Throttle"];
 export type Wait = Schemas["Wait"];

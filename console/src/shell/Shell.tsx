@@ -24,6 +24,7 @@ const SECTIONS = [
   ["Instances", "/instances", /^\/instances?$/],
   ["Incidents", "/incidents", /^\/incidents$/],
   ["Tasks", "/tasks", /^\/tasks$/],
+  ["Throttles", "/throttles", /^\/throttles$/],
   ["Sources and sinks", "/connectors", /^\/connectors$/],
 ] as const;
 
