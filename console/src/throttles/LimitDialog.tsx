@@ -28,7 +28,12 @@ export function LimitDialog({ throttle, taken = [], onClose }: Props) {
   }
 
   return (
-    <ActionDialog title={throttle ? `Limit ${throttle.name}` : "New throttle"} action="Set it" run={set} onClose={onClose}>
+    <ActionDialog
+      title={throttle ? `Limit ${throttle.name}` : "New throttle"}
+      action="Set it"
+      run={set}
+      onClose={onClose}
+    >
       {!throttle && (
         <label className="field">
           <span className="label">Name</span>
@@ -44,7 +49,8 @@ export function LimitDialog({ throttle, taken = [], onClose }: Props) {
         <input type="number" min={0} value={concurrent} onChange={({ target }) => setConcurrent(target.value)} />
       </label>
       <p className="hint">
-        One that you leave empty does not limit, and 0 at once lets nothing begin. The change holds on every node at once.
+        One that you leave empty does not limit, and 0 at once lets nothing begin. The change holds on every node at
+        once.
       </p>
     </ActionDialog>
   );

@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Gauge } from "lucide-react";
 import { Link } from "react-router";
-import { allPages, api } from "../api/client";
-import { LARGEST_PAGE, REFRESH } from "../api/queries";
+import { REFRESH } from "../api/queries";
 import type { Throttle } from "../api/types";
 import { Badge } from "../ui/Badge";
 import { DialogButton } from "../ui/DialogButton";
@@ -13,14 +12,14 @@ import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { LiftDialog, LimitDialog } from "./LimitDialog";
+import { throttlesQuery } from "./queries";
 
 /** The server counts the waiting tasks one by one, so past this many it is asked less often. */
 const MANY_WAITING = 10_000;
 
 export function ThrottlesPage() {
   const throttles = useQuery({
-    queryKey: ["throttles"],
-    queryFn: () => allPages((cursor) => api.get("/throttles", { query: { cursor, limit: LARGEST_PAGE } })),
+    ...throttlesQuery,
     refetchInterval: ({ state }) =>
       state.data?.some(({ waiting }) => waiting > MANY_WAITING) ? REFRESH.lists : REFRESH.cheap,
   });
@@ -29,7 +28,11 @@ export function ThrottlesPage() {
     <Page
       title="Throttles"
       actions={
-        <DialogButton needs="operator" className="primary" dialog={(close) => <LimitDialog taken={taken} onClose={close} />}>
+        <DialogButton
+          needs="operator"
+          className="primary"
+          dialog={(close) => <LimitDialog taken={taken} onClose={close} />}
+        >
           New throttle
         </DialogButton>
       }
@@ -38,7 +41,9 @@ export function ThrottlesPage() {
         {(all) =>
           all.length === 0 ? (
             <Empty icon={Gauge} title="There are no throttles">
-              <p>A throttle limits how fast the steps that name it run, or how many run at once, in all flows together.</p>
+              <p>
+                A throttle limits how fast the steps that name it run, or how many run at once, in all flows together.
+              </p>
             </Empty>
           ) : (
             all.map((throttle) => <ThrottlePanel key={throttle.name} throttle={throttle} />)
@@ -58,11 +63,19 @@ function ThrottlePanel({ throttle }: { throttle: Throttle }) {
       actions={
         <>
           <Standing throttle={throttle} />
-          <DialogButton needs="operator" detached dialog={(close) => <LimitDialog throttle={throttle} onClose={close} />}>
+          <DialogButton
+            needs="operator"
+            detached
+            dialog={(close) => <LimitDialog throttle={throttle} onClose={close} />}
+          >
             {setAt === null ? "Set a limit" : "Change"}
           </DialogButton>
           {setAt !== null && (
-            <DialogButton needs="operator" detached dialog={(close) => <LiftDialog throttle={throttle} onClose={close} />}>
+            <DialogButton
+              needs="operator"
+              detached
+              dialog={(close) => <LiftDialog throttle={throttle} onClose={close} />}
+            >
               Lift…
             </DialogButton>
           )}

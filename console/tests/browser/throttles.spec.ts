@@ -1,4 +1,4 @@
-import { button, dialog, expect, test, textbox } from "./fixtures";
+import { button, dialog, expect, form, openBuilder, saved, test, textbox } from "./fixtures";
 import { look } from "./look";
 
 test("an operator sees what waits for a throttle, and changes and lifts it", async ({ page, server }) => {
@@ -35,4 +35,17 @@ test("an operator sees what waits for a throttle, and changes and lifts it", asy
   await button(bank, "Lift…").click();
   await button(dialog(page), "Lift it").click();
   await expect(bank).toBeHidden();
+});
+
+test("the builder gives a step a throttle and a flow a priority", async ({ page, server }) => {
+  await server.publishStep("ranked", "{ type: external, topic: jobs, next: z }");
+  await openBuilder(page, "ranked");
+  await textbox(form(page), "Priority").fill("rank + 1");
+  await saved(page);
+  await openBuilder(page, "ranked", "a");
+  await form(page).getByLabel("Throttle").fill("crm");
+
+  await expect
+    .poll(() => server.draft("ranked"))
+    .toMatchObject({ priority: "= rank + 1", steps: { a: { throttle: "crm" } } });
 });

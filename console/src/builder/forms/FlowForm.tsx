@@ -4,6 +4,7 @@ import { Calendar } from "./Calendar";
 import { FormHead } from "./FormHead";
 import { TextField, ToggleField } from "./plainFields";
 import { useForm } from "./scope";
+import { ValueField } from "./ValueField";
 
 const ZONES = Intl.supportedValuesOf("timeZone");
 
@@ -35,6 +36,13 @@ export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
           hint="For days, dates and schedules."
         />
         <ToggleField name="uniqueBusinessKey" label="One live instance for each business key" />
+        <ValueField
+          name="priority"
+          label="Priority"
+          modes={["expression"]}
+          placeholder="if vip then 10 else 0"
+          hint="From -1000 to 1000. The tasks of an instance with a higher one go first."
+        />
         <Calendar />
         <fieldset>
           <legend>Keys</legend>

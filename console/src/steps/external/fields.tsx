@@ -1,5 +1,6 @@
 import { TextField } from "../../builder/forms/plainFields";
 import { INPUT, MERGED, NEXT, result, RETRY } from "../../builder/forms/sharedFields";
+import { ThrottleField } from "../../builder/forms/ThrottleField";
 import { TEXT_VALUE, ValueField } from "../../builder/forms/ValueField";
 
 export const fields = (
@@ -13,6 +14,7 @@ export const fields = (
     {INPUT}
     {result(MERGED)}
     {NEXT}
+    <ThrottleField />
     {RETRY}
   </>
 );

@@ -3,6 +3,7 @@ import { More } from "../../builder/forms/Field";
 import { ChoiceField, TextField } from "../../builder/forms/plainFields";
 import { Scope } from "../../builder/forms/scope";
 import { NEXT, result, RETRY, TIME_LIMIT } from "../../builder/forms/sharedFields";
+import { ThrottleField } from "../../builder/forms/ThrottleField";
 import { ANY_VALUE, TEXT_VALUE, ValueField } from "../../builder/forms/ValueField";
 
 const STRUCTURE = ["data", "expression"] as const;
@@ -74,6 +75,7 @@ export const fields = (
       />
     </More>
     {OAUTH}
+    <ThrottleField />
     {RETRY}
   </>
 );

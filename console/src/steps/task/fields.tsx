@@ -1,6 +1,7 @@
 import { More } from "../../builder/forms/Field";
 import { TextField, ToggleField } from "../../builder/forms/plainFields";
 import { INPUT, NEXT, result, RETRY, TIME_LIMIT } from "../../builder/forms/sharedFields";
+import { ThrottleField } from "../../builder/forms/ThrottleField";
 
 export const fields = (
   <>
@@ -8,6 +9,7 @@ export const fields = (
     {INPUT}
     {result()}
     {NEXT}
+    <ThrottleField />
     {RETRY}
     <More title="Running" names={["timeLimit", "inline"]}>
       {TIME_LIMIT}
