@@ -161,8 +161,12 @@ class ThrottleLoadTest {
         return nanos;
     }
 
+    /** Starts come a period's worth at a time, so it goes by whole periods. */
     private static double rateOf(List<Long> times, long from, long until) {
-        return times.stream().filter(time -> time >= from && time < until).count() * 1e9 / (until - from);
+        List<Long> within =
+                times.stream().filter(time -> time >= from && time < until).toList();
+        int count = (within.size() - 1) / RATE * RATE;
+        return count * 1e9 / (within.get(count) - within.getFirst());
     }
 
     private static int mostWithin(List<Long> times, int seconds) {
