@@ -11,6 +11,8 @@ import dev.sluice.VariableChange;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
+import dev.sluice.internal.store.task.QueueHead;
+import dev.sluice.internal.store.task.TaskTable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -153,6 +155,32 @@ class PriorityTest {
                             VariableChange.of(Map.of("rank", 9), List.of()).recomputeWaits());
 
             assertThat(ranksOf(rig.fetch("jobs"))).containsExactly(9, 3, 2, 1);
+        }
+    }
+
+    @OnEveryStore(except = {TestStore.SQLITE, TestStore.POSTGRESQL, TestStore.MONGODB})
+    void timersAndCatchesAreRankedAnewToo(TestStore store) {
+        try (Rig rig = rig(store)) {
+            String flow = ThrottleTest.flow("f", "type: timer, after: 1h");
+            String withCatch = ThrottleTest.flow("g", "type: external, catch: { late: { after: 1h, next: z } }");
+            rig.publish(flow + RANKED);
+            rig.publish(withCatch);
+            String timer = rig.start("f", Map.of("rank", 1));
+            rig.start("g", Map.of("rank", 2));
+
+            rig.sluice()
+                    .instances()
+                    .changeVariables(
+                            timer,
+                            VariableChange.of(Map.of("rank", 9), List.of()).recomputeWaits());
+            rig.publish(withCatch + RANKED, InFlight.MIGRATE);
+            rig.settle();
+
+            assertThat(rig.node().store.findQueueHeads(TaskTable.EXECUTABLE))
+                    .extracting(QueueHead::queue)
+                    .containsExactlyInAnyOrder("f/ENGINE^9/", "g/ENGINE^2/");
+            rig.advance("1h");
+            assertThat(rig.sluice().instances().query().live(true).count()).isZero();
         }
     }
 

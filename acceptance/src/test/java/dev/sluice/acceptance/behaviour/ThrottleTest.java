@@ -329,6 +329,26 @@ class ThrottleTest {
     }
 
     @OnEveryStore(except = {TestStore.SQLITE, TestStore.POSTGRESQL, TestStore.MONGODB})
+    void oneThatIsAWholePeriodLateIsClaimedAnew(TestStore store) {
+        for (String step : List.of(CALL, JOB)) {
+            try (Rig rig = rig(store, ThrottleLimit.ofRate("1/s"))) {
+                AtomicInteger claims = new AtomicInteger();
+                rig.configure(builder -> builder.store(WatchedStore.ofUnits(rig.database, unit -> {
+                    if (!unit.rows().updatedTasks().isEmpty() && claims.incrementAndGet() == 1) {
+                        rig.clock.advance(Duration.ofSeconds(1));
+                    }
+                })));
+                began.clear();
+                rig.publish(flow("f", step));
+                rig.start("f");
+
+                assertThat(rig.fetch("jobs").size() + began.size()).isOne();
+                assertThat(claims).hasValue(2);
+            }
+        }
+    }
+
+    @OnEveryStore(except = {TestStore.SQLITE, TestStore.POSTGRESQL, TestStore.MONGODB})
     void aMigrationAddsChangesAndRemovesAThrottle(TestStore store) {
         try (Rig rig = rig(store, ThrottleLimit.ofConcurrent(0))) {
             rig.sluice().throttles().set("other", ThrottleLimit.ofConcurrent(1));

@@ -86,6 +86,7 @@ final class PriorityCheck {
 
     private static boolean outranks(QueueName one, QueueName other) {
         return one.priority() > other.priority()
+                && !other.alwaysHasItsTurn()
                 && one.under(one.throttle(), other.priority()).equals(other);
     }
 

@@ -69,7 +69,7 @@ public final class Attempts {
 
     public static void computeInput(InstanceEdit edit, Visit visit, Attempting action) throws ExpressionException {
         Attempting.Work work = action.work(edit.locals().scope(visit.sees()), edit.bounds());
-        visit.priority = Priorities.of(edit);
+        visit.priority = edit.priorities().current();
         visit.throttle = action.throttle();
         visit.channel = work.channel();
         visit.input = work.input();

@@ -4,7 +4,6 @@ import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Variables;
-import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.history.History;
@@ -50,6 +49,7 @@ public final class InstanceEdit {
     private final IncidentLog incidents = new IncidentLog(this);
     private final Walk walk = new Walk(this);
     private final Inbox inbox = new Inbox(this);
+    private final Priorities priorities = new Priorities(this);
     private final Locals locals = new Locals(this);
     private final Documents documents = new Documents(this);
     private final Deeds deeds = new Deeds(this);
@@ -233,10 +233,8 @@ public final class InstanceEdit {
         return isWithdrawn;
     }
 
-    /** The instance's variables, for what may go by values that another commit is changing. */
-    Scope unguardedScope() {
-        return new Variables(variables.texts(), before.businessKey(), bounds)
-                .scope(now, definition().zone());
+    public Priorities priorities() {
+        return priorities;
     }
 
     /** Whether a stop or a pause keeps it from entering steps. */
@@ -275,7 +273,7 @@ public final class InstanceEdit {
     }
 
     public void addChore(String ofFlow, Chore chore) {
-        unit.createTask(Priorities.ranked(this, chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now)));
+        unit.createTask(priorities.ranked(chore.row(TaskTable.EXECUTABLE.taskId(newId()), ofFlow, now, now)));
     }
 
     /** Ends the instance, interrupting whatever it still waits for. */

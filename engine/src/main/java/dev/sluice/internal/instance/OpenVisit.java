@@ -24,6 +24,7 @@ public final class OpenVisit {
     public final @Nullable TaskRow stored;
 
     public final @Nullable Long storedAlarm;
+    final int storedPriority;
     public final List<Subscription> storedSubscriptions;
     /** The places in its {@link KeyList} of keys that it waits for besides its subscriptions. */
     final BitSet keysNotRead;
@@ -70,6 +71,7 @@ public final class OpenVisit {
         this.newState = state;
         this.stored = null;
         this.storedAlarm = null;
+        this.storedPriority = 0;
         this.storedSubscriptions = List.of();
         this.keysNotRead = new BitSet(0);
         this.hadInputApart = false;
@@ -84,6 +86,7 @@ public final class OpenVisit {
         this.visit = visit;
         this.stored = row;
         this.storedAlarm = alarm();
+        this.storedPriority = visit.priority;
         this.storedSubscriptions = List.copyOf(visit.subscriptions);
         this.assignee = row.content().assignee();
         this.branches = row.branches();

@@ -106,7 +106,7 @@ public final class StepContext {
                 index,
                 own == null ? 1 : own.depth() + 1,
                 edit.trace(),
-                Priorities.orInherited(edit),
+                edit.priorities().orInherited(),
                 action(Action.Call.class).propagates() ? true : null);
     }
 

@@ -47,7 +47,7 @@ public final class VisitRows {
             return;
         }
         if (open.stored == null && !open.kind.isLeasedForAttempts()) {
-            open.visit.priority = Priorities.orInherited(edit);
+            open.visit.priority = edit.priorities().orInherited();
         }
         writeAlarm();
         writeSubscriptions();
@@ -114,6 +114,9 @@ public final class VisitRows {
     private void writeAlarm() {
         Long due = open.ended ? null : open.alarm();
         if (Objects.equals(due, open.storedAlarm) && !open.alarmClaimed) {
+            if (due != null && open.kind != TaskKind.TIMER && open.visit.priority != open.storedPriority) {
+                unit.updateTask(new TaskUpdate(alarmId(), alarmContent(), null));
+            }
             return;
         }
         if (open.kind == TaskKind.TIMER) {
@@ -123,20 +126,28 @@ public final class VisitRows {
             }
             return;
         }
-        String id = TaskTable.EXECUTABLE.taskId(open.id.substring(1) + "-alarm");
+        String id = alarmId();
         if (due == null) {
             unit.deleteTask(id);
             return;
         }
         TaskState state = TaskState.of(TaskStatus.PENDING, due);
-        TaskContent content = pointer(QueueName.of(edit.flow().key(), QueueName.Taker.ENGINE)
-                .under(null, open.visit.priority)
-                .text());
+        TaskContent content = alarmContent();
         if (open.storedAlarm == null) {
             unit.createTask(row(id, TaskKind.ALARM, state, content));
         } else {
             unit.updateTask(new TaskUpdate(id, content, state));
         }
+    }
+
+    private String alarmId() {
+        return TaskTable.EXECUTABLE.taskId(open.id.substring(1) + "-alarm");
+    }
+
+    private TaskContent alarmContent() {
+        return pointer(QueueName.of(edit.flow().key(), QueueName.Taker.ENGINE)
+                .under(null, open.visit.priority)
+                .text());
     }
 
     private void writeSubscriptions() {

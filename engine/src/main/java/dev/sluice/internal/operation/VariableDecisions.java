@@ -43,6 +43,9 @@ public final class VariableDecisions {
             }
             edit.changeVariables(null, request.delta());
             if (request.recomputesWaits()) {
+                edit.visits()
+                        .all()
+                        .forEach(open -> open.visit.priority = edit.priorities().orInherited());
                 edit.visits().all().stream()
                         .filter(open -> open.kind != TaskKind.ENTRY && !open.visit.isLate())
                         .forEach(open -> recompute(edit, open));

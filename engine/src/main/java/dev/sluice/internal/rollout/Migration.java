@@ -14,7 +14,6 @@ import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
-import dev.sluice.internal.instance.Priorities;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
@@ -206,7 +205,7 @@ final class Migration {
                         : Within.holder(holder.id, holder.visit.step, holder.visit.route.within());
         Route route = visit.route;
         visit.route = new Route(route.trail(), route.joinId(), route.branch(), within, route.caughtBy());
-        Priorities.migrate(edit, from, visit);
+        edit.priorities().migrate(from, visit);
         if (moved.kind == TaskKind.ENTRY) {
             return;
         }

@@ -70,6 +70,11 @@ public record QueueName(
         return new QueueName(flow, taker, channel, newThrottle, newPriority);
     }
 
+    /** Whether the flow's own upkeep is in it, such as rollouts and ticks, which no priority may starve. */
+    public boolean alwaysHasItsTurn() {
+        return priority == 0 && (taker == Taker.ENGINE || taker == Taker.SYSTEM);
+    }
+
     /** The table that its pending tasks are in. */
     public TaskTable table() {
         return taker == Taker.WORKER ? TaskTable.EXTERNAL : TaskTable.EXECUTABLE;

@@ -31,7 +31,7 @@ final class Lineup {
         Map<String, Integer> highest = new HashMap<>();
         inTurn.forEach(queue -> highest.merge(queue.flow(), queue.priority(), Math::max));
         for (QueueName queue : inTurn) {
-            if (queue.priority() == highest.getOrDefault(queue.flow(), 0)) {
+            if (queue.priority() == highest.getOrDefault(queue.flow(), 0) || queue.alwaysHasItsTurn()) {
                 ready.add(queue);
             } else {
                 ranksByFlow

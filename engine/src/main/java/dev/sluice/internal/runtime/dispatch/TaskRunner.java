@@ -159,6 +159,10 @@ public final class TaskRunner {
         if (assignment == null) {
             return;
         }
+        if (permits.isTooLate(job.task.lease())) {
+            node.store.releaseLeases(List.of(job.task.lease()), job.task.createdAt());
+            return;
+        }
         loopOutcomes.begin(assignment);
         try (Room.Hold room = node.rooms.outcomes.hold()) {
             permits.begin(job.task.lease());

@@ -163,12 +163,14 @@ public final class Workers {
         permits.settleUp();
     }
 
-    /** Gives back the tasks that do not fit, at no cost of an attempt or of their place in the queue. */
+    /** Gives back the tasks that do not fit or come too late, at no cost of an attempt or of their place in the queue. */
     private void gather(QueueName queue, List<TaskRow> tasks, Haul haul) {
         Map<@Nullable String, InstanceRow> instances = claims.instancesOf(tasks);
         for (int index = 0; index < tasks.size(); index++) {
             TaskRow task = tasks.get(index);
-            if (!begin(task, instances.get(task.instanceId())).map(haul::tryAdd).orElse(true)) {
+            if (!begin(task, instances.get(task.instanceId()))
+                    .map(leased -> !permits.isTooLate(task.lease()) && haul.tryAdd(leased))
+                    .orElse(true)) {
                 node.store.releaseLeases(
                         tasks.subList(index, tasks.size()).stream()
                                 .map(TaskRow::lease)

@@ -8,6 +8,7 @@ import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.throttle.Permit;
+import dev.sluice.internal.state.throttle.Rate;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
@@ -43,14 +44,16 @@ public final class Permits {
     private static final class Held {
         final DocumentKey key;
         final long expectedBy;
+        final long countedUntil;
         final AtomicInteger users = new AtomicInteger(1);
         volatile long until;
         volatile boolean hasBegun;
 
-        Held(Document permit, long expectedBy) {
+        Held(Document permit, long expectedBy, @Nullable Rate rate) {
             this.key = permit.key();
             this.until = Objects.requireNonNull(permit.expiresAt());
             this.expectedBy = expectedBy;
+            this.countedUntil = rate == null ? Long.MAX_VALUE : expectedBy + rate.periodMillis();
         }
     }
 
@@ -68,8 +71,14 @@ public final class Permits {
         this.decider = decider;
     }
 
-    void hold(Lease lease, Document permit, long expectedBy) {
-        held.put(lease, new Held(permit, expectedBy));
+    void hold(Lease lease, Document permit, long expectedBy, @Nullable Rate rate) {
+        held.put(lease, new Held(permit, expectedBy, rate));
+    }
+
+    /** Whether it has waited so long since its claim that the rate may have given its start to another. It must then go back. */
+    public boolean isTooLate(Lease lease) {
+        Held permit = held.get(lease);
+        return permit != null && node.now() >= permit.countedUntil;
     }
 
     /** The attempt begins now. If that is later than its claim allowed for, the rate must count it from now. */

@@ -9,6 +9,7 @@ import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.throttle.Line;
 import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.state.throttle.ThrottleState;
+import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
@@ -107,7 +108,8 @@ public final class ThrottledClaims {
             }
             List<TaskRow> due =
                     share == 0 ? List.of() : node.store.findDueTasks(queue.table(), queue.text(), now, share);
-            boolean isHeldBack = share < limit && due.size() == share;
+            boolean hasMore = Batch.isFull(due, share);
+            boolean isHeldBack = hasMore && due.size() < limit;
 
             // A clock that a test moves stands still from the claim to the start.
             long expectedBy = node.now() + (node.settings.clock == null ? USUAL_DELAY_MILLIS : 0);
@@ -123,7 +125,7 @@ public final class ThrottledClaims {
                 return null;
             }
             if (due.size() < share && !line.wants().isEmpty()) {
-                // What was kept for this queue is now for the others.
+                // The rest of its share is for the others or, if its tasks are large, for its next claim.
                 wakeOthers.run();
             }
             if (!isHeldBack) {
@@ -131,7 +133,7 @@ public final class ThrottledClaims {
             }
             return new Claimed(
                     leased,
-                    share == free ? Claimed.Hindrance.SPENT : Claimed.Hindrance.OTHERS_FIRST,
+                    due.size() == free ? Claimed.Hindrance.SPENT : Claimed.Hindrance.OTHERS_FIRST,
                     next.opensAt() > now ? next.opensAt() : Long.MAX_VALUE);
         }
 
@@ -192,7 +194,8 @@ public final class ThrottledClaims {
                 return null;
             }
             List<TaskRow> tasks = due.stream().map(task -> task.with(leased)).toList();
-            tasks.forEach(task -> permits.hold(task.lease(), Permit.of(task.lease(), leased.dueAt()), expectedBy));
+            tasks.forEach(task ->
+                    permits.hold(task.lease(), Permit.of(task.lease(), leased.dueAt()), expectedBy, state.rate()));
             return tasks;
         }
     }
