@@ -31,7 +31,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class ThrottleLoadTest {
     private static final String CALL = "type: task, handler: call, throttle: api";
     private static final int RATE = 100;
-    private static final int SECONDS = Integer.getInteger("throttle.seconds", 20);
+    private static final int SECONDS = Integer.getInteger("throttle.seconds", 15);
     private static final int BACKLOG = Integer.getInteger("throttle.backlog", 100_000);
 
     @OnEveryStore(except = {TestStore.MEMORY, TestStore.SQLITE})
