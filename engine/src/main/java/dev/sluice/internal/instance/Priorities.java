@@ -30,7 +30,7 @@ public final class Priorities {
     /** It takes no guard on the variables, since a priority that is a moment old does no harm. */
     @SuppressWarnings(
             "ReferenceEquality") // A change makes a new map, and comparing the texts would cost as much as reading
-                                 // them.
+    // them.
     int current() throws ExpressionException {
         Value expression = edit.definition().priority();
         if (expression == null) {
