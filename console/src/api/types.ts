@@ -17,6 +17,7 @@ export type IncidentCause = Schemas["IncidentCause"];
 export type InFlight = Schemas["InFlight"];
 export type Instance = Schemas["Instance"];
 export type InstanceSearch = Schemas["InstanceSearch"];
+export type FailedRequest = Schemas["FailedRequest"];
 export type KeptEvent = Schemas["EventsKept"];
 export type ParkedEvent = Schemas["ParkedEvent"];
 export type Previewed = Schemas["Previewed"];

@@ -10,6 +10,7 @@ import { Page, Panel } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
 import { Table } from "../ui/Table";
 import { DeadLetters } from "./DeadLetters";
+import { FailedRequests } from "./FailedRequests";
 import { ParkedEvents } from "./ParkedEvents";
 
 const ALL = { query: { limit: LARGEST_PAGE } };
@@ -32,6 +33,9 @@ export function ConnectorsPage() {
       </Panel>
       <Panel title="Sinks">
         <Sinks />
+      </Panel>
+      <Panel title="Failed requests">
+        <FailedRequests />
       </Panel>
     </Page>
   );

@@ -26,6 +26,6 @@ public interface InTransaction {
     /** Completes a person's task, as {@link Tasks#complete(String, Map)}. */
     void complete(String taskId, Map<String, ? extends @Nullable Object> variables);
 
-    /** Completes a worker's task, whose lease must last until after the commit. */
+    /** Completes a worker's task, whose lease must last until the commit. */
     void complete(String taskId, String token, Map<String, ? extends @Nullable Object> variables);
 }

@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.SimpleConnectionHandle;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -40,6 +42,7 @@ final class JdbcBridge implements TransactionBridge {
     @Override
     public Optional<AutoCloseable> current() {
         return TransactionSynchronizationManager.getResource(source) instanceof ConnectionHolder holder
+                        && isInTransaction(holder)
                 ? Optional.of(holder.getConnection())
                 : Optional.empty();
     }
@@ -48,6 +51,12 @@ final class JdbcBridge implements TransactionBridge {
     public @Nullable Object inStep(TaskContext task, Handler handler) throws Exception {
         Connection connection = StepAsSpringTransaction.handleOf(task, Connection.class);
         return StepAsSpringTransaction.run(managerOn.apply(connection), task, handler);
+    }
+
+    /** A template that is used during another database's transaction binds a connection too. JPA's has a handle of its own. */
+    private static boolean isInTransaction(ConnectionHolder holder) {
+        return !(holder.getConnectionHandle() instanceof SimpleConnectionHandle)
+                || Boolean.TRUE.equals(new DirectFieldAccessor(holder).getPropertyValue("transactionActive"));
     }
 
     /** JPA has no way to name an entity manager's connection, and Hibernate has. */

@@ -29,6 +29,11 @@ final class SpringTransactions implements InTransaction {
     @ConditionalOnClass(TransactionSynchronizationManager.class)
     static final class Configured {
         @Bean
+        static CommitWatch sluiceCommitWatch() {
+            return new CommitWatch();
+        }
+
+        @Bean
         SpringTransactions sluiceInTransaction(Sluice sluice, ApplicationContext context) {
             return new SpringTransactions(sluice, context);
         }
@@ -85,6 +90,9 @@ final class SpringTransactions implements InTransaction {
                 || !TransactionSynchronizationManager.isSynchronizationActive()) {
             throw JoinedTransaction.refusal(
                     "there is none. Call InTransaction from a @Transactional method, or call Sluice itself");
+        }
+        if (CommitWatch.hasCommitted()) {
+            throw JoinedTransaction.refusal("it has committed already. Begin another, or call Sluice itself");
         }
         AutoCloseable transaction = bridge.get()
                 .current()

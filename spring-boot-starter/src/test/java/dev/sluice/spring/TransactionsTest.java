@@ -110,6 +110,18 @@ class TransactionsTest {
     }
 
     @Test
+    void anotherDatabasesTransactionIsNotJoined() {
+        onPostgres((source, jdbc) -> withJdbc(source, jdbc)
+                .run(context -> new TransactionTemplate(new JdbcTransactionManager(StarterTest.postgres()))
+                        .executeWithoutResult(other -> {
+                            linesIn(jdbc);
+                            assertThatThrownBy(() ->
+                                            context.getBean(InTransaction.class).start("f", Map.of()))
+                                    .hasMessageContaining("not on the database");
+                        })));
+    }
+
+    @Test
     void theStoreInMemoryFollowsTheApplicationsTransactions() {
         onPostgres((source, jdbc) -> withJdbc(source, jdbc)
                 .withPropertyValues("sluice.store=memory:")
@@ -180,6 +192,12 @@ class TransactionsTest {
 
         assertThatThrownBy(() -> requests.start("f", Map.of())).hasMessageContaining("@Transactional");
         new TransactionTemplate(manager).executeWithoutResult(outer -> {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    assertThatThrownBy(() -> requests.start("f", Map.of())).hasMessageContaining("committed already");
+                }
+            });
             place.accept("kept");
             inner.executeWithoutResult(status -> {
                 place.accept("rolled back");

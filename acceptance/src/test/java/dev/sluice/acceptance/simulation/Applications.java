@@ -3,9 +3,11 @@ package dev.sluice.acceptance.simulation;
 import static dev.sluice.acceptance.simulation.Promise.ACKNOWLEDGED;
 
 import dev.sluice.Event;
+import dev.sluice.InTransaction;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.store.memory.Staged;
 import dev.sluice.internal.store.row.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,6 +83,31 @@ final class Applications {
                         }
                     }
                 }));
+    }
+
+    /** Starts instances and sends events in one transaction, which a refusal or the dice may roll back. */
+    void transact(Sluice api) {
+        try (Staged transaction = new Staged()) {
+            InTransaction requests = api.within(transaction);
+            List<String> started = new ArrayList<>();
+            for (int left = dice.between(1, 2); left > 0; left--) {
+                String id = requests.start(NewInstance.of(dice.pick(flows))
+                        .businessKey(dice.pick(FlowGenerator.KEYS))
+                        .variables(variables(WorkCheck.NO_CAUSE)));
+                checker.transactions.askedToStart(id);
+                started.add(id);
+                Event event = event(awaitedType()).key(dice.pick(FlowGenerator.KEYS));
+                if (dice.chance(0.4)) {
+                    requests.sendTo(id, event);
+                } else if (dice.chance(0.5)) {
+                    requests.send(event);
+                }
+            }
+            if (dice.chance(0.75)) {
+                transaction.commitAll();
+                checker.transactions.committed(started);
+            }
+        }
     }
 
     /** Sends one of the latest requests again under its id, perhaps while the first is still under way. */

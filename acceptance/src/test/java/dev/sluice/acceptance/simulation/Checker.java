@@ -30,6 +30,7 @@ final class Checker {
     final EventCheck events;
     final BroadcastCheck broadcasts;
     final StartCheck starts;
+    final TransactionCheck transactions;
     final TickCheck ticks = new TickCheck();
     final CounterCheck counters;
     final SinkCheck sink;
@@ -54,6 +55,7 @@ final class Checker {
         events = new EventCheck(world, this);
         broadcasts = new BroadcastCheck(world, this);
         starts = new StartCheck(this);
+        transactions = new TransactionCheck(world, this);
         counters = new CounterCheck(world);
         sink = new SinkCheck(world);
         erasures = new ErasureCheck(world, this);
@@ -156,6 +158,7 @@ final class Checker {
         expectLateOutcomes(changes, transitions);
         applyToFlows(changes);
         broadcasts.check(changes);
+        transactions.check(changes);
         RolloutCheck.check(world, this, changes);
         counters.check(changes, this);
     }

@@ -32,6 +32,7 @@ final class Clients {
         add("send", 7, applications::send);
         addPerhaps("broadcast", 2, applications::broadcast);
         addPerhaps("send to", 2, applications::sendTo);
+        addPerhaps("transact", 1, applications::transact);
         addPerhaps("repeat", 2, applications::repeat);
         add("work", 3, doers::work);
         add("answer", 3, doers::answer);

@@ -31,6 +31,7 @@ final class RestCheck {
         checker.events.requireEmittedToHaveArrived();
         checker.broadcasts.requireRest();
         checker.courses.requireRest();
+        checker.transactions.requireRest();
         List<TaskRow> leased = world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 10);
         REST.require(leased.isEmpty(), "these are still leased: %s", leased);
         for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {

@@ -66,7 +66,10 @@ final class StartCheck {
             checker.ticks.check(transition, start);
         }
         HELD.require(
-                !flow.isStopped() || trigger.has("event") || start.data().has("parent"),
+                !flow.isStopped()
+                        || trigger.has("event")
+                        || start.data().has("parent")
+                        || checker.transactions.hasCommitted(instance.id()),
                 "%s starts in a stopped flow",
                 instance.id());
         String key = instance.row().businessKey();

@@ -272,6 +272,41 @@ class CallersTransactionTest extends ShopTest {
         assertNothingIsLeft();
     }
 
+    @Test
+    void aCompletionInTimeOutlastsItsLeaseAndOneThatComesTooLateIsRecorded() {
+        openWithFlows(TestStore.POSTGRESQL);
+        String slow = rig.start("shipping");
+        String cancelled = rig.start("shipping");
+        List<FetchedTask> leased = rig.fetch("ship");
+        rig.node().setAccepting(false);
+        commit(sluice -> leased.forEach(task -> sluice.complete(task.id(), task.token(), Map.of())));
+        rig.sluice().instances().cancel(cancelled);
+        rig.advance("2m");
+        rig.node().setAccepting(true);
+        rig.settle();
+
+        assertThat(rig.get(slow).state()).isEqualTo(Instance.State.COMPLETED);
+        assertThat(rig.history(slow, "attempt.failed")).isEmpty();
+        assertThat(rig.history(cancelled, "attempt.late")).hasSize(1);
+    }
+
+    @Test
+    void anEventWhoseTriggerLosesItsBusinessKeyHasFailed() {
+        openWithFlows(TestStore.POSTGRESQL);
+        try (Shop.Work work = shop.begin()) {
+            in(work).send(Event.of("order.placed").key("k"));
+            rig.start(order("k"));
+            // This one is unwanted from the start, as it would be outside a transaction.
+            in(work).send(Event.of("order.placed").key("k"));
+            work.commit();
+        }
+        rig.settle();
+
+        assertThat(rig.sluice().failedRequests().list(10, null).items())
+                .extracting(FailedRequest::subject)
+                .containsExactly("order.placed");
+    }
+
     @OnSharedStores
     void aNodeFindsACommitWithoutWaitingForItsPoll(TestStore store) {
         open(store);
@@ -342,7 +377,7 @@ class CallersTransactionTest extends ShopTest {
             assertThat(
                             PostgresShop.run(
                                     work.handle(),
-                                    "SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'application_name|extra_float'"))
+                                    "SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'application_name|extra_float|transaction_isolation'"))
                     .isEmpty();
             work.commit();
         }
@@ -365,7 +400,7 @@ class CallersTransactionTest extends ShopTest {
             both.forEach(work -> PostgresShop.run(work.handle(), "SET TRANSACTION ISOLATION LEVEL " + isolation));
             for (int i = 0; i < 2; i++) {
                 InTransaction sluice = in(both.get(i));
-                sluice.start(order("new " + i));
+                sluice.sendTo(sluice.start(order("new " + i)), Event.of("note"));
                 sluice.complete(taskOf(waiting.get(i)), Map.of());
                 sluice.sendTo(waiting.get(i), Event.of("note"));
                 sluice.send(Event.of("note").key(waiting.get(i)));

@@ -244,6 +244,25 @@ class StepTransactionTest extends ShopTest {
         assertThat(shop.rows(Shop.CHARGES)).hasSize(20);
     }
 
+    @Test
+    void aHandlerThatWaitsForItsTransactionDoesNotBeginAfterAStop() {
+        open(TestStore.POSTGRESQL);
+        rig.configure(builder -> builder.stepTransactions(1));
+        publish("retry: { attempts: 1 }", waiting);
+        startAndAwaitWrite();
+        String held = rig.sluice().instances().start("f", Map.of()).id();
+        Rig.await("the second to ask", () -> runs.get() == 2);
+        rig.sluice().flows().stop("f");
+        mayReturn.complete(null);
+        rig.settle();
+        assertThat(shop.rows(Shop.CHARGES)).hasSize(1);
+
+        rig.sluice().flows().start("f");
+        rig.settle();
+        assertThat(rig.waitingAt(held)).containsExactly("after");
+        assertThat(shop.rows(Shop.CHARGES)).hasSize(2);
+    }
+
     @OnSharedStores
     void anInlineStepThatAsksForOneBecomesATask(TestStore store) {
         open(store, "inline: true, retry: { attempts: 1 }", task -> {

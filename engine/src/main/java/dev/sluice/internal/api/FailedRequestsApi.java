@@ -51,7 +51,7 @@ final class FailedRequestsApi implements FailedRequests {
         return switch (request.wish()) {
             case Deferred.Start start ->
                 show(request, Kind.START, start.instanceId(), start.businessKey(), Unparsed.values(start.variables()));
-            case Deferred.Send(SentEvent event) ->
+            case Deferred.Send(SentEvent event, boolean wasWanted) ->
                 show(request, Kind.EVENT, null, event.type(), Unparsed.value(event.data()));
             case Deferred.SendTo(String instanceId, SentEvent event) ->
                 show(request, Kind.EVENT, instanceId, event.type(), Unparsed.value(event.data()));
@@ -71,7 +71,7 @@ final class FailedRequestsApi implements FailedRequests {
         return new FailedRequest(
                 request.id(),
                 kind,
-                instanceId == null ? null : request.flow(),
+                instanceId == null || request.flow().isEmpty() ? null : request.flow(),
                 instanceId,
                 subject,
                 data,

@@ -65,16 +65,22 @@ public final class DeferredDecisions {
             case Deferred.SendTo to -> {
                 // The start that it follows may have lost its id to another flow.
                 InstanceDecisions.find(facts, to.instanceId())
-                        .filter(row -> !row.flow().equals(request.flow()))
+                        .filter(row -> !request.flow().isEmpty() && !row.flow().equals(request.flow()))
                         .ifPresent(row -> {
                             throw Rejections.idInUse(row.id(), row.flow());
                         });
                 yield new EventDecisions(facts, to.event()).sendTo(to.instanceId());
             }
             case Deferred.Complete complete ->
-                ExternalDecisions.complete(facts, complete.taskId(), complete.token(), complete.variables());
+                ExternalDecisions.complete(
+                        facts, complete.taskId(), complete.token(), complete.variables(), request.madeAt());
             case Deferred.Send send -> new Decision.Answer<>(false);
         };
+    }
+
+    /** Whether the flow would take the event or keep it. */
+    public static boolean wants(Facts facts, String flow, SentEvent event) {
+        return !(new EventDecisions(facts, event).offerTo(flow, facts.uniqueId(), false) instanceof Decision.Answer);
     }
 
     /** Whether the flow is stopped, and would send the event back. */

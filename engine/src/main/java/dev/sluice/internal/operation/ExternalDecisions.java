@@ -35,6 +35,12 @@ public final class ExternalDecisions {
 
     /** {@code variables} is a JSON object's text. */
     public static Decision<Boolean> complete(Facts facts, String taskId, @Nullable String token, String variables) {
+        return complete(facts, taskId, token, variables, facts.now());
+    }
+
+    /** A lease counts if it had not run out when the answer was given, and has not been taken back since. */
+    public static Decision<Boolean> complete(
+            Facts facts, String taskId, @Nullable String token, String variables, long givenAt) {
         DocumentKey receipt = Names.completionReceipt(taskId);
         // A person's completion has no token, so it is known again by what it said.
         String completion = Names.digest(Json.write(token), token == null ? variables : "");
@@ -44,14 +50,14 @@ public final class ExternalDecisions {
                         .isPresent()) {
             return new Decision.Answer<>(false);
         }
-        return answer(facts, taskId, token, (edit, open) -> {
+        return answer(facts, taskId, token, givenAt, (edit, open) -> {
             Attempts.succeed(edit, open, new Outcome.Success(variables, VariableDelta.NONE));
             edit.unit().put(new Document(receipt, 1, edit.now() + RECEIPT_MILLIS, completion));
         });
     }
 
     public static Decision<Boolean> fail(Facts facts, String taskId, @Nullable String token, Outcome outcome) {
-        return answer(facts, taskId, token, (edit, open) -> {
+        return answer(facts, taskId, token, facts.now(), (edit, open) -> {
             edit.incidents().resolve(open);
             Attempts.settle(edit, open, outcome);
         });
@@ -99,10 +105,14 @@ public final class ExternalDecisions {
     }
 
     private static Decision<Boolean> answer(
-            Facts facts, String taskId, @Nullable String token, BiConsumer<InstanceEdit, OpenVisit> record) {
+            Facts facts,
+            String taskId,
+            @Nullable String token,
+            long givenAt,
+            BiConsumer<InstanceEdit, OpenVisit> record) {
         return onTask(facts, taskId, (edit, open) -> {
             if (open.kind == TaskKind.WORKER) {
-                requireLease(Objects.requireNonNull(open.stored), token, edit.now());
+                requireLease(Objects.requireNonNull(open.stored), token, givenAt);
                 Permit.keyOf(taskId, token).ifPresent(edit.unit()::delete);
             }
             edit.history().signed(facts.author(), () -> record.accept(edit, open));

@@ -77,17 +77,17 @@ public final class Node extends NodeBase {
         cancellations = new Cancellations(this, decider);
         permits = new Permits(this, decider);
         handlers = new Handlers(this, telemetry, cancellations, permits);
-        steps = new StepTransactions(this, decider, handlers, cancellations);
-        leases = new Leases(this, decider);
+        steps = new StepTransactions(this, catalog, decider, handlers, cancellations);
+        events = new EventRouter(this, decider);
+        requests = new DeferredRequests(this, decider, events, cancellations, permits);
+        leases = new Leases(this, decider, requests);
         Claims claims =
                 new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
         workers = new Workers(this, decider, leases, claims, permits);
-        events = new EventRouter(this, decider);
-        requests = new DeferredRequests(this, decider, events);
         rollouts = new Rollouts(this, catalog, decider);
         Chores chores =
                 new Chores(this, decider, events, requests, rollouts, new BroadcastPasses(this, catalog, decider));
-        runner = new TaskRunner(this, catalog, decider, cancellations, steps, leases, permits, chores);
+        runner = new TaskRunner(this, decider, cancellations, steps, leases, permits, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
         dispatcher = new Dispatcher(this, claims, runner, scheduler, permits);
         activity = new ActivityLog(store);

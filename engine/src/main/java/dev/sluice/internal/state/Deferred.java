@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A request that was made in an application's transaction, as it is stored until it is carried out.
  *
  * @param id the ids of one transaction rise
- * @param flow the one that it is about or, for an event to all flows, the first that cared for it
+ * @param flow the one that it is about or, for an event to all flows, the first that cared for it; empty if it is not known
  * @param trace the caller's
  */
 public record Deferred(
@@ -51,7 +51,8 @@ public record Deferred(
             Map<String, String> variables)
             implements Wish {}
 
-    public record Send(SentEvent event) implements Wish {}
+    /** If it {@code wasWanted} at the call and is no more, it has failed. */
+    public record Send(SentEvent event, boolean wasWanted) implements Wish {}
 
     public record SendTo(String instanceId, SentEvent event) implements Wish {}
 

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             ThrottleCommands.class,
             SourceCommands.class,
             SinkCommands.class,
+            RequestCommands.class,
             TokenCommands.class,
             UpgradeCommands.class,
             BackupCommands.Backup.class,

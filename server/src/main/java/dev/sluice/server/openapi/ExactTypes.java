@@ -8,6 +8,7 @@ import dev.sluice.server.routes.ConnectorRoutes;
 import dev.sluice.server.routes.DraftRoutes;
 import dev.sluice.server.routes.EventRoutes;
 import dev.sluice.server.routes.ExchangeRoutes;
+import dev.sluice.server.routes.FailedRequestRoutes;
 import dev.sluice.server.routes.FlowRoutes;
 import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
@@ -64,6 +65,7 @@ public final class ExactTypes implements OASFilter {
                     IncidentCauseRoutes.class,
                     ImportRoutes.class,
                     SessionRoutes.class,
+                    FailedRequestRoutes.class,
                     TokenRoutes.class,
                     UpgradeRoutes.class,
                     ConnectorRoutes.class)

@@ -89,14 +89,23 @@ public final class DeferredCall {
             }
         }
         if (!flows.isEmpty()) {
+            boolean isWanted = !event.broadcast()
+                    && !transaction.readsClash()
+                    && flows.stream()
+                            .anyMatch(flow -> rehearsal.of(facts -> DeferredDecisions.wants(facts, flow, event)));
             // Its receipts keep a second try from delivering it again.
-            store(request(flows.getFirst(), new Deferred.Send(event.asRepeatable())));
+            store(request(flows.getFirst(), new Deferred.Send(event.asRepeatable(), isWanted)));
         }
     }
 
     public void sendTo(String instanceId, SentEvent event) {
         Deferred.SendTo wish = new Deferred.SendTo(instanceId, event);
         Optional<InstanceRow> instance = rehearsal.of(facts -> InstanceDecisions.find(facts, instanceId));
+        if (instance.isEmpty() && transaction.readsClash() && transaction.name() != null) {
+            // This transaction may be starting it, and looking that up would have callers abort each other.
+            store(request("", wish));
+            return;
+        }
         Optional<String> startedIn = instance.isEmpty() ? claim(Deferred.startsOf(instanceId)) : Optional.empty();
         if (startedIn.isPresent()) {
             store(request(startedIn.get(), wish));

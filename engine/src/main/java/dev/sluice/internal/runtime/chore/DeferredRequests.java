@@ -1,20 +1,27 @@
 package dev.sluice.internal.runtime.chore;
 
 import dev.sluice.SluiceException;
+import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.deferred.DeferredDecisions;
+import dev.sluice.internal.event.EventDecisions.Delivery;
 import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.handler.Cancellations;
 import dev.sluice.internal.runtime.observe.Traces;
 import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Deferred;
 import dev.sluice.internal.step.ChoreContext;
+import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Skim;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,9 +44,14 @@ public final class DeferredRequests {
     private final NodeBase node;
     private final Decider decider;
     private final EventRouter events;
+    private final Cancellations cancellations;
+    private final Permits permits;
     private final Lanes lines;
 
-    public DeferredRequests(NodeBase node, Decider decider, EventRouter events) {
+    public DeferredRequests(
+            NodeBase node, Decider decider, EventRouter events, Cancellations cancellations, Permits permits) {
+        this.permits = permits;
+        this.cancellations = cancellations;
         this.node = node;
         this.decider = decider;
         this.events = events;
@@ -49,6 +61,11 @@ public final class DeferredRequests {
     /** Starts the instance now, if a committed transaction has asked for it. */
     public void startIfPending(String instanceId) {
         new Run().follow(Deferred.startsOf(instanceId), null);
+    }
+
+    /** Completes the task now, if a committed transaction has asked for that. */
+    public void completeIfPending(String taskId) {
+        new Run().follow(Deferred.completionsOf(taskId), null);
     }
 
     /** Carries out a failed request, or throws why not. Gives false if there is none. */
@@ -148,6 +165,14 @@ public final class DeferredRequests {
             if (e instanceof SluiceException refusal && refusal.code() == SluiceException.Code.UNAVAILABLE) {
                 throw e;
             }
+            if (request.wish() instanceof Deferred.Complete complete && complete.token() != null) {
+                // The worker's work was done all the same, which an undo and a throttle must hear.
+                cancellations.recordLate(
+                        complete.taskId(),
+                        complete.token(),
+                        new Outcome.Success(complete.variables(), VariableDelta.NONE));
+                permits.releaseLate(complete.taskId(), complete.token());
+            }
             String message = e instanceof SluiceException ? String.valueOf(e.getMessage()) : "The engine failed: " + e;
             if (decider.decide(Request.ofEngine(), facts -> DeferredDecisions.fail(facts, key, request, message))) {
                 // The message may hold users' data.
@@ -167,7 +192,12 @@ public final class DeferredRequests {
         return Traces.within(request.trace(), () -> {
             if (request.wish() instanceof Deferred.Send send
                     && node.store.findDocument(key).isPresent()) {
-                events.send(send.event(), false, asCaller);
+                Collection<Delivery> deliveries =
+                        events.send(send.event(), false, asCaller).values();
+                if (send.wasWanted() && deliveries.stream().allMatch(Delivery.UNWANTED::equals)) {
+                    throw Rejections.stale(
+                            "No flow takes the event any more: the business key of its trigger has been taken, or the flow has changed");
+                }
             }
             return decider.decide(asCaller.get(), facts -> DeferredDecisions.carryOut(facts, key, request));
         });

@@ -4,6 +4,7 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.chore.DeferredRequests;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
@@ -28,12 +29,14 @@ public final class Leases {
 
     private final NodeBase node;
     private final Decider decider;
+    private final DeferredRequests requests;
     /** Skimmed, and each with the end of its lease as last renewed. */
     private final Map<Lease, TaskRow> held = new ConcurrentHashMap<>();
 
     private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
 
-    public Leases(NodeBase node, Decider decider) {
+    public Leases(NodeBase node, Decider decider, DeferredRequests requests) {
+        this.requests = requests;
         this.node = node;
         this.decider = decider;
     }
@@ -133,6 +136,10 @@ public final class Leases {
     }
 
     private void takeBack(TaskRow task, long expiredBy) {
+        if (task.kind() == TaskKind.WORKER) {
+            // It may have been answered in time, in a transaction whose requests still wait.
+            requests.completeIfPending(task.id());
+        }
         long deaths = task.kind() == TaskKind.WORKER
                 ? 0
                 : decider.decide(Request.ofEngine(), facts -> Deaths.count(facts, task));

@@ -6,7 +6,6 @@ import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
 import dev.sluice.internal.runtime.chore.Chores;
-import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.handler.Cancellations;
@@ -42,7 +41,6 @@ public final class TaskRunner {
     private static final long CHORE_RETRY_MILLIS = 10_000;
 
     private final NodeBase node;
-    private final Catalog catalog;
     private final Decider decider;
     private final Cancellations cancellations;
     private final StepTransactions steps;
@@ -55,7 +53,6 @@ public final class TaskRunner {
 
     public TaskRunner(
             NodeBase node,
-            Catalog catalog,
             Decider decider,
             Cancellations cancellations,
             StepTransactions steps,
@@ -63,7 +60,6 @@ public final class TaskRunner {
             Permits permits,
             Chores chores) {
         this.node = node;
-        this.catalog = catalog;
         this.decider = decider;
         this.cancellations = cancellations;
         this.steps = steps;
@@ -193,7 +189,7 @@ public final class TaskRunner {
                 job.task.flow(),
                 () -> {
                     boolean first = isFirst.getAndSet(false);
-                    if (!first && !mayStillBegin(job.task)) {
+                    if (!first && !steps.mayBegin(job.task)) {
                         node.store.releaseLeases(List.of(job.task.lease()), node.now());
                         node.dueWork.now();
                         return Optional.empty();
@@ -204,11 +200,6 @@ public final class TaskRunner {
                         .map(given -> given.bytes() - job.share(given.variables()))
                         .orElse(0L),
                 job::letGo);
-    }
-
-    /** A lease that was taken before a stop does not outlast a wait. */
-    private boolean mayStillBegin(TaskRow task) {
-        return node.isAccepting() && !catalog.refresh(task.flow()).orElseThrow().stopped();
     }
 
     /** Tries until the store is back. The work is told whether this is its first try. */

@@ -81,7 +81,8 @@ public final class Handlers {
             Thread.interrupted();
             Optional.ofNullable(running.lease).ifPresent(permits::release);
             // A failure is most likely the interrupt's doing, and history has one already.
-            if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure)) {
+            // Nor is there anything to tell of one whose transaction is rolled back.
+            if (!first.complete(outcome) && !(outcome instanceof Outcome.Failure) && !running.writes.wasAskedFor()) {
                 // This thread may yet be interrupted. The test kit takes its end to mean that all is recorded.
                 CompletableFuture.runAsync(
                                 () -> cancellations.recordLate(running.assignment, outcome), node.threads::spawn)

@@ -5,11 +5,14 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.store.task.TaskRow;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,6 +36,9 @@ public final class StepTransactions {
     /** Its step is done. */
     public record Committed() implements End {}
 
+    /** It has had no effect, and its task waits to be claimed again. */
+    public record GivenBack() implements End {}
+
     /** Its outcome is still to be recorded, unless a commit that {@code isInDoubt} has ended the step after all. */
     public record Unrecorded(Outcome outcome, boolean isInDoubt) implements End {}
 
@@ -40,13 +46,16 @@ public final class StepTransactions {
     private record Lost(String reason) implements End {}
 
     private final NodeBase node;
+    private final Catalog catalog;
     private final Decider decider;
     private final Handlers handlers;
     private final Cancellations cancellations;
     private final Semaphore places;
 
-    public StepTransactions(NodeBase node, Decider decider, Handlers handlers, Cancellations cancellations) {
+    public StepTransactions(
+            NodeBase node, Catalog catalog, Decider decider, Handlers handlers, Cancellations cancellations) {
         this.node = node;
+        this.catalog = catalog;
         this.decider = decider;
         this.handlers = handlers;
         this.cancellations = cancellations;
@@ -69,7 +78,18 @@ public final class StepTransactions {
             if (cancellations.isCancelled(assignment.instanceId(), task.lease())) {
                 return tooLate();
             }
+            // A throttle counts each run, so it must let the next one through.
+            if (Permit.keyOf(task.id(), task.lease().token()).isPresent() || !mayBegin(task)) {
+                node.store.releaseLeases(List.of(task.lease()), node.now());
+                node.dueWork.now();
+                return new GivenBack();
+            }
         }
+    }
+
+    /** A lease that was taken before a stop does not outlast a wait. */
+    public boolean mayBegin(TaskRow task) {
+        return node.isAccepting() && !catalog.refresh(task.flow()).orElseThrow().stopped();
     }
 
     /** Null if the handler needs a transaction, and so a task of its own. */
@@ -77,7 +97,7 @@ public final class StepTransactions {
         if (node.settings.neverInline.contains(Objects.requireNonNullElse(assignment.channel(), ""))) {
             return null;
         }
-        try (StepWrites writes = new StepWrites(node, assignment, null)) {
+        try (StepWrites writes = new StepWrites(node, assignment, null, () -> true)) {
             Outcome outcome = handlers.run(assignment, null, writes, room);
             return writes.wasAskedFor() ? null : outcome;
         }
@@ -85,7 +105,7 @@ public final class StepTransactions {
 
     private End runOnce(
             Assignment assignment, TaskRow task, Room.Hold room, Function<Boolean, Request> request, boolean isFirst) {
-        try (StepWrites writes = new StepWrites(node, assignment, places)) {
+        try (StepWrites writes = new StepWrites(node, assignment, places, () -> mayBegin(task))) {
             Outcome outcome = handlers.run(assignment, task.lease(), writes, room);
             if (!writes.wasAskedFor()) {
                 return new Unrecorded(outcome, false);

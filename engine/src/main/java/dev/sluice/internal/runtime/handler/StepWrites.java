@@ -12,8 +12,10 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,6 +34,7 @@ final class StepWrites implements AutoCloseable {
     /** Null for an inline step, which cannot have one. */
     private final @Nullable Semaphore places;
 
+    private final BooleanSupplier mayBegin;
     private final Lock opening = new ReentrantLock();
     private final List<Consumer<Ending>> listeners = new CopyOnWriteArrayList<>();
 
@@ -44,7 +47,8 @@ final class StepWrites implements AutoCloseable {
     private boolean hasHandlerEnded;
     private boolean isClosed;
 
-    StepWrites(NodeBase node, Assignment attempt, @Nullable Semaphore places) {
+    StepWrites(NodeBase node, Assignment attempt, @Nullable Semaphore places, BooleanSupplier mayBegin) {
+        this.mayBegin = mayBegin;
         this.node = node;
         this.handler = Objects.requireNonNullElse(attempt.channel(), "");
         this.places = places;
@@ -141,14 +145,23 @@ final class StepWrites implements AutoCloseable {
     }
 
     private Object begin(Class<?> type, Semaphore from) {
+        boolean hasWaited;
         try {
-            from.acquire();
+            // With a timeout, it does not pass those who wait.
+            hasWaited = !from.tryAcquire(0, TimeUnit.SECONDS);
+            if (hasWaited) {
+                from.acquire();
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("The handler was interrupted while it waited for its transaction", e);
         }
         StepTransaction begun = null;
         try {
+            if (hasWaited && !mayBegin.getAsBoolean()) {
+                hasClashed = true;
+                throw new IllegalStateException("The flow was stopped while the handler waited for its transaction");
+            }
             begun = node.store.beginStep(
                     new StepTransaction.Terms(type, node.settings.stepTransactions, node.settings.lease.toMillis()));
             Object handle = Lent.as(type, begun.handle(), this::isOver);

@@ -90,7 +90,7 @@ public class MemoryRepository extends TransactionalRepository {
     }
 
     /** Commits the new rows of a caller's transaction. */
-    protected void insert(Changes changes) {
+    void insert(Changes changes) {
         store.write(tables -> tables.tryApply(changes));
     }
 
