@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.networknt.schema.JsonSchema;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.sluice.Problem;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.document.FlowWriter;
@@ -59,7 +59,7 @@ class FlowPropertiesTest {
 
     @Test
     void theReaderAgreesWithAnIndependentValidatorOfTheSchema() {
-        JsonSchema schema = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
+        Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                 .getSchema(FlowReader.class.getResourceAsStream("/dev/sluice/flow.schema.json"));
         int published = 0;
         for (int run = 0; run < RUNS; run++) {
@@ -97,14 +97,14 @@ class FlowPropertiesTest {
     @Test
     void smallThingsAreWrittenOnOneLine() {
         String yaml = """
-                key: f
-                steps:
-                  a:
-                    type: choice
-                    cases:
-                      - {when: = total > 1, next: z}
-                  z: {type: end}
-                """;
+            key: f
+            steps:
+              a:
+                type: choice
+                cases:
+                  - {when: = total > 1, next: z}
+              z: {type: end}
+            """;
         assertThat(FlowWriter.yaml(FlowText.tree(yaml))).isEqualTo(yaml);
     }
 
