@@ -30,6 +30,7 @@ class ArchitectureTest {
             List.of("step"),
             List.of("language"),
             List.of("event", "publish", "draft", "deferred"),
+            List.of("replay"),
             List.of("runtime"),
             List.of("warning", "api"));
 

@@ -2,6 +2,7 @@ package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
@@ -10,42 +11,66 @@ import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.history.StoredHistory;
 import dev.sluice.internal.instance.VisitRows;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.replay.Replay;
+import dev.sluice.internal.replay.Sandbox;
+import dev.sluice.internal.replay.Versions;
+import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.query.QueryRepository;
-import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.OutboxRow;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** Every instance, run again from its history alone, takes the same paths and has the same variables. */
 final class ReplayCheck {
     private ReplayCheck() {}
 
     static void check(World world) {
-        Map<DocumentKey, FlowDefinition> definitions = new HashMap<>();
+        Map<String, Versions> flows = new HashMap<>();
         for (InstanceTable table : InstanceTable.values()) {
             world.store
                     .searchInstances(table, new InstanceFilter(), null, 10_000)
-                    .forEach(row -> check(world, new Replay(world.store, definitions, row.flow(), row.id()), row));
+                    .forEach(row ->
+                            check(world, flows.computeIfAbsent(row.flow(), flow -> versionsOf(world, flow)), row));
         }
     }
 
-    private static void check(World world, Replay replay, InstanceRow real) {
+    private static Versions versionsOf(World world, String flow) {
+        Map<Integer, FlowDefinition> read = new HashMap<>();
+        IntFunction<FlowDefinition> definitions = version -> read.computeIfAbsent(
+                version,
+                unread -> new FlowReader(SimulatedNode.LIMITS)
+                        .readStored(StoredVersion.of(world.store
+                                        .findDocument(Names.definition(flow, version))
+                                        .orElseThrow())
+                                .content()));
+        return new Versions(
+                flow, SimulatedNode.LIMITS, definitions, world.store.findDocument(Names.renames(flow)), true);
+    }
+
+    private static void check(World world, Versions versions, InstanceRow real) {
+        Sandbox sandbox = new Sandbox(versions, real);
+        Replay replay = new Replay(sandbox, Replay.Listener.NONE);
         for (OutboxRow row : world.store.findOutbox(real.id(), 0, 100_000)) {
             List<Entry> recorded =
                     StoredHistory.read(row.body()).stream().map(Recorded::entry).toList();
             recorded.stream()
                     .filter(Input.class::isInstance)
                     .forEach(input -> world.totals.count("replayed: " + StoredHistory.typeOf(input.getClass())));
-            List<Object> again = courseOf(replay.run(row.time(), recorded));
+            List<Object> again = courseOf(replay.run(row.time(), recorded).stream()
+                    .flatMap(unit -> unit.events().stream())
+                    .map(Recorded::entry)
+                    .toList());
             Promise.REPLAY.require(again.equals(courseOf(recorded)), "%s gives %s", row, again);
         }
         List<Object> state = stateOf(world.store, real.id());
-        List<Object> replayed = stateOf(replay.store, real.id());
+        List<Object> replayed = stateOf(sandbox.store(), real.id());
         Promise.REPLAY.require(state.equals(replayed), "%s is at %s, but its replay at %s", real.id(), state, replayed);
         world.totals.count("instances replayed");
     }

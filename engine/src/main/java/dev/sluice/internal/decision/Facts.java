@@ -32,6 +32,16 @@ public final class Facts {
 
         boolean isTraced();
 
+        /** Whether history is stored with its inputs. */
+        default boolean keepsFullHistory() {
+            return false;
+        }
+
+        /** The answer, if it can be had without waiting. The decision then goes on, and is not made again. */
+        default <T> @Nullable T answerAtHand(Read<T> read) {
+            return null;
+        }
+
         /** As the node last saw it. */
         StoreFormat format();
 
@@ -159,6 +169,11 @@ public final class Facts {
         return surroundings.format().allows(needed);
     }
 
+    /** Whether an instance that this decision changes can be run again from its history. */
+    public boolean recordsInputs() {
+        return surroundings.keepsFullHistory() && mayStore(StoreFormat.V0_2);
+    }
+
     /** As {@link StoreFormat#require}. It asks the store before it refuses. */
     public void requireFormat(StoreFormat needed, String feature) {
         if (!mayStore(needed)) {
@@ -168,7 +183,7 @@ public final class Facts {
 
     @SuppressWarnings("unchecked")
     public <T> T get(Read<T> read) {
-        Object answer = reads.get(read);
+        Object answer = reads.computeIfAbsent(read, surroundings::answerAtHand);
         if (answer == null) {
             throw new Missing(new Missing.Reads(List.of(read)));
         }
@@ -178,7 +193,7 @@ public final class Facts {
     /** Asks for all at once, to be read in this order. */
     public void require(List<Read<?>> wanted) {
         List<Read<?>> unknown = wanted.stream()
-                .filter(read -> !reads.containsKey(read))
+                .filter(read -> reads.computeIfAbsent(read, surroundings::answerAtHand) == null)
                 .distinct()
                 .toList();
         if (!unknown.isEmpty()) {

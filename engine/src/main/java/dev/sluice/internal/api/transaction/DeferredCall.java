@@ -32,18 +32,18 @@ import org.jspecify.annotations.Nullable;
 public final class DeferredCall {
     private final Caller caller;
     private final JoinedTransaction transaction;
-    private final Rehearsal rehearsal;
+    private final TrialRun trial;
 
     private DeferredCall(Caller caller, JoinedTransaction transaction) {
         this.caller = caller;
         this.transaction = transaction;
-        this.rehearsal = new Rehearsal(caller.node(), transaction.reads());
+        this.trial = new TrialRun(caller.node(), transaction.reads());
     }
 
     public static void in(Caller caller, AutoCloseable connection, Consumer<DeferredCall> work) {
         try (JoinedTransaction transaction = caller.node().store.join(connection)) {
             DeferredCall call = new DeferredCall(caller, transaction);
-            call.rehearsal.of(facts -> {
+            call.trial.of(facts -> {
                 facts.requireFormat(StoreFormat.V0_2, "A request in the application's transaction");
                 return true;
             });
@@ -51,7 +51,7 @@ public final class DeferredCall {
         }
     }
 
-    /** Pending requests are looked for first: one that is carried out meanwhile is then found by the rehearsal. */
+    /** Pending requests are looked for first: one that is carried out meanwhile is then found by the trial run. */
     public void start(StartRequest start) {
         String flow = start.flow();
         Optional<String> user = start.idWasChosen() ? rivalClaim(Deferred.startsOf(start.id())) : Optional.empty();
@@ -63,7 +63,7 @@ public final class DeferredCall {
         }
         String key = start.businessKey();
         boolean isUnique = key != null
-                && rehearsal.of(facts ->
+                && trial.of(facts ->
                         facts.definition(flow, facts.flow(flow).version()).uniqueBusinessKey());
         boolean isKeyClaimed = key != null
                 && isUnique
@@ -83,7 +83,7 @@ public final class DeferredCall {
                 .map(Document::body)
                 .toList();
         for (String flow : flows) {
-            if (rehearsal.of(facts -> DeferredDecisions.refuses(facts, flow, event))) {
+            if (trial.of(facts -> DeferredDecisions.refuses(facts, flow, event))) {
                 throw new SluiceException(
                         SluiceException.Code.FLOW_STOPPED, "The event was refused by the stopped flow " + flow);
             }
@@ -91,8 +91,7 @@ public final class DeferredCall {
         if (!flows.isEmpty()) {
             boolean isWanted = !event.broadcast()
                     && !transaction.readsClash()
-                    && flows.stream()
-                            .anyMatch(flow -> rehearsal.of(facts -> DeferredDecisions.wants(facts, flow, event)));
+                    && flows.stream().anyMatch(flow -> trial.of(facts -> DeferredDecisions.wants(facts, flow, event)));
             // Its receipts keep a second try from delivering it again.
             store(request(flows.getFirst(), new Deferred.Send(event.asRepeatable(), isWanted)));
         }
@@ -100,7 +99,7 @@ public final class DeferredCall {
 
     public void sendTo(String instanceId, SentEvent event) {
         Deferred.SendTo wish = new Deferred.SendTo(instanceId, event);
-        Optional<InstanceRow> instance = rehearsal.of(facts -> InstanceDecisions.find(facts, instanceId));
+        Optional<InstanceRow> instance = trial.of(facts -> InstanceDecisions.find(facts, instanceId));
         if (instance.isEmpty() && transaction.readsClash() && transaction.name() != null) {
             // This transaction may be starting it, and looking that up would have callers abort each other.
             store(request("", wish));
@@ -112,7 +111,7 @@ public final class DeferredCall {
             return;
         }
         // If it was not found, its start may just have been carried out.
-        InstanceRow row = instance.orElseGet(() -> rehearsal.of(facts ->
+        InstanceRow row = instance.orElseGet(() -> trial.of(facts ->
                 InstanceDecisions.find(facts, instanceId).orElseThrow(() -> Rejections.noInstance(instanceId))));
         Deferred request = request(row.flow(), wish);
         // Going through a live instance's visits would read the table in which other callers put their chores.
@@ -123,12 +122,10 @@ public final class DeferredCall {
 
     public void complete(String taskId, @Nullable String token, String variables) {
         Optional<String> pending = rivalClaim(Deferred.completionsOf(taskId));
-        if (rehearsal.of(facts -> ExternalDecisions.complete(facts, taskId, token, variables))
-                instanceof Decision.Answer) {
+        if (trial.of(facts -> ExternalDecisions.complete(facts, taskId, token, variables)) instanceof Decision.Answer) {
             return;
         }
-        TaskRow task =
-                rehearsal.of(facts -> facts.get(new Read.Task(taskId)).orElseThrow(() -> Rejections.noTask(taskId)));
+        TaskRow task = trial.of(facts -> facts.get(new Read.Task(taskId)).orElseThrow(() -> Rejections.noTask(taskId)));
         Deferred request = request(
                 task.flow(),
                 new Deferred.Complete(Objects.requireNonNull(task.instanceId()), taskId, token, variables));
@@ -140,7 +137,7 @@ public final class DeferredCall {
     }
 
     private boolean hasEffect(Deferred request) {
-        return !(rehearsal.of(facts -> DeferredDecisions.effectOf(facts, request, false)) instanceof Decision.Answer);
+        return !(trial.of(facts -> DeferredDecisions.effectOf(facts, request, false)) instanceof Decision.Answer);
     }
 
     /** Where looking would have callers abort each other, a rival is found only after the commit. */

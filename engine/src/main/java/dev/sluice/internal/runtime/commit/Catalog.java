@@ -2,6 +2,7 @@ package dev.sluice.internal.runtime.commit;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
@@ -141,6 +142,11 @@ public final class Catalog implements Facts.Surroundings {
     @Override
     public StoreFormat format() {
         return format.known();
+    }
+
+    @Override
+    public boolean keepsFullHistory() {
+        return settings.historyLevel == HistoryLevel.FULL;
     }
 
     @Override

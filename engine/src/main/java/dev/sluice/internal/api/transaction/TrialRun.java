@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Makes decisions on what a caller's transaction sees, through its connection alone, and commits none. */
-final class Rehearsal {
+final class TrialRun {
     private final Node node;
     private final QueryRepository reads;
     private final Facts.Memory memory = new Facts.Memory();
     private Facts facts;
 
-    Rehearsal(Node node, QueryRepository reads) {
+    TrialRun(Node node, QueryRepository reads) {
         this.node = node;
         this.reads = reads;
         this.facts = noFacts();
@@ -66,7 +66,7 @@ final class Rehearsal {
             case Missing.Definition(String flow, int version) ->
                 facts.learnDefinition(version, node.catalog.definition(flow, version, reads));
             case Missing.Trace(StartRequest start) -> memory.traces.put(start.id(), Optional.empty());
-            case Missing.InlineRun run -> throw new IllegalStateException("A rehearsal runs no handler");
+            case Missing.InlineRun run -> throw new IllegalStateException("A trial run runs no handler");
         }
     }
 
