@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param waits oldest first
  * @param hasIncident one of its steps has an open incident
  * @param heldAt the steps whose work is ready, and is kept back by a stop or a pause; it may not have entered them yet
+ * @param restartOf the instance that it is a restart of
+ * @param restartedAs its own latest restart
  */
 public record Instance(
         String id,
@@ -28,7 +30,9 @@ public record Instance(
         Map<String, @Nullable Object> variables,
         List<Wait> waits,
         boolean hasIncident,
-        List<String> heldAt) {
+        List<String> heldAt,
+        @Nullable String restartOf,
+        @Nullable String restartedAs) {
 
     /** One that has no incident and is not held. */
     public Instance(
@@ -56,7 +60,9 @@ public record Instance(
                 variables,
                 waits,
                 false,
-                List.of());
+                List.of(),
+                null,
+                null);
     }
 
     /** The last three are final. */

@@ -60,6 +60,37 @@ public interface Instances {
         throw new UnsupportedOperationException("cancelAndUndo");
     }
 
+    /** Moves an instance that has only one wait. */
+    default Instance move(String id, String to) {
+        return move(id, null, to, Map.of());
+    }
+
+    /**
+     * Ends a wait, with its incident, sets the variables and enters {@code to}, all in one commit. The step that is left is
+     * undone only if it is in doubt. A move after which a join could not continue is refused.
+     *
+     * @param from a step, or a {@linkplain Wait#id wait's id}; null if there is only one wait
+     */
+    default Instance move(
+            String id, @Nullable String from, String to, Map<String, ? extends @Nullable Object> variables) {
+        throw new UnsupportedOperationException("Moving an instance");
+    }
+
+    /** Moves the instance from {@code step} to that step's {@code next}. The variables may hold its result. */
+    default Instance skip(String id, @Nullable String step, Map<String, ? extends @Nullable Object> variables) {
+        throw new UnsupportedOperationException("Skipping a step");
+    }
+
+    /** Gives a new instance on the current version, with the business key and the first variables of one that has ended. */
+    default Instance restart(String id) {
+        return restart(id, null);
+    }
+
+    /** With {@code at}, the new one starts at that step, with the variables that the old one last had on reaching it. */
+    default Instance restart(String id, @Nullable String at) {
+        throw new UnsupportedOperationException("Restarting an instance");
+    }
+
     /** Cancels the instance and erases it, with its history. */
     void delete(String id);
 

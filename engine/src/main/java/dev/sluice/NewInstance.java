@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,9 +12,18 @@ public final class NewInstance {
     private final @Nullable String id;
     private final @Nullable String businessKey;
     private final Map<String, @Nullable Object> variables;
+    private final @Nullable String at;
+    private final @Nullable Instant since;
 
     private NewInstance(
-            String flow, @Nullable String id, @Nullable String businessKey, Map<String, @Nullable Object> variables) {
+            String flow,
+            @Nullable String id,
+            @Nullable String businessKey,
+            Map<String, @Nullable Object> variables,
+            @Nullable String at,
+            @Nullable Instant since) {
+        this.at = at;
+        this.since = since;
         this.flow = flow;
         this.id = id;
         this.businessKey = businessKey;
@@ -21,7 +31,7 @@ public final class NewInstance {
     }
 
     public static NewInstance of(String flow) {
-        return new NewInstance(flow, null, null, Map.of());
+        return new NewInstance(flow, null, null, Map.of(), null, null);
     }
 
     public String flow() {
@@ -30,7 +40,7 @@ public final class NewInstance {
 
     /** Chooses the instance's id, which makes the start safe to repeat. */
     public NewInstance id(String id) {
-        return new NewInstance(flow, id, businessKey, variables);
+        return new NewInstance(flow, id, businessKey, variables, at, since);
     }
 
     public @Nullable String id() {
@@ -38,7 +48,7 @@ public final class NewInstance {
     }
 
     public NewInstance businessKey(String businessKey) {
-        return new NewInstance(flow, id, businessKey, variables);
+        return new NewInstance(flow, id, businessKey, variables, at, since);
     }
 
     public @Nullable String businessKey() {
@@ -46,10 +56,29 @@ public final class NewInstance {
     }
 
     public NewInstance variables(Map<String, ? extends @Nullable Object> variables) {
-        return new NewInstance(flow, id, businessKey, Collections.unmodifiableMap(new LinkedHashMap<>(variables)));
+        return new NewInstance(
+                flow, id, businessKey, Collections.unmodifiableMap(new LinkedHashMap<>(variables)), at, since);
     }
 
     public Map<String, @Nullable Object> variables() {
         return variables;
+    }
+
+    /** Starts at this step, for work that comes from another system. */
+    public NewInstance at(String step) {
+        return new NewInstance(flow, id, businessKey, variables, step, since);
+    }
+
+    public @Nullable String at() {
+        return at;
+    }
+
+    /** Has the first step's timers, and those of the scopes around it, count as if the instance had waited there since then. */
+    public NewInstance since(Instant time) {
+        return new NewInstance(flow, id, businessKey, variables, at, time);
+    }
+
+    public @Nullable Instant since() {
+        return since;
     }
 }

@@ -143,7 +143,7 @@ final class Applications {
         return id == null ? event : event.id(id);
     }
 
-    private Map<String, Object> variables(String cause) {
+    Map<String, Object> variables(String cause) {
         Map<String, Object> variables = new TreeMap<>(Map.of(WorkCheck.CAUSE, cause));
         if (dice.chance(0.9)) {
             variables.put("urgent", dice.chance(0.6));

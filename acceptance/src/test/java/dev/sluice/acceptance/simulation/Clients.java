@@ -25,7 +25,7 @@ final class Clients {
     private final Dice dice;
     private final List<Request> mix = new ArrayList<>();
 
-    Clients(World world, Applications applications, TaskDoers doers, Operators operators) {
+    Clients(World world, Applications applications, TaskDoers doers, Operators operators, Repairers repairers) {
         this.world = world;
         this.dice = world.dice;
         add("start", 5, applications::start);
@@ -47,6 +47,12 @@ final class Clients {
         addPerhaps("change variables", 1, operators::changeVariables);
         addPerhaps("set a throttle", 1, operators::changeThrottle);
         addPerhaps("look", 1, operators::look);
+        if (dice.chance(0.5)) {
+            addPerhaps("move", 2, repairers::move);
+            addPerhaps("skip", 2, repairers::skip);
+            addPerhaps("restart", 1, repairers::restart);
+            addPerhaps("start at a step", 1, repairers::startAt);
+        }
     }
 
     void callOn(SimulatedNode node) {

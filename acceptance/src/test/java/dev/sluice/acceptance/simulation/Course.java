@@ -79,8 +79,10 @@ final class Course {
         return entry;
     }
 
-    void goTo(String step, Token from) {
-        startPath(step, from.trail, from.holder, from.caughtBy).join = from.join;
+    Token goTo(String step, Token from) {
+        Token entry = startPath(step, from.trail, from.holder, from.caughtBy);
+        entry.join = from.join;
+        return entry;
     }
 
     /** Gives the flow's catches a token, or takes it away. */

@@ -29,6 +29,9 @@ final class PathCheck {
     private Token place;
 
     private boolean hasSucceeded;
+    /** The step that the latest input has moved a path from, or skipped. */
+    private String repairedAt;
+
     private String chosen;
     private String ending;
 
@@ -70,6 +73,7 @@ final class PathCheck {
     private void takeIn(Transition.Entry input) {
         long path = input.data().path("path").asLong();
         hasSucceeded = input.is("input.succeeded");
+        repairedAt = null;
         switch (input.type()) {
             case "input.entered" -> enter(about(course.at(path)), input.time());
             case "input.succeeded", "input.fired", "input.satisfied", "input.failed", "input.moved" ->
@@ -107,7 +111,22 @@ final class PathCheck {
             case "input.retried" -> retry(about(course.at(path)));
             case "input.answered" -> course.undo.answered(path, input);
             case "input.withdrawn" -> withdraw();
+            case "input.diverted", "input.skipped" -> repair(course.at(path), input);
             default -> {}
+        }
+    }
+
+    private void repair(Token token, Transition.Entry input) {
+        DetourCheck detour = new DetourCheck(course);
+        String to = input.data().path("to").textValue();
+        Token left = detour.leave(token, to, to == null ? "skip" : "move");
+        subject = left;
+        place = left.holder;
+        repairedAt = left.step;
+        if (to == null) {
+            detour.goOnFrom(left);
+        } else {
+            detour.enter(to, left);
         }
     }
 
@@ -150,7 +169,7 @@ final class PathCheck {
         String first = transition
                 .flow()
                 .start(course.version.number, entry.data().at("/trigger/id").asText());
-        course.startPath(first, Trail.start(), null, null);
+        new DetourCheck(course).enter(entry.data().path("at").asText(first), null);
         course.fitFlowCatches();
     }
 
@@ -238,7 +257,8 @@ final class PathCheck {
     }
 
     private void write(Transition.Entry change) {
-        Token writer = change.step().isEmpty() ? null : dueAt(change.step());
+        Token writer =
+                change.step().isEmpty() ? null : change.step().equals(repairedAt) ? subject : dueAt(change.step());
         JsonNode set = change.data().path("set");
         course.variables.write(
                 change,

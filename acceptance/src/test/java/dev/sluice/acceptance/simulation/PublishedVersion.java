@@ -50,6 +50,11 @@ final class PublishedVersion {
         return steps.values();
     }
 
+    /** Of the steps in its file. */
+    List<String> ids() {
+        return steps.keySet().stream().filter(scopes::containsKey).toList();
+    }
+
     JsonNode step(String id) {
         return steps.getOrDefault(id, MissingNode.getInstance());
     }

@@ -109,12 +109,14 @@ final class Simulation {
 
     private void storm() {
         world.weather.beCalm(false);
+        List<String> keys = flows.stream().map(flow -> flow.key).toList();
+        Applications applications = new Applications(dice, checker, keys, world.keepHistory == null);
         Clients clients = new Clients(
                 world,
-                new Applications(
-                        dice, checker, flows.stream().map(flow -> flow.key).toList(), world.keepHistory == null),
+                applications,
                 new TaskDoers(world, checker),
-                operators);
+                operators,
+                new Repairers(world, checker, applications, keys));
         double eagerness = dice.oneOf(0.05, 0.1, 0.25);
         for (int requestsLeft = dice.oneOf(15, 20, 25, 50); requestsLeft > 0; ) {
             boolean isIdle = !move();

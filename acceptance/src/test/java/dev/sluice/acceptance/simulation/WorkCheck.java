@@ -44,6 +44,9 @@ final class WorkCheck {
     private final Set<String> completions = new HashSet<>();
     private final Set<String> notes = new HashSet<>();
 
+    /** An operator has asked for a repair, so a step may be come to in more ways than its flow has. */
+    boolean mayHaveDetours;
+
     WorkCheck(World world, Checker checker) {
         this.checker = checker;
         this.world = world;
@@ -65,6 +68,7 @@ final class WorkCheck {
             world.check(() -> sawKey(visits.iterator().next(), task.idempotencyKey()));
         }
         if (mayBeInline
+                && !mayHaveDetours
                 && VISITED_ONCE.matcher(task.step()).matches()
                 && hasOneWayTo(task.step(), checker.flow(task.flow()))) {
             world.check(() -> originOf(task).ifPresent(origin -> sawInlineKey(origin, task)));

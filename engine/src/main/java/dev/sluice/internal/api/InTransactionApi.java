@@ -25,6 +25,10 @@ final class InTransactionApi implements InTransaction {
     @Override
     public String start(NewInstance wanted) {
         StartRequest request = new InstancesApi(caller).checked(wanted);
+        if (!request.origin().equals(StartRequest.Origin.USUAL)) {
+            throw Rejections.badRequest(
+                    "An instance cannot be started at a step, or since a time, within a transaction");
+        }
         DeferredCall.in(caller, transaction, call -> call.start(request));
         return request.id();
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The ways between the steps of a flow. A reference to a step that does not exist leads nowhere. */
@@ -84,7 +85,7 @@ public final class FlowGraph {
     }
 
     /** Where a path at the step, or one that it starts beside itself, can go next. */
-    private static Stream<String> waysFrom(Step step) {
+    public static Stream<String> waysFrom(Step step) {
         return Stream.concat(
                 step.action().targets().stream(),
                 step.catches().stream().filter(caught -> !caught.inside()).map(Catch::next));
@@ -92,11 +93,16 @@ public final class FlowGraph {
 
     /** The steps that can be come to from these, which are included, without going into a scope. */
     public static Set<String> reach(FlowDefinition flow, Stream<String> starts) {
+        return reach(starts, id -> waysFrom(flow.step(id)));
+    }
+
+    /** The same along other ways. */
+    public static Set<String> reach(Stream<String> starts, Function<String, Stream<String>> waysFrom) {
         Set<String> seen = new HashSet<>();
         Deque<String> open = new ArrayDeque<>();
         starts.filter(seen::add).forEach(open::add);
         while (!open.isEmpty()) {
-            waysFrom(flow.step(open.remove())).filter(seen::add).forEach(open::add);
+            waysFrom.apply(open.remove()).filter(seen::add).forEach(open::add);
         }
         return seen;
     }

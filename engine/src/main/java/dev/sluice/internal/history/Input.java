@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,23 @@ public sealed interface Input extends Entry {
     @JsonTypeName(PREFIX + "moved")
     record TimerMoved(
             long path, @JsonProperty("catch") @Nullable String catchId, long dueAt) implements Input {}
+
+    /** An operator has moved the path. The {@code variables.changed} after it is its effect. */
+    @JsonTypeName(PREFIX + "diverted")
+    record Diverted(long path, String to, @Nullable Map<String, RawJson> variables) implements Input {
+        @Override
+        public long carriedChars() {
+            return RawJson.lengthOf(variables);
+        }
+    }
+
+    @JsonTypeName(PREFIX + "skipped")
+    record Skipped(long path, @Nullable Map<String, RawJson> variables) implements Input {
+        @Override
+        public long carriedChars() {
+            return RawJson.lengthOf(variables);
+        }
+    }
 
     /** It has been re-timed by the version, or has migrated to it. */
     @JsonTypeName(PREFIX + "rollout")

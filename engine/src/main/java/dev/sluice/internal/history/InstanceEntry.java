@@ -13,7 +13,10 @@ public sealed interface InstanceEntry extends Entry {
             @Nullable String businessKey,
             @Nullable Map<String, RawJson> variables,
             @Nullable Trigger trigger,
-            @Nullable String parent)
+            @Nullable String parent,
+            @Nullable String at,
+            @Nullable String since,
+            @Nullable String restartOf)
             implements InstanceEntry {
         @Override
         public long carriedChars() {

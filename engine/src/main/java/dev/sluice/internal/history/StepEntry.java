@@ -22,6 +22,13 @@ public sealed interface StepEntry extends Entry {
             @JsonProperty("catch") @Nullable String catchId,
             @Nullable Long tookMillis) implements StepEntry {}
 
+    /** An operator has sent the path elsewhere. */
+    @JsonTypeName("step.moved")
+    record Moved(String step, String to) implements StepEntry {}
+
+    @JsonTypeName("step.skipped")
+    record Skipped(String step) implements StepEntry {}
+
     @JsonTypeName("step.recomputed")
     record Recomputed(String step) implements StepEntry {}
 

@@ -40,21 +40,19 @@ public final class Frames {
         return visit;
     }
 
-    /** The visit of a scope or of its {@code item}, with its variables, timers and subscriptions. It changes nothing. */
-    static Visit prepare(
-            InstanceEdit edit, String stepId, Route route, @Nullable Integer item, Map<String, String> given)
+    /** Makes a new visit the frame of its scope or of its {@code item}, with its variables, timers and subscriptions. It changes nothing else. */
+    static Visit prepare(InstanceEdit edit, Visit visit, @Nullable Integer item, Map<String, String> given)
             throws ExpressionException {
-        Visit visit = new Visit(stepId, edit.now(), route);
         Frame frame = new Frame();
         frame.item = item;
         frame.inside = new Within(
                 edit.visits().newId(TaskKind.SCOPE),
-                stepId,
+                visit.step,
                 edit.deeds().nextNumber(),
                 false,
                 item != null,
                 false,
-                route.within());
+                visit.route.within());
         visit.frame = frame;
         giveVariables(edit, visit, given);
         edit.walk().arm(visit);
@@ -94,12 +92,19 @@ public final class Frames {
     /** Starts a prepared frame's first path, unless an event that was kept for it comes first. */
     static void begin(InstanceEdit edit, Visit visit, String firstStep) {
         Within inside = Objects.requireNonNull(visit.sees());
-        OpenVisit open = edit.visits().add(inside.id(), TaskKind.SCOPE, visit, TaskStatus.WAITING);
-        edit.walk().watch(open);
+        OpenVisit open = open(edit, visit);
         edit.inbox().takeKept(open);
         if (!open.ended && !frameOf(visit).isHandling) {
             edit.walk().startPath(firstStep, visit.route.into(inside, 0));
         }
+    }
+
+    /** Adds a prepared frame, which has no path yet. */
+    static OpenVisit open(InstanceEdit edit, Visit visit) {
+        OpenVisit open =
+                edit.visits().add(Objects.requireNonNull(visit.sees()).id(), TaskKind.SCOPE, visit, TaskStatus.WAITING);
+        edit.walk().watch(open);
+        return open;
     }
 
     /** The step with only the catches that are this visit's. Those that lead out of a loop are not its items'. */

@@ -80,12 +80,16 @@ public final class Joins {
 
     /** The first branch has arrived at a join that waits for any. */
     private static void win(InstanceEdit edit, String joinId) {
-        Interruptions.interruptAll(edit, other -> isWithin(edit, other, joinId), "join");
+        interruptBranches(edit, joinId);
         // The join is missing only if the facts were read across another commit, and then the revision guard fails.
         OpenVisit join = edit.visits().atHand(joinId);
         if (join != null) {
             edit.walk().finish(join);
         }
+    }
+
+    static void interruptBranches(InstanceEdit edit, String joinId) {
+        Interruptions.interruptAll(edit, other -> isWithin(edit, other, joinId), "join");
     }
 
     private static boolean isWithin(InstanceEdit edit, OpenVisit open, String joinId) {

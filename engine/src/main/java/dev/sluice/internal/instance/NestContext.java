@@ -20,7 +20,7 @@ public final class NestContext {
 
     /** Makes the path's entry a frame, and goes to its first step. */
     public void openScope(String firstStep) throws ExpressionException {
-        Visit frame = Frames.prepare(edit, open.visit.step, open.visit.route, null, Map.of());
+        Visit frame = Frames.prepare(edit, open.visit.entered(edit.now()), null, Map.of());
         edit.visits().end(open);
         Frames.begin(edit, frame, firstStep);
     }
@@ -28,7 +28,8 @@ public final class NestContext {
     /** Opens a frame that this visit holds. {@code variables} are JSON text. */
     public void openItem(int index, Map<String, String> variables, String firstStep) throws ExpressionException {
         Route route = open.visit.route.into(Within.holder(open.id, open.visit.step, open.visit.route.within()), index);
-        Frames.begin(edit, Frames.prepare(edit, open.visit.step, route, index, variables), firstStep);
+        Frames.begin(
+                edit, Frames.prepare(edit, new Visit(open.visit.step, edit.now(), route), index, variables), firstStep);
     }
 
     public boolean isFrame() {

@@ -112,7 +112,7 @@ public final class OpenVisit {
     }
 
     /** Whether it counts as a path at its step. A step's further frames do not, nor what is left of an interrupted one. */
-    boolean standsAtItsStep() {
+    public boolean standsAtItsStep() {
         Frame frame = visit.frame;
         return !visit.isLate()
                 && (frame == null || (frame.inside != null && frame.item == null && frame.undoes == null));

@@ -191,7 +191,7 @@ public final class Walk {
 
     /** The visit that an entry is to become, with its timers and subscriptions. */
     Visit prepare(OpenVisit entry) throws ExpressionException {
-        Visit visit = new Visit(entry.visit.step, edit.now(), entry.visit.route);
+        Visit visit = entry.visit.entered(edit.now());
         arm(visit);
         return visit;
     }

@@ -16,6 +16,7 @@ import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.IncidentBody;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Times;
 import dev.sluice.internal.state.Visit;
@@ -125,8 +126,9 @@ public final class InstanceDecisions {
         if (row.isEmpty()) {
             return new Decision.Answer<>(false);
         }
-        UnitOfWork.Builder unit =
-                UnitOfWork.builder(row.get().flow(), facts.now()).instance(new InstanceChange.Erase(id));
+        UnitOfWork.Builder unit = UnitOfWork.builder(row.get().flow(), facts.now())
+                .instance(new InstanceChange.Erase(id))
+                .delete(Names.restart(row.get()));
         return StartDecisions.releaseId(facts, unit, row.get())
                 ? new Decision.Commit<>(unit.build(), true)
                 : new Decision.Answer<>(false);

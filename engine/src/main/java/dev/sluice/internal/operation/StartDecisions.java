@@ -9,6 +9,7 @@ import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.instance.Detours;
 import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
@@ -17,15 +18,18 @@ import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Route;
+import dev.sluice.internal.state.Times;
 import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +48,16 @@ public final class StartDecisions {
     /** If it {@code wasAccepted} earlier, a stopped flow holds the instance at its start and does not refuse it. */
     public static Decision<Optional<UnitOfWork>> start(Facts facts, StartRequest request, boolean wasAccepted) {
         FlowState flow = facts.flow(request.flow());
-        if (request.idWasChosen() && isInUse(facts, request)) {
+        if (request.idWasChosen() && isInUse(facts, flow, request)) {
             return new Decision.Answer<>(Optional.empty());
         }
+        UnitOfWork unit = firstUnit(admit(facts, request, wasAccepted));
+        return new Decision.Commit<>(unit, Optional.of(unit));
+    }
+
+    /** Begins the instance, unless its flow's state or its business key forbids it. */
+    static InstanceEdit admit(Facts facts, StartRequest request, boolean wasAccepted) {
+        FlowState flow = facts.flow(request.flow());
         if (flow.stopped() && !wasAccepted) {
             throw new SluiceException(
                     Code.FLOW_STOPPED, "Flow " + flow.key() + " is stopped, so no instance can be started");
@@ -54,8 +65,7 @@ public final class StartDecisions {
         if (isBusinessKeyTaken(facts, flow, request.businessKey())) {
             throw Rejections.businessKeyTaken(flow.key(), String.valueOf(request.businessKey()));
         }
-        UnitOfWork unit = firstUnit(create(facts, request, null, null));
-        return new Decision.Commit<>(unit, Optional.of(unit));
+        return create(facts, request, null, null);
     }
 
     /** Keeps a child from ever starting. Gives false if it already has. */
@@ -106,12 +116,17 @@ public final class StartDecisions {
             Facts facts, StartRequest request, InstanceEntry.@Nullable Trigger trigger, @Nullable String failure) {
         FlowState flow = facts.flow(request.flow());
         FlowDefinition definition = facts.definition(flow.key(), flow.version());
+        StartRequest.Origin origin = request.origin();
+        if (!origin.equals(StartRequest.Origin.USUAL)) {
+            facts.requireFormat(StoreFormat.V0_2, origin.restartOf() == null ? "Starting at a step" : "Restarting");
+        }
         InstanceBody body = new InstanceBody(
-                facts.now(),
+                Objects.requireNonNullElse(origin.since(), facts.now()),
                 definition.uniqueBusinessKey() && request.businessKey() != null,
                 request.parent(),
                 facts.traceOf(request),
-                null);
+                null,
+                origin.restartOf());
         InstanceHead head = new InstanceHead(
                 InstanceStatus.ACTIVE, flow.version(), flow.rollouts().size(), 0, 0, 0, 0);
         InstanceEdit edit = new InstanceEdit(
@@ -140,10 +155,15 @@ public final class StartDecisions {
                                 trigger,
                                 request.parent() == null
                                         ? null
-                                        : request.parent().instanceId()),
+                                        : request.parent().instanceId(),
+                                origin.at(),
+                                origin.since() == null ? null : Times.text(origin.since()),
+                                origin.restartOf()),
                         facts.author());
         String start = trigger == null || trigger.start() == null ? definition.start() : trigger.start();
-        OpenVisit entry = edit.walk().goTo(start, Route.START);
+        OpenVisit entry = origin.at() == null && origin.since() == null
+                ? edit.walk().goTo(start, Route.START)
+                : Detours.startAt(edit, Objects.requireNonNullElse(origin.at(), start), origin.since());
         if (failure != null) {
             edit.incidents().open(entry, failure);
         }
@@ -164,14 +184,14 @@ public final class StartDecisions {
         return edit.build();
     }
 
-    private static boolean isInUse(Facts facts, StartRequest request) {
+    private static boolean isInUse(Facts facts, FlowState flow, StartRequest request) {
         Optional<String> user =
                 facts.get(new Read.One(Names.instanceId(request.id()))).map(Document::body);
         if (user.isEmpty() && request.parent() == null) {
             // The caller may have chosen an id that the engine once made up.
             user = InstanceDecisions.find(facts, request.id()).map(InstanceRow::flow);
         }
-        if (user.isPresent() && !user.get().equals(request.flow())) {
+        if (user.isPresent() && !user.get().equals(flow.key())) {
             throw Rejections.idInUse(request.id(), user.get());
         }
         return user.isPresent();

@@ -8,6 +8,7 @@ import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.ConditionCatches;
+import dev.sluice.internal.instance.Detours;
 import dev.sluice.internal.instance.FreeJoins;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.Joins;
@@ -135,6 +136,9 @@ public record ReplayedInput(Entry entry, List<Entry> effects) {
             case Input.Propagated propagated ->
                 Troubles.propagate(edit, paths.at(propagated.path()), propagated.error());
             case Input.Withdrawn withdrawn -> edit.withdraw();
+            case Input.Diverted move ->
+                Detours.move(edit, paths.at(move.path()), move.to(), RawJson.textsOf(move.variables()));
+            case Input.Skipped skip -> Detours.skip(edit, paths.at(skip.path()), RawJson.textsOf(skip.variables()));
         }
     }
 

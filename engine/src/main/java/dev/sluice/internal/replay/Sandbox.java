@@ -55,7 +55,8 @@ public final class Sandbox implements Facts.Surroundings {
                 false,
                 started.businessKey(),
                 RawJson.textsOf(started.variables()),
-                InstanceBody.of(real).parent());
+                InstanceBody.of(real).parent(),
+                StartRequest.Origin.of(started));
         return StartDecisions.create(factsAt(time), request, started.trigger(), failure);
     }
 

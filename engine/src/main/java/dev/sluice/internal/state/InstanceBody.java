@@ -16,7 +16,8 @@ public record InstanceBody(
         boolean holdsBusinessKey,
         @Nullable Parent parent,
         @Nullable String trace,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable String restartOf) {
     /** The visit of a {@code call} step that started this instance, for item {@code index}. {@code propagates} is true or null. */
     public record Parent(
             String flow,
@@ -44,6 +45,6 @@ public record InstanceBody(
     }
 
     public InstanceBody failedWith(@Nullable String code) {
-        return new InstanceBody(eventsSince, holdsBusinessKey, parent, trace, code);
+        return new InstanceBody(eventsSince, holdsBusinessKey, parent, trace, code, restartOf);
     }
 }

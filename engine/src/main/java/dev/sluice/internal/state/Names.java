@@ -64,6 +64,11 @@ public final class Names {
         return Shelf.UNIQUE_KEYS.key("instance/" + digest(id));
     }
 
+    /** It holds the id of the instance's latest restart. */
+    public static DocumentKey restart(InstanceRow instance) {
+        return Shelf.UNIQUE_KEYS.key("restart/" + digest(eventStem(instance)));
+    }
+
     public static DocumentKey businessKey(String flow, String key) {
         return Shelf.UNIQUE_KEYS.key("business/" + digest(flow, key));
     }

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -83,6 +84,9 @@ public final class Visit {
     /** By catch id, the number of the last broadcast that the wait has had, or that was under way as it began. */
     public @Nullable SortedMap<String, Long> heard;
 
+    /** Of the entry at which an instance was started: when its wait counts as having begun. */
+    public @Nullable Long waitedSince;
+
     /** Of a join: the fork that opened it. */
     public @Nullable String fork;
 
@@ -106,6 +110,11 @@ public final class Visit {
     @JsonIgnore
     public boolean isLate() {
         return lateFor != null;
+    }
+
+    /** Of an entry: the visit that it becomes. */
+    public Visit entered(long now) {
+        return new Visit(step, Objects.requireNonNullElse(waitedSince, now), route);
     }
 
     /** Whose variables it sees. */

@@ -121,7 +121,8 @@ final class InstanceSearch implements InstanceQuery {
 
     @Override
     public Page<Instance> page(int limit, @Nullable String cursor) {
-        return LargePages.read(caller, limit, cursor, this::snapshotsAfter, new InstanceViews(caller.node())::show);
+        InstanceViews views = new InstanceViews(caller.node());
+        return LargePages.read(caller, limit, cursor, (after, most) -> snapshotsAfter(after, most, views), views::show);
     }
 
     @Override
@@ -139,7 +140,7 @@ final class InstanceSearch implements InstanceQuery {
     }
 
     /** Reads the matches again together with their tasks, and leaves out any that has been deleted since. */
-    private Slice<InstanceSnapshot> snapshotsAfter(@Nullable Position after, int most) {
+    private Slice<InstanceSnapshot> snapshotsAfter(@Nullable Position after, int most, InstanceViews views) {
         List<InstanceRow> matches = rowsAfter(after, most);
         int count = 0;
         for (long visits = 0; count < matches.size() && visits < MOST_VISITS; count++) {
@@ -156,7 +157,7 @@ final class InstanceSearch implements InstanceQuery {
                     + 1;
         }
         return new Slice<>(
-                found,
+                views.withRestarts(found),
                 count < matches.size() || count == most ? matches.get(count - 1).position() : null);
     }
 

@@ -6,23 +6,43 @@ import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceSnapshot;
 import dev.sluice.internal.store.instance.InstanceStatus;
+import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Turns rows into {@link Instance}s for one request. */
 final class InstanceViews {
     private final WaitViews waits;
+    private final Node node;
+    private final Map<String, String> restarts = new HashMap<>();
 
     InstanceViews(Node node) {
+        this.node = node;
         this.waits = new WaitViews(node);
+    }
+
+    /** Looks up, in one read, what those that have finished were restarted as. To be called before they are shown. */
+    List<InstanceSnapshot> withRestarts(List<InstanceSnapshot> found) {
+        List<String> notes = found.stream()
+                .map(InstanceSnapshot::row)
+                .filter(row -> row.endedAt() != null)
+                .map(row -> Names.restart(row).id())
+                .toList();
+        if (!notes.isEmpty()) {
+            node.store.findDocuments(Shelf.UNIQUE_KEYS, notes).forEach(note -> restarts.put(note.id(), note.body()));
+        }
+        return found;
     }
 
     /** The instance as its first commit left it, which takes no read. */
@@ -60,6 +80,8 @@ final class InstanceViews {
                 Unparsed.values(row.variables(), Collections::unmodifiableMap),
                 waiting,
                 waiting.stream().anyMatch(wait -> wait.incidentId() != null),
-                isLive && !tasks.isEmpty() ? waits.heldAt(row, tasks, justStarted) : List.of());
+                isLive && !tasks.isEmpty() ? waits.heldAt(row, tasks, justStarted) : List.of(),
+                body.restartOf(),
+                restarts.isEmpty() ? null : restarts.get(Names.restart(row).id()));
     }
 }

@@ -18,8 +18,10 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.operation.InstanceDecisions;
+import dev.sluice.internal.operation.RepairDecisions;
 import dev.sluice.internal.operation.StartDecisions;
 import dev.sluice.internal.operation.VariableDecisions;
+import dev.sluice.internal.runtime.repair.Restarts;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.instance.VariableDelta;
@@ -33,10 +35,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Instances} on a node. */
 public final class InstancesApi implements Instances {
+    /** A caller's clock may be a little ahead of the store's. */
+    private static final long CLOCK_MARGIN_MILLIS = 60_000;
+
     private final Caller caller;
 
     public InstancesApi(Caller caller) {
@@ -62,17 +68,20 @@ public final class InstancesApi implements Instances {
                 wanted.id() != null,
                 businessKey,
                 bounds.variables(wanted.variables()),
-                null);
+                null,
+                originOf(wanted));
     }
 
     @Override
     public Instance get(String id) {
+        InstanceViews views = new InstanceViews(caller.node());
         return caller.onceStarted(
                         id,
                         () -> caller.answer(
                                 () -> caller.store()
                                         .findSnapshot(id)
-                                        .map(new InstanceViews(caller.node())::show)
+                                        .map(found -> views.show(views.withRestarts(List.of(found))
+                                                .getFirst()))
                                         .orElseThrow(() -> Rejections.noInstance(id)),
                                 LargePages.Shown::bytes))
                 .item();
@@ -157,6 +166,33 @@ public final class InstancesApi implements Instances {
     }
 
     @Override
+    public Instance move(
+            String id, @Nullable String from, String to, Map<String, ? extends @Nullable Object> variables) {
+        Map<String, String> texts = caller.bounds().variables(variables);
+        return change(
+                id,
+                (facts, known) ->
+                        RepairDecisions.onLive(facts, known, edit -> RepairDecisions.move(edit, from, to, texts)));
+    }
+
+    @Override
+    public Instance skip(String id, @Nullable String step, Map<String, ? extends @Nullable Object> variables) {
+        Map<String, String> texts = caller.bounds().variables(variables);
+        return change(
+                id,
+                (facts, known) ->
+                        RepairDecisions.onLive(facts, known, edit -> RepairDecisions.skip(edit, step, texts)));
+    }
+
+    @Override
+    public Instance restart(String id, @Nullable String at) {
+        Function<Facts, UnitOfWork> restart =
+                new Restarts(caller.node(), caller.node().catalog).of(caller.onceStarted(id, () -> rowOf(id)), at);
+        return new InstanceViews(caller.node())
+                .created(caller.decide(restart.andThen(unit -> new Decision.Commit<>(unit, unit))));
+    }
+
+    @Override
     public void delete(String id) {
         caller.onceStarted(id, () -> {
             new Deletion(caller).delete(id);
@@ -172,6 +208,18 @@ public final class InstancesApi implements Instances {
     @Override
     public Instance moveTimer(String id, String timerId, Instant from, Instant dueAt) {
         return move(id, timerId, Conditions.millis(from), dueAt);
+    }
+
+    private StartRequest.Origin originOf(NewInstance wanted) {
+        Long since = wanted.since() == null ? null : Conditions.millis(wanted.since());
+        if (since != null && (since <= 0 || since > caller.node().now() + CLOCK_MARGIN_MILLIS)) {
+            throw Rejections.badRequest(
+                    "An instance cannot have waited since " + wanted.since() + ", which must lie between 1970 and now");
+        }
+        return new StartRequest.Origin(
+                wanted.at(),
+                since == null ? null : Math.min(since, caller.node().now()),
+                null);
     }
 
     private VariableDelta checked(Map<String, @Nullable Object> set, Set<String> unset) {
