@@ -55,11 +55,11 @@ export function useEditor(session: DraftSession, showForm: () => void) {
       false,
     );
     const nodes = ids.map((id) => ({ id }));
-    requestAnimationFrame(() => void view.fitView({ nodes, maxZoom: view.getZoom(), duration: 200 }));
+    requestAnimationFrame(() => void view.fitView({ nodes, maxZoom: view.getZoom(), duration: glideMillis() }));
   }
 
   /** Once the canvas has the new steps. */
-  const fitAll = () => requestAnimationFrame(() => void view.fitView({ maxZoom: 1, duration: 200 }));
+  const fitAll = () => requestAnimationFrame(() => void view.fitView({ maxZoom: 1, duration: glideMillis() }));
 
   /** Makes a command that adds a step, and selects that. */
   function place(command: (flow: FlowJson) => { flow: FlowJson; id: string }): string {
@@ -174,3 +174,5 @@ export function useEditor(session: DraftSession, showForm: () => void) {
     },
   };
 }
+
+const glideMillis = () => (matchMedia("(prefers-reduced-motion)").matches ? 0 : 200);

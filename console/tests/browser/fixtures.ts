@@ -18,7 +18,7 @@ export const test = base.extend<{ openAs: (name: string) => Promise<Page> }, { s
     const faults: string[] = [];
     const pages: Page[] = [];
     await use(async (name) => {
-      const context = await browser.newContext({ baseURL: server.url });
+      const context = await browser.newContext({ baseURL: server.url, reducedMotion: "reduce" });
       await context.addInitScript((author) => localStorage.setItem("sluice.author", author), name);
       const page = await context.newPage();
       page.on("pageerror", (error) => faults.push(error.stack ?? error.message));

@@ -37,6 +37,8 @@ const handle = (page: Page, id: string, way: string) => step(page, id).locator(`
 const head = (page: Page, id: string) => step(page, id).locator(".card-head");
 
 async function middleOf(locator: Locator) {
+  // This waits until it stands still.
+  await locator.scrollIntoViewIfNeeded();
   const { x, y, width, height } = (await locator.boundingBox())!;
   return { x: x + width / 2, y: y + height / 2 };
 }

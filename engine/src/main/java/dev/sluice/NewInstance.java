@@ -14,6 +14,7 @@ public final class NewInstance {
     private final Map<String, @Nullable Object> variables;
     private final @Nullable String at;
     private final @Nullable Instant since;
+    private final boolean isByHand;
 
     private NewInstance(
             String flow,
@@ -21,7 +22,9 @@ public final class NewInstance {
             @Nullable String businessKey,
             Map<String, @Nullable Object> variables,
             @Nullable String at,
-            @Nullable Instant since) {
+            @Nullable Instant since,
+            boolean isByHand) {
+        this.isByHand = isByHand;
         this.at = at;
         this.since = since;
         this.flow = flow;
@@ -31,7 +34,7 @@ public final class NewInstance {
     }
 
     public static NewInstance of(String flow) {
-        return new NewInstance(flow, null, null, Map.of(), null, null);
+        return new NewInstance(flow, null, null, Map.of(), null, null, false);
     }
 
     public String flow() {
@@ -40,7 +43,7 @@ public final class NewInstance {
 
     /** Chooses the instance's id, which makes the start safe to repeat. */
     public NewInstance id(String id) {
-        return new NewInstance(flow, id, businessKey, variables, at, since);
+        return new NewInstance(flow, id, businessKey, variables, at, since, isByHand);
     }
 
     public @Nullable String id() {
@@ -48,7 +51,7 @@ public final class NewInstance {
     }
 
     public NewInstance businessKey(String businessKey) {
-        return new NewInstance(flow, id, businessKey, variables, at, since);
+        return new NewInstance(flow, id, businessKey, variables, at, since, isByHand);
     }
 
     public @Nullable String businessKey() {
@@ -57,7 +60,13 @@ public final class NewInstance {
 
     public NewInstance variables(Map<String, ? extends @Nullable Object> variables) {
         return new NewInstance(
-                flow, id, businessKey, Collections.unmodifiableMap(new LinkedHashMap<>(variables)), at, since);
+                flow,
+                id,
+                businessKey,
+                Collections.unmodifiableMap(new LinkedHashMap<>(variables)),
+                at,
+                since,
+                isByHand);
     }
 
     public Map<String, @Nullable Object> variables() {
@@ -66,7 +75,7 @@ public final class NewInstance {
 
     /** Starts at this step, for work that comes from another system. */
     public NewInstance at(String step) {
-        return new NewInstance(flow, id, businessKey, variables, step, since);
+        return new NewInstance(flow, id, businessKey, variables, step, since, isByHand);
     }
 
     public @Nullable String at() {
@@ -75,10 +84,19 @@ public final class NewInstance {
 
     /** Has the first step's timers, and those of the scopes around it, count as if the instance had waited there since then. */
     public NewInstance since(Instant time) {
-        return new NewInstance(flow, id, businessKey, variables, at, time);
+        return new NewInstance(flow, id, businessKey, variables, at, time, isByHand);
     }
 
     public @Nullable Instant since() {
         return since;
+    }
+
+    /** Says that a person has given the variables, which must then fit the flow's {@code form} if it has one. */
+    public NewInstance byHand() {
+        return new NewInstance(flow, id, businessKey, variables, at, since, true);
+    }
+
+    public boolean isByHand() {
+        return isByHand;
     }
 }

@@ -28,6 +28,10 @@ public interface Sluice extends AutoCloseable {
         throw new UnsupportedOperationException("Throttles");
     }
 
+    default Grants grants() {
+        throw new UnsupportedOperationException("Grants");
+    }
+
     Connectors connectors();
 
     default Upgrade upgrade() {
@@ -50,6 +54,11 @@ public interface Sluice extends AutoCloseable {
 
     /** The same node, recording {@code author} as the one who publishes, edits, stops and repairs. */
     Sluice actingAs(String author);
+
+    /** The same node, which also holds the actor to its flows and to the tasks that are its own. */
+    default Sluice actingAs(Actor actor) {
+        throw new UnsupportedOperationException("Acting as an actor");
+    }
 
     /** Has a node from {@link SluiceBuilder#build} begin to work, and start its sources. Does nothing a second time. */
     void start();

@@ -28,7 +28,10 @@ public class SluiceException extends RuntimeException {
         /** The store is away or the node is full. The request may have taken effect: repeat it under the same id. */
         UNAVAILABLE,
         /** It would store something that a node of an earlier release, which may still be running, would misread. */
-        UPGRADE_UNFINISHED
+        UPGRADE_UNFINISHED,
+        /** The caller may know of the thing, but not do this to it. */
+        FORBIDDEN,
+        INVALID_ANSWER
     }
 
     private final Code code;

@@ -13,7 +13,12 @@ public interface Tasks {
     /** Completes a worker's task. Repeating the completion that ended it changes nothing and is no error. */
     void complete(String id, String token, Map<String, ? extends @Nullable Object> variables);
 
-    /** Completes a person's task, claimed or not. Repeating it with the same variables is no error. */
+    /**
+     * Completes a person's task. Repeating it with the same variables is no error. If the task is guarded, that is refused as
+     * {@code ALREADY_CLAIMED} once another has claimed or completed it.
+     *
+     * @throws InvalidAnswerException if the variables do not fit its form
+     */
     void complete(String id, Map<String, ? extends @Nullable Object> variables);
 
     /** Records a failed attempt, which the step's {@code retry} deals with. A person's task needs no token. */
@@ -43,8 +48,16 @@ public interface Tasks {
         throw new UnsupportedOperationException("Unclaiming with a precondition");
     }
 
+    /** Gives a person's task to someone, whoever has it. An {@link Actor} must be an operator. */
+    default ExternalTask reassign(String id, String assignee) {
+        throw new UnsupportedOperationException("Reassigning");
+    }
+
     ExternalTask get(String id);
 
-    /** Oldest first. */
+    /**
+     * Those that the caller may see. Tasks with a due time come first, by that, and then the others, oldest first. With a
+     * condition on the instance, all come oldest first.
+     */
     TaskQuery query();
 }

@@ -21,7 +21,7 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.sluice");
     private static final List<List<String>> LAYERS = List.of(
-            List.of("json", "expression", "flow", "format", "history", "store"),
+            List.of("json", "expression", "form", "flow", "format", "history", "store"),
             List.of("state", "lookup"),
             List.of("decision"),
             List.of("instance", "http"),

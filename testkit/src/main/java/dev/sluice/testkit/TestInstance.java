@@ -74,7 +74,11 @@ public final class TestInstance implements TestedInstance {
                 .findFirst()
                 .orElseThrow(() -> failure("to have a task at " + step));
         if (task.topic() == null) {
-            engine.sluice().tasks().complete(task.id(), variables);
+            // A guarded task that is claimed takes an answer only from its assignee.
+            String assignee = task.guarded() ? task.assignee() : null;
+            (assignee == null ? engine.sluice() : engine.sluice().actingAs(assignee))
+                    .tasks()
+                    .complete(task.id(), variables);
         } else {
             FetchedTask leased = Leasing.leaseOnly(engine.sluice(), task)
                     .orElseThrow(() -> failure("to have a task at " + step + " that a worker can fetch"));

@@ -161,6 +161,7 @@ final class Checker {
         transactions.check(changes);
         RolloutCheck.check(world, this, changes);
         counters.check(changes, this);
+        InboxCheck.check(world, this, changes, transitions);
     }
 
     private void judge(Transition transition) {

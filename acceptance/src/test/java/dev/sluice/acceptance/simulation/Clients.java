@@ -16,6 +16,7 @@ final class Clients {
             SluiceException.Code.FLOW_STOPPED,
             SluiceException.Code.LEASE_LOST,
             SluiceException.Code.ALREADY_CLAIMED,
+            SluiceException.Code.FORBIDDEN,
             SluiceException.Code.DUPLICATE_BUSINESS_KEY,
             SluiceException.Code.UNAVAILABLE);
 

@@ -5,6 +5,7 @@ import static dev.sluice.acceptance.simulation.Promise.COUNTERS;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Counters;
+import dev.sluice.internal.state.TaskList;
 import dev.sluice.internal.store.commit.Changes;
 import dev.sluice.internal.store.query.IncidentFilter;
 import dev.sluice.internal.store.row.Parcel;
@@ -44,7 +45,8 @@ final class CounterCheck {
     void check(Changes changes, Checker checker) {
         Stream.concat(changes.newDocuments().stream(), changes.rows().putDocuments().stream())
                 .filter(document -> document.key().shelf() == Shelf.COUNTER_TOTALS
-                        && !document.id().equals(Parcel.SINKS))
+                        && !document.id().equals(Parcel.SINKS)
+                        && !document.id().startsWith(TaskList.LENGTHS))
                 .forEach(total -> compare(total.id(), checker));
     }
 

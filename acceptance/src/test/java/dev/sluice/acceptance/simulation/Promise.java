@@ -16,6 +16,7 @@ enum Promise {
     EVENTS("an accepted event is neither lost nor used twice"),
     BROADCASTS("a broadcast reaches each open wait and trigger once, and no other"),
     TRANSACTIONS("a request happens once and in order if its transaction commits, or is kept as failed"),
+    INBOXES("a task is in the lists of exactly those who may answer it, and nobody else does"),
     HISTORY("history has exactly what was committed"),
     REPLAY("history is enough to run an instance again"),
     SINKS("a sink gets every event, in order"),

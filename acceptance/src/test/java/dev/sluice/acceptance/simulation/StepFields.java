@@ -36,8 +36,24 @@ final class StepFields {
         if (dice.chance(0.5)) {
             step.put("topic", FlowGenerator.TOPIC);
             retry(step, dice);
-        } else if (dice.chance(0.3)) {
+            return;
+        }
+        if (dice.chance(0.3)) {
             step.put("assignee", "clerk");
+        }
+        switch (dice.between(1, 8)) {
+            case 1 -> step.putArray("candidates").add("audit");
+            case 2 -> step.putArray("candidates").add("sales").add("audit");
+            case 3 -> step.put("candidates", "= [\"audit\", \"sales\"]");
+            case 4 ->
+                step.putObject("form")
+                        .putObject("properties")
+                        .putObject(WorkCheck.COMPLETION)
+                        .put("type", "string");
+            default -> {}
+        }
+        if (dice.chance(0.3)) {
+            step.put("due", dice.between(1, 60) + "s");
         }
     }
 

@@ -56,7 +56,8 @@ final class TaskDoers {
             FetchedTask task = dice.pick(fetched);
             answer(api, task.id(), task.token());
         } else {
-            dice.pickIfAny(checker.tasks(TaskKind.PERSON)).ifPresent(task -> answer(api, task.id(), null));
+            dice.pickIfAny(checker.tasks(TaskKind.PERSON))
+                    .ifPresent(task -> answer(api.actingAs(dice.pick(InboxCheck.PEOPLE)), task.id(), null));
         }
     }
 
@@ -99,6 +100,8 @@ final class TaskDoers {
             api.tasks().extend(task, token, Duration.ofSeconds(20));
         } else if (dice.chance(0.7)) {
             api.tasks().claim(task, dice.oneOf("clerk", "manager"));
+        } else if (dice.chance(0.3)) {
+            api.tasks().reassign(task, dice.oneOf("clerk", "manager"));
         } else {
             api.tasks().unclaim(task);
         }

@@ -33,21 +33,25 @@ import org.jspecify.annotations.Nullable;
 final class ConnectorsApi implements Connectors {
     private final Node node;
 
-    ConnectorsApi(Node node) {
-        this.node = node;
+    /** Sources and sinks carry the events of all flows, so to a confined caller there are none. */
+    private final boolean isConfined;
+
+    ConnectorsApi(Caller caller) {
+        this.node = caller.node();
+        this.isConfined = caller.rights().reach().isConfined();
     }
 
     @Override
     public Map<String, Source.Status> sources() {
         Map<String, Source.Status> statuses = new TreeMap<>();
         node.settings.sources.forEach((name, source) -> statuses.put(name, source.status()));
-        return statuses;
+        return isConfined ? Map.of() : statuses;
     }
 
     @Override
     public Map<String, SinkStatus> sinks() {
         Map<String, SinkStatus> statuses = new TreeMap<>();
-        Set<String> names = node.outbox.refresh().typesBySink().keySet();
+        Set<String> names = sinkNames();
         Map<String, Long> pending = names.isEmpty() ? Map.of() : node.counters.read(Parcel.SINKS);
         for (String name : names) {
             Relay relay = node.relays.get(name);
@@ -65,7 +69,7 @@ final class ConnectorsApi implements Connectors {
 
     @Override
     public void removeSink(String name) {
-        if (node.relays.containsKey(name)) {
+        if (!isConfined && node.relays.containsKey(name)) {
             throw Rejections.badRequest("This node has the sink " + Rejections.quote(name)
                     + "; take it out of every node's settings first");
         }
@@ -94,8 +98,12 @@ final class ConnectorsApi implements Connectors {
         parkingOf(sink).discard(id);
     }
 
+    private Set<String> sinkNames() {
+        return isConfined ? Set.of() : node.outbox.refresh().typesBySink().keySet();
+    }
+
     private Parking parkingOf(String sink) {
-        if (!node.outbox.refresh().typesBySink().containsKey(sink)) {
+        if (!sinkNames().contains(sink)) {
             throw Rejections.notFound("There is no sink " + Rejections.quote(sink));
         }
         return new Parking(node, node.decider, sink);

@@ -59,7 +59,7 @@ final class DraftsApi implements Drafts {
                 limit,
                 cursor,
                 document -> Optional.of(StoredDraft.of(document))
-                        .filter(StoredDraft::edited)
+                        .filter(draft -> draft.edited() && caller.reaches(draft.key()))
                         .map(draft -> draft.show(reader)));
     }
 
@@ -80,7 +80,7 @@ final class DraftsApi implements Drafts {
     }
 
     private Draft edit(String key, long baseRevision, Patch patch, @Nullable String id) {
-        caller.bounds().name("flow's key", key);
+        checked(caller.bounds().name("flow's key", key));
         return caller.node()
                 .decider
                 .inTurn(key, () -> caller.decide(facts -> DraftDecisions.edit(facts, key, baseRevision, patch, id)))
@@ -109,7 +109,8 @@ final class DraftsApi implements Drafts {
     public Review preview(String key, long revision, InFlight inFlight) {
         StoredDraft draft = caller.decide(
                 facts -> new Decision.Answer<>(DraftDecisions.unchangedSince(facts, checked(key), revision)));
-        return new Review(draft.show(reader), flows.preview(reader.read(draft.tree(), "draft"), inFlight, null));
+        return new Review(
+                draft.show(reader), flows.preview(flows.inReach(reader.read(draft.tree(), "draft")), inFlight, null));
     }
 
     @Override
@@ -148,7 +149,7 @@ final class DraftsApi implements Drafts {
         return caller.decide(facts -> new Decision.Answer<>(DraftDecisions.existing(facts, checked(key))));
     }
 
-    private static String checked(String key) {
-        return Caller.existing(key, DraftDecisions::noDraft);
+    private String checked(String key) {
+        return caller.flow(key, DraftDecisions::noDraft);
     }
 }

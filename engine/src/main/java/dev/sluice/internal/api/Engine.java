@@ -1,9 +1,12 @@
 package dev.sluice.internal.api;
 
+import dev.sluice.Actor;
 import dev.sluice.Connectors;
 import dev.sluice.Events;
 import dev.sluice.FailedRequests;
 import dev.sluice.Flows;
+import dev.sluice.Grant;
+import dev.sluice.Grants;
 import dev.sluice.InTransaction;
 import dev.sluice.Incidents;
 import dev.sluice.Instance;
@@ -16,14 +19,18 @@ import dev.sluice.Upgrade;
 import dev.sluice.internal.api.gauges.NodeGauges;
 import dev.sluice.internal.api.instance.InstancesApi;
 import dev.sluice.internal.api.request.Caller;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.RunningNode;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.state.Sender;
 import dev.sluice.internal.store.StoreSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
@@ -49,7 +56,7 @@ public final class Engine implements Sluice, Internals {
         Runnable start = () -> {
             if (running.start()) {
                 settings.sources.forEach((name, source) -> {
-                    source.start(name, new EventsApi(caller));
+                    source.start(name, new EventsApi(caller, new Sender(Grant.Kind.SOURCE, name, null)));
                     started.add(source);
                 });
             }
@@ -84,7 +91,13 @@ public final class Engine implements Sluice, Internals {
 
     @Override
     public Sluice answeringWithin(Room.Hold hold) {
-        return new Engine(new Caller(caller.node(), caller.author(), hold), life);
+        return new Engine(new Caller(caller.node(), caller.rights(), hold), life);
+    }
+
+    @Override
+    public Sluice actingWith(Rights rights) {
+        Optional.ofNullable(rights.name()).ifPresent(name -> caller.bounds().name("author", name));
+        return new Engine(new Caller(caller.node(), rights, caller.hold()), life);
     }
 
     @Override
@@ -124,12 +137,12 @@ public final class Engine implements Sluice, Internals {
 
     @Override
     public Connectors connectors() {
-        return new ConnectorsApi(caller.node());
+        return new ConnectorsApi(caller);
     }
 
     @Override
     public Upgrade upgrade() {
-        return new UpgradeApi(caller.node().store, caller.node().format);
+        return new UpgradeApi(caller.node().store, caller.node().format, caller.rights());
     }
 
     @Override
@@ -144,7 +157,22 @@ public final class Engine implements Sluice, Internals {
 
     @Override
     public Sluice actingAs(String author) {
-        return new Engine(new Caller(caller.node(), caller.bounds().name("author", author), caller.hold()), life);
+        return actingWith(caller.rights().named(author));
+    }
+
+    @Override
+    public Sluice actingAs(Actor actor) {
+        Rights rights = Rights.of(actor);
+        if (!caller.rights().reach().includes(rights.reach())) {
+            throw Rejections.forbidden(
+                    "A caller that is confined to " + caller.rights().reach() + " cannot act for " + rights.reach());
+        }
+        return actingWith(rights);
+    }
+
+    @Override
+    public Grants grants() {
+        return new GrantsApi(caller);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.sluice.internal.event.EventDecisions;
 import dev.sluice.internal.event.EventDecisions.Delivery;
 import dev.sluice.internal.event.KeptEventDecisions;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.state.Sender;
 import dev.sluice.internal.state.SentEvent;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,14 +27,22 @@ final class EventsApi implements Events {
 
     private final Caller caller;
 
+    private final Sender sender;
+
     EventsApi(Caller caller) {
+        this(caller, caller.rights().asSender());
+    }
+
+    EventsApi(Caller caller, Sender sender) {
         this.caller = caller;
+        this.sender = sender;
     }
 
     @Override
     public Receipt send(Event event) {
         SentEvent sent = checked(event);
-        Map<String, Delivery> byFlow = caller.node().events.send(sent, true, () -> Request.by(caller.author()));
+        Map<String, Delivery> byFlow =
+                caller.node().events.send(sent, sender, true, () -> Request.with(caller.rights()));
         List<String> refusers = byFlow.keySet().stream()
                 .filter(flow -> byFlow.get(flow) == Delivery.REFUSED)
                 .toList();

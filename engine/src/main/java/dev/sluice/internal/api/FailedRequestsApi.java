@@ -12,6 +12,7 @@ import dev.sluice.internal.deferred.DeferredDecisions;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.Deferred;
 import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Sender;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.store.row.DocumentKey;
 import java.time.Instant;
@@ -30,7 +31,12 @@ final class FailedRequestsApi implements FailedRequests {
     @Override
     public Page<FailedRequest> list(int limit, @Nullable String cursor) {
         return LargePages.documents(
-                caller, Deferred.FAILED, limit, cursor, stored -> Optional.of(show(Deferred.of(stored))));
+                caller,
+                Deferred.FAILED,
+                limit,
+                cursor,
+                stored ->
+                        Optional.of(Deferred.of(stored)).filter(this::isInReach).map(FailedRequestsApi::show));
     }
 
     @Override
@@ -42,7 +48,8 @@ final class FailedRequestsApi implements FailedRequests {
 
     @Override
     public void discard(String id) {
-        if (!caller.decide(facts -> DeferredDecisions.discard(facts, keyOf(id)))) {
+        DocumentKey key = keyOf(id);
+        if (!caller.decide(facts -> DeferredDecisions.discard(facts, key))) {
             throw notFound(id);
         }
     }
@@ -51,7 +58,7 @@ final class FailedRequestsApi implements FailedRequests {
         return switch (request.wish()) {
             case Deferred.Start start ->
                 show(request, Kind.START, start.instanceId(), start.businessKey(), Unparsed.values(start.variables()));
-            case Deferred.Send(SentEvent event, boolean wasWanted) ->
+            case Deferred.Send(SentEvent event, Sender sender, boolean wasWanted) ->
                 show(request, Kind.EVENT, null, event.type(), Unparsed.value(event.data()));
             case Deferred.SendTo(String instanceId, SentEvent event) ->
                 show(request, Kind.EVENT, instanceId, event.type(), Unparsed.value(event.data()));
@@ -81,8 +88,20 @@ final class FailedRequestsApi implements FailedRequests {
                 failure.message());
     }
 
-    private static DocumentKey keyOf(String id) {
-        return Names.within(Deferred.FAILED, Caller.existing(id, FailedRequestsApi::notFound));
+    private boolean isInReach(Deferred request) {
+        return request.wish() instanceof Deferred.Send send
+                ? caller.rights().reach().includes(send.sender().reach())
+                : caller.reaches(request.flow());
+    }
+
+    private DocumentKey keyOf(String id) {
+        DocumentKey key = Names.within(Deferred.FAILED, Caller.existing(id, FailedRequestsApi::notFound));
+        return caller.store()
+                .findDocument(key)
+                .map(Deferred::of)
+                .filter(this::isInReach)
+                .map(found -> key)
+                .orElseThrow(() -> notFound(id));
     }
 
     private static SluiceException notFound(String id) {

@@ -72,7 +72,9 @@ final class FlowsApi implements Flows {
     @Override
     public List<Publication> load(List<FlowFile> files) {
         List<Publication> loaded = new ArrayList<>();
-        for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files)) {
+        for (FlowDefinition definition : FlowFiles.readAll(node.catalog.reader(), files).stream()
+                .map(this::inReach)
+                .toList()) {
             if (node.settings.flowFilesWin) {
                 loaded.add(publish(definition, InFlight.KEEP, null));
                 continue;
@@ -82,7 +84,8 @@ final class FlowsApi implements Flows {
             int current = stateOf(definition.key()).version();
             if (publication.version() != current) {
                 LOG.warn(
-                        "The file of flow {} is its version {}, but version {} was published later and stays current. To have files win, set flowFilesWin",
+                        "The file of flow {} is its version {}, but version {} was published later and stays current."
+                                + " To have files win, set flowFilesWin",
                         definition.key(),
                         publication.version(),
                         current);
@@ -134,7 +137,10 @@ final class FlowsApi implements Flows {
 
     @Override
     public List<Flow> list() {
-        return FlowStates.all(caller.store()).map(this::show).toList();
+        return FlowStates.all(caller.store())
+                .filter(flow -> caller.reaches(flow.key()))
+                .map(this::show)
+                .toList();
     }
 
     @Override
@@ -227,6 +233,7 @@ final class FlowsApi implements Flows {
         FlowState after = FlowDecisions.stateAfter(before, new FlowDecisions.Publish(definition, inFlight, Map.of()));
         if (after.version() > before.version()) {
             node.decider.evaluate(assumed -> {}, facts -> {
+                FlowDecisions.requireRights(facts, definition);
                 FlowFeatures.require(facts, definition);
                 return true;
             });
@@ -258,8 +265,7 @@ final class FlowsApi implements Flows {
     }
 
     private Flow setStopped(String key, boolean stopped) {
-        FlowState flow = caller.decide(
-                facts -> FlowDecisions.setStopped(facts, Caller.existing(key, Rejections::noFlow), stopped));
+        FlowState flow = caller.decide(facts -> FlowDecisions.setStopped(facts, caller.flow(key), stopped));
         if (stopped) {
             // Another's stop may be stored and not yet have returned.
             node.store.awaitEarlierGenerations();
@@ -268,7 +274,16 @@ final class FlowsApi implements Flows {
     }
 
     private FlowDefinition read(FlowFile file) {
-        return node.catalog.reader().read(file.content(), file.name());
+        return inReach(node.catalog.reader().read(file.content(), file.name()));
+    }
+
+    /** It is refused alike whether or not there is such a flow. */
+    FlowDefinition inReach(FlowDefinition definition) {
+        if (!caller.reaches(definition.key())) {
+            throw Rejections.forbidden("This caller is confined to "
+                    + caller.rights().reach() + ", so it cannot publish " + Rejections.quote(definition.key()));
+        }
+        return definition.publishedWithin(caller.rights().reach());
     }
 
     private FlowDefinition read(String key, int version) {
@@ -276,7 +291,7 @@ final class FlowsApi implements Flows {
     }
 
     private FlowState stateOf(String key) {
-        return node.catalog.refresh(Caller.existing(key, Rejections::noFlow)).orElseThrow(() -> Rejections.noFlow(key));
+        return node.catalog.refresh(caller.flow(key)).orElseThrow(() -> Rejections.noFlow(key));
     }
 
     private StoredVersion stored(String key, int version) {
@@ -325,7 +340,8 @@ final class FlowsApi implements Flows {
                 version.checksum(),
                 Instant.ofEpochMilli(version.publishedAt()),
                 version.publishedBy(),
-                version.flow());
+                version.flow(),
+                version.confinedTo());
     }
 
     private static JsonNode tree(String json) {

@@ -29,7 +29,7 @@ final class InTransactionApi implements InTransaction {
             throw Rejections.badRequest(
                     "An instance cannot be started at a step, or since a time, within a transaction");
         }
-        DeferredCall.in(caller, transaction, call -> call.start(request));
+        DeferredCall.in(caller, transaction, call -> call.start(request, wanted.isByHand()));
         return request.id();
     }
 

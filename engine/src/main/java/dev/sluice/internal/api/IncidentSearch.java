@@ -27,6 +27,7 @@ final class IncidentSearch implements IncidentQuery {
 
     IncidentSearch(Caller caller) {
         this.caller = caller;
+        filter.flows = caller.rights().reach().isConfined() ? caller.flowsWhere(caller::reaches) : null;
     }
 
     @Override

@@ -55,6 +55,7 @@ final class IncidentsApi implements Incidents {
     private IncidentRow rowOf(String id) {
         return caller.store()
                 .findIncident(Caller.existing(id, IncidentsApi::notFound))
+                .filter(row -> caller.reaches(row.flow()))
                 .orElseThrow(() -> notFound(id));
     }
 

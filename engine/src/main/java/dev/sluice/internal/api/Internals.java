@@ -3,6 +3,7 @@ package dev.sluice.internal.api;
 import dev.sluice.Instance;
 import dev.sluice.Instances;
 import dev.sluice.Sluice;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.support.Room;
 import java.time.Duration;
@@ -21,4 +22,7 @@ public interface Internals {
 
     /** The same node, for one request whose answers stay covered until {@code hold} is closed. */
     Sluice answeringWithin(Room.Hold hold);
+
+    /** The same node, for a caller with exactly these rights. */
+    Sluice actingWith(Rights rights);
 }

@@ -112,7 +112,8 @@ final class KeptEventSearch implements KeptEventQuery {
     }
 
     private boolean isWanted(KeptEvent kept, FlowStates flows) {
-        return (flow == null || flow.equals(kept.flow()))
+        return caller.reaches(kept.flow())
+                && (flow == null || flow.equals(kept.flow()))
                 && (type == null || type.equals(kept.event().type()))
                 && (key == null || key.equals(kept.event().key()))
                 && kept.liveUntil()

@@ -9,25 +9,23 @@ import dev.sluice.SluiceException;
 import dev.sluice.TaskQuery;
 import dev.sluice.Tasks;
 import dev.sluice.internal.api.request.Caller;
-import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.api.request.Pages;
+import dev.sluice.internal.api.task.TaskSearch;
+import dev.sluice.internal.api.task.TaskViews;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
+import dev.sluice.internal.operation.ClaimDecisions;
 import dev.sluice.internal.operation.ExternalDecisions;
 import dev.sluice.internal.runtime.dispatch.Workers;
-import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.StoredTrace;
-import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.VariableDelta;
-import dev.sluice.internal.store.query.QueryRepository;
-import dev.sluice.internal.store.row.Document;
-import dev.sluice.internal.store.row.Position;
-import dev.sluice.internal.store.row.StoredRow;
 import dev.sluice.internal.store.task.TaskRow;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Tasks} on a node. */
@@ -50,7 +49,11 @@ final class TasksApi implements Tasks {
     @Override
     public List<FetchedTask> fetch(Fetch request) {
         check(request);
-        return caller.holding(hold -> caller.node().workers.fetch(request, hold)).stream()
+        return caller
+                .holding(hold -> caller.node()
+                        .workers
+                        .fetch(request, flow -> caller.rights().has(Rights.Duty.ANSWER_OPEN, flow), hold))
+                .stream()
                 .map(TasksApi::show)
                 .toList();
     }
@@ -108,28 +111,41 @@ final class TasksApi implements Tasks {
     }
 
     void requireLease(String id, String token) {
-        ExternalDecisions.requireLease(rowOf(id), token, caller.node().now());
+        ExternalDecisions.requireLease(knownRowOf(id), token, caller.node().now());
     }
 
     @Override
     public ExternalTask claim(String id, String assignee) {
-        return assign(id, null, caller.bounds().name("assignee", assignee));
+        caller.bounds().name("assignee", assignee);
+        return assign(id, facts -> ClaimDecisions.claim(facts, id, assignee));
     }
 
     @Override
     public ExternalTask unclaim(String id) {
-        return assign(id, null, null);
+        return assign(id, facts -> ClaimDecisions.unclaim(facts, id, null));
     }
 
     @Override
     public ExternalTask unclaim(String id, String assignee) {
-        return assign(id, assignee, null);
+        return assign(id, facts -> ClaimDecisions.unclaim(facts, id, assignee));
+    }
+
+    @Override
+    public ExternalTask reassign(String id, String assignee) {
+        caller.bounds().name("assignee", assignee);
+        return assign(id, facts -> ClaimDecisions.reassign(facts, id, assignee));
     }
 
     @Override
     public ExternalTask get(String id) {
-        return caller.answer(() -> show(caller.store(), rowOf(id)), LargePages.Shown::bytes)
-                .item();
+        return show(() -> {
+            TaskRow task = knownRowOf(id);
+            String assignee = task.content().assignee();
+            if (assignee != null && !caller.rights().sees(task.flow(), Asked.of(task), assignee)) {
+                throw Rejections.claimedBy(assignee);
+            }
+            return task;
+        });
     }
 
     @Override
@@ -137,29 +153,9 @@ final class TasksApi implements Tasks {
         return new TaskSearch(caller);
     }
 
-    static Position placeOf(TaskRow task) {
-        return new Position(task.createdAt(), task.id());
-    }
-
-    static LargePages.Shown<ExternalTask> show(QueryRepository store, TaskRow task) {
-        Visit visit = Visit.of(task);
-        String input = visit.inputApart == null
-                ? visit.input
-                : store.findDocument(Names.visitInput(task.id()))
-                        .map(Document::body)
-                        .orElse(null);
-        ExternalTask shown = new ExternalTask(
-                task.id(),
-                Objects.requireNonNull(task.instanceId()),
-                task.flow(),
-                visit.step,
-                task.content().topic(),
-                task.content().assignee(),
-                task.state().owner(),
-                Instant.ofEpochMilli(task.createdAt()),
-                input == null ? null : Unparsed.value(input));
-        return new LargePages.Shown<>(
-                placeOf(task), shown, StoredRow.OVERHEAD_BYTES + (input == null ? 0L : input.length()));
+    private ExternalTask show(Supplier<TaskRow> row) {
+        return caller.answer(() -> new TaskViews(caller.node()).show(row.get()), TaskViews.Sized::bytes)
+                .task();
     }
 
     private static FetchedTask show(Workers.Leased leased) {
@@ -202,6 +198,13 @@ final class TasksApi implements Tasks {
         try {
             caller.decide(decision);
         } catch (SluiceException e) {
+            if (caller.rights().reach().isConfined()
+                    && caller.store()
+                            .findTask(taskId)
+                            .filter(task -> !caller.reaches(task.flow()))
+                            .isPresent()) {
+                throw e;
+            }
             if (e.code() == SluiceException.Code.NOT_FOUND && token != null) {
                 caller.node().cancellations.recordLate(taskId, token, outcome);
             }
@@ -217,9 +220,19 @@ final class TasksApi implements Tasks {
         return Json.write(Unparsed.values(caller.bounds().variables(variables)));
     }
 
-    private ExternalTask assign(String id, @Nullable String from, @Nullable String assignee) {
-        caller.decide(facts -> ExternalDecisions.assign(facts, existing(id), from, assignee));
-        return get(id);
+    /** The caller is shown the task as it has left it, even if it could not ask for it any more. */
+    private ExternalTask assign(String id, Function<Facts, Decision<Boolean>> decision) {
+        existing(id);
+        caller.decide(decision);
+        return show(() -> rowOf(id));
+    }
+
+    private TaskRow knownRowOf(String id) {
+        TaskRow task = rowOf(id);
+        if (!caller.rights().knowsOf(task.flow(), Asked.of(task), task.content().assignee())) {
+            throw Rejections.noTask(id);
+        }
+        return task;
     }
 
     private TaskRow rowOf(String id) {

@@ -1,14 +1,17 @@
 package dev.sluice.internal.api;
 
+import dev.sluice.Grant;
 import dev.sluice.SluiceException;
 import dev.sluice.Throttle;
 import dev.sluice.ThrottleLimit;
 import dev.sluice.Throttles;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.flow.ThrottleName;
 import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.operation.ThrottleDecisions;
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.throttle.Rate;
 import dev.sluice.internal.state.throttle.ThrottleState;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** {@link Throttles} on a node. */
 public final class ThrottlesApi implements Throttles {
@@ -76,6 +80,10 @@ public final class ThrottlesApi implements Throttles {
         } catch (IllegalArgumentException e) {
             throw Rejections.badRequest(String.valueOf(e.getMessage()));
         }
+        if (!own().test(name)) {
+            throw Rejections.forbidden(
+                    "A confined caller can set only a throttle that is granted to its own flows alone");
+        }
         caller.decide(facts -> ThrottleDecisions.set(facts, name, valid));
         return show(name, dueHeads());
     }
@@ -84,6 +92,7 @@ public final class ThrottlesApi implements Throttles {
     public Throttle get(String name) {
         return Optional.of(name)
                 .filter(ThrottleName::isValid)
+                .filter(own())
                 .map(valid -> show(valid, dueHeads()))
                 .filter(ThrottlesApi::isOfNote)
                 .orElseThrow(() -> notSet(name));
@@ -96,6 +105,7 @@ public final class ThrottlesApi implements Throttles {
         heads.keySet().forEach(name -> states.put(name, ThrottleState.of(name, Optional.empty())));
         Scans.all(caller.store(), Shelf.THROTTLES.key(""))
                 .forEach(stored -> states.put(stored.id(), ThrottleState.of(stored)));
+        states.keySet().removeIf(own().negate());
         return states.values().stream()
                 .map(state -> show(state, heads))
                 .filter(ThrottlesApi::isOfNote)
@@ -104,7 +114,9 @@ public final class ThrottlesApi implements Throttles {
 
     @Override
     public void delete(String name) {
-        if (!ThrottleName.isValid(name) || !caller.decide(facts -> ThrottleDecisions.unset(facts, name))) {
+        if (!ThrottleName.isValid(name)
+                || !own().test(name)
+                || !caller.decide(facts -> ThrottleDecisions.unset(facts, name))) {
             throw notSet(name);
         }
     }
@@ -112,6 +124,14 @@ public final class ThrottlesApi implements Throttles {
     /** Whether any has been set or used. It spares a store without throttles the reads of a list. */
     boolean isAnyKnown() {
         return !caller.store().scanDocuments(Shelf.THROTTLES, "", null, 1).isEmpty();
+    }
+
+    /** Tells the throttles that exist for the caller. One that it shares would show and slow the work of others. */
+    private Predicate<String> own() {
+        Reach reach = caller.rights().reach();
+        GrantList grants =
+                reach.isConfined() ? GrantList.of(caller.store().findDocument(GrantList.KEY)) : GrantList.EMPTY;
+        return name -> reach.includes(grants.holders(Grant.Kind.THROTTLE, name).orElse(Reach.ALL));
     }
 
     /** By throttle. */
@@ -135,6 +155,7 @@ public final class ThrottlesApi implements Throttles {
     private Throttle show(ThrottleState state, Map<String, List<QueueHead>> heads) {
         long now = caller.node().now();
         List<Throttle.Queue> queues = heads.getOrDefault(state.name(), List.of()).stream()
+                .filter(head -> caller.reaches(QueueName.parse(head.queue()).flow()))
                 .map(head -> show(head, now))
                 .filter(queue -> queue.waiting() > 0)
                 .sorted(AS_SERVED)

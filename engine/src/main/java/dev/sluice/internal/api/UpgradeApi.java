@@ -2,6 +2,7 @@ package dev.sluice.internal.api;
 
 import dev.sluice.Upgrade;
 import dev.sluice.UpgradeState;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.runtime.support.FormatGate;
 import dev.sluice.internal.store.EngineRepository;
@@ -20,14 +21,16 @@ public final class UpgradeApi implements Upgrade {
 
     private final EngineRepository store;
     private final FormatGate gate;
+    private final Rights rights;
 
-    UpgradeApi(EngineRepository store, FormatGate gate) {
+    UpgradeApi(EngineRepository store, FormatGate gate, Rights rights) {
+        this.rights = rights;
         this.store = store;
         this.gate = gate;
     }
 
     public static Upgrade withoutNode(EngineRepository store) {
-        return new UpgradeApi(store, new FormatGate(store));
+        return new UpgradeApi(store, new FormatGate(store), Rights.trusted(null));
     }
 
     @Override
@@ -40,6 +43,7 @@ public final class UpgradeApi implements Upgrade {
 
     @Override
     public UpgradeState finish() {
+        rights.requireUnconfined("Finishing the upgrade");
         if (gate.refresh() != StoreFormat.NEWEST) {
             store.finishUpgrade();
             LOG.info("The upgrade is finished: this store now needs Sluice {} or later", StoreFormat.NEWEST.release());

@@ -1,5 +1,6 @@
 package dev.sluice.internal.decision;
 
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.store.row.StoredRow;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param input JSON text
  * @param keepsResult the step has a {@code result}
  * @param variables as JSON text
+ * @param allowance the secrets and hosts that an {@code http} step may use
  */
 public record Assignment(
         String instanceId,
@@ -28,7 +30,8 @@ public record Assignment(
         @Nullable Long timeLimitMillis,
         boolean keepsResult,
         @Nullable String trace,
-        Map<String, String> variables) {
+        Map<String, String> variables,
+        GrantList.Allowance allowance) {
     /** Computed when asked for, as it costs a tenth of a decision. */
     public String idempotencyKey() {
         return route.idempotencyKey(instanceId);
@@ -60,6 +63,7 @@ public record Assignment(
                 timeLimitMillis,
                 keepsResult,
                 trace,
-                Map.of());
+                Map.of(),
+                allowance);
     }
 }

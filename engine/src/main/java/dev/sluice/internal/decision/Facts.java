@@ -61,7 +61,7 @@ public final class Facts {
     private final Surroundings surroundings;
     private long now;
     private final String uniqueId;
-    private final @Nullable String author;
+    private Rights rights;
     private final Map<Read<?>, Object> reads = new HashMap<>();
     private final Map<String, Optional<FlowState>> flows = new HashMap<>();
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
@@ -82,7 +82,7 @@ public final class Facts {
         this.surroundings = surroundings;
         this.now = now;
         this.uniqueId = uniqueId;
-        this.author = author;
+        this.rights = Rights.trusted(author);
         this.memory = memory;
     }
 
@@ -157,7 +157,15 @@ public final class Facts {
     }
 
     public @Nullable String author() {
-        return author;
+        return rights.name();
+    }
+
+    public Rights rights() {
+        return rights;
+    }
+
+    public void actWith(Rights callers) {
+        rights = callers;
     }
 
     public Limits limits() {

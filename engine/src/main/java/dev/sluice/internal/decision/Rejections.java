@@ -2,6 +2,7 @@ package dev.sluice.internal.decision;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.json.Json;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,20 @@ public final class Rejections {
                 "Task " + quote(taskId) + " is not leased under that token; the lease has expired or been given back");
     }
 
-    public static SluiceException idInUse(String id, String flow) {
-        return new SluiceException(Code.ID_IN_USE, "The id " + quote(id) + " belongs to an instance of flow " + flow);
+    /** It names the flow only to a caller that can reach it. */
+    public static SluiceException idInUse(String id, String flow, Reach callers) {
+        return new SluiceException(
+                Code.ID_IN_USE,
+                "The id " + quote(id) + " belongs to an instance of "
+                        + (callers.covers(flow) ? "flow " + flow : "another flow"));
+    }
+
+    public static SluiceException claimedBy(String assignee) {
+        return new SluiceException(Code.ALREADY_CLAIMED, "The task is already claimed by " + quote(assignee));
+    }
+
+    public static SluiceException forbidden(String message) {
+        return new SluiceException(Code.FORBIDDEN, message);
     }
 
     public static SluiceException businessKeyTaken(String flow, String key) {

@@ -7,6 +7,7 @@ import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.event.BroadcastDecisions;
 import dev.sluice.internal.event.EventDecisions;
 import dev.sluice.internal.event.EventDecisions.Delivery;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.operation.ExternalDecisions;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.operation.StartDecisions;
@@ -67,7 +68,7 @@ public final class DeferredDecisions {
                 InstanceDecisions.find(facts, to.instanceId())
                         .filter(row -> !request.flow().isEmpty() && !row.flow().equals(request.flow()))
                         .ifPresent(row -> {
-                            throw Rejections.idInUse(row.id(), row.flow());
+                            throw Rejections.idInUse(row.id(), row.flow(), Reach.NONE);
                         });
                 yield new EventDecisions(facts, to.event()).sendTo(to.instanceId());
             }

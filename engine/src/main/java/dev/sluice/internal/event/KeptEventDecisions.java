@@ -17,6 +17,8 @@ public final class KeptEventDecisions {
 
     public static Decision<Boolean> withdrawFromFlow(Facts facts, DocumentKey key) {
         return facts.get(new Read.One(key))
+                .filter(document ->
+                        facts.rights().reach().covers(KeptEvent.of(document).flow()))
                 .<Decision<Boolean>>map(document -> new Decision.Commit<>(
                         UnitOfWork.builder(KeptEvent.of(document).flow(), facts.now())
                                 .consume(document)
@@ -26,7 +28,8 @@ public final class KeptEventDecisions {
     }
 
     public static Decision<Boolean> withdrawFromInstance(Facts facts, String instanceId, DocumentKey key) {
-        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(instanceId));
+        Optional<InstanceRow> row = facts.get(new Read.LiveInstance(instanceId))
+                .filter(found -> facts.rights().reach().covers(found.flow()));
         Optional<Document> document = facts.get(new Read.One(key));
         if (row.isEmpty() || document.isEmpty()) {
             return new Decision.Answer<>(false);

@@ -74,6 +74,15 @@ public interface Action {
         boolean inline();
     }
 
+    /** A person or a worker answers it. */
+    interface Asking extends Action {
+        /** Null for a person. */
+        @Nullable
+        String topic();
+
+        Question question();
+    }
+
     /** It starts instances of a flow. */
     interface Call extends Producing {
         String flow();

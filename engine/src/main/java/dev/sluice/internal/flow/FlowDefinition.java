@@ -2,6 +2,7 @@ package dev.sluice.internal.flow;
 
 import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.expression.Value;
+import dev.sluice.internal.form.Form;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param content the flow as JSON text, without its layout
  * @param layout its layout as JSON text, if it has one
  * @param checksum of the content, ignoring formatting and field order
+ * @param form for starting an instance by hand
+ * @param reach that of whoever published it, which bounds what it calls and emits to
  */
 public record FlowDefinition(
         String key,
@@ -33,7 +36,9 @@ public record FlowDefinition(
         Implied implied,
         String content,
         @Nullable String layout,
-        String checksum) {
+        String checksum,
+        @Nullable Form form,
+        Reach reach) {
 
     /**
      * What is worked out once for a flow.
@@ -51,6 +56,24 @@ public record FlowDefinition(
                     outermost.hasCondition() || steps.stream().anyMatch(Step::hasCondition),
                     steps.stream().anyMatch(step -> step.action() instanceof Action.FreeJoin));
         }
+    }
+
+    public FlowDefinition publishedWithin(Reach publishers) {
+        return new FlowDefinition(
+                key,
+                name,
+                timekeeping,
+                uniqueBusinessKey,
+                priority,
+                triggers,
+                start,
+                steps,
+                implied,
+                content,
+                layout,
+                checksum,
+                form,
+                publishers);
     }
 
     public @Nullable Step find(String id) {

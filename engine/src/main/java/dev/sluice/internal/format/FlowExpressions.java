@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class FlowExpressions {
     /** Where text that begins with {@code =} is only text. */
     private static final Pattern FOR_PEOPLE = Pattern.compile(
-            "(/triggers/[^/]+|(/steps/[^/]+)*(/(cases|branches|rules)/\\d+|/catch/[^/]+)?)/(name|description|metadata|layout|\\$schema)");
+            "(/triggers/[^/]+|(/steps/[^/]+)*(/(cases|branches|rules)/\\d+|/catch/[^/]+)?)/(name|description|form|metadata|layout|\\$schema)");
 
     private FlowExpressions() {}
 
@@ -27,9 +27,7 @@ public final class FlowExpressions {
     }
 
     private static void collect(JsonNode node, String path, Map<String, Syntax> found) {
-        if (FOR_PEOPLE.matcher(path).matches()) {
-            return;
-        }
+
         if (Values.isExpression(node)) {
             try {
                 found.put(path, Syntax.parse(node.textValue().substring(1)));
@@ -40,6 +38,12 @@ public final class FlowExpressions {
         for (int i = 0; node.isArray() && i < node.size(); i++) {
             collect(node.get(i), path + "/" + i, found);
         }
-        node.forEachEntry((name, field) -> collect(field, path + "/" + Place.escape(name), found));
+        boolean isGuarded = !path.isEmpty() && (node.has("form") || node.has("candidates"));
+        node.forEachEntry((name, field) -> {
+            String at = path + "/" + Place.escape(name);
+            if (!FOR_PEOPLE.matcher(at).matches() || (isGuarded && name.equals("description"))) {
+                collect(field, at, found);
+            }
+        });
     }
 }

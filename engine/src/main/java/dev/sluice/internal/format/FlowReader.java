@@ -11,10 +11,12 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.expression.Timekeeping;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.format.document.ParsedFile;
 import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.format.field.Fields;
+import dev.sluice.internal.format.field.FormReader;
 import dev.sluice.internal.format.field.Outline;
 import dev.sluice.internal.format.field.ThrottleReader;
 import dev.sluice.internal.json.Json;
@@ -168,7 +170,9 @@ public final class FlowReader {
                 FlowDefinition.Implied.of(steps.values(), outermost, StepTypes.CANCELLATION),
                 Json.write(content),
                 flow.has("layout") ? Json.write(flow.at("layout").node()) : null,
-                checksum(content));
+                checksum(content),
+                FormReader.read(flow.at("form")),
+                Reach.ALL);
     }
 
     private static ZoneId zone(Place place) {

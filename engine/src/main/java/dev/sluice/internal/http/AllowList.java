@@ -1,5 +1,6 @@
 package dev.sluice.internal.http;
 
+import dev.sluice.internal.state.GrantList;
 import java.net.URI;
 import java.util.Collection;
 import java.util.Locale;
@@ -18,6 +19,11 @@ public final class AllowList {
     public boolean allows(URI target) {
         boolean usualPort = portOf(target) == 80 || portOf(target) == 443;
         return entries.contains(addressOf(target)) || (usualPort && entries.contains(hostOf(target)));
+    }
+
+    /** To a flow, a host that is granted to others is one that is not on the list. */
+    public static boolean isGranted(GrantList.Allowance allowance, URI target) {
+        return allowance.hasHost(hostOf(target), addressOf(target));
     }
 
     public static String addressOf(URI target) {

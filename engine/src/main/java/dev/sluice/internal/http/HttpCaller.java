@@ -4,6 +4,7 @@ import dev.sluice.Limits;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.HttpRequestSpec;
 import java.io.IOException;
 import java.net.URI;
@@ -50,7 +51,7 @@ public final class HttpCaller {
     public Outcome call(Assignment assignment, Map<String, String> traceHeaders, Runnable awaitRoom)
             throws InterruptedException {
         HttpRequestSpec spec = Json.read(Objects.requireNonNull(assignment.input()), HttpRequestSpec.class);
-        Secrets secrets = new Secrets(knownSecrets);
+        Secrets secrets = new Secrets(knownSecrets, assignment.allowance()::hasSecret);
         Outcomes outcomes = new Outcomes(spec, assignment, secrets, limits);
         try {
             Answer answer = new Call(spec, assignment, traceHeaders, secrets, awaitRoom).send();
@@ -81,6 +82,7 @@ public final class HttpCaller {
         private final HttpRequestSpec spec;
         private final Secrets secrets;
         private final boolean keepsResult;
+        private final GrantList.Allowance allowance;
         private final Runnable awaitRoom;
         private final URI first;
         /** For every host. */
@@ -97,6 +99,7 @@ public final class HttpCaller {
                 Secrets secrets,
                 Runnable awaitRoom)
                 throws IOException {
+            this.allowance = assignment.allowance();
             this.spec = spec;
             this.awaitRoom = awaitRoom;
             this.secrets = secrets;
@@ -115,7 +118,8 @@ public final class HttpCaller {
             if (spec.oauth() == null) {
                 return follow();
             }
-            transport.requireAllowed("The host", first);
+            requireAllowed("The host", first);
+            requireAllowed("The token's host", Urls.parse(spec.oauth().tokenUrl()));
             AccessTokens.Token token = tokens.get(spec.oauth(), null, secrets);
             Answer answer = followWith(token);
             // A token can be revoked before its time.
@@ -147,6 +151,7 @@ public final class HttpCaller {
         }
 
         private Answer exchange(String role, String method, URI target, @Nullable HttpEntity sent) throws IOException {
+            requireAllowed(role, target);
             Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
             headers.putAll(common);
             headers.putAll(isFirstHost(target) ? own : Map.of());
@@ -154,6 +159,13 @@ public final class HttpCaller {
                     new Transport.Request(role, method, target, headers, sent),
                     status -> keepsResult || status >= 400,
                     awaitRoom);
+        }
+
+        private void requireAllowed(String role, URI target) {
+            transport.requireAllowed(role, target);
+            if (!AllowList.isGranted(allowance, target)) {
+                throw new Transport.Forbidden(role, target);
+            }
         }
 
         private boolean isFirstHost(URI target) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,28 +19,33 @@ final class Secrets {
     private static final int SHORTEST_PART = 8;
 
     private final Map<String, String> known;
+    private final Predicate<String> isGranted;
     /** Longest first, so that a whole secret is named before a part of it. */
     private final Map<String, String> labels =
             new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
-    /** The node lacks one. */
+    /** The node lacks one, or the flow may not use it. */
     static final class Unknown extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Unknown(String name) {
-            super("This node has no secret named " + name, null, false, false);
+        Unknown(String message) {
+            super(message, null, false, false);
         }
     }
 
-    Secrets(Map<String, String> known) {
+    Secrets(Map<String, String> known, Predicate<String> isGranted) {
         this.known = known;
+        this.isGranted = isGranted;
     }
 
     /** Without the end of a line, which a secret has if it was read from a file. */
     String use(String name) {
+        if (!isGranted.test(name)) {
+            throw new Unknown("No secret named " + name + " is granted to this flow");
+        }
         String value = known.get(name);
         if (value == null) {
-            throw new Unknown(name);
+            throw new Unknown("This node has no secret named " + name);
         }
         return note(value.strip(), "[secret " + name + "]");
     }

@@ -16,8 +16,10 @@ import dev.sluice.internal.flow.Timing;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskStatus;
@@ -33,6 +35,7 @@ public final class Attempts {
     static void enter(InstanceEdit edit, OpenVisit entry, Attempting action) throws ExpressionException {
         Visit visit = edit.walk().prepare(entry);
         computeInput(edit, visit, action);
+        Questions.ask(edit, visit, action);
         String assignee = action.assignee(edit.locals().scope(visit.sees()));
         OpenVisit open = edit.walk().beginWait(entry, action.kind(), visit);
         open.assignee = assignee;
@@ -94,7 +97,11 @@ public final class Attempts {
                 visit.timeLimitMillis,
                 ((Action.Attempted) step.action()).result() != null || step.undo() != null,
                 edit.trace(),
-                edit.locals().all(visit.sees()));
+                edit.locals().all(visit.sees()),
+                visit.channel != null
+                        ? GrantList.Allowance.NONE
+                        : GrantList.of(edit.facts().get(new Read.One(GrantList.KEY)))
+                                .allowanceOf(edit.definition()));
     }
 
     /** Records an outcome, whatever it is: one that passes a limit opens an incident. */

@@ -305,7 +305,8 @@ public final class InstanceEdit {
                     flow.key(),
                     new Chore.Deliver(
                             emitted,
-                            sendingEntries.isEmpty() ? null : new Chore.Deliver.Senders(id(), sendingEntries)));
+                            sendingEntries.isEmpty() ? null : new Chore.Deliver.Senders(id(), sendingEntries),
+                            definition().reach().patterns()));
         }
         visits.write();
         incidents.write();

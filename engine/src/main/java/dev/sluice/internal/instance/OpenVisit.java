@@ -1,6 +1,7 @@
 package dev.sluice.internal.instance;
 
 import dev.sluice.internal.history.Input;
+import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.Frame;
 import dev.sluice.internal.state.KeyList;
 import dev.sluice.internal.state.Subscription;
@@ -25,6 +26,7 @@ public final class OpenVisit {
 
     public final @Nullable Long storedAlarm;
     final int storedPriority;
+    final @Nullable Asked storedAsked;
     public final List<Subscription> storedSubscriptions;
     /** The places in its {@link KeyList} of keys that it waits for besides its subscriptions. */
     final BitSet keysNotRead;
@@ -72,6 +74,7 @@ public final class OpenVisit {
         this.stored = null;
         this.storedAlarm = null;
         this.storedPriority = 0;
+        this.storedAsked = null;
         this.storedSubscriptions = List.of();
         this.keysNotRead = new BitSet(0);
         this.hadInputApart = false;
@@ -87,6 +90,7 @@ public final class OpenVisit {
         this.stored = row;
         this.storedAlarm = alarm();
         this.storedPriority = visit.priority;
+        this.storedAsked = visit.asked;
         this.storedSubscriptions = List.copyOf(visit.subscriptions);
         this.assignee = row.content().assignee();
         this.branches = row.branches();

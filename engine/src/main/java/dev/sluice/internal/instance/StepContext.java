@@ -7,6 +7,7 @@ import dev.sluice.internal.decision.Variables;
 import dev.sluice.internal.expression.ExpressionException;
 import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.state.Chore;
@@ -70,6 +71,11 @@ public final class StepContext {
     /** It is stored with the visit, as JSON, and so is a stored format. */
     public void keepState(Object state) {
         open.visit.keepState(edit.stepOf(open).type(), state);
+    }
+
+    /** The flows that its version may call. */
+    public Reach reach() {
+        return edit.definition().reach();
     }
 
     public Bounds bounds() {

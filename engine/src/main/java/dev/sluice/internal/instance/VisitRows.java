@@ -51,6 +51,7 @@ public final class VisitRows {
         }
         writeAlarm();
         writeSubscriptions();
+        Questions.list(edit, open);
         VisitParts.write(edit, open);
         writeTask();
     }
@@ -86,7 +87,12 @@ public final class VisitRows {
         boolean entered = (open.kind != TaskKind.ENTRY || visit.incident != null) && open.standsAtItsStep();
         String topic = open.kind == TaskKind.WORKER ? visit.channel : null;
         return new TaskContent(
-                revision, queue().text(), entered ? visit.step : null, topic, open.assignee, Json.write(visit));
+                revision,
+                visit.asked == null ? queue().text() : TaskRow.LISTED,
+                entered ? visit.step : null,
+                topic,
+                open.assignee,
+                Json.write(visit));
     }
 
     private QueueName queue() {

@@ -5,19 +5,21 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Outcome;
 import dev.sluice.internal.decision.Rejections;
-import dev.sluice.internal.history.StepEntry;
+import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
+import dev.sluice.internal.state.Asked;
+import dev.sluice.internal.state.Completion;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
-import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import java.time.Duration;
@@ -41,56 +43,51 @@ public final class ExternalDecisions {
     /** A lease counts if it had not run out when the answer was given, and has not been taken back since. */
     public static Decision<Boolean> complete(
             Facts facts, String taskId, @Nullable String token, String variables, long givenAt) {
-        DocumentKey receipt = Names.completionReceipt(taskId);
-        // A person's completion has no token, so it is known again by what it said.
-        String completion = Names.digest(Json.write(token), token == null ? variables : "");
         if (find(facts, taskId).isEmpty()
-                && facts.get(new Read.One(receipt))
-                        .filter(found -> found.body().equals(completion))
+                && completionOf(facts, taskId)
+                        .filter(done -> done.digest().equals(digest(facts, done.asked() != null, token, variables)))
                         .isPresent()) {
             return new Decision.Answer<>(false);
         }
         return answer(facts, taskId, token, givenAt, (edit, open) -> {
+            Optional.ofNullable(((Action.Asking) edit.stepOf(open).action())
+                            .question()
+                            .form())
+                    .ifPresent(form -> form.check(variables));
+            Asked asked = Asked.of(open.visit);
+            Completion done = new Completion(
+                    digest(facts, asked.guarded(), token, variables),
+                    edit.flow().key(),
+                    asked.guarded() ? facts.author() : null,
+                    asked.guarded() ? asked.onlyOfWhom() : null);
             Attempts.succeed(edit, open, new Outcome.Success(variables, VariableDelta.NONE));
-            edit.unit().put(new Document(receipt, 1, edit.now() + RECEIPT_MILLIS, completion));
+            edit.unit()
+                    .put(new Document(
+                            Names.completionReceipt(taskId),
+                            1,
+                            edit.now() + RECEIPT_MILLIS,
+                            asked.guarded() || facts.mayStore(StoreFormat.V0_2) ? Json.write(done) : done.digest()));
         });
+    }
+
+    /** A person's completion has no token, so it is known again by what it said and, if that matters, by who said it. */
+    private static String digest(Facts facts, boolean isGuarded, @Nullable String token, String variables) {
+        return Names.digest(
+                Json.write(isGuarded ? facts.author() : token), token == null || isGuarded ? variables : "");
+    }
+
+    /** The receipt, if the caller could see the task. */
+    private static Optional<Completion> completionOf(Facts facts, String taskId) {
+        return facts.get(new Read.One(Names.completionReceipt(taskId)))
+                .map(Completion::of)
+                .filter(done -> facts.rights()
+                        .knowsOf(done.flow(), Objects.requireNonNullElse(done.asked(), Asked.OPEN), done.by()));
     }
 
     public static Decision<Boolean> fail(Facts facts, String taskId, @Nullable String token, Outcome outcome) {
         return answer(facts, taskId, token, facts.now(), (edit, open) -> {
             edit.incidents().resolve(open);
             Attempts.settle(edit, open, outcome);
-        });
-    }
-
-    /** Assigns a person's task or, with null, frees it; if {@code from} is given, only of that assignee. */
-    public static Decision<Boolean> assign(
-            Facts facts, String taskId, @Nullable String from, @Nullable String assignee) {
-        return onTask(facts, taskId, (edit, open) -> {
-            if (open.kind != TaskKind.PERSON) {
-                throw Rejections.badRequest("Task " + taskId + " is for workers on the topic " + open.visit.channel
-                        + ": it is fetched, not claimed");
-            }
-            if (Objects.equals(assignee, open.assignee)) {
-                return new Decision.Answer<>(false);
-            }
-            if (from != null && !from.equals(open.assignee)) {
-                throw Rejections.stale(
-                        "The task has gone to " + Rejections.quote(String.valueOf(open.assignee)) + " meanwhile");
-            }
-            if (assignee != null && open.assignee != null) {
-                throw new SluiceException(
-                        SluiceException.Code.ALREADY_CLAIMED,
-                        "The task is already claimed by " + Rejections.quote(open.assignee));
-            }
-            edit.history()
-                    .add(
-                            assignee == null
-                                    ? new StepEntry.TaskUnclaimed(open.visit.step, open.assignee)
-                                    : new StepEntry.TaskClaimed(open.visit.step, assignee),
-                            facts.author());
-            open.assignee = assignee;
-            return edit.commit(true);
         });
     }
 
@@ -115,17 +112,32 @@ public final class ExternalDecisions {
                 requireLease(Objects.requireNonNull(open.stored), token, givenAt);
                 Permit.keyOf(taskId, token).ifPresent(edit.unit()::delete);
             }
+            ClaimDecisions.requireRightToAnswer(facts.rights(), edit.flow().key(), open);
             edit.history().signed(facts.author(), () -> record.accept(edit, open));
             return edit.commit(true);
         });
     }
 
-    private static Decision<Boolean> onTask(
+    /** To a caller that may not know of it, there is no such task. */
+    static Decision<Boolean> onTask(
             Facts facts, String taskId, BiFunction<InstanceEdit, OpenVisit, Decision<Boolean>> decide) {
-        TaskRow task = find(facts, taskId).orElseThrow(() -> Rejections.noTask(taskId));
+        TaskRow task = find(facts, taskId).orElseThrow(() -> gone(facts, taskId));
+        if (!facts.rights().knowsOf(task.flow(), Asked.of(task), task.content().assignee())) {
+            throw Rejections.noTask(taskId);
+        }
         InstanceRow row = facts.get(new Read.LiveInstance(Objects.requireNonNull(task.instanceId())))
                 .orElseThrow(() -> Rejections.noTask(taskId));
         return UpToDate.change(
                 facts, row, edit -> decide.apply(edit, edit.visits().take(task)));
+    }
+
+    /** Whoever has lost a guarded task to another is told to whom. */
+    private static SluiceException gone(Facts facts, String taskId) {
+        return completionOf(facts, taskId)
+                .map(Completion::by)
+                .filter(by -> !facts.rights().isNamed(by))
+                .map(by -> new SluiceException(
+                        SluiceException.Code.ALREADY_CLAIMED, "The task has been answered by " + Rejections.quote(by)))
+                .orElseGet(() -> Rejections.noTask(taskId));
     }
 }

@@ -14,6 +14,7 @@ import dev.sluice.internal.instance.Interruptions;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.LeftAttempt;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Route;
@@ -135,7 +136,21 @@ public final class LateOutcomes {
     private static Assignment attempt(
             String instanceId, long startedAt, String flow, String step, int number, Route route) {
         return new Assignment(
-                instanceId, startedAt, flow, step, null, null, number, false, route, null, null, true, null, Map.of());
+                instanceId,
+                startedAt,
+                flow,
+                step,
+                null,
+                null,
+                number,
+                false,
+                route,
+                null,
+                null,
+                true,
+                null,
+                Map.of(),
+                GrantList.Allowance.NONE);
     }
 
     /** Takes that back if the instance was erased meanwhile. */

@@ -7,6 +7,7 @@ import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.instance.Detours;
@@ -14,6 +15,7 @@ import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
@@ -66,6 +68,14 @@ public final class StartDecisions {
             throw Rejections.businessKeyTaken(flow.key(), String.valueOf(request.businessKey()));
         }
         return create(facts, request, null, null);
+    }
+
+    /** Refuses variables that do not fit the form of the flow's current version. */
+    public static void requireFormToFit(Facts facts, StartRequest request) {
+        Optional.ofNullable(facts.definition(
+                                request.flow(), facts.flow(request.flow()).version())
+                        .form())
+                .ifPresent(form -> form.check(Json.write(Unparsed.values(request.variables()))));
     }
 
     /** Keeps a child from ever starting. Gives false if it already has. */
@@ -192,7 +202,11 @@ public final class StartDecisions {
             user = InstanceDecisions.find(facts, request.id()).map(InstanceRow::flow);
         }
         if (user.isPresent() && !user.get().equals(flow.key())) {
-            throw Rejections.idInUse(request.id(), user.get());
+
+            throw Rejections.idInUse(
+                    request.id(),
+                    user.get(),
+                    request.parent() == null ? facts.rights().reach() : Reach.NONE);
         }
         return user.isPresent();
     }

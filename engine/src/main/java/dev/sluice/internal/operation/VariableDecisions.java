@@ -13,11 +13,13 @@ import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.instance.Questions;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitParts;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.rollout.UpToDate;
+import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.VariableDelta;
@@ -76,10 +78,12 @@ public final class VariableDecisions {
         Visit visit = open.visit;
         Step step = Frames.waitingAt(edit.stepOf(open), visit);
         String inputBefore = VisitParts.inputOf(edit.facts(), open);
+        Asked askedBefore = visit.asked;
         List<TimerState> timersBefore = List.copyOf(visit.timers);
         try {
             if (step.action() instanceof Attempting action) {
                 Attempts.computeInput(edit, visit, action);
+                Questions.ask(edit, visit, action);
             }
             Timers.recompute(edit, visit);
             Subscriptions.recompute(edit, visit, step);
@@ -89,6 +93,7 @@ public final class VariableDecisions {
         boolean hasNewKeys = !visit.subscriptions.equals(open.storedSubscriptions);
         if (hasNewKeys
                 || !timersBefore.equals(visit.timers)
+                || (askedBefore != null && !askedBefore.equals(visit.asked))
                 || (visit.inputApart == null && !Objects.equals(inputBefore, visit.input))) {
             edit.history().add(new StepEntry.Recomputed(step.id()), edit.facts().author());
         }

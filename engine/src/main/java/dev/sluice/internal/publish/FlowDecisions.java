@@ -9,17 +9,20 @@ import dev.sluice.internal.decision.Renames;
 import dev.sluice.internal.event.TickDecisions;
 import dev.sluice.internal.flow.EventWait;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.history.FlowEntry;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.EventRoute;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.UnitOfWork;
@@ -66,6 +69,7 @@ public final class FlowDecisions {
         boolean added = after.version() > before.version();
         boolean rollsOut = after.rollouts().size() > before.rollouts().size();
         if (added) {
+            requireRights(facts, definition);
             FlowFeatures.require(facts, definition);
             addVersion(facts, unit, before, definition);
         } else {
@@ -83,6 +87,14 @@ public final class FlowDecisions {
         }
         alsoWrite.accept(unit);
         return new Decision.Commit<>(unit.build(), new Publication(before.key(), after.version(), added));
+    }
+
+    /** Refuses a new version that names what has been granted to other flows. */
+    public static void requireRights(Facts facts, FlowDefinition definition) {
+        if (facts.rights().reach().isConfined()) {
+            facts.requireFormat(StoreFormat.V0_2, "Publishing as a confined caller");
+        }
+        SharedNames.requireGranted(facts, definition);
     }
 
     /** The flow as it would be once published. */
@@ -134,8 +146,15 @@ public final class FlowDecisions {
     private static void addVersion(Facts facts, UnitOfWork.Builder unit, FlowState before, FlowDefinition definition) {
         String key = before.key();
         int version = before.version() + 1;
+        Reach publishers = facts.rights().reach();
         StoredVersion stored = new StoredVersion(
-                version, definition.checksum(), facts.now(), facts.author(), definition.content(), definition.layout());
+                version,
+                definition.checksum(),
+                facts.now(),
+                facts.author(),
+                definition.content(),
+                definition.layout(),
+                publishers.patterns());
         unit.put(new Document(Names.definition(key, version), 1, null, Json.write(stored)))
                 .put(new Document(Names.checksum(key, definition.checksum()), 1, null, Integer.toString(version)));
         Renames.remember(facts, unit, definition, version);
@@ -145,7 +164,7 @@ public final class FlowDecisions {
                 eventTypes.add(onEvent.event());
             }
         }
-        eventTypes.forEach(type -> unit.put(new Document(Names.within(Names.routes(type), key), 1, null, key)));
+        eventTypes.forEach(type -> unit.put(new EventRoute(key, publishers.isConfined()).forType(type)));
         TickDecisions.reschedule(
                 facts, unit, before.version() == 0 ? null : facts.definition(key, before.version()), definition);
     }

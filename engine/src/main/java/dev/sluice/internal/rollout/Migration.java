@@ -14,6 +14,7 @@ import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.Frames;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
+import dev.sluice.internal.instance.Questions;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
@@ -226,6 +227,9 @@ final class Migration {
                                         .action())
                                 .workSource())) {
             Attempts.computeInput(edit, visit, attempting);
+        }
+        if (moved.before != null) {
+            Questions.migrate(edit, visit, from, moved.before.visit.step);
         }
     }
 

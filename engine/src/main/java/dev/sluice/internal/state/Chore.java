@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 public interface Chore {
     /** The events that one commit emitted, in order. */
     @JsonTypeName("deliver")
-    record Deliver(List<SentEvent> events, @Nullable Senders senders) implements Chore {
+    record Deliver(
+            List<SentEvent> events,
+            @Nullable Senders senders,
+            @Nullable List<String> confinedTo) implements Chore {
         /** The paths that go on once the events are sent, by the tasks of their entries. */
         public record Senders(String instanceId, List<String> entries) {}
     }

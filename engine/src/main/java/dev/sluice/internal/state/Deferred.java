@@ -52,7 +52,7 @@ public record Deferred(
             implements Wish {}
 
     /** If it {@code wasWanted} at the call and is no more, it has failed. */
-    public record Send(SentEvent event, boolean wasWanted) implements Wish {}
+    public record Send(SentEvent event, Sender sender, boolean wasWanted) implements Wish {}
 
     public record SendTo(String instanceId, SentEvent event) implements Wish {}
 
@@ -124,7 +124,9 @@ public record Deferred(
         return switch (wish) {
             case Start start -> flow;
             case Complete complete ->
-                Names.digest(Json.write(complete.token()), complete.token() == null ? complete.variables() : "");
+                Names.digest(
+                        Json.write(complete.token()),
+                        complete.token() == null ? complete.variables() + Json.write(by) : "");
             default -> null;
         };
     }

@@ -3,6 +3,7 @@ package dev.sluice.internal.state;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.store.row.Document;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ public record StoredVersion(
         long publishedAt,
         @Nullable String publishedBy,
         String content,
-        @Nullable String layout) {
+        @Nullable String layout,
+        @Nullable List<String> confinedTo) {
     public static StoredVersion of(Document document) {
         return Json.read(document.body(), StoredVersion.class);
     }
@@ -27,6 +29,6 @@ public record StoredVersion(
     }
 
     public StoredVersion withLayout(@Nullable String newLayout) {
-        return new StoredVersion(version, checksum, publishedAt, publishedBy, content, newLayout);
+        return new StoredVersion(version, checksum, publishedAt, publishedBy, content, newLayout, confinedTo);
     }
 }

@@ -61,6 +61,9 @@ public final class Visit {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public @Nullable Long lateFor;
 
+    /** Of a person's task. */
+    public @Nullable Asked asked;
+
     public @Nullable Frame frame;
 
     /** The conditions among its catches that were true when they were last looked at. */

@@ -14,8 +14,11 @@ import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.format.FlowExpressions;
 import dev.sluice.internal.http.AllowList;
 import dev.sluice.internal.http.Urls;
+import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.GrantList;
 import dev.sluice.internal.state.throttle.ThrottleState;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +41,7 @@ public final class Warnings {
     private final FlowDefinition flow;
     private final Map<String, Syntax> expressions;
     private final UnsetVariables unset;
+    private final GrantList grants;
     private final Map<String, Optional<FlowDefinition>> called = new HashMap<>();
     private final List<Warning> found = new ArrayList<>();
     private @Nullable Set<String> handlers;
@@ -45,6 +49,7 @@ public final class Warnings {
     private Warnings(Node node, FlowDefinition flow) {
         this.node = node;
         this.flow = flow;
+        this.grants = GrantList.of(node.store.findDocument(GrantList.KEY));
         this.expressions = FlowExpressions.of(flow);
         this.unset = new UnsetVariables(flow, expressions);
     }
@@ -55,6 +60,7 @@ public final class Warnings {
         flow.triggers().forEach(warnings::checkTrigger);
         warnings.expressions.forEach(
                 (path, expression) -> expression.doubts().forEach(doubt -> warnings.add(path, doubt)));
+        warnings.checkHearing();
         warnings.unset.find(node.store, warnings::add);
         return List.copyOf(warnings.found);
     }
@@ -82,7 +88,9 @@ public final class Warnings {
 
             @Override
             public void flow(String field, String key) {
-                if (current(key).isEmpty()) {
+                if (!flow.reach().covers(key)) {
+                    add(at + field, "This version can call only " + flow.reach() + ", the flows of its publisher");
+                } else if (current(key).isEmpty()) {
                     add(at + field, "There is no flow " + Wording.quote(key) + " yet");
                 }
             }
@@ -134,6 +142,9 @@ public final class Warnings {
     }
 
     private Optional<FlowDefinition> current(String key) {
+        if (!flow.reach().covers(key)) {
+            return Optional.empty();
+        }
         return key.equals(flow.key())
                 ? Optional.of(flow)
                 : called.computeIfAbsent(
@@ -151,7 +162,9 @@ public final class Warnings {
     }
 
     private void checkSecret(String path, String name) {
-        if (!node.settings.secrets.containsKey(name)) {
+        if (!grants.allowanceOf(flow).hasSecret(name)) {
+            add(path, "No secret named " + Wording.quote(name) + " is granted to this flow");
+        } else if (!node.settings.secrets.containsKey(name)) {
             add(path, "This node has no secret named " + Wording.quote(name));
         }
     }
@@ -161,12 +174,13 @@ public final class Warnings {
         if (expression != null && Analysis.joinsUnencoded(expression.tree())) {
             add(
                     path,
-                    "The URL joins in a variable unencoded, whose value could change what is called; use \"path\", \"query\" or url encode()");
+                    "The URL joins in a variable unencoded, whose value could change what is called; use \"path\","
+                            + " \"query\" or url encode()");
         }
         Matcher start =
                 WHOLE_HOST.matcher(expression == null ? url.text() + "/" : Analysis.constantStart(expression.tree()));
         try {
-            if (start.lookingAt() && !new AllowList(node.settings.allowedHosts).allows(Urls.parse(start.group()))) {
+            if (start.lookingAt() && !mayCall(Urls.parse(start.group()))) {
                 add(
                         path,
                         "The host " + AllowList.addressOf(Urls.parse(start.group()))
@@ -174,6 +188,23 @@ public final class Warnings {
             }
         } catch (IllegalArgumentException e) {
             add(path, "The request will not be valid: " + e.getMessage());
+        }
+    }
+
+    private boolean mayCall(URI target) {
+        return new AllowList(node.settings.allowedHosts).allows(target)
+                && AllowList.isGranted(grants.allowanceOf(flow), target);
+    }
+
+    private void checkHearing() {
+        boolean listens = flow.triggers().stream().anyMatch(Trigger.OnEvent.class::isInstance)
+                || flow.stepsAndSelf()
+                        .anyMatch(step -> !Subscriptions.waitsOf(step).isEmpty());
+        if (listens && flow.reach().isConfined() && !grants.letsHearAny(flow.key())) {
+            add(
+                    "",
+                    "As its publisher is confined, it hears only senders that are confined to it too. An admin can"
+                            + " grant it others");
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.server.http;
 
 import dev.sluice.DraftConflictException;
+import dev.sluice.InvalidAnswerException;
 import dev.sluice.InvalidFlowException;
 import dev.sluice.SluiceException;
 import dev.sluice.server.wire.ProblemDocument;
@@ -66,6 +67,7 @@ public final class Problems {
     static ProblemDocument of(SluiceException refusal) {
         int status = switch (refusal.code()) {
             case BAD_REQUEST -> 400;
+            case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
             case UPGRADE_UNFINISHED,
                     FLOW_STOPPED,
@@ -76,7 +78,7 @@ public final class Problems {
                     ID_IN_USE,
                     STALE -> 409;
             case TOO_LARGE -> 413;
-            case INVALID_FLOW -> 422;
+            case INVALID_FLOW, INVALID_ANSWER -> 422;
             case UNAVAILABLE -> 503;
         };
         return new ProblemDocument(
@@ -84,7 +86,9 @@ public final class Problems {
                 status,
                 code(refusal.code().name()),
                 String.valueOf(refusal.getMessage()),
-                refusal instanceof InvalidFlowException invalid ? invalid.problems() : null,
+                refusal instanceof InvalidFlowException invalid
+                        ? invalid.problems()
+                        : refusal instanceof InvalidAnswerException misfit ? misfit.problems() : null,
                 refusal instanceof DraftConflictException clash ? clash.conflicts() : null);
     }
 

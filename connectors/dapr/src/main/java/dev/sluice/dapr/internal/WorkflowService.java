@@ -228,7 +228,8 @@ final class WorkflowService extends TaskHubSidecarServiceImplBase {
             case UPGRADE_UNFINISHED, FLOW_STOPPED, DRAFT_CONFLICT, LEASE_LOST, ALREADY_CLAIMED, STALE ->
                 Status.FAILED_PRECONDITION;
             case DUPLICATE_BUSINESS_KEY, ID_IN_USE -> Status.ALREADY_EXISTS;
-            case BAD_REQUEST, TOO_LARGE, INVALID_FLOW -> Status.INVALID_ARGUMENT;
+            case FORBIDDEN -> Status.PERMISSION_DENIED;
+            case BAD_REQUEST, TOO_LARGE, INVALID_FLOW, INVALID_ANSWER -> Status.INVALID_ARGUMENT;
             case UNAVAILABLE -> Status.UNAVAILABLE;
         };
     }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.api.instance;
 
 import dev.sluice.internal.flow.Action;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.history.StoredEntry;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.InstanceBody;
@@ -28,11 +29,12 @@ final class ChildFilters {
     }
 
     /** One filter for each flow that may have children that match. */
-    Stream<InstanceFilter> narrow(InstanceFilter wanted, String parentId) {
+    Stream<InstanceFilter> narrow(InstanceFilter wanted, String parentId, Reach reach) {
         return node
                 .store
                 .findHead(InstanceTable.LIVE, parentId)
                 .or(() -> node.store.findHead(InstanceTable.FINISHED, parentId))
+                .filter(parent -> reach.covers(parent.flow()))
                 .stream()
                 .flatMap(parent -> calledFlows(parent)
                         .filter(flow -> wanted.flow == null || wanted.flow.equals(flow))

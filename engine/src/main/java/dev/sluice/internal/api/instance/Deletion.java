@@ -2,6 +2,7 @@ package dev.sluice.internal.api.instance;
 
 import dev.sluice.SluiceException;
 import dev.sluice.internal.api.request.Caller;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -18,7 +19,8 @@ final class Deletion {
     private final Caller caller;
 
     Deletion(Caller caller) {
-        this.caller = caller;
+        // Whoever let it call another team's flow made those children its own.
+        this.caller = caller.unconfined();
     }
 
     /** The instance goes last, so that a deletion that was cut off can be asked for again. */
@@ -32,7 +34,9 @@ final class Deletion {
     }
 
     private List<InstanceFilter> childrenOf(String id) {
-        return new ChildFilters(caller.node()).narrow(new InstanceFilter(), id).toList();
+        return new ChildFilters(caller.node())
+                .narrow(new InstanceFilter(), id, Reach.ALL)
+                .toList();
     }
 
     private void deleteAll(InstanceFilter children) {

@@ -121,7 +121,7 @@ final class InstanceSearch implements InstanceQuery {
 
     @Override
     public Page<Instance> page(int limit, @Nullable String cursor) {
-        InstanceViews views = new InstanceViews(caller.node());
+        InstanceViews views = new InstanceViews(caller);
         return LargePages.read(caller, limit, cursor, (after, most) -> snapshotsAfter(after, most, views), views::show);
     }
 
@@ -190,9 +190,25 @@ final class InstanceSearch implements InstanceQuery {
             all.historyHas = StoredHistory.finishing(all.step);
             all.step = null;
         }
-        return (parentId == null ? Stream.of(all) : new ChildFilters(caller.node()).narrow(all, parentId))
+        return (parentId == null
+                        ? Stream.of(all)
+                        : new ChildFilters(caller.node())
+                                .narrow(all, parentId, caller.rights().reach()))
+                .flatMap(this::inReach)
                 .filter(part -> tables(part).findAny().isPresent())
                 .toList();
+    }
+
+    /** A confined caller searches flow by flow, so that the instances of others cost it nothing. */
+    private Stream<InstanceFilter> inReach(InstanceFilter part) {
+        if (part.flow != null || !caller.rights().reach().isConfined()) {
+            return part.flow == null || caller.reaches(part.flow) ? Stream.of(part) : Stream.empty();
+        }
+        return caller.flowsWhere(caller::reaches).stream().map(flow -> {
+            InstanceFilter ofFlow = part.copy();
+            ofFlow.flow = flow;
+            return ofFlow;
+        });
     }
 
     private boolean isEnd(String flow, String step) {

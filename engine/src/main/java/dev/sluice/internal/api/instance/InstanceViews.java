@@ -2,6 +2,7 @@ package dev.sluice.internal.api.instance;
 
 import dev.sluice.Instance;
 import dev.sluice.Wait;
+import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
@@ -27,9 +28,9 @@ final class InstanceViews {
     private final Node node;
     private final Map<String, String> restarts = new HashMap<>();
 
-    InstanceViews(Node node) {
-        this.node = node;
-        this.waits = new WaitViews(node);
+    InstanceViews(Caller caller) {
+        this.node = caller.node();
+        this.waits = new WaitViews(node, caller.rights().reach());
     }
 
     /** Looks up, in one read, what those that have finished were restarted as. To be called before they are shown. */

@@ -52,9 +52,14 @@ public final class InstancesApi implements Instances {
     @Override
     public Started start(NewInstance wanted) {
         StartRequest request = checked(wanted);
-        Optional<UnitOfWork> created = caller.decide(facts -> StartDecisions.start(facts, request));
+        Optional<UnitOfWork> created = caller.decide(facts -> {
+            if (wanted.isByHand()) {
+                StartDecisions.requireFormToFit(facts, request);
+            }
+            return StartDecisions.start(facts, request);
+        });
         return new Started(
-                created.map(new InstanceViews(caller.node())::created).orElseGet(() -> get(request.id())),
+                created.map(new InstanceViews(caller)::created).orElseGet(() -> get(request.id())),
                 created.isPresent());
     }
 
@@ -63,7 +68,7 @@ public final class InstancesApi implements Instances {
         String id = wanted.id() == null ? caller.node().ids.next() : checkedId(wanted.id());
         String businessKey = wanted.businessKey() == null ? null : bounds.name("business key", wanted.businessKey());
         return new StartRequest(
-                Caller.existing(wanted.flow(), Rejections::noFlow),
+                caller.flow(wanted.flow()),
                 id,
                 wanted.id() != null,
                 businessKey,
@@ -74,12 +79,14 @@ public final class InstancesApi implements Instances {
 
     @Override
     public Instance get(String id) {
-        InstanceViews views = new InstanceViews(caller.node());
+        InstanceViews views = new InstanceViews(caller);
         return caller.onceStarted(
                         id,
                         () -> caller.answer(
                                 () -> caller.store()
                                         .findSnapshot(id)
+                                        .filter(found ->
+                                                caller.reaches(found.row().flow()))
                                         .map(found -> views.show(views.withRestarts(List.of(found))
                                                 .getFirst()))
                                         .orElseThrow(() -> Rejections.noInstance(id)),
@@ -188,7 +195,7 @@ public final class InstancesApi implements Instances {
     public Instance restart(String id, @Nullable String at) {
         Function<Facts, UnitOfWork> restart =
                 new Restarts(caller.node(), caller.node().catalog).of(caller.onceStarted(id, () -> rowOf(id)), at);
-        return new InstanceViews(caller.node())
+        return new InstanceViews(caller)
                 .created(caller.decide(restart.andThen(unit -> new Decision.Commit<>(unit, unit))));
     }
 

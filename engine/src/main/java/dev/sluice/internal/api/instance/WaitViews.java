@@ -2,11 +2,13 @@ package dev.sluice.internal.api.instance;
 
 import dev.sluice.Wait;
 import dev.sluice.internal.api.request.FlowStates;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.instance.Locals;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.Frame;
 import dev.sluice.internal.state.IncidentBody;
 import dev.sluice.internal.state.Names;
@@ -35,11 +37,13 @@ import org.jspecify.annotations.Nullable;
 /** Says where an instance waits, and why. It remembers what it has looked up, so it is for one request. */
 final class WaitViews {
     private final Node node;
+    private final Reach reach;
     private final FlowStates flows;
     private final ThrottleReasons throttles;
     private @Nullable Set<String> handlersOfAllNodes;
 
-    WaitViews(Node node) {
+    WaitViews(Node node, Reach reach) {
+        this.reach = reach;
         this.node = node;
         this.flows = new FlowStates(node);
         this.throttles = new ThrottleReasons(node);
@@ -103,16 +107,17 @@ final class WaitViews {
     }
 
     private Wait.Children childrenOf(TaskRow task, CallProgress call, boolean justStarted) {
+        boolean mayLook = !justStarted && reach.covers(call.flow);
         InstanceFilter troubled = new InstanceFilter();
         troubled.idPrefix = CallProgress.childIdPrefix(task.id());
         troubled.hasIncident = true;
-        long withIncident = justStarted ? 0 : node.store.countInstances(InstanceTable.LIVE, troubled);
+        long withIncident = mayLook ? node.store.countInstances(InstanceTable.LIVE, troubled) : 0;
         return new Wait.Children(
                 call.flow,
                 call.total,
                 call.done,
                 withIncident,
-                !justStarted && flows.of(call.flow).stopped());
+                mayLook && flows.of(call.flow).stopped());
     }
 
     private static String troubleOf(Wait.@Nullable Children children) {
@@ -147,7 +152,10 @@ final class WaitViews {
                                 + Times.text(task.state().dueAt()) + "."
                         : "Waiting for a worker to fetch the topic " + visit.channel + ".";
             case PERSON ->
-                "Waiting for " + Objects.requireNonNullElse(task.content().assignee(), "a person") + " to complete it.";
+                "Waiting for "
+                        + Objects.requireNonNullElse(
+                                task.content().assignee(),
+                                someoneOf(Asked.of(visit).candidates())) + " to complete it.";
             case TIMER -> "Waiting until " + Times.text(visit.timers.getFirst().dueAt()) + ".";
             case RECEIVE ->
                 "Waiting for the event "
@@ -159,6 +167,10 @@ final class WaitViews {
             case SCOPE, STEP -> Objects.requireNonNull(wait).describe(visit);
             case ENTRY, ALARM, CHORE, SUBSCRIPTION -> "Waiting for its turn.";
         };
+    }
+
+    private static String someoneOf(@Nullable List<String> groups) {
+        return groups == null ? "a person" : "someone in " + String.join(" or ", groups);
     }
 
     private String handlerReason(@Nullable String handler, boolean leased) {

@@ -5,13 +5,18 @@ import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.QueryRepository;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,14 +26,44 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hold covers what it is answered until that is sent on; null if the answer is the caller's own concern
  */
-public record Caller(Node node, @Nullable String author, Room.@Nullable Hold hold) {
+public record Caller(Node node, Rights rights, Room.@Nullable Hold hold) {
     public Caller(Node node, @Nullable String author) {
-        this(node, author, null);
+        this(node, Rights.trusted(author), null);
+    }
+
+    public @Nullable String author() {
+        return rights.name();
+    }
+
+    public boolean reaches(String flow) {
+        return rights.reach().covers(flow);
+    }
+
+    /** Gives back the key, unless no flow that the caller can reach could have it. */
+    public String flow(String key) {
+        return flow(key, Rejections::noFlow);
+    }
+
+    public String flow(String key, Function<String, SluiceException> notFound) {
+        if (!reaches(existing(key, notFound))) {
+            throw notFound.apply(key);
+        }
+        return key;
+    }
+
+    /** The keys of the published flows that pass. */
+    public List<String> flowsWhere(Predicate<String> passes) {
+        return FlowStates.all(store()).map(FlowState::key).filter(passes).toList();
+    }
+
+    /** For what follows from a call that was allowed, and may go beyond the caller's flows. */
+    public Caller unconfined() {
+        return new Caller(node, Rights.trusted(author()), hold);
     }
 
     /** Reads something that may be large, and again if it has had to wait for room. */
     public <T> T answer(Supplier<T> read, ToLongFunction<T> bytesOf) {
-        return holding(room -> room.fit(Objects.requireNonNullElse(author, ""), read, bytesOf));
+        return holding(room -> room.fit(Objects.requireNonNullElse(author(), ""), read, bytesOf));
     }
 
     public <T> T holding(Function<Room.Hold, T> work) {
@@ -41,13 +76,14 @@ public record Caller(Node node, @Nullable String author, Room.@Nullable Hold hol
     }
 
     public <T> T decide(Function<Facts, Decision<T>> decision) {
-        return node.decider.decide(Request.by(author), decision);
+        return node.decider.decide(Request.with(rights), decision);
     }
 
-    /** For a call about one instance, which a transaction that has just committed may have asked for. */
+    /** For a call about one instance, which must be in reach. A transaction that has just committed may have asked for it. */
     public <T> T onceStarted(String instanceId, Supplier<T> call) {
         existing(instanceId, Rejections::noInstance);
         try {
+            requireInReach(instanceId);
             return call.get();
         } catch (SluiceException e) {
             if (e.code() != SluiceException.Code.NOT_FOUND) {
@@ -55,6 +91,7 @@ public record Caller(Node node, @Nullable String author, Room.@Nullable Hold hol
             }
         }
         node.requests.startIfPending(instanceId);
+        requireInReach(instanceId);
         return call.get();
     }
 
@@ -82,5 +119,15 @@ public record Caller(Node node, @Nullable String author, Room.@Nullable Hold hol
                     + " ms and end by the limit DUE_YEAR, but is " + duration);
         }
         return duration.toMillis();
+    }
+
+    private void requireInReach(String instanceId) {
+        if (rights.reach().isConfined()
+                && store().findHead(InstanceTable.LIVE, instanceId)
+                        .or(() -> store().findHead(InstanceTable.FINISHED, instanceId))
+                        .filter(row -> reaches(row.flow()))
+                        .isEmpty()) {
+            throw Rejections.noInstance(instanceId);
+        }
     }
 }

@@ -6,17 +6,16 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.deferred.DeferredDecisions;
-import dev.sluice.internal.lookup.Scans;
+import dev.sluice.internal.lookup.Hearers;
 import dev.sluice.internal.operation.ExternalDecisions;
 import dev.sluice.internal.operation.InstanceDecisions;
+import dev.sluice.internal.operation.StartDecisions;
 import dev.sluice.internal.runtime.observe.Traces;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Deferred;
-import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
-import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.shared.JoinedTransaction;
@@ -37,7 +36,7 @@ public final class DeferredCall {
     private DeferredCall(Caller caller, JoinedTransaction transaction) {
         this.caller = caller;
         this.transaction = transaction;
-        this.trial = new TrialRun(caller.node(), transaction.reads());
+        this.trial = new TrialRun(caller, transaction.reads());
     }
 
     public static void in(Caller caller, AutoCloseable connection, Consumer<DeferredCall> work) {
@@ -52,12 +51,18 @@ public final class DeferredCall {
     }
 
     /** Pending requests are looked for first: one that is carried out meanwhile is then found by the trial run. */
-    public void start(StartRequest start) {
+    public void start(StartRequest start, boolean isByHand) {
+        if (isByHand) {
+            trial.of(facts -> {
+                StartDecisions.requireFormToFit(facts, start);
+                return true;
+            });
+        }
         String flow = start.flow();
         Optional<String> user = start.idWasChosen() ? rivalClaim(Deferred.startsOf(start.id())) : Optional.empty();
         if (user.isPresent()) {
             if (!user.get().equals(flow)) {
-                throw Rejections.idInUse(start.id(), user.get());
+                throw Rejections.idInUse(start.id(), user.get(), caller.rights().reach());
             }
             return;
         }
@@ -79,9 +84,8 @@ public final class DeferredCall {
     }
 
     public void send(SentEvent event) {
-        List<String> flows = Scans.all(transaction.reads(), Names.routes(event.type()))
-                .map(Document::body)
-                .toList();
+        List<String> flows =
+                Hearers.of(transaction.reads(), event.type(), caller.rights().asSender());
         for (String flow : flows) {
             if (trial.of(facts -> DeferredDecisions.refuses(facts, flow, event))) {
                 throw new SluiceException(
@@ -93,7 +97,9 @@ public final class DeferredCall {
                     && !transaction.readsClash()
                     && flows.stream().anyMatch(flow -> trial.of(facts -> DeferredDecisions.wants(facts, flow, event)));
             // Its receipts keep a second try from delivering it again.
-            store(request(flows.getFirst(), new Deferred.Send(event.asRepeatable(), isWanted)));
+            store(request(
+                    flows.getFirst(),
+                    new Deferred.Send(event.asRepeatable(), caller.rights().asSender(), isWanted)));
         }
     }
 
@@ -105,7 +111,8 @@ public final class DeferredCall {
             store(request("", wish));
             return;
         }
-        Optional<String> startedIn = instance.isEmpty() ? claim(Deferred.startsOf(instanceId)) : Optional.empty();
+        Optional<String> startedIn =
+                instance.isEmpty() ? claim(Deferred.startsOf(instanceId)).filter(caller::reaches) : Optional.empty();
         if (startedIn.isPresent()) {
             store(request(startedIn.get(), wish));
             return;
@@ -113,6 +120,9 @@ public final class DeferredCall {
         // If it was not found, its start may just have been carried out.
         InstanceRow row = instance.orElseGet(() -> trial.of(facts ->
                 InstanceDecisions.find(facts, instanceId).orElseThrow(() -> Rejections.noInstance(instanceId))));
+        if (!caller.reaches(row.flow())) {
+            throw Rejections.noInstance(instanceId);
+        }
         Deferred request = request(row.flow(), wish);
         // Going through a live instance's visits would read the table in which other callers put their chores.
         if ((transaction.readsClash() && row.endedAt() == null) || hasEffect(request)) {

@@ -1,7 +1,9 @@
 package dev.sluice.internal.api.transaction;
 
+import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Missing;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.state.FlowState;
@@ -16,12 +18,14 @@ import java.util.function.Function;
 /** Makes decisions on what a caller's transaction sees, through its connection alone, and commits none. */
 final class TrialRun {
     private final Node node;
+    private final Rights rights;
     private final QueryRepository reads;
     private final Facts.Memory memory = new Facts.Memory();
     private Facts facts;
 
-    TrialRun(Node node, QueryRepository reads) {
-        this.node = node;
+    TrialRun(Caller caller, QueryRepository reads) {
+        this.node = caller.node();
+        this.rights = caller.rights();
         this.reads = reads;
         this.facts = noFacts();
     }
@@ -51,6 +55,7 @@ final class TrialRun {
     private Facts noFacts() {
         Facts none = new Facts(node.catalog, node.now(), node.ids.next(), null, memory);
         none.runNothingInline();
+        none.actWith(rights);
         return none;
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.runtime.chore;
 
+import dev.sluice.Grant;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.event.BroadcastDecisions;
@@ -16,6 +17,7 @@ import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.Chore;
+import dev.sluice.internal.state.Sender;
 import dev.sluice.internal.step.ChoreContext;
 import dev.sluice.internal.step.ChoreType;
 import dev.sluice.internal.store.query.QueryRepository;
@@ -92,9 +94,10 @@ public final class Chores {
 
     private boolean deliver(ChoreContext run, Chore.Deliver chore) {
         boolean inline = mayRunInline(run.task());
+        Sender flow = new Sender(Grant.Kind.FLOW, run.task().flow(), chore.confinedTo());
         chore.events()
                 .forEach(event ->
-                        events.send(event, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
+                        events.send(event, flow, false, () -> Request.ofEngine().inlineOnlyIf(inline)));
         Chore.Deliver.Senders senders = chore.senders();
         if (senders != null) {
             senders.entries()

@@ -177,7 +177,8 @@ public final class DeferredRequests {
             if (decider.decide(Request.ofEngine(), facts -> DeferredDecisions.fail(facts, key, request, message))) {
                 // The message may hold users' data.
                 LOG.warn(
-                        "Request {} of a committed transaction could not be carried out in flow {}, and is kept among the failed requests",
+                        "Request {} of a committed transaction could not be carried out in flow {}, and is kept among"
+                                + " the failed requests",
                         request.id(),
                         request.flow());
                 LOG.debug("It failed with", e);
@@ -192,11 +193,12 @@ public final class DeferredRequests {
         return Traces.within(request.trace(), () -> {
             if (request.wish() instanceof Deferred.Send send
                     && node.store.findDocument(key).isPresent()) {
-                Collection<Delivery> deliveries =
-                        events.send(send.event(), false, asCaller).values();
+                Collection<Delivery> deliveries = events.send(send.event(), send.sender(), false, asCaller)
+                        .values();
                 if (send.wasWanted() && deliveries.stream().allMatch(Delivery.UNWANTED::equals)) {
                     throw Rejections.stale(
-                            "No flow takes the event any more: the business key of its trigger has been taken, or the flow has changed");
+                            "No flow takes the event any more: the business key of its trigger has been taken, or the"
+                                    + " flow has changed");
                 }
             }
             return decider.decide(asCaller.get(), facts -> DeferredDecisions.carryOut(facts, key, request));

@@ -5,15 +5,14 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.event.BroadcastDecisions;
 import dev.sluice.internal.event.EventDecisions;
 import dev.sluice.internal.event.EventDecisions.Delivery;
-import dev.sluice.internal.lookup.Scans;
+import dev.sluice.internal.lookup.Hearers;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.Mailbox;
-import dev.sluice.internal.state.Names;
+import dev.sluice.internal.state.Sender;
 import dev.sluice.internal.state.SentEvent;
-import dev.sluice.internal.store.row.Document;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +40,8 @@ public final class EventRouter {
     }
 
     /** Gives what became of it, by flow. {@code refusable} says that there is a sender to tell of a refusal. */
-    public Map<String, Delivery> send(SentEvent event, boolean refusable, Supplier<Request> request) {
-        List<String> flows = Scans.all(node.store, Names.routes(event.type()))
-                .map(Document::body)
-                .toList();
+    public Map<String, Delivery> send(SentEvent event, Sender sender, boolean refusable, Supplier<Request> request) {
+        List<String> flows = Hearers.of(node.store, event.type(), sender);
         if (event.broadcast()) {
             return broadcast(flows, event, refusable, request);
         }

@@ -7,6 +7,7 @@ import dev.sluice.Limits;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.runtime.support.FormatGate;
@@ -124,7 +125,8 @@ public final class Catalog implements Facts.Surroundings {
                 .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
         // Its steps may store what only the format that it was published at allows.
         format.refreshIfBehind();
-        FlowDefinition definition = reader.readStored(StoredVersion.of(document).content());
+        StoredVersion stored = StoredVersion.of(document);
+        FlowDefinition definition = reader.readStored(stored.content()).publishedWithin(new Reach(stored.confinedTo()));
         definitions.put(new Version(flow, version), definition);
         return definition;
     }

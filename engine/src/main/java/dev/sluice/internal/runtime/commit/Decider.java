@@ -5,12 +5,15 @@ import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Missing;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.runtime.observe.Telemetry;
 import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
@@ -97,8 +100,12 @@ public final class Decider {
         return commits.sum();
     }
 
-    private Facts newFacts(@Nullable String author, Facts.Memory memory) {
-        return new Facts(catalog, node.now(), node.ids.next(), author, memory);
+    private Facts newFacts(@Nullable Rights rights, Facts.Memory memory) {
+        Facts facts = new Facts(catalog, node.now(), node.ids.next(), null, memory);
+        if (rights != null) {
+            facts.actWith(rights);
+        }
+        return facts;
     }
 
     private void supply(Facts facts, Missing.Need need) {
@@ -165,7 +172,7 @@ public final class Decider {
 
         /** Null if there is to be another round. Nothing that this one has read outlives it. */
         private Decision.@Nullable Answer<T> tryOnce(int round) {
-            Facts facts = newFacts(request.author, memory);
+            Facts facts = newFacts(request.rights, memory);
             if (request.assumed != null) {
                 request.assumed.accept(facts);
             }
@@ -290,6 +297,11 @@ public final class Decider {
 
         private boolean commit(
                 UnitOfWork decided, Function<UnitOfWork, CommitResult> committer, Facts facts, int round) {
+            // Each call refuses earlier, and in better words. This is for one that has forgotten to.
+            if (!facts.rights().reach().covers(decided.flow())
+                    && !decided.flow().equals(ThrottleState.NO_FLOW)) {
+                throw Rejections.notFound("There is no such thing in the flows of this caller");
+            }
             if (!covers(facts, decided.bytes())) {
                 return false;
             }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime.commit;
 
 import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.runtime.support.Slots;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What a decision is made with, besides the store. */
 public final class Request {
     @Nullable
-    String author;
+    Rights rights;
 
     @Nullable
     Consumer<Facts> known;
@@ -36,8 +37,12 @@ public final class Request {
     private Request() {}
 
     public static Request by(@Nullable String author) {
+        return with(Rights.trusted(author));
+    }
+
+    public static Request with(Rights rights) {
         Request request = new Request();
-        request.author = author;
+        request.rights = rights;
         request.isCallers = true;
         return request;
     }

@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Hands external tasks to the workers that ask for them. */
@@ -82,14 +83,14 @@ public final class Workers {
     }
 
     /** Gives fewer than were asked for if they are large. {@code hold} covers them. */
-    public List<Leased> fetch(Fetch request, Room.Hold hold) {
+    public List<Leased> fetch(Fetch request, Predicate<String> isOfWorkersFlow, Room.Hold hold) {
         long deadline = System.nanoTime() + request.waitUpTo().toNanos();
         leases.takeBackExpired(TaskTable.EXTERNAL, node.now());
         while (!request.isAbandoned()) {
             long seen = wakes();
             Haul haul = new Haul(hold);
             List<Leased> leased = haul.leased;
-            boolean claimedAny = claimDue(request, haul);
+            boolean claimedAny = claimDue(request, isOfWorkersFlow, haul);
             if (leased.isEmpty() && haul.lacking > 0) {
                 hold.await(request.topics().getFirst(), haul.lacking);
             } else if (leased.isEmpty()) {
@@ -116,13 +117,13 @@ public final class Workers {
     }
 
     /** Gives whether it claimed any: a task of a paused instance is claimed, and then set aside. */
-    private boolean claimDue(Fetch request, Haul haul) {
+    private boolean claimDue(Fetch request, Predicate<String> isOfWorkersFlow, Haul haul) {
         List<Leased> leased = haul.leased;
         long now = node.now();
         List<QueueName> due = node.store.findQueueHeads(TaskTable.EXTERNAL).stream()
                 .filter(head -> head.dueAt() <= now)
                 .map(head -> QueueName.parse(head.queue()))
-                .filter(queue -> request.topics().contains(queue.channel()))
+                .filter(queue -> request.topics().contains(queue.channel()) && isOfWorkersFlow.test(queue.flow()))
                 .toList();
         Lineup queues = new Lineup(turns.order(claims.unlessStopped(due)));
         boolean claimedAny = false;

@@ -3,6 +3,7 @@ package dev.sluice.internal.runtime.upkeep;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.runtime.support.NodeBase;
+import dev.sluice.internal.state.TaskList;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
@@ -28,10 +29,16 @@ public final class FlowCounters {
 
     private final NodeBase node;
     private final ActivityLog activity;
+    private final ListLengths lists;
 
     public FlowCounters(NodeBase node, ActivityLog activity) {
         this.node = node;
         this.activity = activity;
+        this.lists = new ListLengths(node);
+    }
+
+    public ListLengths lists() {
+        return lists;
     }
 
     public Map<String, Long> read(String flow) {
@@ -79,6 +86,10 @@ public final class FlowCounters {
 
     /** If another node folds first a guard fails, and there is nothing to do again. */
     private void fold(String flow, List<Document> deltas) {
+        if (flow.equals(TaskList.LENGTHS)) {
+            lists.fold(deltas);
+            return;
+        }
         DocumentKey key = Shelf.COUNTER_TOTALS.key(flow);
         Optional<Document> total = node.store.findDocument(key);
         UnitOfWork.Builder unit = UnitOfWork.builder(flow, node.now());
@@ -92,7 +103,7 @@ public final class FlowCounters {
         node.commitOnce(unit.build());
     }
 
-    private static Map<String, Long> sum(Stream<Document> documents) {
+    static Map<String, Long> sum(Stream<Document> documents) {
         Map<String, Long> sums = new HashMap<>();
         documents.forEach(document -> Json.parseObject(document.body())
                 .forEach((name, count) ->

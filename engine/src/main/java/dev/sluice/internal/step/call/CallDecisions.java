@@ -129,6 +129,9 @@ final class CallDecisions {
     private static StartRequest child(StepContext step, int index, Map<Integer, List<?>> chunks)
             throws ExpressionException {
         CallProgress call = CallProgress.of(step);
+        if (!step.reach().covers(call.flow)) {
+            throw Rejections.noFlow(call.flow);
+        }
         CallStep action = step.action(CallStep.class);
         Map<String, String> variables = step.variablesToHandOn();
         Scope scope = step.scope();

@@ -6,7 +6,6 @@ import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.query.TaskFilter;
 import dev.sluice.internal.store.query.VariableFilter;
 import dev.sluice.internal.store.row.IncidentRow;
-import dev.sluice.internal.store.task.TaskRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +26,13 @@ final class Filters {
                 && hasVariables(filter.variables, row);
     }
 
-    static boolean matches(TaskFilter filter, TaskRow row) {
-        return allows(filter.flow, row.flow())
-                && allows(filter.instanceId, row.instanceId())
-                && allows(filter.step, row.content().step())
-                && allows(filter.topic, row.content().topic())
-                && allows(filter.assignee, row.content().assignee())
-                && allows(filter.kind, row.kind())
-                && filter.created.contains(row.createdAt());
-    }
-
     static boolean matchesInstance(TaskFilter filter, InstanceRow row) {
         return allows(filter.businessKey, row.businessKey()) && hasVariables(filter.variables, row);
     }
 
     static boolean matches(IncidentFilter filter, IncidentRow row) {
         return allows(filter.flow, row.flow())
+                && (filter.flows == null || filter.flows.contains(row.flow()))
                 && allows(filter.instanceId, row.instanceId())
                 && allows(filter.step, row.step())
                 && allows(filter.open, row.resolvedAt() == null)

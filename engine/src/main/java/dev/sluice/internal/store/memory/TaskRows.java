@@ -28,7 +28,9 @@ final class TaskRows extends Table<TaskRow> {
     private final Index<TaskRow> waiting = index(row -> queueIf(TaskStatus.WAITING, row), TaskRows::dueAt);
     private final Index<TaskRow> locked =
             index(row -> row.state().status() == TaskStatus.LOCKED ? ALL : null, TaskRows::dueAt);
-    private final Index<TaskRow> listed = index(row -> isListed(row) ? ALL : null, TaskRow::createdAt);
+    private final Index<TaskRow> open = index(row -> row.isOpenToAnswers() ? ALL : null, TaskRow::createdAt);
+    private final Index<TaskRow> unlisted =
+            index(row -> row.isOpenToAnswers() && !row.isListed() ? row.kind().name() : null, TaskRow::createdAt);
 
     TaskRows() {
         super(TaskRow::id);
@@ -60,10 +62,12 @@ final class TaskRows extends Table<TaskRow> {
 
     /** Oldest first, by all of the filter but what it asks of the instance. */
     Stream<TaskRow> search(TaskFilter filter, @Nullable Position after) {
-        Stream<TaskRow> candidates = filter.instanceId == null
-                ? listed.ascending(ALL, after)
-                : byInstance.ascending(filter.instanceId, after).filter(TaskRows::isListed);
-        return candidates.filter(row -> Filters.matches(filter, row));
+        Stream<TaskRow> candidates = filter.instanceId != null
+                ? byInstance.ascending(filter.instanceId, after).filter(TaskRow::isOpenToAnswers)
+                : filter.onlyUnlisted && filter.kind != null
+                        ? unlisted.ascending(filter.kind.name(), after)
+                        : open.ascending(ALL, after);
+        return candidates.filter(filter::matches);
     }
 
     /** Gives the task a new state, if the lease on it still holds. */
@@ -92,10 +96,6 @@ final class TaskRows extends Table<TaskRow> {
                     ? join.with(left).with(TaskState.of(TaskStatus.PENDING, pull.time()))
                     : join.with(left);
         });
-    }
-
-    private static boolean isListed(TaskRow row) {
-        return row.isOpenToAnswers();
     }
 
     private static @Nullable String queueIf(TaskStatus status, TaskRow row) {

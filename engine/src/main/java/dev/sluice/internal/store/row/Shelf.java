@@ -43,7 +43,9 @@ public enum Shelf {
     COUNTER_DELTAS,
     /** Starts and finishes by the minute, by flow and hour. */
     ACTIVITY,
-    /** Who may use a server. */
+    /** People's tasks, by who should find them. */
+    TASK_LISTS,
+    /** Who may use a server, and which flows may use what. */
     TOKENS,
     NODES,
     /** The last transaction of each committer, which settles a commit whose answer was lost. */

@@ -15,6 +15,13 @@ public record TaskRow(
         TaskContent content,
         @Nullable Branches branches)
         implements StoredRow {
+    /** The queue of a person's task that is found through lists. It sorts before every flow's, so an index can leave it out. */
+    public static final String LISTED = "!/NOBODY/";
+
+    public boolean isListed() {
+        return content.queue().equals(LISTED);
+    }
+
     public TaskRow with(TaskState newState) {
         return new TaskRow(id, kind, flow, instanceId, createdAt, newState, content, branches);
     }

@@ -19,6 +19,7 @@ import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.Arrays;
@@ -49,10 +50,13 @@ final class Schema {
     static final String LOCKED = "locked";
     static final String WAITING = "waiting";
     static final String OPEN = "open";
+    static final String UNLISTED = "unlisted";
 
     static final String STATUS = "state.status";
     static final String DUE_AT = "state.dueAt";
     static final String QUEUE = "content.queue";
+
+    static final Bson IS_UNLISTED = Filters.gt(QUEUE, TaskRow.LISTED);
 
     /** A kind of task that a later release has added is left to its nodes. */
     static final Bson IS_KNOWN_KIND = Filters.in(
@@ -68,10 +72,16 @@ final class Schema {
         return switch (format) {
             case V0_1 -> Schema::createCollections;
             case V0_2 ->
-                database -> createIndexes(
-                        database,
-                        TaskTable.EXECUTABLE.tableName(),
-                        partial(EARLIEST, is(TaskStatus.PENDING), DUE_AT, STATUS));
+                database -> {
+                    createIndexes(
+                            database,
+                            TaskTable.EXECUTABLE.tableName(),
+                            partial(EARLIEST, is(TaskStatus.PENDING), DUE_AT, STATUS));
+                    createIndexes(
+                            database,
+                            TaskTable.EXTERNAL.tableName(),
+                            partial(UNLISTED, Filters.and(Filters.exists(ORDER), IS_UNLISTED), "kind", ORDER));
+                };
         };
     }
 

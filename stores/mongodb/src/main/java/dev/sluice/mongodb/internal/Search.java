@@ -127,6 +127,9 @@ record Search(String collection, String index, List<Bson> stages) {
                 .equalIfGiven("content.topic", filter.topic)
                 .equalIfGiven("content.assignee", filter.assignee)
                 .equalIfGiven("kind", filter.kind)
+                .ifGiven(filter.flows, flows -> Filters.in("flow", flows))
+                .add(filter.unclaimed ? Filters.exists("content.assignee", false) : Filters.empty())
+                .add(filter.onlyUnlisted ? Schema.IS_UNLISTED : Filters.empty())
                 .orderedWithin(filter.created)
                 .after(after)
                 .match();
@@ -151,7 +154,9 @@ record Search(String collection, String index, List<Bson> stages) {
             stages.add(lookUpAny(LIVE, "instanceId", ID, ofInstance));
             stages.add(Aggregates.match(foundIn(LIVE)));
         }
-        String index = filter.assignee != null ? Schema.BY_ASSIGNEE : Schema.BY_ORDER;
+        String index = filter.onlyUnlisted && filter.kind != null
+                ? Schema.UNLISTED
+                : filter.assignee != null ? Schema.BY_ASSIGNEE : Schema.BY_ORDER;
         return new Search(EXTERNAL, filter.instanceId != null ? Schema.BY_INSTANCE : index, stages);
     }
 
@@ -160,6 +165,7 @@ record Search(String collection, String index, List<Bson> stages) {
                 .equalIfGiven("flow", filter.flow)
                 .equalIfGiven("instanceId", filter.instanceId)
                 .equalIfGiven("step", filter.step)
+                .ifGiven(filter.flows, flows -> Filters.in("flow", flows))
                 .ifGiven(filter.open, open -> Filters.eq("status", Codec.incidentStatus(open)))
                 .orderedWithin(filter.opened)
                 .before(after);

@@ -56,6 +56,9 @@ final class IncidentSql {
                 .andIfGiven(filter.instanceId == null ? "flow = ?" : "flow || '' = ?", filter.flow)
                 .andIfGiven("step = ?", filter.step)
                 .andWithin("opened_at", filter.opened);
+        if (filter.flows != null) {
+            query.add(" AND ").add(dialect.isAnyOf("flow", filter.flows));
+        }
         return filter.open == null
                 ? query
                 : query.add(filter.open ? " AND resolved_at IS NULL" : " AND resolved_at IS NOT NULL");

@@ -3,9 +3,11 @@ package dev.sluice.sql.internal;
 import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -14,57 +16,58 @@ import java.util.Set;
  */
 final class Schema {
     private static final String INSTANCES = """
-            CREATE TABLE {schema}{table} (
-              started_at bigint NOT NULL, ended_at bigint, epoch bigint NOT NULL, revision bigint NOT NULL,
-              version integer NOT NULL, rollout integer NOT NULL, visits integer NOT NULL, kept_events integer NOT NULL,
-              id {key} NOT NULL PRIMARY KEY, flow {key} NOT NULL, business_key {key}, status {key} NOT NULL,
-              body text NOT NULL, variables {json} NOT NULL) {tuning};
-            CREATE INDEX {table}_by_start ON {schema}{table} (started_at, {id});
-            CREATE INDEX {table}_by_flow ON {schema}{table} (flow, started_at, {id});
-            CREATE INDEX {table}_by_business_key ON {schema}{table} (business_key, started_at, {id})
-              WHERE business_key IS NOT NULL;
-            """;
+        CREATE TABLE {schema}{table} (
+          started_at bigint NOT NULL, ended_at bigint, epoch bigint NOT NULL, revision bigint NOT NULL,
+          version integer NOT NULL, rollout integer NOT NULL, visits integer NOT NULL, kept_events integer NOT NULL,
+          id {key} NOT NULL PRIMARY KEY, flow {key} NOT NULL, business_key {key}, status {key} NOT NULL,
+          body text NOT NULL, variables {json} NOT NULL) {tuning};
+        CREATE INDEX {table}_by_start ON {schema}{table} (started_at, {id});
+        CREATE INDEX {table}_by_flow ON {schema}{table} (flow, started_at, {id});
+        CREATE INDEX {table}_by_business_key ON {schema}{table} (business_key, started_at, {id})
+          WHERE business_key IS NOT NULL;
+        """;
     private static final String TASKS = """
-            CREATE TABLE {schema}{table} (
-              created_at bigint NOT NULL, due_at bigint NOT NULL, revision bigint NOT NULL,
-              id {key} NOT NULL PRIMARY KEY, kind {key} NOT NULL, flow {key} NOT NULL, instance_id {key},
-              status {key} NOT NULL, token text, owner text, queue {key} NOT NULL,
-              step {key}, topic {key}, assignee {key}, pending_branches {json}, any_arrived boolean,
-              body text NOT NULL) {churning};
-            CREATE INDEX {table}_by_instance ON {schema}{table} (instance_id);
-            CREATE INDEX {table}_pending ON {schema}{table} (queue, due_at) WHERE status = 'PENDING';
-            CREATE INDEX {table}_locked ON {schema}{table} (due_at) WHERE status = 'LOCKED';
-            """;
+        CREATE TABLE {schema}{table} (
+          created_at bigint NOT NULL, due_at bigint NOT NULL, revision bigint NOT NULL,
+          id {key} NOT NULL PRIMARY KEY, kind {key} NOT NULL, flow {key} NOT NULL, instance_id {key},
+          status {key} NOT NULL, token text, owner text, queue {key} NOT NULL,
+          step {key}, topic {key}, assignee {key}, pending_branches {json}, any_arrived boolean,
+          body text NOT NULL) {churning};
+        CREATE INDEX {table}_by_instance ON {schema}{table} (instance_id);
+        CREATE INDEX {table}_pending ON {schema}{table} (queue, due_at) WHERE status = 'PENDING';
+        CREATE INDEX {table}_locked ON {schema}{table} (due_at) WHERE status = 'LOCKED';
+        """;
     private static final String OTHERS = """
-            CREATE INDEX external_tasks_waiting ON {schema}external_tasks (queue, due_at, {id})
-              WHERE status = 'WAITING';
-            CREATE INDEX external_tasks_listed ON {schema}external_tasks (created_at, {id})
-              WHERE kind IN ('WORKER', 'PERSON');
-            CREATE INDEX external_tasks_by_assignee ON {schema}external_tasks (assignee, created_at, {id})
-              WHERE assignee IS NOT NULL;
-            CREATE TABLE {schema}incidents (
-              opened_at bigint NOT NULL, resolved_at bigint, id {key} NOT NULL PRIMARY KEY, flow {key} NOT NULL,
-              instance_id {key} NOT NULL, step {key} NOT NULL, body text NOT NULL);
-            CREATE INDEX incidents_by_instance ON {schema}incidents (instance_id);
-            CREATE INDEX incidents_by_opening ON {schema}incidents (opened_at, {id});
-            CREATE INDEX incidents_by_flow ON {schema}incidents (flow, opened_at, {id});
-            CREATE INDEX incidents_open ON {schema}incidents (opened_at, {id}) WHERE resolved_at IS NULL;
-            CREATE TABLE {schema}outbox_events (
-              position bigint NOT NULL, created_at bigint NOT NULL, stream {key} NOT NULL, flow {key} NOT NULL,
-              body text NOT NULL, PRIMARY KEY (stream, position));
-            CREATE TABLE {schema}mailbox_fences (
-              sent bigint NOT NULL, waited bigint NOT NULL, stripe integer PRIMARY KEY) {updated};
-            CREATE TABLE {schema}schema_version (
-              applied integer NOT NULL, required integer NOT NULL, oldest_release text NOT NULL);
-            INSERT INTO {schema}schema_version VALUES (0, 0, '');
-            """;
+        CREATE INDEX external_tasks_waiting ON {schema}external_tasks (queue, due_at, {id})
+          WHERE status = 'WAITING';
+        CREATE INDEX external_tasks_listed ON {schema}external_tasks (created_at, {id})
+          WHERE kind IN ('WORKER', 'PERSON');
+        CREATE INDEX external_tasks_by_assignee ON {schema}external_tasks (assignee, created_at, {id})
+          WHERE assignee IS NOT NULL;
+        CREATE TABLE {schema}incidents (
+          opened_at bigint NOT NULL, resolved_at bigint, id {key} NOT NULL PRIMARY KEY, flow {key} NOT NULL,
+          instance_id {key} NOT NULL, step {key} NOT NULL, body text NOT NULL);
+        CREATE INDEX incidents_by_instance ON {schema}incidents (instance_id);
+        CREATE INDEX incidents_by_opening ON {schema}incidents (opened_at, {id});
+        CREATE INDEX incidents_by_flow ON {schema}incidents (flow, opened_at, {id});
+        CREATE INDEX incidents_open ON {schema}incidents (opened_at, {id}) WHERE resolved_at IS NULL;
+        CREATE TABLE {schema}outbox_events (
+          position bigint NOT NULL, created_at bigint NOT NULL, stream {key} NOT NULL, flow {key} NOT NULL,
+          body text NOT NULL, PRIMARY KEY (stream, position));
+        CREATE TABLE {schema}mailbox_fences (
+          sent bigint NOT NULL, waited bigint NOT NULL, stripe integer PRIMARY KEY) {updated};
+        CREATE TABLE {schema}schema_version (
+          applied integer NOT NULL, required integer NOT NULL, oldest_release text NOT NULL);
+        INSERT INTO {schema}schema_version VALUES (0, 0, '');
+        """;
     private static final String EARLIEST =
-            "CREATE INDEX executable_tasks_earliest ON {schema}executable_tasks ((due_at + 0)) WHERE status = 'PENDING';";
+            "CREATE INDEX executable_tasks_earliest ON {schema}executable_tasks ((due_at + 0)) WHERE status ="
+                    + " 'PENDING';";
 
     private static final String SHELF = """
-            CREATE TABLE {schema}{table} (
-              revision bigint NOT NULL, expires_at bigint, id {key} NOT NULL PRIMARY KEY, body text NOT NULL) {churning};
-            """;
+        CREATE TABLE {schema}{table} (
+          revision bigint NOT NULL, expires_at bigint, id {key} NOT NULL PRIMARY KEY, body text NOT NULL) {churning};
+        """;
     private static final String SHELF_EXPIRY =
             "CREATE INDEX {table}_by_expiry ON {schema}{table} (expires_at) WHERE expires_at IS NOT NULL;";
 
@@ -79,8 +82,13 @@ final class Schema {
                         + TASKS.replace("{table}", "executable_tasks")
                         + TASKS.replace("{table}", "external_tasks")
                         + OTHERS;
-            case V0_2 -> EARLIEST;
+            case V0_2 -> EARLIEST + unlisted(TaskKind.WORKER) + unlisted(TaskKind.PERSON);
         };
+    }
+
+    private static String unlisted(TaskKind kind) {
+        return "CREATE INDEX external_tasks_unlisted_" + kind.name().toLowerCase(Locale.ROOT)
+                + " ON {schema}external_tasks (created_at, {id}) WHERE " + TaskSql.isUnlisted(kind) + ";";
     }
 
     /** Applies what is missing in one transaction. A new shelf needs no migration, as all have one shape. */

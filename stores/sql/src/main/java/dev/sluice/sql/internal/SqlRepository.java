@@ -252,13 +252,19 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim) {
-        Access access = TaskSql.isByInstance(filter) ? Access.KEYED : Access.FREE;
+        Access access = TaskSql.isByInstance(filter) ? Access.KEYED : accessFor(filter);
         return database.read(access, sql.external.search(filter, sql.live, after, limit, skim), TaskSql::read);
     }
 
     @Override
     public long countTasks(TaskFilter filter) {
-        return count(sql.external.count(filter, sql.live));
+        return database.read(accessFor(filter), sql.external.count(filter, sql.live), Row::number)
+                .getFirst();
+    }
+
+    /** The statistics may not know yet that most tasks are listed. */
+    private static Access accessFor(TaskFilter filter) {
+        return filter.onlyUnlisted ? Access.PAGED : Access.FREE;
     }
 
     @Override

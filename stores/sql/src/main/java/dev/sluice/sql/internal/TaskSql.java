@@ -181,14 +181,14 @@ final class TaskSql {
     /** Leaps along the index from each queue to the next. */
     Sql queueHeads() {
         return Sql.of("""
-                WITH RECURSIVE queues(name) AS (
-                  SELECT (SELECT queue {pending} ORDER BY queue LIMIT 1)
-                  UNION ALL
-                  SELECT (SELECT queue {pending} AND queue > name ORDER BY queue LIMIT 1)
-                  FROM queues WHERE name IS NOT NULL)
-                SELECT name, (SELECT due_at {pending} AND queue = name ORDER BY due_at LIMIT 1)
-                FROM queues WHERE name IS NOT NULL
-                """.replace("{pending}", "FROM " + table + " WHERE status = 'PENDING'"));
+            WITH RECURSIVE queues(name) AS (
+              SELECT (SELECT queue {pending} ORDER BY queue LIMIT 1)
+              UNION ALL
+              SELECT (SELECT queue {pending} AND queue > name ORDER BY queue LIMIT 1)
+              FROM queues WHERE name IS NOT NULL)
+            SELECT name, (SELECT due_at {pending} AND queue = name ORDER BY due_at LIMIT 1)
+            FROM queues WHERE name IS NOT NULL
+            """.replace("{pending}", "FROM " + table + " WHERE status = 'PENDING'"));
     }
 
     /** Its index is on an expression, so that no claim can be planned along it. */
@@ -230,22 +230,34 @@ final class TaskSql {
                 && filter.created.equals(TimeRange.ANY);
     }
 
+    /** A condition, which a partial index has word for word. */
+    static String isUnlisted(TaskKind kind) {
+        return "kind || '' = '" + kind + "' AND queue <> '" + TaskRow.LISTED + "'";
+    }
+
     Sql count(TaskFilter filter, InstanceSql live) {
         return matching("count(*)", filter, live);
     }
 
     private Sql matching(String columns, TaskFilter filter, InstanceSql live) {
-        // Expressions hide the index of all listed tasks from the planner.
-        String kind = isByInstance(filter) ? "kind || ''" : "kind";
-        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + kind
-                        + " IN ('WORKER', 'PERSON') AND step IS NOT NULL")
+        // Expressions hide the index of all open tasks from the planner.
+        TaskKind unlistedKind = filter.onlyUnlisted ? filter.kind : null;
+        String isOpen = unlistedKind != null
+                ? isUnlisted(unlistedKind)
+                : (isByInstance(filter) ? "kind || ''" : "kind") + " IN ('WORKER', 'PERSON')";
+        Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + isOpen + " AND step IS NOT NULL")
+                .andIfGiven("queue <> ?", filter.onlyUnlisted && unlistedKind == null ? TaskRow.LISTED : null)
+                .add(filter.unclaimed ? " AND assignee IS NULL" : "")
                 .andIfGiven("flow = ?", filter.flow)
                 .andIfGiven("instance_id = ?", filter.instanceId)
                 .andIfGiven("step = ?", filter.step)
                 .andIfGiven("topic = ?", filter.topic)
                 .andIfGiven("assignee = ?", filter.assignee)
-                .andIfGiven("kind = ?", filter.kind)
+                .andIfGiven("kind = ?", unlistedKind == null ? filter.kind : null)
                 .andWithin("created_at", filter.created);
+        if (filter.flows != null) {
+            query.add(" AND ").add(dialect.isAnyOf("flow", filter.flows));
+        }
         InstanceFilter ofInstance = new InstanceFilter();
         ofInstance.businessKey = filter.businessKey;
         ofInstance.variables.addAll(filter.variables);
