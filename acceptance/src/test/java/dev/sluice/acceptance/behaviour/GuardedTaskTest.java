@@ -78,7 +78,7 @@ class GuardedTaskTest {
                             "Order 7 is above the limit.",
                             "o-7",
                             List.of("managers"),
-                            Instant.parse("2027-01-05T17:00:00Z"));
+                            Instant.parse("2027-01-06T09:00:00Z"));
             assertThat(task.form()).containsEntry("required", List.of("approved"));
 
             assertThat(outsider.query().list()).isEmpty();
@@ -198,7 +198,7 @@ class GuardedTaskTest {
             assertThat(clerk.query().count()).isZero();
             assertThat(as(rig, "manager", "managers").query().list())
                     .extracting(ExternalTask::dueAt)
-                    .containsExactly(Instant.parse("2027-01-05T17:00:00Z"));
+                    .containsExactly(Instant.parse("2027-01-06T09:00:00Z"));
             assertRefused(INVALID_ANSWER, "approved", () -> rig.complete(id, "approve", Map.of()));
             rig.sluice().instances().cancel(id);
             rig.settle();

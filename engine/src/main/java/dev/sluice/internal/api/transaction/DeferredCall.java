@@ -106,7 +106,10 @@ public final class DeferredCall {
     public void sendTo(String instanceId, SentEvent event) {
         Deferred.SendTo wish = new Deferred.SendTo(instanceId, event);
         Optional<InstanceRow> instance = trial.of(facts -> InstanceDecisions.find(facts, instanceId));
-        if (instance.isEmpty() && transaction.readsClash() && transaction.name() != null) {
+        if (instance.isEmpty()
+                && transaction.readsClash()
+                && transaction.name() != null
+                && !caller.rights().reach().isConfined()) {
             // This transaction may be starting it, and looking that up would have callers abort each other.
             store(request("", wish));
             return;
