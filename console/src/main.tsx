@@ -14,6 +14,7 @@ import { VersionsPage } from "./flows/VersionsPage";
 import { IncidentsPage } from "./incidents/IncidentsPage";
 import { InstancePage } from "./instances/InstancePage";
 import { InstancesPage } from "./instances/InstancesPage";
+import { BatchesPage } from "./repair/BatchesPage";
 import { ROOT_PATH } from "./shell/root";
 import { Crash, Shell } from "./shell/Shell";
 import "./styles/index.css";
@@ -42,7 +43,8 @@ const pages = [
   },
   { path: "instances", Component: InstancesPage },
   { path: "instance", Component: InstancePage },
-  { path: "incidents", Component: IncidentsPage },
+  { path: "batches", Component: BatchesPage },
+{ path: "incidents", Component: IncidentsPage },
   { path: "tasks", Component: TasksPage },
   { path: "throttles", Component: ThrottlesPage },
   { path: "connectors", Component: ConnectorsPage },

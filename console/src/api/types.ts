@@ -3,6 +3,8 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type ActivitySlice = Schemas["Activity"];
+export type BatchRequest = Schemas["BatchRequest"];
+export type BatchRun = Schemas["BatchRun"];
 export type Draft = Schemas["Draft"];
 export type DraftEdit = Schemas["DraftEdit"];
 export type ExternalTask = Schemas["ExternalTask"];

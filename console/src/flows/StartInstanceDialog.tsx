@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api } from "../api/client";
+import { originFields, StartAt } from "../repair/StartAt";
 import { ActionDialog } from "../ui/Dialog";
 import { freshId } from "../ui/freshId";
 import { EMPTY_ROW, VariableRows, variablesOf } from "../ui/VariableRows";
@@ -12,9 +13,11 @@ export function StartInstanceDialog({ flowKey: key, onClose }: { flowKey: string
   const [businessKey, setBusinessKey] = useState("");
   const [variables, setVariables] = useState([EMPTY_ROW]);
 
-  async function start() {
+  const [origin, setOrigin] = useState({ at: "", since: "" });
+
+async function start() {
     const body = { id, businessKey: businessKey.trim() || undefined, variables: variablesOf(variables) };
-    await api.post("/flows/{key}/instances", { path: { key }, body });
+    await api.post("/flows/{key}/instances", { path: { key }, body: { ...body, ...originFields(origin) } });
     await navigate(links.instance(id));
   }
 
@@ -26,6 +29,7 @@ export function StartInstanceDialog({ flowKey: key, onClose }: { flowKey: string
         <span className="hint">Optional. Events find the instance by it, and so can you.</span>
       </label>
       <VariableRows label="Variables" rows={variables} onChange={setVariables} />
-    </ActionDialog>
+    <StartAt flowKey={key} value={origin} onChange={setOrigin} />
+</ActionDialog>
   );
 }

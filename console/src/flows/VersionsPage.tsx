@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { History } from "lucide-react";
+import { History , Trash2 } from "lucide-react";
 import { useMemo } from "react";
 import { versionQuery } from "../api/queries";
 import type { Flow, FlowVersion } from "../api/types";
@@ -13,6 +13,8 @@ import { scopeOf, splitPath, stepIds, stepOf, stepPath } from "../model/nesting"
 import { Changes } from "../publish/Changes";
 import { PublishDialog } from "../publish/PublishDialog";
 import { versionSource } from "../publish/sources";
+import { DeleteFlowDialog } from "../repair/DeleteFlowDialog";
+import { useMay } from "../shell/session";
 import { Badge } from "../ui/Badge";
 import { DialogButton } from "../ui/DialogButton";
 import { Panel } from "../ui/Page";
@@ -46,7 +48,8 @@ export function VersionsPage() {
 function Versions({ flow }: { flow: Flow }) {
   const { key, version: current } = flow;
   const filters = useFilters();
-  const to = Number(filters.get("to") ?? current);
+  const mayDelete = useMay("admin");
+const to = Number(filters.get("to") ?? current);
   const from = Number(filters.get("from") ?? Math.max(1, to - 1));
   const comparison = useQuery({
     queryKey: ["comparison", key, from, to],
@@ -84,7 +87,10 @@ function Versions({ flow }: { flow: Flow }) {
           {comparison.data && comparison.data.changes.length > 0 && <Changes changes={comparison.data.changes} />}
         </Panel>
         <VersionList flow={flow} shown={to} onShow={(version) => filters.set({ from: "", to: String(version) })} />
-      </aside>
+      {mayDelete && <Panel title="The whole flow">
+<span><DialogButton detached className="small danger" dialog={(close) => <DeleteFlowDialog flowKey={key} onClose={close} />}><Trash2 /> Delete the flow…</DialogButton></span>
+</Panel>}
+</aside>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ban, Pause, Play, Send } from "lucide-react";
+import { Ban, Pause, Play, RotateCcw, Route, Send, SkipForward } from "lucide-react";
 import { useMemo } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
@@ -8,6 +8,8 @@ import type { HistoryEvent, Instance } from "../api/types";
 import { Diagram } from "../diagram/Diagram";
 import { SendEventDialog } from "../events/SendEventDialog";
 import type { FlowJson } from "../model/flow";
+import { MoveDialog, SkipDialog } from "../repair/MoveDialog";
+import { RestartDialog } from "../repair/RestartDialog";
 import { useMay } from "../shell/session";
 import { ActionButton } from "../ui/ActionButton";
 import { DialogButton } from "../ui/DialogButton";
@@ -64,6 +66,7 @@ function InstanceView({ instance }: { instance: Instance }) {
           <Link to={links.flow(flow)}>{flow}</Link>, version {version}
         </span>
         {isLive && mayOperate && <Controls instance={instance} flow={content} />}
+{!isLive && <DialogButton detached needs="operator" dialog={(close) => <RestartDialog instance={instance} onClose={close} />}><RotateCcw /> Restart…</DialogButton>}
       </div>
       <div className="split three">
         <aside aria-label="State">
@@ -103,7 +106,9 @@ function Controls({ instance, flow }: { instance: Instance; flow: FlowJson | und
       <DialogButton detached dialog={(close) => <SendEventDialog instance={instance} onClose={close} />}>
         <Send /> Send an event
       </DialogButton>
-      <ActionButton needs="operator" run={toggle}>
+      <DialogButton detached disabled={!flow} dialog={(close) => flow && <MoveDialog instance={instance} flow={flow} onClose={close} />}><Route /> Move to…</DialogButton>
+<DialogButton detached dialog={(close) => <SkipDialog instance={instance} onClose={close} />}><SkipForward /> Skip…</DialogButton>
+<ActionButton needs="operator" run={toggle}>
         {isPaused ? <Play /> : <Pause />} {isPaused ? "Resume" : "Pause"}
       </ActionButton>
       <DialogButton
@@ -139,13 +144,15 @@ function Ending({ instance: { state, error, parentId }, history }: { instance: I
   );
 }
 
-function Facts({ instance: { id, startedAt, endedAt, parentId } }: { instance: Instance }) {
+function Facts({ instance: { id, startedAt, endedAt, parentId, restartOf, restartedAs } }: { instance: Instance }) {
   const facts = {
     Id: <code>{id}</code>,
     Started: <Time value={startedAt} exact />,
     Ended: endedAt && <Time value={endedAt} exact />,
 
     "Called by": parentId && <Link to={links.instance(parentId)}>{parentId}</Link>,
+"Restart of": restartOf && <Link to={links.instance(restartOf)}>{restartOf}</Link>,
+"Restarted as": restartedAs && <Link to={links.instance(restartedAs)}>{restartedAs}</Link>,
   };
   return (
     <Panel title="Details">

@@ -1,10 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
+import { ListChecks, SearchX } from "lucide-react";
 import { Link } from "react-router";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import { REFRESH } from "../api/queries";
 import type { Instance, InstanceSearch } from "../api/types";
+import { BatchDialog } from "../repair/BatchDialog";
+import { DialogButton } from "../ui/DialogButton";
 import { links } from "../ui/links";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -21,17 +23,27 @@ export function InstancesPage() {
   const filters = filtersOf(useFilters().get);
   const problem = problemOf(filters);
   return (
-    <Page title="Instances">
+    <Page title="Instances" actions={<BatchActions search={problem === undefined ? searchOf(filters) : {}} />}>
       <SearchForm applied={filters} />
       {problem === undefined ? <Found search={searchOf(filters)} /> : <Notice tone="warn">{problem}</Notice>}
     </Page>
   );
 }
 
+function BatchActions({ search }: { search: InstanceSearch }) {
+const { flow } = search;
+return (<>
+<Link to={links.batches()}>Batches</Link>
+<DialogButton detached needs="operator" disabled={!flow} dialog={(close) => flow && <BatchDialog search={{ ...search, flow }} onClose={close} />}>
+<ListChecks /> {flow ? "Act on all that match…" : "Choose a flow to act on many"}
+</DialogButton>
+</>);
+}
+
 function Found({ search }: { search: InstanceSearch }) {
   const address = useFilters();
   const cursor = address.get("cursor");
-  const refetchInterval = (search.variables ?? search.step ?? search.held) ? REFRESH.costly : REFRESH.lists;
+  const refetchInterval = (search.variables ?? search.where ?? search.step ?? search.passed ?? search.held) ? REFRESH.costly : REFRESH.lists;
   const found = useQuery({
     queryKey: ["instances", search, cursor],
     queryFn: async ({ signal }) => {
@@ -64,7 +76,8 @@ function Found({ search }: { search: InstanceSearch }) {
   );
   return (
     <div className="panel" aria-busy={found.isPlaceholderData}>
-      <Loaded query={found}>
+      {found.data?.scanned && (<p className="hint">This search reads the instances one by one. To spare that, choose a flow, and name the variable in its <code>index</code>.</p>)}
+<Loaded query={found}>
         {(page) => (
           <Paged
             page={page}

@@ -7,13 +7,7 @@ import { links } from "../ui/links";
 import { AS_TYPED, useFilters, useTyped } from "../ui/useFilters";
 import { filtersOf, STATES, typedValue, type Filters } from "./search";
 
-const TYPED = [
-  ["key", "Business key or id", "text"],
-  ["step", "At step", "text"],
-  ["variable", "Variable", "text"],
-  ["value", "Has the value", "text"],
-  ["since", "Started on or after", "date"],
-] as const;
+const OPERATORS = { "": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥" };
 
 const TICKED = [
   ["hasIncident", "With an incident"],
@@ -30,7 +24,10 @@ export function SearchForm({ applied }: { applied: Filters }) {
     address.set(wanted, AS_TYPED);
     refreshViews();
   }
-  return (
+  const typed = (name: keyof Filters, label: string, type = "text") => (
+<label>{label}<input type={type} value={form[name]} onChange={({ target }) => setForm({ ...form, [name]: target.value })} /></label>
+);
+return (
     <form
       className="search"
       role="search"
@@ -55,17 +52,18 @@ export function SearchForm({ applied }: { applied: Filters }) {
             ))}
           </select>
         </label>
-        {TYPED.map(([name, label, type]) => (
-          <label key={name}>
-            {label}
-            <input
-              type={type}
-              value={form[name]}
-              onChange={({ target }) => setForm({ ...form, [name]: target.value })}
-            />
-          </label>
-        ))}
-        <button>
+        {typed("key", "Business key or id")}
+{typed("step", "At step")}
+{typed("passed", "Has passed")}
+{typed("variable", "Variable")}
+<label className="operator">Test
+<select value={form.op} onChange={({ target }) => setForm({ ...form, op: target.value })}>
+{Object.entries(OPERATORS).map(([op, sign]) => (<option key={op} value={op}>{sign}</option>))}
+</select>
+</label>
+{typed("value", "The value")}
+{typed("since", "Started on or after", "date")}
+<button>
           <Search /> Search
         </button>
       </div>

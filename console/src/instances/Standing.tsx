@@ -1,6 +1,7 @@
-import type { Instance } from "../api/types";
+import type { Instance, Wait } from "../api/types";
 import { CANCEL_STEP, FLOW_STEP } from "../model/flow";
 import { Badge, StateBadge } from "../ui/Badge";
+import { number } from "../ui/format";
 
 /** An instance's state, and whatever keeps it from going on. */
 export function Standing({ instance: { state, hasIncident, heldAt, waits } }: { instance: Instance }) {
@@ -16,6 +17,11 @@ export function Standing({ instance: { state, hasIncident, heldAt, waits } }: { 
 
 export function stepName(step: string): string {
   return step === FLOW_STEP ? "The whole flow" : step === CANCEL_STEP ? "The cancellation" : step;
+}
+
+export function titleOf({ step, item, undoing }: Wait): string {
+  if (typeof undoing === "string") return `Undoing ${undoing}`;
+  return typeof item === "number" ? `Item ${number(item + 1)} of ${step}` : stepName(step);
 }
 
 /** The steps at which it waits, without the scopes around them. */

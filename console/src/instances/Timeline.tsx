@@ -17,7 +17,9 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "instance.migrated": ["Moved to another version", "info"],
   "step.finished": ["Finished", "good"],
   "step.interrupted": ["Interrupted", "warn"],
-  "step.recomputed": ["Computed again from the variables", "info"],
+  "step.moved": ["Moved by hand from", "info"],
+"step.skipped": ["Skipped", "info"],
+"step.recomputed": ["Computed again from the variables", "info"],
   "choice.resolved": ["Chose a way", "neutral"],
   "fork.resolved": ["Chose its branches", "neutral"],
   "step.undoable": ["Can be undone", "neutral"],
@@ -44,7 +46,7 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "incident.resolved": ["Incident resolved", "good"],
 };
 
-const TIMES = ["from", "to", "dueAt"];
+const TIMES = ["from", "to", "dueAt", "since"];
 const LABELS = new Map([
   ["with", "by the step"],
   ["at", "caught at"],
@@ -100,14 +102,15 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
         .filter(([name, value]) => !UNSHOWN.includes(name) && !(name === "inDoubt" && value === false))
         .map(([name, value]) => (
           <div key={name} className="detail">
-            {detail(name, value)}
+            {detail(type, name, value)}
           </div>
         ))}
     </li>
   );
 }
 
-function detail(name: string, value: unknown): string {
+function detail(type: string, name: string, value: unknown): string {
+if ((type === "step.moved" && name === "to") || (type === "instance.started" && name === "at")) return `${name}: ${show(value)}`;
   if (name === "tookMillis" && typeof value === "number") return `after ${span(value)}`;
   if (name === "inDoubt") return "in doubt: it may or may not have taken effect";
   if (name === "undo") return "what it has done is to be undone first";

@@ -7,13 +7,13 @@ import { RetryOne } from "../incidents/Retry";
 import { Complete, taskQuery } from "../tasks/CompleteDialog";
 import { DialogButton } from "../ui/DialogButton";
 import { FirstFew } from "../ui/FirstFew";
-import { number, plainly, steps } from "../ui/format";
+import { plainly, steps } from "../ui/format";
 import { links } from "../ui/links";
 import { Panel } from "../ui/Page";
 import { ShownValue } from "../ui/ShownValue";
 import { Time } from "../ui/Time";
 import { MoveTimerDialog } from "./MoveTimerDialog";
-import { stepName } from "./Standing";
+import { titleOf } from "./Standing";
 
 export function Waits({ instance: { id, flow, state, waits, heldAt } }: { instance: Instance }) {
   const byScope = grouped(waits);
@@ -63,11 +63,6 @@ function Level({ instanceId, waits, byScope }: { instanceId: string; waits: Wait
       )}
     </FirstFew>
   );
-}
-
-function titleOf({ step, item, undoing }: Wait): string {
-  if (typeof undoing === "string") return `Undoing ${undoing}`;
-  return typeof item === "number" ? `Item ${number(item + 1)} of ${step}` : stepName(step);
 }
 
 function Waiting({ instanceId, wait, children }: { instanceId: string; wait: Wait; children: ReactNode }) {

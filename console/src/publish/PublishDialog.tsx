@@ -5,12 +5,13 @@ import { hasCode } from "../api/errors";
 import type { InFlight } from "../api/types";
 import type { Path } from "../model/json";
 import { Dialog } from "../ui/Dialog";
-import { count, list } from "../ui/format";
+import { count, list, number } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Failure, Loading } from "../ui/States";
 import { useStore } from "../ui/store";
 import { Differences, Effects, Faults } from "./Findings";
 import { CHOICES, firesMoreThan } from "./impact";
+import { previewProgress } from "./longPreview";
 import { Outcome } from "./Outcome";
 import type { Review, Source } from "./sources";
 
@@ -203,6 +204,11 @@ function Confirmation({
 
 function Waiting({ isSaving }: { isSaving: boolean }) {
   const isAway = useStore(outage) !== undefined;
+const progress = useStore(previewProgress);
+if (progress) return (<div className="rollout">
+<p role="status">{number(progress.examined)} of {count(progress.total, "instance")} looked at. This goes on if you leave.</p>
+<progress aria-label="Instances looked at" max={progress.total} value={progress.examined} />
+</div>);
   if (isSaving && isAway)
     return <Notice tone="warn">Your edits are not saved yet, as the server cannot be reached.</Notice>;
   return <Loading>{isSaving ? "Saving your edits…" : "Working out what this would do…"}</Loading>;

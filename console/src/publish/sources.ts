@@ -5,6 +5,7 @@ import type { FlowVersion, InFlight, Previewed, Published } from "../api/types";
 import { differencesBetween, type Difference } from "../model/differences";
 import type { FlowJson } from "../model/flow";
 import { touchesOf, type Touch } from "./authors";
+import { MAY_GO_ON_ALONE, toItsEnd } from "./longPreview";
 
 const MOST_EDITS_TRACED = 2_000;
 
@@ -47,7 +48,7 @@ export function draftSource(key: string): Source {
         return undefined;
       });
       const send: Send = (query, signal) =>
-        api.post("/flows/{key}/draft/publish", { path, query, body: { revision }, signal });
+        api.post("/flows/{key}/draft/publish", { path, query, headers: MAY_GO_ON_ALONE, body: { revision }, signal });
       const review = await reviewOf(flow as FlowJson, current, inFlight, send, signal);
       const touches = baseVersion > 0 ? await touchesSince(key, baseVersion, revision, signal) : [];
       return { ...review, authors, isStale: stale, touches };
@@ -67,7 +68,7 @@ export function versionSource(key: string, version: number): Source {
         api.post("/flows/{key}/rollback", {
           path: { key },
           query: { ...query, ifVersion: current.version },
-          body: { version },
+          headers: MAY_GO_ON_ALONE, body: { version },
           signal,
         });
       return reviewOf(flow as FlowJson, current, inFlight, send, signal);
@@ -103,8 +104,9 @@ async function reviewOf(
   send: Send,
   signal: AbortSignal,
 ): Promise<Review> {
-  return {
-    ...((await send({ inFlight, dryRun: true }, signal)) as Previewed),
+const preview = async (until?: AbortSignal) => toItsEnd((await send({ inFlight, dryRun: true }, until)) as Previewed, until);
+return {
+    ...(await preview(signal)),
     inFlight,
     flow,
     current,
@@ -112,7 +114,7 @@ async function reviewOf(
     authors: [],
     isStale: false,
     touches: [],
-    previewAgain: () => send({ inFlight, dryRun: true }) as Promise<Previewed>,
+    previewAgain: () => preview(),
     publish: () => send({ inFlight, dryRun: false }) as Promise<Published>,
   };
 }

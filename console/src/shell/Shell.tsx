@@ -21,7 +21,7 @@ const PROBE_MILLIS = 2_000;
 
 const SECTIONS = [
   ["Flows", "/", /^\/(flows\/|$)/],
-  ["Instances", "/instances", /^\/instances?$/],
+  ["Instances", "/instances", /^\/(instances?|batches)$/],
   ["Incidents", "/incidents", /^\/incidents$/],
   ["Tasks", "/tasks", /^\/tasks$/],
   ["Throttles", "/throttles", /^\/throttles$/],

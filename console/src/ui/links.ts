@@ -6,5 +6,6 @@ export const links = {
   events: (key: string) => `${links.flow(key)}/events`,
   instance: (id: string) => `/instance?${new URLSearchParams({ id }).toString()}`,
   instances: (filters: Record<string, string>) => `/instances?${new URLSearchParams(filters).toString()}`,
+  batches: () => "/batches",
   incidents: (filters: Record<string, string>) => `/incidents?${new URLSearchParams(filters).toString()}`,
 };

@@ -47,7 +47,7 @@ test("a search applies all that its form shows, and asks again", async ({ page, 
   await button(page, "Search").click();
   await expect(total(page)).toHaveText("2 instances");
 
-  await page.getByLabel("Has the value").fill("1234");
+  await page.getByLabel("The value").fill("1234");
   await button(page, "Search").click();
   await expect(page.getByRole("alert")).toContainText("Name the variable");
   await page.getByLabel("Variable", { exact: true }).fill("zip");

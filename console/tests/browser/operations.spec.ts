@@ -25,10 +25,10 @@ test("a 19-digit number and 250.00 are shown unchanged, and stay so when variabl
 
   await page.goto("/instances");
   await page.getByLabel("Variable", { exact: true }).fill("account");
-  await page.getByLabel("Has the value").fill("9007199254740993123");
+  await page.getByLabel("The value").fill("9007199254740993123");
   await button(page, "Search").click();
   await expect(page.getByRole("row")).toHaveText([/Instance/, new RegExp(id)]);
-  await page.getByLabel("Has the value").fill("9007199254740993124");
+  await page.getByLabel("The value").fill("9007199254740993124");
   await button(page, "Search").click();
   await expect(page.getByText("No instance matches")).toBeVisible();
 });

@@ -1,6 +1,7 @@
 import type { Path } from "../../model/json";
 import { ProblemList } from "../../publish/ProblemList";
 import { Calendar } from "./Calendar";
+import { ListField } from "./collections";
 import { FormHead } from "./FormHead";
 import { TextField, ToggleField } from "./plainFields";
 import { useForm } from "./scope";
@@ -43,7 +44,10 @@ export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
           placeholder="if vip then 10 else 0"
           hint="From -1000 to 1000. The tasks of an instance with a higher one go first."
         />
-        <Calendar />
+        <ListField name="index" title="Indexed for searches" item="Variable" blank="">
+{(index) => <TextField name={index} label="Name or path" placeholder="customer.id" keepsEmpty />}
+</ListField>
+<Calendar />
         <fieldset>
           <legend>Keys</legend>
           <dl className="shortcuts">

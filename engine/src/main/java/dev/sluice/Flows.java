@@ -40,6 +40,19 @@ public interface Flows {
         throw new UnsupportedOperationException("Previewing with a precondition");
     }
 
+    /**
+     * As {@link #preview}, but past a few thousand instances it returns with its {@link Preview#progress}, and goes on alone.
+     * Whoever begins the same preview meanwhile is given that one.
+     */
+    default Preview beginPreview(FlowFile file, InFlight inFlight) {
+        throw new UnsupportedOperationException("Previewing in the background");
+    }
+
+    /** It is kept for an hour after its end, and is refused as {@code STALE} once another version has been published. */
+    default Preview getPreview(String key, String id) {
+        throw new UnsupportedOperationException("Previewing in the background");
+    }
+
     /** Publishes the content of an earlier version under a new number. */
     Publication rollBack(String key, int version, InFlight inFlight);
 
@@ -84,4 +97,13 @@ public interface Flows {
 
     /** Lets held work and overdue timers run. */
     Flow start(String key);
+
+    /**
+     * Removes a flow with its versions, draft, kept events and counts, after which its key can be published afresh. One that has
+     * instances, live or finished, is refused as {@code STALE} unless they are to be erased too. If that is cut off, the flow
+     * takes no new work until it is deleted again, started or published.
+     */
+    default void delete(String key, boolean eraseInstances) {
+        throw new UnsupportedOperationException("Deleting a flow");
+    }
 }

@@ -38,6 +38,26 @@ public interface InstanceQuery extends Query<Instance> {
     /** Numbers are compared by value, and all else by its JSON text. */
     InstanceQuery variable(String name, @Nullable Object value);
 
+    /**
+     * Compares a variable, or a part of one such as {@code customer.id}. What is missing counts as null. Numbers are
+     * ordered by value and texts by their characters, so ISO dates are in order too.
+     *
+     * @param op one of {@code = != < <= > >=}
+     */
+    default InstanceQuery where(String variable, String op, @Nullable Object value) {
+        throw new UnsupportedOperationException("Comparing variables");
+    }
+
+    /** It has finished that step, as its history at the level {@code FULL} says. */
+    default InstanceQuery passed(String step) {
+        throw new UnsupportedOperationException("Searching by the steps that were passed");
+    }
+
+    /** Whether its conditions on variables have it read every instance, as none is served by its flow's {@code index}. */
+    default boolean scans() {
+        throw new UnsupportedOperationException("Telling whether a search scans");
+    }
+
     InstanceQuery started(@Nullable Instant from, @Nullable Instant before);
 
     InstanceQuery ended(@Nullable Instant from, @Nullable Instant before);

@@ -18,6 +18,10 @@ public interface Sluice extends AutoCloseable {
 
     Instances instances();
 
+    default Batches batches() {
+        throw new UnsupportedOperationException("Batches");
+    }
+
     Tasks tasks();
 
     Events events();

@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("operation"),
             List.of("step"),
             List.of("language"),
-            List.of("event", "publish", "draft", "deferred"),
+            List.of("event", "publish", "draft", "deferred", "batch"),
             List.of("replay"),
             List.of("runtime"),
             List.of("warning", "api"));
@@ -112,6 +112,7 @@ class ArchitectureTest {
                         "event",
                         "publish",
                         "deferred",
+                        "batch",
                         "draft")))
                 .and()
                 .haveNameNotMatching(".*(Chores|ChoreContext)")

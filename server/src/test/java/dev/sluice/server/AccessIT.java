@@ -93,6 +93,18 @@ final class AccessIT {
     }
 
     @Test
+    void whatDoesMoreThanItsRouteNeedsTheRoleForThat() {
+        String deleting = "{'instances': {'flow': 'guarded'}, 'do': 'delete'}";
+        api.post("/batches?dryRun=true", deleting, bearer(tokens.get("operator")))
+                .isProblem(403, "forbidden");
+        api.post("/batches?dryRun=true", deleting, bearer(tokens.get("admin"))).is(200);
+        api.post("/flows/guarded/instances", "{'at': 'z'}", bearer(tokens.get("worker")))
+                .isProblem(403, "forbidden");
+        api.post("/flows/guarded/instances", "{'at': 'z'}", bearer(tokens.get("operator")))
+                .is(201);
+    }
+
+    @Test
     void whatIsNoRouteNeedsATokenTooUnlessItHoldsNoData() throws IOException {
         for (String path : List.of(
                 "/q/metrics",

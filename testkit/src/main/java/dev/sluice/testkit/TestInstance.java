@@ -89,6 +89,27 @@ public final class TestInstance implements TestedInstance {
     }
 
     @Override
+    public TestInstance move(String from, String to) {
+        engine.sluice().instances().move(id, from, to, Map.of());
+        engine.settle();
+        return this;
+    }
+
+    @Override
+    public TestInstance skip(String step, Map<String, ? extends @Nullable Object> variables) {
+        engine.sluice().instances().skip(id, step, variables);
+        engine.settle();
+        return this;
+    }
+
+    @Override
+    public TestInstance restart(@Nullable String at) {
+        String restarted = engine.sluice().instances().restart(id, at).id();
+        engine.settle();
+        return new TestInstance(engine, restarted);
+    }
+
+    @Override
     public TestInstance cancel() {
         engine.sluice().instances().cancel(id);
         engine.settle();

@@ -31,6 +31,15 @@ public interface TestedInstance {
     /** Completes its task at an {@code external} step, as the person or the worker. */
     TestedInstance complete(String step, Map<String, ? extends @Nullable Object> variables);
 
+    /** Ends its wait at {@code from} and enters {@code to}, as an operator would. */
+    TestedInstance move(String from, String to);
+
+    /** Skips the step, as an operator would. The variables may hold its result. */
+    TestedInstance skip(String step, Map<String, ? extends @Nullable Object> variables);
+
+    /** Gives the instance that takes the place of this one, which has ended: from the start or, with {@code at}, from that step. */
+    TestedInstance restart(@Nullable String at);
+
     TestedInstance cancel();
 
     /** Takes back all that it can, and then ends it as cancelled. */

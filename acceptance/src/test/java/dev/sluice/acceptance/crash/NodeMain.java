@@ -143,6 +143,7 @@ final class NodeMain {
                         .filter(instance -> !waitsFor(
                                 instance.waits().getFirst(), Duration.ofHours(Integer.parseInt(words.get(1)))))
                         .count();
+            case "batch" -> BatchRequests.obey(sluice, words.getFirst(), words.subList(1, words.size()));
             case "order" -> OrderRequests.obey(sluice, words.getFirst(), words.subList(1, words.size()));
             default -> throw new IllegalArgumentException(command);
         };

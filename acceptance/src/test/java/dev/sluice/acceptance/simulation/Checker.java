@@ -37,6 +37,7 @@ final class Checker {
     final ErasureCheck erasures;
     final ThrottleCheck throttles;
     final PriorityCheck priorities;
+    final BatchCheck batches;
 
     private final World world;
     private final Map<String, PublishedFlow> flows = new TreeMap<>();
@@ -61,6 +62,7 @@ final class Checker {
         erasures = new ErasureCheck(world, this);
         throttles = new ThrottleCheck(world);
         priorities = new PriorityCheck(world);
+        batches = new BatchCheck(world, this);
     }
 
     /** Makes the commit. If that throws, nothing has changed. */
@@ -159,6 +161,7 @@ final class Checker {
         applyToFlows(changes);
         broadcasts.check(changes);
         transactions.check(changes);
+        batches.check(changes, transitions);
         RolloutCheck.check(world, this, changes);
         counters.check(changes, this);
         InboxCheck.check(world, this, changes, transitions);

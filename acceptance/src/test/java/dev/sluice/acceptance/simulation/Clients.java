@@ -26,7 +26,13 @@ final class Clients {
     private final Dice dice;
     private final List<Request> mix = new ArrayList<>();
 
-    Clients(World world, Applications applications, TaskDoers doers, Operators operators, Repairers repairers) {
+    Clients(
+            World world,
+            Applications applications,
+            TaskDoers doers,
+            Operators operators,
+            Repairers repairers,
+            Batchers batchers) {
         this.world = world;
         this.dice = world.dice;
         add("start", 5, applications::start);
@@ -53,6 +59,8 @@ final class Clients {
             addPerhaps("skip", 2, repairers::skip);
             addPerhaps("restart", 1, repairers::restart);
             addPerhaps("start at a step", 1, repairers::startAt);
+            addPerhaps("start a batch", 3, batchers::start);
+            addPerhaps("stop a batch", 1, batchers::stop);
         }
     }
 

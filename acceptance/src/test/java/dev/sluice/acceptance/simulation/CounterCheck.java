@@ -78,7 +78,10 @@ final class CounterCheck {
                         world.store.scanDocuments(Shelf.COUNTER_DELTAS, flow + "/", null, 100_000).stream())
                 .forEach(document -> Json.read(document.body(), JsonNode.class)
                         .forEachEntry((name, count) -> sums.merge(name, count.asLong(), Long::sum)));
-        sums.entrySet().removeIf(sum -> sum.getValue() == 0 || sum.getKey().startsWith("rollout."));
+        sums.entrySet()
+                .removeIf(sum -> sum.getValue() == 0
+                        || sum.getKey().startsWith("rollout.")
+                        || sum.getKey().startsWith(Counters.BATCH_DONE));
         return sums;
     }
 

@@ -44,6 +44,7 @@ final class FlowGenerator {
         flow.put("uniqueBusinessKey", new Dice(seed).chance(0.15));
         StepFields.calendar(flow.putObject("calendar"), draft.dice("calendar", "time"));
         PriorityCheck.addField(flow, draft.dice("flow", "priority"));
+        IndexCheck.addField(flow, new Dice(~seed), dice);
 
         String start = blocks.sequence("s", 0, draft.end("z", laterFlows.isEmpty() ? 0.4 : 0.15));
         if (draft.dice("flow", "opening").chance(0.2)) {

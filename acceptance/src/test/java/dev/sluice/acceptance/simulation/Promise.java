@@ -26,6 +26,8 @@ enum Promise {
     STARTS("an instance starts once, on the current version"),
     HELD("a stop, a pause or a cancellation holds all work"),
     ROLLOUTS("a rollout misses no instance"),
+    BATCHES("a batch changes each instance that matches once, and no other"),
+    INDEXES("an index finds what a scan would"),
     THROTTLES("a throttle's limits are never passed"),
     PRIORITY("a higher priority goes first"),
     SOUND("the engine itself never fails"),

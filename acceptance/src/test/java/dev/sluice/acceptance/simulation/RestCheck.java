@@ -32,6 +32,7 @@ final class RestCheck {
         checker.broadcasts.requireRest();
         checker.courses.requireRest();
         checker.transactions.requireRest();
+        checker.batches.requireRest();
         List<TaskRow> leased = world.store.findExpiredLeases(TaskTable.EXECUTABLE, Long.MAX_VALUE, 10);
         REST.require(leased.isEmpty(), "these are still leased: %s", leased);
         for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {

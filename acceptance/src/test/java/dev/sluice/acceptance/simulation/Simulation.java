@@ -89,6 +89,7 @@ final class Simulation {
             ask(checker.throttles::change);
             storm();
             recover();
+            ask(api -> IndexCheck.check(world, checker, api));
             atRest.accept(this);
             if (dice.chance(0.2)) {
                 clear();
@@ -110,13 +111,14 @@ final class Simulation {
     private void storm() {
         world.weather.beCalm(false);
         List<String> keys = flows.stream().map(flow -> flow.key).toList();
-        Applications applications = new Applications(dice, checker, keys, world.keepHistory == null);
+        Applications applications = new Applications(dice, checker, keys, world.choosesIds);
         Clients clients = new Clients(
                 world,
                 applications,
                 new TaskDoers(world, checker),
                 operators,
-                new Repairers(world, checker, applications, keys));
+                new Repairers(world, checker, applications, keys),
+                new Batchers(world, checker, keys));
         double eagerness = dice.oneOf(0.05, 0.1, 0.25);
         for (int requestsLeft = dice.oneOf(15, 20, 25, 50); requestsLeft > 0; ) {
             boolean isIdle = !move();

@@ -2,6 +2,7 @@ package dev.sluice.acceptance.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.BatchRun;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -115,6 +116,26 @@ class SimulationTest {
             "catch on FLOW: when",
             "catch on FLOW: error",
             "catch on UNDO: time");
+    private static final List<String> REPAIRS = List.of(
+            "move from: WAIT",
+            "move from: ENTRY",
+            "move from: SCOPE",
+            "move from: JOIN",
+            "skip from: WAIT",
+            "skip from: JOIN",
+            "moves out of a scope",
+            "scopes entered at another step",
+            "repairs within a branch",
+            "repairs that closed an incident",
+            "repairs refused for a join",
+            "started at a step by an operator",
+            "replayed: input.diverted",
+            "replayed: input.skipped",
+            "batches: DONE",
+            "batches: STOPPED",
+            "instances that blocked a batch",
+            "instances that a dry run counted",
+            "entries of indexes");
     private static final List<String> GUARDS =
             List.of("Task", "Epoch", "Revision", "Generation", "FenceCount", "DocumentRevision");
     private static final List<String> OTHERS = List.of(
@@ -204,11 +225,13 @@ class SimulationTest {
             assertThat(STEPS).allMatch(step -> totals.of("step: " + step) > 0, "was reached");
             assertThat(CATCHES).allMatch(caught -> totals.of("catch: " + caught) > 0, "was taken");
             assertThat(GUARDS).allMatch(guard -> totals.of("failed guard: " + guard) > 0, "was needed");
+            assertThat(BatchRun.Kind.values())
+                    .allMatch(kind -> totals.of("changed by a batch: " + kind) > 0, "was done");
             for (String cause : List.of("time", "event")) {
                 assertThat(CATCHERS)
                         .allMatch(at -> totals.of("catch on " + at + ": " + cause) > 0, "took a catch of " + cause);
             }
-            assertThat(Stream.of(UNDOING, SCOPES, OTHERS).flatMap(List::stream))
+            assertThat(Stream.of(UNDOING, SCOPES, REPAIRS, OTHERS).flatMap(List::stream))
                     .allMatch(name -> totals.of(name) > 0, "happened");
         }
         if (count >= 10 * USUAL_SEEDS) {

@@ -23,6 +23,9 @@ final class World {
     /** Null in most seeds, where history is kept for ever. */
     final Duration keepHistory;
 
+    /** Applications choose no ids where instances are erased wholesale, as a repeated start would rightly use one again. */
+    final boolean choosesIds;
+
     final List<String> trace = new ArrayList<>();
 
     World(long seed, Totals totals) {
@@ -31,6 +34,7 @@ final class World {
         this.baton = new Baton(dice, weather);
         this.totals = totals;
         this.keepHistory = dice.chance(0.25) ? Duration.ofMillis(dice.oneOf(1, 5_000, 30_000)) : null;
+        this.choosesIds = keepHistory == null && dice.chance(0.85);
     }
 
     long now() {

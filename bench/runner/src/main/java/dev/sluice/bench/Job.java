@@ -87,7 +87,10 @@ record Job(EngineKind engine, StoreKind store, List<Workload> workloads) {
     }
 
     private List<String> jvmOptions(Settings settings) {
-        String heap = workloads.contains(Workload.LIVE_CHANGE) || workloads.contains(Workload.FOR_EACH) ? "256m" : "3g";
+        String heap = Stream.of(Workload.LIVE_CHANGE, Workload.BATCH, Workload.FOR_EACH)
+                        .anyMatch(workloads::contains)
+                ? "256m"
+                : "3g";
         List<String> options = new ArrayList<>(List.of(
                 "-Xms" + heap,
                 "-Xmx" + heap,

@@ -1,6 +1,7 @@
 package dev.sluice.internal.api;
 
 import dev.sluice.Actor;
+import dev.sluice.Batches;
 import dev.sluice.Connectors;
 import dev.sluice.Events;
 import dev.sluice.FailedRequests;
@@ -17,6 +18,7 @@ import dev.sluice.Tasks;
 import dev.sluice.Throttles;
 import dev.sluice.Upgrade;
 import dev.sluice.internal.api.gauges.NodeGauges;
+import dev.sluice.internal.api.instance.BatchesApi;
 import dev.sluice.internal.api.instance.InstancesApi;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.decision.Rejections;
@@ -113,6 +115,11 @@ public final class Engine implements Sluice, Internals {
     @Override
     public Instances instances() {
         return new InstancesApi(caller);
+    }
+
+    @Override
+    public Batches batches() {
+        return new BatchesApi(caller);
     }
 
     @Override

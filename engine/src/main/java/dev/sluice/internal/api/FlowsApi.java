@@ -18,18 +18,18 @@ import dev.sluice.Publication;
 import dev.sluice.Rollout;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.api.gauges.FlowCounts;
-import dev.sluice.internal.api.instance.HeldInstances;
 import dev.sluice.internal.api.request.Caller;
-import dev.sluice.internal.api.request.FlowStates;
 import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.draft.DraftDecisions;
 import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.publish.FlowDecisions;
 import dev.sluice.internal.publish.FlowFeatures;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.search.HeldInstances;
 import dev.sluice.internal.runtime.upkeep.ActivityLog;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.state.Counters;
@@ -126,6 +126,21 @@ final class FlowsApi implements Flows {
     }
 
     @Override
+    public Preview beginPreview(FlowFile file, InFlight inFlight) {
+        return preview(read(file), inFlight, null, true);
+    }
+
+    @Override
+    public Preview getPreview(String key, String id) {
+        return node.previews.get(stateOf(key), id);
+    }
+
+    @Override
+    public void delete(String key, boolean eraseInstances) {
+        new FlowDeletion(caller, stateOf(key).key()).run(eraseInstances);
+    }
+
+    @Override
     public Drafts drafts() {
         return new DraftsApi(caller, this);
     }
@@ -137,7 +152,7 @@ final class FlowsApi implements Flows {
 
     @Override
     public List<Flow> list() {
-        return FlowStates.all(caller.store())
+        return Scans.flows(caller.store())
                 .filter(flow -> caller.reaches(flow.key()))
                 .map(this::show)
                 .toList();
@@ -223,6 +238,11 @@ final class FlowsApi implements Flows {
     }
 
     Preview preview(FlowDefinition definition, InFlight inFlight, @Nullable Integer ifVersion) {
+        return preview(definition, inFlight, ifVersion, false);
+    }
+
+    private Preview preview(
+            FlowDefinition definition, InFlight inFlight, @Nullable Integer ifVersion, boolean mayGoOnAlone) {
         FlowState before =
                 node.catalog.refresh(definition.key()).orElseGet(() -> FlowState.unpublished(definition.key()));
         FlowDecisions.requireVersion(before, ifVersion);
@@ -230,18 +250,16 @@ final class FlowsApi implements Flows {
                 ? null
                 : tree(node.catalog.definition(before.key(), before.version()).content());
         List<Change> changes = FlowDiff.between(current, tree(definition.content()));
-        FlowState after = FlowDecisions.stateAfter(before, new FlowDecisions.Publish(definition, inFlight, Map.of()));
-        if (after.version() > before.version()) {
+        FlowDecisions.Publish publish =
+                new FlowDecisions.Publish(definition, inFlight, activeByVersion(definition.key(), inFlight));
+        if (FlowDecisions.stateAfter(before, publish).version() > before.version()) {
             node.decider.evaluate(assumed -> {}, facts -> {
                 FlowDecisions.requireRights(facts, definition);
                 FlowFeatures.require(facts, definition);
                 return true;
             });
         }
-        Preview preview = after.rollouts().size() == before.rollouts().size()
-                ? new Preview(changes, new Preview.Impact(0, 0, 0, 0, 0), List.of())
-                : node.rollouts.preview(after, definition, changes);
-        return new Preview(changes, preview.impact(), preview.details(), Warnings.of(node, definition));
+        return node.previews.begin(before, publish, changes, Warnings.of(node, definition), mayGoOnAlone);
     }
 
     /** The publish is committed, so nothing that goes wrong here may pass for its failure. */

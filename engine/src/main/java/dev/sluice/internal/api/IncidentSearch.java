@@ -7,6 +7,7 @@ import dev.sluice.Page;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.Conditions;
 import dev.sluice.internal.api.request.Pages;
+import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.store.query.IncidentFilter;
 import dev.sluice.internal.store.row.IncidentRow;
@@ -120,7 +121,7 @@ final class IncidentSearch implements IncidentQuery {
     }
 
     private Stream<IncidentRow> matches(@Nullable Position after) {
-        return Pages.<IncidentRow>scan(
+        return Scans.<IncidentRow>rows(
                         after,
                         (from, most) -> caller.store().searchIncidents(filter, from, most),
                         IncidentSearch::placeOf)

@@ -121,7 +121,7 @@ public final class Facts {
     }
 
     public void learnFlow(String key, Optional<FlowState> state) {
-        flows.put(key, state);
+        flows.put(key, state.filter(FlowState::exists));
         concerned = concerned.isEmpty() ? key : concerned;
     }
 

@@ -166,6 +166,14 @@ public final class DraftDecisions {
         return new Decision.Commit<>(unit.build(), draft);
     }
 
+    /** Adds to the deletion of a flow that of its draft. The revisions go on, so that whoever follows it learns of that. */
+    public static void erase(Facts facts, UnitOfWork.Builder unit, String key) {
+        StoredDraft draft = find(facts, key);
+        StoredDraft after = StoredDraft.absent(key, draft.revision() + 1);
+        unit.deleteAll(DraftNames.edits(key)).deleteAll(DraftNames.editors(key));
+        write(facts, unit, after, Kind.DISCARDED, Patch.between(draft.tree(), after.tree()), null);
+    }
+
     private static StoredDraft find(Facts facts, String key) {
         return facts.get(new Read.One(DraftNames.draft(key)))
                 .map(StoredDraft::of)

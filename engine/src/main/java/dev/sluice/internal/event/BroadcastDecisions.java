@@ -41,8 +41,11 @@ public final class BroadcastDecisions {
      */
     public static Decision<Map<String, Delivery>> announce(Facts facts, SentEvent event, List<String> flows) {
         facts.requireFormat(StoreFormat.V0_2, "A broadcast");
-        List<FlowState> listening = flows.stream()
-                .map(facts::flow)
+        List<FlowState> present = flows.stream()
+                .flatMap(flow -> facts.findFlow(flow).stream())
+                .filter(FlowState::takesNewWork)
+                .toList();
+        List<FlowState> listening = present.stream()
                 .filter(flow -> flow.awaitedEvents().contains(event.type()))
                 .toList();
         if (listening.isEmpty()) {
@@ -72,10 +75,9 @@ public final class BroadcastDecisions {
             deliveries.put(flow.key(), Delivery.TAKEN);
         }
         // A flow that is left out may have begun to wait for the type since this node last saw it.
-        flows.stream()
-                .filter(flow -> !deliveries.containsKey(flow))
-                .forEach(flow ->
-                        unit.guard(new Guard.Generation(flow, facts.flow(flow).generation())));
+        present.stream()
+                .filter(flow -> !deliveries.containsKey(flow.key()))
+                .forEach(flow -> unit.guard(new Guard.Generation(flow.key(), flow.generation())));
         return deliveries.containsValue(Delivery.TAKEN)
                 ? new Decision.Commit<>(unit.build(), deliveries)
                 : new Decision.Answer<>(deliveries);
@@ -83,7 +85,8 @@ public final class BroadcastDecisions {
 
     /** The ids of the flow's triggers for the type. */
     public static List<String> triggers(Facts facts, String flow, String type) {
-        return facts.definition(flow, facts.flow(flow).version()).triggers().stream()
+        return facts.findFlow(flow).stream()
+                .flatMap(state -> facts.definition(flow, state.version()).triggers().stream())
                 .filter(trigger -> trigger instanceof Trigger.OnEvent onEvent
                         && onEvent.event().equals(type))
                 .map(Trigger::id)

@@ -80,7 +80,10 @@ public final class EventDecisions {
      * @param refusable there is a sender who can be told of a refusal
      */
     public Decision<Delivery> offerTo(String flowKey, String instanceId, boolean refusable) {
-        FlowState flow = facts.flow(flowKey);
+        FlowState flow = facts.findFlow(flowKey).filter(FlowState::takesNewWork).orElse(null);
+        if (flow == null) {
+            return new Decision.Answer<>(Delivery.UNWANTED);
+        }
         DocumentKey receipt = Names.eventReceipt(flowKey, "", event.source(), event.id());
         if (Receipts.isDuplicate(facts, event, receipt)) {
             return new Decision.Answer<>(Delivery.DUPLICATE);
@@ -109,7 +112,10 @@ public final class EventDecisions {
 
     /** Offers a broadcast to one trigger of a flow. */
     public Decision<Delivery> offerToTrigger(String flowKey, String triggerId, String instanceId, boolean refusable) {
-        FlowState flow = facts.flow(flowKey);
+        FlowState flow = facts.findFlow(flowKey).filter(FlowState::takesNewWork).orElse(null);
+        if (flow == null) {
+            return new Decision.Answer<>(Delivery.UNWANTED);
+        }
         DocumentKey receipt = Names.triggerReceipt(flowKey, triggerId, event);
         if (Receipts.isDuplicate(facts, event, receipt)) {
             return new Decision.Answer<>(Delivery.DUPLICATE);

@@ -44,7 +44,10 @@ public final class TickDecisions {
 
     /** Gives false if the chore's lease is lost. */
     public static Decision<Boolean> tick(Facts facts, TaskRow task, Chore.Tick chore, long nodeStartedAt) {
-        FlowState flow = facts.flow(task.flow());
+        FlowState flow = facts.findFlow(task.flow()).orElse(null);
+        if (flow == null || !flow.takesNewWork()) {
+            return ChoreDecisions.continueLater(facts, task, chore, facts.now() + GRACE_MILLIS);
+        }
         Trigger.OnSchedule trigger =
                 triggersOf(facts.definition(flow.key(), flow.version())).get(chore.trigger());
         if (trigger == null
@@ -112,6 +115,10 @@ public final class TickDecisions {
             }
         }
         old.keySet().forEach(id -> unit.deleteTask(taskId(after.key(), id)));
+    }
+
+    public static void unschedule(UnitOfWork.Builder unit, FlowDefinition flow) {
+        triggersOf(flow).keySet().forEach(id -> unit.deleteTask(taskId(flow.key(), id)));
     }
 
     private static TaskRow firstChore(Facts facts, String flow, Trigger.OnSchedule trigger, boolean replaces) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps in the file's order, those of scopes included
  * @param implied what follows from those
  * @param triggers in id order
+ * @param index the variables, or paths into them, that searches can go by
  * @param content the flow as JSON text, without its layout
  * @param layout its layout as JSON text, if it has one
  * @param checksum of the content, ignoring formatting and field order
@@ -29,6 +30,7 @@ public record FlowDefinition(
         @Nullable String name,
         Timekeeping timekeeping,
         boolean uniqueBusinessKey,
+        List<String> index,
         @Nullable Value priority,
         List<Trigger> triggers,
         String start,
@@ -64,6 +66,7 @@ public record FlowDefinition(
                 name,
                 timekeeping,
                 uniqueBusinessKey,
+                index,
                 priority,
                 triggers,
                 start,

@@ -46,6 +46,9 @@ public final class FlowReader {
 
     private static final String EMPTY = "The file is empty; a flow needs \"key\", \"start\" and \"steps\"";
 
+    /** Each is one more row to write when an instance starts. */
+    private static final int MOST_INDEXED = 8;
+
     private final Limits limits;
 
     public FlowReader(Limits limits) {
@@ -163,6 +166,7 @@ public final class FlowReader {
                 flow.at("name").text(),
                 timekeeping,
                 flow.at("uniqueBusinessKey").node().booleanValue(),
+                index(flow.at("index"), limits),
                 ThrottleReader.priority(flow, fields),
                 new TriggerReader(fields, timekeeping).read(flow.at("triggers")),
                 fields.reference(flow.at("start")),
@@ -173,6 +177,20 @@ public final class FlowReader {
                 checksum(content),
                 FormReader.read(flow.at("form")),
                 Reach.ALL);
+    }
+
+    private static List<String> index(Place place, Limits limits) {
+        List<Place> paths = place.items();
+        if (paths.size() > MOST_INDEXED) {
+            place.refuse("A flow may index at most " + MOST_INDEXED + " variables");
+        }
+        for (Place path : paths) {
+            String text = path.textOr("-");
+            if (text.isEmpty() || text.startsWith("=") || text.length() > limits.get(Limits.Name.NAME_BYTES)) {
+                path.refuse("This must be the name of a variable, or a path into one such as customer.id");
+            }
+        }
+        return paths.stream().map(path -> path.textOr("")).distinct().toList();
     }
 
     private static ZoneId zone(Place place) {

@@ -14,6 +14,9 @@ public sealed interface FlowEntry extends Entry {
     @JsonTypeName("flow.started")
     record Started() implements FlowEntry {}
 
+    @JsonTypeName("flow.deleted")
+    record Deleted() implements FlowEntry {}
+
     @JsonTypeName("event.dropped")
     record EventDropped(String id, String type, @Nullable String key) implements FlowEntry {}
 }

@@ -246,7 +246,8 @@ public final class InstanceEdit {
         return status.table() == InstanceTable.FINISHED;
     }
 
-    void relyOnWholeInstance() {
+    /** Has the unit fail if any other commit to the instance comes first. */
+    public void relyOnWholeInstance() {
         reliesOnWholeInstance = true;
     }
 
@@ -310,6 +311,9 @@ public final class InstanceEdit {
         }
         visits.write();
         incidents.write();
+        if (!flow.indexes().isEmpty()) {
+            IndexEntries.write(this);
+        }
 
         unit.history(history.events());
         boolean isNew = isNew();

@@ -56,19 +56,22 @@ public final class InstanceDecisions {
 
     /** Only raises the epoch, however busy or wide the instance: its tasks are set aside as they are claimed. */
     public static Decision<Boolean> pause(Facts facts, String id) {
-        return fromStatus(facts, id, InstanceStatus.ACTIVE, edit -> {
-            edit.setStatus(InstanceStatus.PAUSED);
-            edit.history().add(new InstanceEntry.Paused(), facts.author());
-        });
+        return fromStatus(facts, id, InstanceStatus.ACTIVE, InstanceDecisions::pause);
+    }
+
+    public static void pause(InstanceEdit edit) {
+        edit.setStatus(InstanceStatus.PAUSED);
+        edit.history().add(new InstanceEntry.Paused(), edit.facts().author());
     }
 
     public static Decision<Boolean> resume(Facts facts, String id) {
-        return fromStatus(facts, id, InstanceStatus.PAUSED, edit -> {
-            edit.setStatus(InstanceStatus.ACTIVE);
-            edit.history().add(new InstanceEntry.Resumed(), facts.author());
+        return fromStatus(facts, id, InstanceStatus.PAUSED, InstanceDecisions::resume);
+    }
 
-            edit.visits().resumeAll();
-        });
+    public static void resume(InstanceEdit edit) {
+        edit.setStatus(InstanceStatus.ACTIVE);
+        edit.history().add(new InstanceEntry.Resumed(), edit.facts().author());
+        edit.visits().resumeAll();
     }
 
     /**
@@ -99,14 +102,19 @@ public final class InstanceDecisions {
             return catchUp(facts, id);
         }
         facts.requireFormat(StoreFormat.V0_2, "Cancelling with undo");
-        return UpToDate.change(facts, row, edit -> {
-            if (edit.visits().all().stream().anyMatch(open -> open.visit.step.equals(Step.CANCEL))) {
-                return new Decision.Answer<>(false);
-            }
-            edit.history().add(new InstanceEntry.Cancelled(reason, true), facts.author());
-            edit.withdraw();
-            return edit.commit(true);
-        });
+        return UpToDate.change(
+                facts, row, edit -> cancelAndUndo(edit, reason) ? edit.commit(true) : new Decision.Answer<>(false));
+    }
+
+    /** Gives false if that is under way already. */
+    public static boolean cancelAndUndo(InstanceEdit edit, @Nullable String reason) {
+        if (edit.visits().all().stream().anyMatch(open -> open.visit.step.equals(Step.CANCEL))) {
+            return false;
+        }
+        edit.history()
+                .add(new InstanceEntry.Cancelled(reason, true), edit.facts().author());
+        edit.withdraw();
+        return true;
     }
 
     /** Does only what is owed to the instance: the rest of a cancellation, or a rollout. */
@@ -129,6 +137,7 @@ public final class InstanceDecisions {
         UnitOfWork.Builder unit = UnitOfWork.builder(row.get().flow(), facts.now())
                 .instance(new InstanceChange.Erase(id))
                 .delete(Names.restart(row.get()));
+        IndexDecisions.erase(facts, unit, row.get());
         return StartDecisions.releaseId(facts, unit, row.get())
                 ? new Decision.Commit<>(unit.build(), true)
                 : new Decision.Answer<>(false);

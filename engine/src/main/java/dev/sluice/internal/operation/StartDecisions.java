@@ -125,6 +125,9 @@ public final class StartDecisions {
     public static InstanceEdit create(
             Facts facts, StartRequest request, InstanceEntry.@Nullable Trigger trigger, @Nullable String failure) {
         FlowState flow = facts.flow(request.flow());
+        if (!flow.takesNewWork()) {
+            throw Rejections.notFound("Flow " + flow.key() + " is being deleted, so no instance can be started");
+        }
         FlowDefinition definition = facts.definition(flow.key(), flow.version());
         StartRequest.Origin origin = request.origin();
         if (!origin.equals(StartRequest.Origin.USUAL)) {

@@ -18,7 +18,6 @@ import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.Timers;
 import dev.sluice.internal.instance.VisitParts;
 import dev.sluice.internal.json.Json;
-import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.TimerState;
 import dev.sluice.internal.state.Visit;
@@ -39,21 +38,22 @@ public final class VariableDecisions {
     private VariableDecisions() {}
 
     public static Decision<Boolean> change(Facts facts, String id, Request request) {
-        return UpToDate.change(facts, InstanceDecisions.requireLive(InstanceDecisions.require(facts, id)), edit -> {
-            if (!request.expected().isEmpty()) {
-                check(edit, request.expected());
-            }
-            edit.changeVariables(null, request.delta());
-            if (request.recomputesWaits()) {
-                edit.visits()
-                        .all()
-                        .forEach(open -> open.visit.priority = edit.priorities().orInherited());
-                edit.visits().all().stream()
-                        .filter(open -> open.kind != TaskKind.ENTRY && !open.visit.isLate())
-                        .forEach(open -> recompute(edit, open));
-            }
-            return edit.commit(true);
-        });
+        return RepairDecisions.onLive(facts, id, edit -> change(edit, request));
+    }
+
+    public static void change(InstanceEdit edit, Request request) {
+        if (!request.expected().isEmpty()) {
+            check(edit, request.expected());
+        }
+        edit.changeVariables(null, request.delta());
+        if (request.recomputesWaits()) {
+            edit.visits()
+                    .all()
+                    .forEach(open -> open.visit.priority = edit.priorities().orInherited());
+            edit.visits().all().stream()
+                    .filter(open -> open.kind != TaskKind.ENTRY && !open.visit.isLate())
+                    .forEach(open -> recompute(edit, open));
+        }
     }
 
     private static void check(InstanceEdit edit, VariableDelta expected) {

@@ -15,6 +15,7 @@ import dev.sluice.internal.history.FlowEntry;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.operation.IndexDecisions;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.EventRoute;
 import dev.sluice.internal.state.FlowState;
@@ -72,6 +73,7 @@ public final class FlowDecisions {
             requireRights(facts, definition);
             FlowFeatures.require(facts, definition);
             addVersion(facts, unit, before, definition);
+            IndexDecisions.follow(facts, unit, before, after);
         } else {
             saveLayout(facts, unit, before, definition);
         }
@@ -79,7 +81,7 @@ public final class FlowDecisions {
             unit.createTask(new Chore.RollOut(after.rollouts().size(), null)
                     .row(TaskTable.EXECUTABLE.taskId(facts.uniqueId()), before.key(), facts.now(), facts.now()));
         }
-        if (added || rollsOut) {
+        if (added || rollsOut || !before.takesNewWork()) {
             String inFlight = request.inFlight().name().toLowerCase(Locale.ROOT);
             writeState(facts, unit, after, new FlowEntry.Published(after.version(), inFlight));
         } else {
@@ -118,7 +120,9 @@ public final class FlowDecisions {
     public static Decision<FlowState> setStopped(Facts facts, String key, boolean stopped) {
         FlowState before = facts.flow(key);
         if (before.stopped() == stopped) {
-            return new Decision.Answer<>(before);
+            return stopped || before.takesNewWork()
+                    ? new Decision.Answer<>(before)
+                    : DeletionDecisions.setDeleting(facts, key, false);
         }
         FlowState after = stopped ? before.afterStop(facts.now(), facts.author()) : before.afterStart(facts.now());
         UnitOfWork.Builder unit = UnitOfWork.builder(key, facts.now());
@@ -135,10 +139,13 @@ public final class FlowDecisions {
     }
 
     public static FlowState stateOf(Facts facts, String key) {
-        return facts.findFlow(key).orElseGet(() -> FlowState.unpublished(key));
+        // One that was deleted has left its generation.
+        return facts.findFlow(key)
+                .or(() -> facts.get(new Read.One(Names.flow(key))).map(FlowState::of))
+                .orElseGet(() -> FlowState.unpublished(key));
     }
 
-    private static void writeState(Facts facts, UnitOfWork.Builder unit, FlowState after, FlowEntry event) {
+    static void writeState(Facts facts, UnitOfWork.Builder unit, FlowState after, FlowEntry event) {
         unit.putNext(Names.flow(after.key()), after.generation() - 1, null, Json.write(after))
                 .record(Names.flowStream(after.key()), after.generation(), new Recorded(event, facts.author()));
     }
@@ -158,12 +165,7 @@ public final class FlowDecisions {
         unit.put(new Document(Names.definition(key, version), 1, null, Json.write(stored)))
                 .put(new Document(Names.checksum(key, definition.checksum()), 1, null, Integer.toString(version)));
         Renames.remember(facts, unit, definition, version);
-        Set<String> eventTypes = awaitedBy(definition);
-        for (Trigger trigger : definition.triggers()) {
-            if (trigger instanceof Trigger.OnEvent onEvent) {
-                eventTypes.add(onEvent.event());
-            }
-        }
+        Set<String> eventTypes = eventTypesOf(definition);
         eventTypes.forEach(type -> unit.put(new EventRoute(key, publishers.isConfined()).forType(type)));
         TickDecisions.reschedule(
                 facts, unit, before.version() == 0 ? null : facts.definition(key, before.version()), definition);
@@ -176,6 +178,17 @@ public final class FlowDecisions {
         if (definition.layout() != null && !definition.layout().equals(stored.layout())) {
             unit.putNext(document.key(), document.revision(), null, Json.write(stored.withLayout(definition.layout())));
         }
+    }
+
+    /** Those that it waits for or is triggered by. */
+    public static Set<String> eventTypesOf(FlowDefinition definition) {
+        Set<String> eventTypes = awaitedBy(definition);
+        for (Trigger trigger : definition.triggers()) {
+            if (trigger instanceof Trigger.OnEvent onEvent) {
+                eventTypes.add(onEvent.event());
+            }
+        }
+        return eventTypes;
     }
 
     private static Set<String> awaitedBy(FlowDefinition definition) {

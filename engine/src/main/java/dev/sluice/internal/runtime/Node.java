@@ -2,11 +2,11 @@ package dev.sluice.internal.runtime;
 
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Outcome;
-import dev.sluice.internal.runtime.chore.BroadcastPasses;
+import dev.sluice.internal.runtime.chore.BatchRuns;
 import dev.sluice.internal.runtime.chore.Chores;
 import dev.sluice.internal.runtime.chore.DeferredRequests;
 import dev.sluice.internal.runtime.chore.EventRouter;
-import dev.sluice.internal.runtime.chore.Rollouts;
+import dev.sluice.internal.runtime.chore.Previews;
 import dev.sluice.internal.runtime.commit.Admission;
 import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
@@ -52,7 +52,8 @@ public final class Node extends NodeBase {
     public final Workers workers;
     public final Permits permits;
     public final Cancellations cancellations;
-    public final Rollouts rollouts;
+    public final Previews previews;
+    public final BatchRuns batches;
     public final FlowCounters counters;
     public final ActivityLog activity;
     public final Janitor janitor;
@@ -84,14 +85,15 @@ public final class Node extends NodeBase {
         Claims claims =
                 new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
         workers = new Workers(this, decider, leases, claims, permits);
-        rollouts = new Rollouts(this, catalog, decider);
-        Chores chores =
-                new Chores(this, decider, events, requests, rollouts, new BroadcastPasses(this, catalog, decider));
+        activity = new ActivityLog(store);
+        counters = new FlowCounters(this, activity);
+        previews = new Previews(this, catalog, decider);
+        batches = new BatchRuns(this, catalog, decider, counters);
+        Chores chores = new Chores(this, catalog, decider, events, requests, previews, batches);
         runner = new TaskRunner(this, decider, cancellations, steps, leases, permits, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
         dispatcher = new Dispatcher(this, claims, runner, scheduler, permits);
-        activity = new ActivityLog(store);
-        counters = new FlowCounters(this, activity);
+
         janitor = new Janitor(this, catalog);
         retention = new Retention(this, decider);
         settings.sinks.forEach((name, sink) -> relays.put(name, new Relay(this, telemetry, decider, name, sink)));

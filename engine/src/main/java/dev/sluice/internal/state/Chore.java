@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sluice.internal.json.Json;
+import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.task.TaskContent;
 import dev.sluice.internal.store.task.TaskKind;
@@ -55,6 +56,20 @@ public interface Chore {
     /** The {@link Deferred} requests of one transaction of an application's. */
     @JsonTypeName("requests")
     record CarryOut(String transaction) implements Chore {}
+
+    /** Fills the indexes that the flow has had since that generation, and empties those under the {@code dropped} prefixes. */
+    @JsonTypeName("reindex")
+    record Reindex(
+            long generation,
+            List<String> dropped,
+            InstanceTable table,
+            @Nullable Position after) implements Chore {}
+
+    @JsonTypeName("batch")
+    record RunBatch(String id) implements Chore {}
+
+    @JsonTypeName("preview")
+    record RunPreview(String id) implements Chore {}
 
     @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}

@@ -5,6 +5,7 @@ import dev.sluice.internal.store.instance.InstanceStatus;
 /** The names of a flow's counters, which every unit of work keeps exact. */
 public final class Counters {
     public static final String DROPPED_EVENTS = "dropped";
+    public static final String BATCH_DONE = "batch.done/";
     public static final String ENDED = "ended/";
     public static final String STEP_ACTIVE = "step.active/";
     public static final String STEP_FINISHED = "step.finished/";

@@ -44,6 +44,11 @@ public final class Names {
         return Shelf.ROLLOUTS.key(flow + "/done/" + ordered(rollout));
     }
 
+    /** Exists once the indexes that this generation added have every instance. */
+    public static DocumentKey indexBuilt(String flow, long generation) {
+        return Shelf.ROLLOUTS.key(flow + "/indexed/" + ordered(generation));
+    }
+
     public static DocumentKey renames(String flow) {
         return Shelf.ROLLOUTS.key(flow + "/renames");
     }
@@ -133,6 +138,16 @@ public final class Names {
     /** A number as text that sorts as the number does. One below zero counts as zero. */
     public static String ordered(long number) {
         return HexFormat.of().toHexDigits(Math.max(0, number));
+    }
+
+    /** Text that sorts in the reverse order of what it stands for. Two that begin with the same 200 bytes are only kept apart. */
+    public static String descending(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        byte[] inverted = new byte[Math.min(bytes.length, 200)];
+        for (int i = 0; i < inverted.length; i++) {
+            inverted[i] = (byte) ~bytes[i];
+        }
+        return HexFormat.of().formatHex(inverted) + (inverted.length < bytes.length ? digest(text) : "z");
     }
 
     /** 128 bits of SHA-256, in hex. No part may hold U+0000. */

@@ -17,6 +17,7 @@ final class Call {
     private final String method;
     private final URIBuilder target;
     private final Map<String, Object> fields = new LinkedHashMap<>();
+    private final Map<String, String> headers = new LinkedHashMap<>();
     private @Nullable FlowFile file;
 
     private Call(String method, String... segments) {
@@ -70,6 +71,11 @@ final class Call {
         return method.equals("GET") ? query(name, value) : field(name, value);
     }
 
+    Call header(String name, String value) {
+        headers.put(name, value);
+        return this;
+    }
+
     Call file(FlowFile flow) {
         this.file = flow;
         return this;
@@ -82,6 +88,7 @@ final class Call {
 
     HttpRequest.Builder to(String server) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + target));
+        headers.forEach(request::header);
         if (file != null) {
             return request.header("Content-Type", "application/yaml")
                     .method(method, HttpRequest.BodyPublishers.ofByteArray(file.content()));

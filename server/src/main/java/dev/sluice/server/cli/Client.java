@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 /** The options of every client command, and its calls to the server. */
 final class Client {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    /** A preview reads every instance of its flow. */
+    /** A search may read every instance of its flow. */
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(10);
 
     @Option(

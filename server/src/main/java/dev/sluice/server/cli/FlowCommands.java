@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "flow", synopsisSubcommandLabel = "COMMAND", description = "Publish, inspect, stop and start flows.")
 final class FlowCommands {
     @Command(
-            description =
-                    "Make a file the flow's current version, and follow the rollout. Of a folder, check all files first, and publish in a safe order.")
+            description = "Make a file the flow's current version, and follow the rollout. Of a folder, check all files"
+                    + " first, and publish in a safe order.")
     void publish(
             @Parameters(paramLabel = "FILE", description = "A flow file, a folder of them, or - for standard input.")
                     String file,
@@ -112,6 +112,17 @@ final class FlowCommands {
     @Command(description = "Let a stopped flow's held work and overdue timers run.")
     void start(@Mixin FlowKey flow, @Mixin Client client) {
         client.show(Call.post("flows", flow.key, "start"), FlowCommands::printState);
+    }
+
+    @Command(description = "Remove a flow, so that its key can be published afresh.")
+    void delete(
+            @Mixin FlowKey flow,
+            @Option(names = "--erase-instances", description = "Erase its instances too, with their history.")
+                    boolean eraseInstances,
+            @Mixin Client client) {
+        client.show(
+                Call.delete("flows", flow.key).query("eraseInstances", eraseInstances),
+                done -> Terminal.say(flow.key + " is deleted."));
     }
 
     @Command(description = "List a flow's versions, oldest first.")

@@ -86,7 +86,7 @@ final class FolderPublish {
 
     private JsonNode preview(Entry entry) {
         try {
-            return client.send(call(entry, options.inFlight).query("dryRun", true));
+            return options.preview(client, call(entry, options.inFlight));
         } catch (InvalidFlowException namesItsFile) {
             throw namesItsFile;
         } catch (SluiceException e) {

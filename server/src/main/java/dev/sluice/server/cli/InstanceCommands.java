@@ -1,7 +1,6 @@
 package dev.sluice.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.Instance;
 import dev.sluice.server.wire.Wire;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,11 +25,17 @@ final class InstanceCommands {
             @Option(names = "--business-key", paramLabel = "KEY", description = "The key that events find it by.")
                     @Nullable
                     String businessKey,
+            @Option(names = "--at", paramLabel = "STEP", description = "Start at this step.") @Nullable String at,
+            @Option(names = "--since", paramLabel = "TIME", description = "As if it had waited there since then.")
+                    @Nullable
+                    String since,
             @Mixin Values variables,
             @Mixin Waiting waiting,
             @Mixin Client client) {
         client.show(
                 Call.post("flows", flow.key, "instances")
+                        .field("at", at)
+                        .field("since", since)
                         .query("wait", waiting.atMost)
                         .field("id", id)
                         .field("businessKey", businessKey)
@@ -39,18 +44,9 @@ final class InstanceCommands {
     }
 
     @Command(description = "List instances, newest first, finished ones too.")
-    void list(@Mixin Filters filters, @Mixin Values variables, @Mixin Listing listing, @Mixin Client client) {
-        Call search = Call.post("search", "instances")
-                .field("flow", filters.flow)
-                .field("version", filters.version)
-                .field("state", filters.state)
-                .field("businessKey", filters.businessKey)
-                .field("step", filters.step)
-                .field("parent", filters.parent)
-                .field("hasIncident", filters.hasIncident)
-                .field("held", filters.held)
-                .field("live", filters.live)
-                .field("variables", variables.toJson());
+    void list(@Mixin InstanceFilters filters, @Mixin Values variables, @Mixin Listing listing, @Mixin Client client) {
+        Call search = Call.post("search", "instances").field("variables", variables.toJson());
+        filters.forEach(search::field);
         listing.show(
                 client,
                 search,
@@ -139,6 +135,56 @@ final class InstanceCommands {
                 InstanceCommands::print);
     }
 
+    @Command(description = "End a wait, with its incident, and enter another step.")
+    void move(
+            @Mixin Id instance,
+            @Parameters(index = "1", paramLabel = "STEP", description = "The step to enter.") String to,
+            @Option(
+                            names = "--from",
+                            paramLabel = "STEP",
+                            description = "The step or the wait's id, if it has several waits.")
+                    @Nullable
+                    String from,
+            @Mixin Values variables,
+            @Mixin Client client) {
+        client.show(
+                Call.post("instances", instance.id, "move")
+                        .field("from", from)
+                        .field("to", to)
+                        .field("variables", variables.toJson()),
+                InstanceCommands::print);
+    }
+
+    @Command(description = "End a step, and go on to its next.")
+    void skip(
+            @Mixin Id instance,
+            @Parameters(
+                            index = "1",
+                            arity = "0..1",
+                            paramLabel = "STEP",
+                            description = "The step or the wait's id, if it has several waits.")
+                    @Nullable
+                    String step,
+            @Mixin Values variables,
+            @Mixin Client client) {
+        client.show(
+                Call.post("instances", instance.id, "skip").field("step", step).field("variables", variables.toJson()),
+                InstanceCommands::print);
+    }
+
+    @Command(description = "Start a new instance in the place of one that has ended.")
+    void restart(
+            @Mixin Id instance,
+            @Option(
+                            names = "--at",
+                            paramLabel = "STEP",
+                            description = "At this step, with the variables that it had there.")
+                    @Nullable
+                    String at,
+            @Mixin Client client) {
+        client.show(Call.post("instances", instance.id, "restart").field("at", at), InstanceCommands::print);
+    }
+
     @Command(name = "move-timer", description = "Move a waiting timer.")
     void moveTimer(
             @Mixin Id instance,
@@ -168,46 +214,6 @@ final class InstanceCommands {
         String id = "";
     }
 
-    static final class Filters {
-        @Option(names = "--flow", paramLabel = "FLOW", description = "Of this flow.")
-        @Nullable
-        String flow;
-
-        @Option(names = "--version", paramLabel = "N", description = "On this version.")
-        @Nullable
-        Integer version;
-
-        @Option(
-                names = "--state",
-                paramLabel = "STATE",
-                description = "active, paused, completed, cancelled or failed.")
-        Instance.@Nullable State state;
-
-        @Option(names = "--business-key", paramLabel = "KEY", description = "With this business key.")
-        @Nullable
-        String businessKey;
-
-        @Option(names = "--step", paramLabel = "STEP", description = "At this step.")
-        @Nullable
-        String step;
-
-        @Option(names = "--parent", paramLabel = "ID", description = "Called by this instance.")
-        @Nullable
-        String parent;
-
-        @Option(names = "--has-incident", description = "With an open incident.")
-        @Nullable
-        Boolean hasIncident;
-
-        @Option(names = "--held", description = "With work that a stop or a pause keeps back.")
-        @Nullable
-        Boolean held;
-
-        @Option(names = "--live", description = "Active or paused.")
-        @Nullable
-        Boolean live;
-    }
-
     private static String stateOf(JsonNode instance) {
         return instance.path("state").asText()
                 + (instance.path("heldAt").isEmpty() ? "" : ", held")
@@ -233,6 +239,8 @@ final class InstanceCommands {
                 .column("Held at", row -> names(row.path("heldAt").valueStream()))
                 .column("Error", "error")
                 .column("Called by", "parentId")
+                .column("Restart of", "restartOf")
+                .column("Restarted as", "restartedAs")
                 .column("Started", "startedAt")
                 .column("Ended", "endedAt")
                 .printOne(instance);
@@ -249,9 +257,8 @@ final class InstanceCommands {
         Terminal.say("");
         Terminal.say("At " + wait.path("step").asText() + " since "
                 + wait.path("since").asText() + ": " + wait.path("reason").asText());
-        if (wait.hasNonNull("taskId")) {
-            Terminal.say("  task " + wait.path("taskId").asText());
-        }
+        Terminal.say((wait.hasNonNull("taskId") ? "  task " : "  wait ")
+                + wait.path("id").asText());
         if (wait.hasNonNull("incidentId")) {
             Terminal.say("  incident " + wait.path("incidentId").asText());
         }

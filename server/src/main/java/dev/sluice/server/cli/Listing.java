@@ -52,6 +52,9 @@ final class Listing {
             JsonNode page = client.send(call.filter("limit", size).filter("cursor", next));
             page.path("items").forEach(items::add);
             next = page.path("next").textValue();
+            if (page.has("scanned")) {
+                list.set("scanned", page.get("scanned"));
+            }
         } while (next != null && (all || items.size() < limit));
         return list.put("next", next);
     }
@@ -61,6 +64,11 @@ final class Listing {
             table.printFirstColumn(list.path("items"));
         } else {
             table.print(list.path("items"), what);
+        }
+        if (list.path("scanned").asBoolean()) {
+            Terminal.complain(
+                    "This search read instances one by one. To spare that, give --flow, and name the variable in that"
+                            + " flow's \"index\".");
         }
         if (list.hasNonNull("next")) {
             Terminal.complain("There are more: add --all, or go on with --cursor="

@@ -3,8 +3,6 @@ package dev.sluice.server.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.InFlight;
 import dev.sluice.server.wire.Wire;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,14 +11,12 @@ import picocli.CommandLine.Option;
 final class Publishing {
     static final String DRY_RUN = "This was a dry run: nothing has changed.";
 
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
-    private static final int BAR_CELLS = 30;
-
     @Option(
             names = "--in-flight",
             paramLabel = "keep|retime|migrate",
             description =
-                    "What happens to instances of earlier versions: nothing (the default), they take the new times, or they move to the new version.")
+                    "What happens to instances of earlier versions: nothing (the default), they take the new times, or"
+                            + " they move to the new version.")
     InFlight inFlight = InFlight.KEEP;
 
     @Option(
@@ -39,13 +35,36 @@ final class Publishing {
     boolean noWait;
 
     void run(Client client, Call call) {
-        JsonNode answer = client.send(
-                call.query("inFlight", inFlight).query("dryRun", dryRun).query("ifVersion", ifVersion));
+        call.query("inFlight", inFlight).query("ifVersion", ifVersion);
+        JsonNode answer = dryRun ? preview(client, call) : client.send(call);
         client.show(answer, dryRun ? this::printPreview : Publishing::printPublication);
         warn(client, answer, "");
         if (!dryRun && !noWait && inFlight != InFlight.KEEP) {
             follow(client, answer.path("key").asText());
         }
+    }
+
+    /** Makes the call as a dry run, and follows one that goes on in the background to its end. */
+    JsonNode preview(Client client, Call call) {
+        JsonNode preview = client.send(call.query("dryRun", true).header("Prefer", "respond-async"));
+        if (preview.hasNonNull("progress")) {
+            ProgressBar bar = new ProgressBar();
+            for (JsonNode progress = preview.path("progress");
+                    progress.isObject();
+                    progress = preview.path("progress")) {
+                bar.showAndWait(
+                        progress.path("examined").asLong(),
+                        progress.path("total").asLong(),
+                        progress.path("examined") + "/" + progress.path("total") + " instances examined");
+                preview = client.send(Call.get(
+                        "flows",
+                        progress.path("flow").asText(),
+                        "previews",
+                        progress.path("id").asText()));
+            }
+            bar.end("all instances examined");
+        }
+        return preview;
     }
 
     static void warn(Client client, JsonNode answer, String prefix) {
@@ -80,17 +99,6 @@ final class Publishing {
                 + (blocked > 0 ? ", " + blocked + " blocked" : "");
     }
 
-    static String bar(JsonNode rollout) {
-        // The total is an estimate, so the share can pass one.
-        long cells = isRunning(rollout)
-                ? rollout.path("done").asLong()
-                        * BAR_CELLS
-                        / Math.max(1, rollout.path("total").asLong())
-                : BAR_CELLS;
-        int filled = Math.clamp(cells, 0, BAR_CELLS);
-        return "[" + "#".repeat(filled) + ".".repeat(BAR_CELLS - filled) + "] " + progress(rollout);
-    }
-
     static void printPublication(JsonNode publication) {
         String key = publication.path("key").asText();
         JsonNode version = publication.path("version");
@@ -120,7 +128,11 @@ final class Publishing {
                     .column("Instances blocked", "blocked")
                     .printOne(preview.path("impact"));
         }
-        for (JsonNode detail : preview.path("details")) {
+        printReasons(preview.path("details"));
+    }
+
+    static void printReasons(JsonNode details) {
+        for (JsonNode detail : details) {
             String samples =
                     detail.path("sampleIds").valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
             Terminal.say("  " + detail.path("instances") + ": "
@@ -130,37 +142,19 @@ final class Publishing {
 
     static void follow(Client client, String key) {
         JsonNode rollout = client.send(Call.get("flows", key)).path("rollout");
-        String drawn = "";
+        ProgressBar bar = new ProgressBar();
         while (isRunning(rollout)) {
-            drawn = draw(bar(rollout), drawn);
-            LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+            bar.showAndWait(rollout.path("done").asLong(), rollout.path("total").asLong(), progress(rollout));
             rollout = client.send(Call.get("flows", key)).path("rollout");
         }
         if (!rollout.isObject()) {
             return;
         }
-        if (Terminal.isInteractive()) {
-            draw(bar(rollout), drawn);
-            Terminal.err().println();
-        }
+        bar.end(progress(rollout));
         if (!client.json) {
             Terminal.say("Rollout done: " + progress(rollout) + "."
                     + (rollout.path("blocked").asLong() > 0 ? " See 'sluice flow blocked " + key + "'." : ""));
         }
-    }
-
-    /** Redraws the bar in a terminal. A log gets a line each time that the bar grows. */
-    private static String draw(String bar, String before) {
-        if (Terminal.isInteractive()) {
-            Terminal.err()
-                    .append('\r')
-                    .append(bar)
-                    .append(" ".repeat(Math.max(0, before.length() - bar.length())))
-                    .flush();
-        } else if (!bar.regionMatches(0, before, 0, BAR_CELLS + 1)) {
-            Terminal.complain(bar);
-        }
-        return bar;
     }
 
     private static boolean isRunning(JsonNode rollout) {

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             ImportCommand.class,
             FlowCommands.class,
             InstanceCommands.class,
+            BatchCommands.class,
             EventCommands.class,
             TaskCommands.class,
             IncidentCommands.class,

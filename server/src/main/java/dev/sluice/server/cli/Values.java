@@ -64,7 +64,7 @@ final class Values {
         }
     }
 
-    private static JsonNode jsonOrText(String value) {
+    static JsonNode jsonOrText(String value) {
         try {
             return value.isBlank() ? JsonNodeFactory.instance.textNode(value) : Wire.MAPPER.readTree(value);
         } catch (JsonProcessingException | NumberFormatException notJson) {

@@ -2,9 +2,12 @@ package dev.sluice.server.http;
 
 import dev.sluice.Sluice;
 import dev.sluice.server.access.Access;
+import dev.sluice.server.access.Role;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.ws.rs.ForbiddenException;
 import jakarta.ws.rs.NotAuthorizedException;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -47,6 +50,14 @@ public class Caller {
         return node.tokens()
                 .accessOf(Credentials.tokenOf(exchange.request()))
                 .orElseThrow(() -> new NotAuthorizedException(Authentication.NEEDS_TOKEN, "Bearer"));
+    }
+
+    /** For a request that needs more than its route does. {@code what} begins a sentence. */
+    public void require(Role role, String what) {
+        if (!access().hasAnyOf(role)) {
+            throw new ForbiddenException(
+                    what + " needs a token with the role " + role.name().toLowerCase(Locale.ROOT));
+        }
     }
 
     /** For a stream or a long poll: whether the caller has hung up, or its token has been revoked since. */

@@ -3,8 +3,10 @@ package dev.sluice.server.routes;
 import dev.sluice.Draft;
 import dev.sluice.DraftEdit;
 import dev.sluice.Drafts;
+import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Page;
+import dev.sluice.Preview;
 import dev.sluice.Publication;
 import dev.sluice.SluiceException;
 import dev.sluice.server.access.Allows;
@@ -18,6 +20,7 @@ import dev.sluice.server.wire.Answers.DraftPreviewed;
 import dev.sluice.server.wire.Answers.DraftPublishAnswer;
 import dev.sluice.server.wire.Answers.Editors;
 import dev.sluice.server.wire.Requests;
+import dev.sluice.server.wire.Wire;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.DELETE;
@@ -117,10 +120,17 @@ public final class DraftRoutes {
             @RestPath String key,
             @RestQuery @DefaultValue("keep") InFlight inFlight,
             @RestQuery @DefaultValue("false") boolean dryRun,
+            @RestHeader("Prefer") @Nullable String prefer,
             Requests.PublishDraft request) {
         if (dryRun) {
-            return RestResponse.ok(
-                    DraftPreviewed.of(drafts().preview(key, orNewest(key, request.revision()), inFlight)));
+            InFlight atOnce = FlowRoutes.toPreviewAtOnce(inFlight, prefer);
+            Drafts.Review review = drafts().preview(key, orNewest(key, request.revision()), atOnce);
+            Preview preview = atOnce == inFlight
+                    ? review.preview()
+                    : caller.sluice()
+                            .flows()
+                            .beginPreview(FlowFile.of(Wire.write(review.draft().flow())), inFlight);
+            return RestResponse.ok(DraftPreviewed.of(new Drafts.Review(review.draft(), preview)));
         } else if (request.revision() == null) {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST, "The field 'revision' is required: the one that was reviewed");
@@ -154,7 +164,8 @@ public final class DraftRoutes {
     @Operation(
             summary = "Follow a flow as server-sent events",
             description =
-                    "The events and their data: draft (DraftEdit), editors (Editors), state (Flow), rollout (Rollout) and counts (FlowMetrics).")
+                    "The events and their data: draft (DraftEdit), editors (Editors), state (Flow), rollout (Rollout)"
+                            + " and counts (FlowMetrics).")
     public StreamingOutput streamFlow(
             @RestPath String key, @RestQuery @Nullable Long after, @Context HttpServerRequest request) {
         long newest = drafts().get(key).revision();

@@ -17,12 +17,14 @@ import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.wire.Answers.Difference;
+import dev.sluice.server.wire.Answers.Done;
 import dev.sluice.server.wire.Answers.Previewed;
 import dev.sluice.server.wire.Answers.PublishAnswer;
 import dev.sluice.server.wire.Answers.Published;
 import dev.sluice.server.wire.Requests;
 import dev.sluice.server.wire.Wire;
 import io.smallrye.common.annotation.RunOnVirtualThread;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -33,6 +35,7 @@ import java.time.Duration;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -58,10 +61,11 @@ public final class FlowRoutes {
     public RestResponse<PublishAnswer> publishFlow(
             @RestQuery @DefaultValue("keep") InFlight inFlight,
             @RestQuery @DefaultValue("false") boolean dryRun,
+            @RestHeader("Prefer") @Nullable String prefer,
             @RestQuery @Nullable Integer ifVersion,
             FlowFile file) {
         if (dryRun) {
-            return previewed(file, inFlight, ifVersion);
+            return previewed(file, inFlight, ifVersion, prefer);
         }
         return published(
                 ifVersion == null ? flows().publish(file, inFlight) : flows().publish(file, inFlight, ifVersion));
@@ -81,6 +85,25 @@ public final class FlowRoutes {
     @Operation(summary = "Get a flow's version, state and latest rollout")
     public Flow getFlow(@RestPath String key) {
         return flows().get(key);
+    }
+
+    @DELETE
+    @Path("/flows/{key}")
+    @Allows(Role.ADMIN)
+    @Operation(summary = "Remove a flow that has no instances or, if asked to, erase those too")
+    public Done deleteFlow(@RestPath String key, @RestQuery @DefaultValue("false") boolean eraseInstances) {
+        flows().delete(key, eraseInstances);
+        return new Done(key);
+    }
+
+    @GET
+    @Path("/flows/{key}/previews/{id}")
+    @Allows(Role.VIEWER)
+    @Operation(
+            summary = "Get a long dry run that was asked for with Prefer: respond-async; it has ended once its progress"
+                    + " is null")
+    public Previewed getPreview(@RestPath String key, @RestPath String id) {
+        return Previewed.of(flows().getPreview(key, id));
     }
 
     @GET
@@ -120,12 +143,13 @@ public final class FlowRoutes {
             @RestPath String key,
             @RestQuery @DefaultValue("keep") InFlight inFlight,
             @RestQuery @DefaultValue("false") boolean dryRun,
+            @RestHeader("Prefer") @Nullable String prefer,
             @RestQuery @Nullable Integer ifVersion,
             Requests.RollBack request) {
         if (dryRun) {
             FlowFile earlier = FlowFile.of(
                     Wire.write(flows().version(key, request.version()).flow()));
-            return previewed(earlier, inFlight, ifVersion);
+            return previewed(earlier, inFlight, ifVersion, prefer);
         }
         return published(
                 ifVersion == null
@@ -189,15 +213,20 @@ public final class FlowRoutes {
         return publication.added() ? RestResponse.Status.CREATED : RestResponse.Status.OK;
     }
 
+    /** A caller that will ask again has only its preconditions checked at once, which a preview with {@code keep} does. */
+    static InFlight toPreviewAtOnce(InFlight wanted, @Nullable String prefer) {
+        return prefer != null && prefer.contains("respond-async") ? InFlight.KEEP : wanted;
+    }
+
     private static RestResponse<PublishAnswer> published(Publication publication) {
         return RestResponse.status(statusOf(publication), Published.of(publication));
     }
 
-    private RestResponse<PublishAnswer> previewed(FlowFile file, InFlight inFlight, @Nullable Integer ifVersion) {
-        Preview preview =
-                ifVersion == null ? flows().preview(file, inFlight) : flows().preview(file, inFlight, ifVersion);
-        return RestResponse.ok(
-                new Previewed(preview.changes(), preview.impact(), preview.details(), preview.warnings()));
+    private RestResponse<PublishAnswer> previewed(
+            FlowFile file, InFlight inFlight, @Nullable Integer ifVersion, @Nullable String prefer) {
+        InFlight atOnce = toPreviewAtOnce(inFlight, prefer);
+        Preview preview = ifVersion == null ? flows().preview(file, atOnce) : flows().preview(file, atOnce, ifVersion);
+        return RestResponse.ok(Previewed.of(atOnce == inFlight ? preview : flows().beginPreview(file, inFlight)));
     }
 
     private Flows flows() {

@@ -14,8 +14,9 @@ import dev.sluice.server.http.Caller;
 import dev.sluice.server.http.Paging;
 import dev.sluice.server.http.Shutdown;
 import dev.sluice.server.observe.ContinuesTrace;
-import dev.sluice.server.wire.Answers.Count;
 import dev.sluice.server.wire.Answers.Done;
+import dev.sluice.server.wire.Answers.FoundInstances;
+import dev.sluice.server.wire.Answers.InstanceCount;
 import dev.sluice.server.wire.InstanceSearch;
 import dev.sluice.server.wire.Requests;
 import io.smallrye.common.annotation.RunOnVirtualThread;
@@ -63,6 +64,9 @@ public final class InstanceRoutes {
     public RestResponse<Instance> startInstance(
             @RestPath String key, @RestQuery @Nullable Duration wait, Requests.StartInstance request) {
         checkWait(wait);
+        if (request.at() != null || request.since() != null) {
+            caller.require(Role.OPERATOR, "Starting at a step");
+        }
         Instances.Started started = instances().start(request.of(key));
         return RestResponse.status(
                 started.created() ? RestResponse.Status.CREATED : RestResponse.Status.OK,
@@ -83,6 +87,7 @@ public final class InstanceRoutes {
             @RestQuery @Nullable String parent,
             @RestQuery @Nullable Boolean hasIncident,
             @RestQuery @Nullable Boolean held,
+            @RestQuery @Nullable String passed,
             @RestQuery @Nullable Integer limit,
             @RestQuery @Nullable String cursor) {
         InstanceQuery query = instances().query();
@@ -95,6 +100,7 @@ public final class InstanceRoutes {
         Optional.ofNullable(hasIncident).ifPresent(query::hasIncident);
         Optional.ofNullable(held).ifPresent(query::held);
         Optional.ofNullable(parent).ifPresent(query::parent);
+        Optional.ofNullable(passed).ifPresent(query::passed);
         return query.page(Paging.limit(limit), cursor);
     }
 
@@ -102,16 +108,19 @@ public final class InstanceRoutes {
     @Path("/search/instances")
     @Allows(Role.VIEWER)
     @Operation(summary = "Find instances, also by variable and time")
-    public Page<Instance> searchInstances(InstanceSearch search) {
-        return search.narrow(instances().query()).page(Paging.limit(search.limit()), search.cursor());
+    public FoundInstances searchInstances(InstanceSearch search) {
+        InstanceQuery query = search.narrow(instances().query());
+        Page<Instance> page = query.page(Paging.limit(search.limit()), search.cursor());
+        return new FoundInstances(page.items(), page.next(), query.scans());
     }
 
     @POST
     @Path("/search/instances/count")
     @Allows(Role.VIEWER)
     @Operation(summary = "Count instances")
-    public Count countInstances(InstanceSearch search) {
-        return new Count(search.narrow(instances().query()).count());
+    public InstanceCount countInstances(InstanceSearch search) {
+        InstanceQuery query = search.narrow(instances().query());
+        return new InstanceCount(query.count(), query.scans());
     }
 
     @GET

@@ -3,10 +3,12 @@ package dev.sluice.server.wire;
 import dev.sluice.Change;
 import dev.sluice.Draft;
 import dev.sluice.Drafts;
+import dev.sluice.Instance;
 import dev.sluice.Preview;
 import dev.sluice.Publication;
 import dev.sluice.Warning;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The bodies of answers that the Java API has no record for. */
 public final class Answers {
@@ -23,8 +25,17 @@ public final class Answers {
     }
 
     public record Previewed(
-            List<Change> changes, Preview.Impact impact, List<Preview.Detail> details, List<Warning> warnings)
-            implements PublishAnswer {}
+            List<Change> changes,
+            Preview.Impact impact,
+            List<Preview.Detail> details,
+            List<Warning> warnings,
+            Preview.@Nullable Progress progress)
+            implements PublishAnswer {
+        public static Previewed of(Preview preview) {
+            return new Previewed(
+                    preview.changes(), preview.impact(), preview.details(), preview.warnings(), preview.progress());
+        }
+    }
 
     /** What the publish of a draft did or, in a dry run, would do. */
     public sealed interface DraftPublishAnswer {}
@@ -36,7 +47,8 @@ public final class Answers {
             List<Change> changes,
             Preview.Impact impact,
             List<Preview.Detail> details,
-            List<Warning> warnings)
+            List<Warning> warnings,
+            Preview.@Nullable Progress progress)
             implements DraftPublishAnswer {
         public static DraftPreviewed of(Drafts.Review review) {
             Draft draft = review.draft();
@@ -48,7 +60,8 @@ public final class Answers {
                     preview.changes(),
                     preview.impact(),
                     preview.details(),
-                    preview.warnings());
+                    preview.warnings(),
+                    preview.progress());
         }
     }
 
@@ -57,6 +70,12 @@ public final class Answers {
     public record Difference(List<Change> changes) {}
 
     public record Count(long count) {}
+
+    /** {@code scanned} says that no index served its conditions on variables, so that it read every instance. */
+    public record FoundInstances(
+            List<Instance> items, @Nullable String next, boolean scanned) {}
+
+    public record InstanceCount(long count, boolean scanned) {}
 
     public record Retried(long retried) {}
 

@@ -3,7 +3,9 @@ package dev.sluice.server.wire;
 import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,8 @@ public record InstanceSearch(
         @Nullable Key parent,
         @Nullable Boolean hasIncident,
         @Nullable Boolean held,
+        @Nullable String passed,
+        @Nullable List<Comparison> where,
         @Nullable Map<String, @Nullable Object> variables,
         @Nullable Instant startedFrom,
         @Nullable Instant startedBefore,
@@ -25,6 +29,10 @@ public record InstanceSearch(
         @Nullable Instant endedBefore,
         @Nullable Integer limit,
         @Nullable String cursor) {
+
+    /** {@code op} is one of {@code = != < <= > >=}, and {@code variable} may be a path such as {@code customer.id}. */
+    public record Comparison(
+            String variable, String op, @Nullable Object value) {}
 
     public InstanceQuery narrow(InstanceQuery query) {
         Optional.ofNullable(flow).ifPresent(query::flow);
@@ -37,6 +45,9 @@ public record InstanceSearch(
         Optional.ofNullable(held).ifPresent(query::held);
         Optional.ofNullable(parent).map(Key::text).ifPresent(query::parent);
         Requests.orEmpty(variables).forEach(query::variable);
+        Optional.ofNullable(passed).ifPresent(query::passed);
+        Objects.requireNonNullElse(where, List.<Comparison>of())
+                .forEach(each -> query.where(each.variable, each.op, each.value));
         return query.started(startedFrom, startedBefore).ended(endedFrom, endedBefore);
     }
 }

@@ -15,12 +15,15 @@ import dev.sluice.SluiceException.Code;
 import dev.sluice.internal.json.Json;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a request into a record, whose components are required unless they are {@code @Nullable}. */
@@ -72,12 +75,7 @@ public final class RequestJson {
         if (!fields.isObject()) {
             throw refusal("The body must be a JSON object");
         }
-        if (!type.isAnnotationPresent(JsonIgnoreProperties.class)) {
-            refuseUnknownFields(fields, type);
-        }
-        for (RecordComponent component : type.getRecordComponents()) {
-            requireIfNeeded(fields.path(Wire.nameOf(component)), component);
-        }
+        checkFields(fields, type);
         try {
             return Wire.MAPPER.treeToValue(fields, type);
         } catch (JsonMappingException e) {
@@ -96,6 +94,25 @@ public final class RequestJson {
 
     public static List<String> fieldsOf(Class<?> type) {
         return Arrays.stream(type.getRecordComponents()).map(Wire::nameOf).toList();
+    }
+
+    private static void checkFields(JsonNode fields, Class<?> type) {
+        if (!type.isAnnotationPresent(JsonIgnoreProperties.class)) {
+            refuseUnknownFields(fields, type);
+        }
+        for (RecordComponent component : type.getRecordComponents()) {
+            JsonNode value = fields.path(Wire.nameOf(component));
+            requireIfNeeded(value, component);
+            Type inner =
+                    component.getGenericType() instanceof ParameterizedType list && component.getType() == List.class
+                            ? list.getActualTypeArguments()[0]
+                            : component.getGenericType();
+            if (inner instanceof Class<?> nested && nested.isRecord() && nested != Key.class) {
+                (value.isArray() ? value.valueStream() : Stream.of(value))
+                        .filter(JsonNode::isObject)
+                        .forEach(each -> checkFields(each, nested));
+            }
+        }
     }
 
     private static void refuseUnknownFields(JsonNode fields, Class<?> type) {
@@ -121,7 +138,7 @@ public final class RequestJson {
             return e.getOriginalMessage();
         }
         Class<?> type = mismatch.getTargetType();
-        if (Map.class.isAssignableFrom(type)) {
+        if (Map.class.isAssignableFrom(type) || type.isRecord()) {
             return "expected an object";
         } else if (Collection.class.isAssignableFrom(type)) {
             return "expected a list";

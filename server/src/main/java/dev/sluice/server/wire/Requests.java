@@ -19,9 +19,13 @@ public final class Requests {
     public record StartInstance(
             @Nullable Key id,
             @Nullable Key businessKey,
-            @Nullable Map<String, @Nullable Object> variables) {
+            @Nullable Map<String, @Nullable Object> variables,
+            @Nullable String at,
+            @Nullable Instant since) {
         public NewInstance of(String flow) {
             NewInstance request = NewInstance.of(flow).variables(orEmpty(variables));
+            request = at == null ? request : request.at(at);
+            request = since == null ? request : request.since(since);
             request = id == null ? request : request.id(id.text());
             return businessKey == null ? request : request.businessKey(businessKey.text());
         }
@@ -45,6 +49,13 @@ public final class Requests {
     /** Programs may send a body of their own, as release 0.1.0 read none. */
     @JsonIgnoreProperties(ignoreUnknown = true)
     public record Cancel(@Nullable Boolean undo) {}
+
+    public record MoveInstance(
+            @Nullable String from, String to, @Nullable Map<String, @Nullable Object> variables) {}
+
+    public record SkipStep(@Nullable String step, @Nullable Map<String, @Nullable Object> variables) {}
+
+    public record RestartInstance(@Nullable String at) {}
 
     public record MoveTimer(Instant dueAt, @Nullable Instant from) {}
 

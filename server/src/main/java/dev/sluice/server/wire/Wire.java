@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.LogicalType;
+import dev.sluice.BatchRun;
 import dev.sluice.Incident;
 import dev.sluice.Instance;
 import dev.sluice.Wait;
@@ -99,6 +100,7 @@ public final class Wire {
         read(module, Instant.class, value -> Scalars.time(value.toString()));
         read(module, Instance.State.class, value -> Scalars.constant(Instance.State.class, value.toString()));
         read(module, Incident.State.class, value -> Scalars.constant(Incident.State.class, value.toString()));
+        read(module, BatchRun.Kind.class, value -> Scalars.constant(BatchRun.Kind.class, value.toString()));
         read(module, Role.class, value -> Scalars.constant(Role.class, value.toString()));
         return module;
     }

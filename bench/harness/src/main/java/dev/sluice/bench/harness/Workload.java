@@ -11,6 +11,7 @@ public enum Workload {
     FANOUT,
     CONTROL,
     LIVE_CHANGE,
+    BATCH,
     FOR_EACH,
     IDLE_FLOWS,
     STEADY,

@@ -17,6 +17,7 @@ public final class Main {
             case CHAIN, LATENCY, STRAIGHT, WAIT, FANOUT, CONTROL ->
                 onNode(trial, node -> new Comparison(trial, node).run());
             case LIVE_CHANGE -> onNode(trial, node -> new LiveChange(trial, node).run());
+            case BATCH -> onNode(trial, node -> new BulkRepair(trial, node).run());
             case FOR_EACH -> ForEach.run(trial);
             case IDLE_FLOWS -> onNode(trial, node -> new Chains(trial, node).besideIdleFlows());
             case STEADY -> onNode(trial, node -> new Chains(trial, node).overTime());

@@ -4,7 +4,7 @@ import static dev.sluice.internal.runtime.observe.Telemetry.FLOW;
 import static dev.sluice.internal.runtime.observe.Telemetry.STATE;
 
 import dev.sluice.FlowMetrics;
-import dev.sluice.internal.api.request.FlowStates;
+import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.observe.Gauges;
 import dev.sluice.internal.runtime.observe.Metric;
@@ -37,7 +37,7 @@ record FlowGauges(Node node) implements Gauges {
 
     @Override
     public void read(Reading reading) {
-        FlowStates.all(node.store).forEach(flow -> read(flow, reading));
+        Scans.flows(node.store).forEach(flow -> read(flow, reading));
         Map<Attributes, Long> oldest = new HashMap<>();
         for (TaskTable table : TaskTable.values()) {
             for (QueueHead head : node.store.findQueueHeads(table)) {

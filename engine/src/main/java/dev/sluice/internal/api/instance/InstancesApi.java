@@ -21,6 +21,7 @@ import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.operation.RepairDecisions;
 import dev.sluice.internal.operation.StartDecisions;
 import dev.sluice.internal.operation.VariableDecisions;
+import dev.sluice.internal.runtime.repair.Deletion;
 import dev.sluice.internal.runtime.repair.Restarts;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -145,10 +146,7 @@ public final class InstancesApi implements Instances {
 
     @Override
     public Instance changeVariables(String id, VariableChange change) {
-        VariableDecisions.Request request = new VariableDecisions.Request(
-                checked(change.set(), change.unset()),
-                checked(change.expected(), change.expectedUnset()),
-                change.recomputesWaits());
+        VariableDecisions.Request request = checked(change);
         return change(id, (facts, known) -> VariableDecisions.change(facts, known, request));
     }
 
@@ -202,7 +200,7 @@ public final class InstancesApi implements Instances {
     @Override
     public void delete(String id) {
         caller.onceStarted(id, () -> {
-            new Deletion(caller).delete(id);
+            new Deletion(caller.node(), caller.node().catalog, caller.node().decider, caller.author()).delete(id);
             return true;
         });
     }
@@ -215,6 +213,13 @@ public final class InstancesApi implements Instances {
     @Override
     public Instance moveTimer(String id, String timerId, Instant from, Instant dueAt) {
         return move(id, timerId, Conditions.millis(from), dueAt);
+    }
+
+    VariableDecisions.Request checked(VariableChange change) {
+        return new VariableDecisions.Request(
+                checked(change.set(), change.unset()),
+                checked(change.expected(), change.expectedUnset()),
+                change.recomputesWaits());
     }
 
     private StartRequest.Origin originOf(NewInstance wanted) {

@@ -8,6 +8,7 @@ import dev.sluice.internal.instance.Locals;
 import dev.sluice.internal.instance.Waiting;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.search.HeldInstances;
 import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.Frame;
 import dev.sluice.internal.state.IncidentBody;
@@ -51,6 +52,8 @@ final class WaitViews {
 
     /** {@code justStarted} says that the flow is known to be running. */
     List<Wait> of(InstanceRow instance, List<TaskRow> tasks, boolean justStarted) {
+        // The state is read before the versions, in case they are those of a new flow with an old key.
+        String hold = holdOn(instance, justStarted);
         List<Wait> waits = new ArrayList<>();
         for (TaskRow task : tasks) {
             // A step's further frames have no step of their own in the store, so that each path is counted once.
@@ -70,7 +73,7 @@ final class WaitViews {
                                 ? action
                                 : null;
                 Frame frame = visit.frame;
-                String reason = holdOn(instance, justStarted) + reasonAt(task, visit, wait) + troubleOf(children);
+                String reason = hold + reasonAt(task, visit, wait) + troubleOf(children);
                 waits.add(new Wait(
                         step,
                         defined == null ? "unknown" : defined.type(),
@@ -100,10 +103,10 @@ final class WaitViews {
     }
 
     private String holdOn(InstanceRow instance, boolean justStarted) {
-        if (instance.head().status() == InstanceStatus.PAUSED) {
-            return "The instance is paused. ";
-        }
-        return !justStarted && flows.of(instance.flow()).stopped() ? "The flow is stopped. " : "";
+        boolean isStopped = !justStarted && flows.of(instance.flow()).stopped();
+        return instance.head().status() == InstanceStatus.PAUSED
+                ? "The instance is paused. "
+                : isStopped ? "The flow is stopped. " : "";
     }
 
     private Wait.Children childrenOf(TaskRow task, CallProgress call, boolean justStarted) {

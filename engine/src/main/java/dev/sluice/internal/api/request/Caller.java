@@ -6,6 +6,7 @@ import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.decision.Rights;
+import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.runtime.Node;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Room;
@@ -53,12 +54,7 @@ public record Caller(Node node, Rights rights, Room.@Nullable Hold hold) {
 
     /** The keys of the published flows that pass. */
     public List<String> flowsWhere(Predicate<String> passes) {
-        return FlowStates.all(store()).map(FlowState::key).filter(passes).toList();
-    }
-
-    /** For what follows from a call that was allowed, and may go beyond the caller's flows. */
-    public Caller unconfined() {
-        return new Caller(node, Rights.trusted(author()), hold);
+        return Scans.flows(store()).map(FlowState::key).filter(passes).toList();
     }
 
     /** Reads something that may be large, and again if it has had to wait for room. */

@@ -1,32 +1,20 @@
 package dev.sluice.internal.api.request;
 
 import dev.sluice.Page;
+import dev.sluice.internal.lookup.Slice;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Position;
-import dev.sluice.internal.store.row.StoredRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of items that may be large, which end early once they have a {@link Batch}'s worth. */
 public final class LargePages {
-    /** Some rows, and the place to go on from unless they are the last. */
-    public record Slice<R>(List<R> rows, @Nullable Position next) {
-        public static <R extends StoredRow> Slice<R> of(List<R> batch, int limit, Function<R, Position> placeOf) {
-            return new Slice<>(batch, Batch.isFull(batch, limit) ? placeOf.apply(batch.getLast()) : null);
-        }
-
-        public <T> Slice<T> flatMap(Function<R, Stream<T>> expand) {
-            return new Slice<>(rows.stream().flatMap(expand).toList(), next);
-        }
-    }
-
     /** Reads about so many rows past a place. */
     public interface Source<R> {
         Slice<R> after(@Nullable Position place, int most);

@@ -11,14 +11,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Limits and cursors. A cursor is the place of the last item given, so pages hold while rows come and go. */
 public final class Pages {
     public static final int LARGEST = 1_000;
-
-    private static final int SCANNED_AT_ONCE = 250;
 
     private Pages() {}
 
@@ -41,18 +38,6 @@ public final class Pages {
             return new Page<>(show.apply(rows), null);
         }
         return new Page<>(show.apply(rows.subList(0, limit)), encode(placeOf.apply(rows.get(limit - 1))));
-    }
-
-    /** Every row past {@code after}, read a batch at a time and only as far as the stream is used. */
-    public static <R> Stream<R> scan(
-            @Nullable Position after,
-            BiFunction<@Nullable Position, Integer, List<R>> read,
-            Function<R, Position> placeOf) {
-        return Stream.iterate(
-                        read.apply(after, SCANNED_AT_ONCE),
-                        batch -> !batch.isEmpty(),
-                        batch -> read.apply(placeOf.apply(batch.getLast()), SCANNED_AT_ONCE))
-                .flatMap(List::stream);
     }
 
     public static <T> List<T> all(BiFunction<Integer, @Nullable String, Page<T>> pages) {

@@ -42,7 +42,13 @@ public final class BroadcastPasses {
     boolean advance(ChoreContext run, Chore.Broadcast chore) {
         InstanceFilter all = new InstanceFilter();
         all.flow = run.task().flow();
-        BroadcastCount count = catalog.refresh(run.task().flow()).orElseThrow().broadcastsOf(chore.type());
+        BroadcastCount count = catalog.refresh(run.task().flow())
+                .map(flow -> flow.broadcastsOf(chore.type()))
+                .orElse(BroadcastCount.NONE);
+        if (!count.anyUnderWay() || chore.upTo() > count.sent()) {
+            // Its flow has been deleted.
+            return run.finish();
+        }
         Chore.Broadcast pass = chore.after() == null ? begin(chore.type(), count) : chore;
         Read.One oldest = new Read.One(Names.broadcast(run.task().flow(), chore.type(), count.swept() + 1));
         Optional<Document> broadcast = oldest.from(node.store);

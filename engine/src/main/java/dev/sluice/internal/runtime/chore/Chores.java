@@ -11,6 +11,7 @@ import dev.sluice.internal.language.StepTypes;
 import dev.sluice.internal.operation.Deaths;
 import dev.sluice.internal.operation.InstanceDecisions;
 import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.Lanes;
@@ -43,11 +44,12 @@ public final class Chores {
 
     public Chores(
             NodeBase node,
+            Catalog catalog,
             Decider decider,
             EventRouter events,
             DeferredRequests requests,
-            Rollouts rollouts,
-            BroadcastPasses broadcasts) {
+            Previews previews,
+            BatchRuns batches) {
         this.node = node;
         this.decider = decider;
         this.events = events;
@@ -60,8 +62,11 @@ public final class Chores {
                 new ChoreType<>(
                         Chore.Proceed.class,
                         (run, chore) -> run.conclude(facts -> TaskDecisions.proceed(facts, run.task(), chore))),
-                new ChoreType<>(Chore.RollOut.class, rollouts::advance),
-                new ChoreType<>(Chore.Broadcast.class, broadcasts::advance),
+                new ChoreType<>(Chore.RollOut.class, new Rollouts(node, catalog, decider)::advance),
+                new ChoreType<>(Chore.Reindex.class, new Reindexing(node, catalog, decider)::advance),
+                new ChoreType<>(Chore.RunBatch.class, batches::advance),
+                new ChoreType<>(Chore.RunPreview.class, previews::advance),
+                new ChoreType<>(Chore.Broadcast.class, new BroadcastPasses(node, catalog, decider)::advance),
                 new ChoreType<>(
                         Chore.Tick.class,
                         (run, tick) ->

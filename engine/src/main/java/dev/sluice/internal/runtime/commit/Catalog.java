@@ -37,7 +37,8 @@ public final class Catalog implements Facts.Surroundings {
     /** What a definition with its parsed expressions takes, for each character of its text. */
     private static final int BYTES_PER_CHAR = 12;
 
-    private record Version(String flow, int number) {}
+    /** {@code firstGeneration} tells it from that of a deleted flow with the same key. */
+    private record Version(String flow, long firstGeneration, int number) {}
 
     private final QueryRepository store;
     private final NodeSettings settings;
@@ -69,7 +70,7 @@ public final class Catalog implements Facts.Surroundings {
     public Optional<FlowState> refresh(String key) {
         return key.equals(Parcel.SINKS)
                 ? Optional.empty()
-                : store.findDocument(Names.flow(key)).map(this::remember);
+                : store.findDocument(Names.flow(key)).map(this::remember).filter(FlowState::exists);
     }
 
     /** Forgets a flow whose state it does not understand, so that none of its work is claimed. */
@@ -95,6 +96,7 @@ public final class Catalog implements Facts.Surroundings {
                 states.merge(document.id(), FlowState.of(document), (a, b) -> a.generation() > b.generation() ? a : b));
     }
 
+    /** It may be what is left of a deleted flow, whose last chores are claimed under that. */
     @Nullable
     public FlowState cached(String key) {
         return states.get(key);
@@ -121,19 +123,25 @@ public final class Catalog implements Facts.Surroundings {
     }
 
     private FlowDefinition load(String flow, int version, QueryRepository from) {
+        Version name = nameOf(flow, version);
         Document document = from.findDocument(Names.definition(flow, version))
                 .orElseThrow(() -> Rejections.notFound("Flow " + flow + " has no version " + version));
         // Its steps may store what only the format that it was published at allows.
         format.refreshIfBehind();
         StoredVersion stored = StoredVersion.of(document);
         FlowDefinition definition = reader.readStored(stored.content()).publishedWithin(new Reach(stored.confinedTo()));
-        definitions.put(new Version(flow, version), definition);
+        definitions.put(name, definition);
         return definition;
+    }
+
+    private Version nameOf(String flow, int version) {
+        FlowState state = states.get(flow);
+        return new Version(flow, state == null ? 1 : state.firstGeneration(), version);
     }
 
     @Override
     public @Nullable FlowDefinition definitionAtHand(String flow, int version) {
-        return definitions.getIfPresent(new Version(flow, version));
+        return definitions.getIfPresent(nameOf(flow, version));
     }
 
     @Override

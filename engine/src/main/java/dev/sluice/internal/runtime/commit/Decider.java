@@ -258,6 +258,10 @@ public final class Decider {
                         }
                     }
                 } else if (!takeFromCache(facts, need)) {
+                    // The state that names the version may be that of a flow which has been deleted since.
+                    if (need instanceof Missing.Definition && !confirmFlows()) {
+                        return null;
+                    }
                     supply(facts, need);
                     if (!covers(facts, 0)) {
                         return null;
@@ -281,16 +285,19 @@ public final class Decider {
 
         private boolean takeFromCache(Facts facts, Missing.Need need) {
             FlowState cached = usesCache && need instanceof Missing.FlowByKey flow ? catalog.cached(flow.key()) : null;
-            if (cached != null) {
-                facts.learnFlow(cached.key(), Optional.of(cached));
-                unconfirmed.add(cached);
+            if (cached == null || !cached.exists()) {
+                return false;
             }
-            return cached != null;
+            facts.learnFlow(cached.key(), Optional.of(cached));
+            unconfirmed.add(cached);
+            return true;
         }
 
         private boolean confirmFlows() {
             boolean current = unconfirmed.stream()
-                    .allMatch(used -> catalog.refresh(used.key()).orElseThrow().generation() == used.generation());
+                    .allMatch(used -> catalog.refresh(used.key())
+                            .filter(now -> now.generation() == used.generation())
+                            .isPresent());
             unconfirmed.clear();
             return current;
         }

@@ -69,6 +69,12 @@ public final class Request {
         return this;
     }
 
+    /** The engine does it for someone who is not waiting. */
+    public Request signedBy(@Nullable String name) {
+        rights = Rights.trusted(name);
+        return this;
+    }
+
     /** It is part of a claimed task, whose place on this node a task that it creates may inherit. */
     public Request during(Slots.Turn current) {
         turn = current;

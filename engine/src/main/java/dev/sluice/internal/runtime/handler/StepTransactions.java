@@ -89,7 +89,8 @@ public final class StepTransactions {
 
     /** A lease that was taken before a stop does not outlast a wait. */
     public boolean mayBegin(TaskRow task) {
-        return node.isAccepting() && !catalog.refresh(task.flow()).orElseThrow().stopped();
+        return node.isAccepting()
+                && catalog.refresh(task.flow()).filter(flow -> !flow.stopped()).isPresent();
     }
 
     /** Null if the handler needs a transaction, and so a task of its own. */

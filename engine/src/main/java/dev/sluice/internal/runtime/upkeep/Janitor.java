@@ -31,6 +31,7 @@ public final class Janitor {
             Shelf.UNIQUE_KEYS,
             Shelf.DRAFTS,
             Shelf.ACTIVITY,
+            Shelf.BATCHES,
             Shelf.NODES,
             Shelf.COMMITTERS);
 
@@ -109,7 +110,7 @@ public final class Janitor {
     private long timeLeft(KeptEvent kept, Map<String, FlowState> flows, long now) {
         return kept.liveUntil()
                 - flows.computeIfAbsent(
-                                kept.flow(), flow -> catalog.refresh(flow).orElseThrow())
+                                kept.flow(), flow -> catalog.refresh(flow).orElseGet(() -> FlowState.unpublished(flow)))
                         .runningTime(now);
     }
 }

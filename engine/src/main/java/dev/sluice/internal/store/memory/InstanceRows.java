@@ -3,6 +3,7 @@ package dev.sluice.internal.store.memory;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.row.Position;
+import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,11 @@ final class InstanceRows extends Table<InstanceRow> {
     /** Newest first, by the conditions that its own row can answer. */
     Stream<InstanceRow> search(InstanceFilter filter, @Nullable Position after) {
         Stream<InstanceRow> candidates;
-        if (filter.businessKey != null) {
+        if (filter.ids != null) {
+            candidates = findAll(filter.ids).stream()
+                    .filter(row -> after == null || row.position().compareTo(after) < 0)
+                    .sorted(Comparator.comparing(InstanceRow::position).reversed());
+        } else if (filter.businessKey != null) {
             candidates = byBusinessKey.descending(filter.businessKey, after);
         } else if (filter.flow != null) {
             candidates = byFlow.descending(filter.flow, after);

@@ -102,16 +102,16 @@ final class Tables {
 
     Stream<InstanceRow> search(InstanceTable table, InstanceFilter filter, @Nullable Position after) {
         String step = filter.step;
-        String inHistory = filter.historyHas;
+
         InstanceFilter.Held held = filter.held;
         return instances(table)
                 .search(filter, after)
                 .filter(row -> step == null
                         || tasksOf(row.id())
                                 .anyMatch(task -> step.equals(task.content().step())))
-                .filter(row -> inHistory == null
-                        || stream(row.id()).values().stream()
-                                .anyMatch(events -> events.body().contains(inHistory)))
+                .filter(row -> filter.historyHas.stream()
+                        .allMatch(text -> stream(row.id()).values().stream()
+                                .anyMatch(events -> events.body().contains(text))))
                 .filter(row -> filter.hasIncident == null || filter.hasIncident == incidents.anyOpen(row.id()))
                 .filter(row -> held == null || held.wanted() == isHeld(row, held));
     }

@@ -22,8 +22,11 @@ public final class InstanceFilter {
     /** Its body holds this text. */
     public @Nullable String bodyHas;
 
-    /** A row of its history holds this text. */
-    public @Nullable String historyHas;
+    /** Each of these texts is in a row of its history. */
+    public final List<String> historyHas = new ArrayList<>();
+
+    /** It is one of these few. */
+    public @Nullable List<String> ids;
 
     /** Whether it has an open incident. */
     public @Nullable Boolean hasIncident;
@@ -50,7 +53,8 @@ public final class InstanceFilter {
         copy.rolloutBelow = rolloutBelow;
         copy.idPrefix = idPrefix;
         copy.bodyHas = bodyHas;
-        copy.historyHas = historyHas;
+        copy.historyHas.addAll(historyHas);
+        copy.ids = ids;
         copy.hasIncident = hasIncident;
         copy.held = held;
         copy.started = started;

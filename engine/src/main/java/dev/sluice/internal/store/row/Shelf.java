@@ -38,6 +38,10 @@ public enum Shelf {
     THROTTLE_PERMITS,
     /** What was asked for in applications' transactions, until it is carried out; and what could not be. */
     REQUESTS,
+    /** Batches and long previews, and which instances a batch has changed. */
+    BATCHES,
+    /** By flow, variable and value: the instances that have it. */
+    VARIABLE_INDEX,
     COUNTER_TOTALS,
     /** What one transaction added to a flow's counters, until it is folded into the total. */
     COUNTER_DELTAS,

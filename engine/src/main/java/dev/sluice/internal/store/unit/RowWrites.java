@@ -50,6 +50,19 @@ public record RowWrites(
                 deletedPrefixes);
     }
 
+    RowWrites withPutDocuments(List<Document> documents) {
+        return new RowWrites(
+                createdTasks,
+                updatedTasks,
+                deletedTasks,
+                pulls,
+                incidents,
+                outbox,
+                documents,
+                deletedDocuments,
+                deletedPrefixes);
+    }
+
     RowWrites withDeletedDocuments(List<DocumentKey> keys) {
         return new RowWrites(
                 createdTasks,

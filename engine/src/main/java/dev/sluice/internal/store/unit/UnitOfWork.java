@@ -136,6 +136,28 @@ public record UnitOfWork(
                 parcels);
     }
 
+    /** This unit, provided that there is no such document yet. It creates that, and adds one to the counter. */
+    public UnitOfWork creating(Document document, String counter) {
+        List<Guard> allGuards = new ArrayList<>(guards);
+        allGuards.add(new Guard.DocumentRevision(document.key(), Document.ABSENT));
+        List<Document> put = new ArrayList<>(rows.putDocuments());
+        put.add(document);
+        Map<String, Long> allCounts = new HashMap<>(counts);
+        allCounts.merge(counter, 1L, Long::sum);
+        return new UnitOfWork(
+                flow,
+                time,
+                allGuards,
+                instance,
+                seen,
+                history,
+                events,
+                rows.withPutDocuments(put),
+                fences,
+                allCounts,
+                parcels);
+    }
+
     /** Collects a unit. Each task and each document is to be written once at most, though a join may also be pulled. */
     public static final class Builder {
         private final String flow;

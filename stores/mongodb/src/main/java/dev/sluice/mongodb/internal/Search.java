@@ -44,6 +44,7 @@ record Search(String collection, String index, List<Bson> stages) {
                 .equalIfGiven("head.status", filter.status)
                 .ifGiven(filter.rolloutBelow, rollout -> Filters.lt("head.rollout", rollout))
                 .ifGiven(filter.idPrefix, Conditions::idBeginsWith)
+                .ifGiven(filter.ids, ids -> Filters.in(ID, ids))
                 .ifGiven(filter.bodyHas, Conditions::bodyHas)
                 .ifGiven(filter.held, held -> held.wanted() ? isHalted(held) : Filters.empty())
                 .orderedWithin(filter.started)
@@ -61,15 +62,19 @@ record Search(String collection, String index, List<Bson> stages) {
             Bson isHeld = Filters.and(isHalted(filter.held), lookUpTasks(stages, isReady));
             stages.add(Aggregates.match(filter.held.wanted() ? isHeld : Filters.nor(isHeld)));
         }
-        if (filter.historyHas != null) {
-            stages.addAll(List.of(lookUpHistory(filter.historyHas), Aggregates.match(foundIn(Schema.OUTBOX))));
+        for (String text : filter.historyHas) {
+            stages.addAll(List.of(lookUpHistory(text), Aggregates.match(foundIn(Schema.OUTBOX))));
         }
-        if (Objects.equals(filter.hasIncident, true)) {
+        if (Objects.equals(filter.hasIncident, true) && filter.ids == null) {
             return fromOpenIncidents(table, filter.idPrefix, stages);
         }
         if (filter.hasIncident != null) {
             stages.add(lookUpAny(Schema.INCIDENTS, ID, "instanceId", Aggregates.match(IS_OPEN)));
-            stages.add(Aggregates.match(Filters.nor(foundIn(Schema.INCIDENTS))));
+            Bson hasOne = foundIn(Schema.INCIDENTS);
+            stages.add(Aggregates.match(filter.hasIncident ? hasOne : Filters.nor(hasOne)));
+        }
+        if (filter.ids != null) {
+            return new Search(table.tableName(), Reads.BY_ID, stages);
         }
         String index = filter.flow != null ? Schema.BY_FLOW : Schema.BY_ORDER;
         return new Search(table.tableName(), filter.businessKey != null ? Schema.BY_BUSINESS_KEY : index, stages);

@@ -95,7 +95,7 @@ final class InstanceSql {
         if (after != null) {
             query.add(" AND (started_at, " + dialect.idInOrder() + ") < (?, ?)", after.time(), after.id());
         }
-        return query.add(" ORDER BY started_at DESC, " + dialect.idInOrder() + " DESC LIMIT ?", limit);
+        return query.add(" ORDER BY " + startOf(filter) + " DESC, " + dialect.idInOrder() + " DESC LIMIT ?", limit);
     }
 
     Sql count(InstanceFilter filter) {
@@ -103,23 +103,28 @@ final class InstanceSql {
     }
 
     Sql matching(String columns, InstanceFilter filter) {
-        // A business key and the open incidents are the better indexes, so beside them the flow is hidden from the
-        // planner.
-        boolean hidesFlow = filter.businessKey != null || Objects.equals(filter.hasIncident, true);
+        // Ids, a business key and the open incidents are the better indexes, so they hide the flow from the planner.
+        boolean hidesFlow =
+                filter.ids != null || filter.businessKey != null || Objects.equals(filter.hasIncident, true);
         Sql query = Sql.of("SELECT " + columns + " FROM " + table + " i WHERE true")
                 .andIfGiven("business_key = ?", filter.businessKey)
                 .andIfGiven(hidesFlow ? "flow || '' = ?" : "flow = ?", filter.flow)
                 .andBeginningWith("id", filter.idPrefix)
                 .andIfGiven(holds("body"), filter.bodyHas)
-                .andIfGiven(
-                        "EXISTS (SELECT 1 FROM " + dialect.table("outbox_events") + " o WHERE o.stream = i.id AND "
-                                + holds("o.body") + ")",
-                        filter.historyHas)
                 .andIfGiven("version = ?", filter.version)
                 .andIfGiven("status = ?", filter.status)
                 .andIfGiven("rollout < ?", filter.rolloutBelow)
-                .andWithin("started_at", filter.started)
+                .andWithin(startOf(filter), filter.started)
                 .andWithin("ended_at", filter.ended);
+        if (filter.ids != null) {
+            query.add(" AND ").add(dialect.isAnyOf("id", filter.ids));
+        }
+        for (String text : filter.historyHas) {
+            query.add(
+                    " AND EXISTS (SELECT 1 FROM " + dialect.table("outbox_events") + " o WHERE o.stream = i.id AND "
+                            + holds("o.body") + ")",
+                    text);
+        }
         filter.variables.forEach(variable -> query.add(" AND ").add(has(variable)));
         query.andIfGiven(hasTask("t.step = ?"), filter.step);
         if (filter.hasIncident != null) {
@@ -131,6 +136,11 @@ final class InstanceSql {
                     .add(")");
         }
         return query;
+    }
+
+    /** Beside ids, it is in a form that no index has. */
+    private static String startOf(InstanceFilter filter) {
+        return filter.ids == null ? "started_at" : "started_at + 0";
     }
 
     /** A condition: the column holds the text that is given. */

@@ -1,11 +1,10 @@
-package dev.sluice.internal.api.instance;
+package dev.sluice.internal.runtime.search;
 
 import dev.sluice.HeldWork;
-import dev.sluice.internal.api.request.FlowStates;
-import dev.sluice.internal.api.request.Pages;
 import dev.sluice.internal.instance.VisitRows;
+import dev.sluice.internal.lookup.Scans;
 import dev.sluice.internal.lookup.SmallVisits;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -13,7 +12,6 @@ import dev.sluice.internal.store.instance.InstanceSnapshot;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
-import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.task.TaskRow;
 import java.util.List;
@@ -24,22 +22,21 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What stops and pauses keep back, at one moment. */
 public final class HeldInstances {
     private static final int MOST_EXAMINED = 20_000;
 
-    private final Node node;
+    private final NodeBase node;
     private final long now;
 
-    public HeldInstances(Node node) {
+    public HeldInstances(NodeBase node) {
         this.node = node;
         this.now = node.now();
     }
 
     /** The steps at which an instance has work that is ready, given all its tasks. */
-    static List<String> readySteps(List<TaskRow> tasks, long now) {
+    public static List<String> readySteps(List<TaskRow> tasks, long now) {
         Set<String> visits = tasks.stream()
                 .filter(task -> task.state().isReady(now))
                 .map(VisitRows::visitIdOf)
@@ -55,18 +52,19 @@ public final class HeldInstances {
     InstanceFilter.Held condition(boolean wanted) {
         return new InstanceFilter.Held(
                 wanted,
-                FlowStates.all(node.store)
+                Scans.flows(node.store)
                         .filter(FlowState::stopped)
                         .map(FlowState::key)
                         .toList(),
                 now);
     }
 
-    /** Those of the filter's matches that are held at the step. Of a path between steps, only its task's body says where it is. */
-    Stream<InstanceRow> at(String step, InstanceFilter filter, @Nullable Position after) {
-        return scan(filter, after)
+    /** Those of the instances that are held at the step. Of a path between steps, only its task's body says where it is. */
+    List<InstanceRow> at(String step, List<InstanceRow> held) {
+        return withTasks(held)
                 .filter(found -> readySteps(found.tasks(), now).contains(step))
-                .map(InstanceSnapshot::row);
+                .map(InstanceSnapshot::row)
+                .toList();
     }
 
     public HeldWork summary(String flow) {
@@ -76,7 +74,7 @@ public final class HeldInstances {
         Map<String, Long> steps = new TreeMap<>();
         LongAdder examined = new LongAdder();
         LongAdder overdue = new LongAdder();
-        scan(filter, null).limit(MOST_EXAMINED).forEach(found -> {
+        scan(filter).limit(MOST_EXAMINED).forEach(found -> {
             examined.increment();
             overdue.add(found.row().head().status() == InstanceStatus.PAUSED ? 0 : overdueTimers(found.tasks()));
             readySteps(found.tasks(), now).forEach(step -> steps.merge(step, 1L, Long::sum));
@@ -95,23 +93,19 @@ public final class HeldInstances {
     }
 
     /** The instances may lack their variables. */
-    private Stream<InstanceSnapshot> scan(InstanceFilter filter, @Nullable Position after) {
-        record Match(InstanceRow row, @Nullable List<TaskRow> tasks) {}
-        return Pages.scan(
-                        after,
-                        (from, most) -> {
-                            List<InstanceRow> rows =
-                                    node.store.skimInstances(InstanceTable.LIVE, filter, from, most, Skim.MANY);
-                            Map<String, List<TaskRow>> tasks = SmallVisits.of(node.store, rows);
-                            return rows.stream()
-                                    .map(row -> new Match(row, tasks.get(row.id())))
-                                    .toList();
-                        },
-                        (Match match) -> match.row().position())
-                .map(match -> new InstanceSnapshot(
-                        match.row(),
-                        Objects.requireNonNullElseGet(
-                                match.tasks(),
-                                () -> node.store.findVisits(match.row().id()))));
+    private Stream<InstanceSnapshot> scan(InstanceFilter filter) {
+        return Scans.batches(
+                        null,
+                        (from, most) -> node.store.skimInstances(InstanceTable.LIVE, filter, from, most, Skim.MANY),
+                        InstanceRow::position)
+                .flatMap(this::withTasks);
+    }
+
+    private Stream<InstanceSnapshot> withTasks(List<InstanceRow> rows) {
+        Map<String, List<TaskRow>> small = SmallVisits.of(node.store, rows);
+        return rows.stream()
+                .map(row -> new InstanceSnapshot(
+                        row,
+                        Objects.requireNonNullElseGet(small.get(row.id()), () -> node.store.findVisits(row.id()))));
     }
 }

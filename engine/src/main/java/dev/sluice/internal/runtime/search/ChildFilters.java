@@ -1,9 +1,10 @@
-package dev.sluice.internal.api.instance;
+package dev.sluice.internal.runtime.search;
 
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.history.StoredEntry;
-import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Catalog;
+import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -18,18 +19,20 @@ import java.util.stream.Stream;
  * Finds an instance's children. Only their bodies name it, so the index that serves is that of each flow that it calls,
  * over the time that it has lived.
  */
-final class ChildFilters {
+public final class ChildFilters {
     /** Covers the nodes' clocks, and a child whose start was under way as its parent ended. */
     private static final long MARGIN_MILLIS = 60_000;
 
-    private final Node node;
+    private final NodeBase node;
+    private final Catalog catalog;
 
-    ChildFilters(Node node) {
+    public ChildFilters(NodeBase node, Catalog catalog) {
+        this.catalog = catalog;
         this.node = node;
     }
 
     /** One filter for each flow that may have children that match. */
-    Stream<InstanceFilter> narrow(InstanceFilter wanted, String parentId, Reach reach) {
+    public Stream<InstanceFilter> narrow(InstanceFilter wanted, String parentId, Reach reach) {
         return node
                 .store
                 .findHead(InstanceTable.LIVE, parentId)
@@ -55,6 +58,9 @@ final class ChildFilters {
 
     /** By any version that it may have been on. */
     private Stream<String> calledFlows(InstanceRow parent) {
+        if (catalog.refresh(parent.flow()).isEmpty()) {
+            return Stream.empty();
+        }
         int first = node.store.skimOutbox(parent.id(), 0, 1, Skim.FEW).stream()
                 .filter(OutboxRow::isWhole)
                 .map(row -> StoredEntry.listOf(row.body()).getFirst().fields().get("version"))
@@ -64,7 +70,7 @@ final class ChildFilters {
                 .orElse(1);
         return IntStream.rangeClosed(first, parent.head().version())
                 .boxed()
-                .flatMap(version -> node.catalog.definition(parent.flow(), version).steps().values().stream())
+                .flatMap(version -> catalog.definition(parent.flow(), version).steps().values().stream())
                 .flatMap(step -> step.action() instanceof Action.Call call ? Stream.of(call.flow()) : Stream.empty())
                 .distinct();
     }
