@@ -44,7 +44,7 @@ const pages = [
   { path: "instances", Component: InstancesPage },
   { path: "instance", Component: InstancePage },
   { path: "batches", Component: BatchesPage },
-{ path: "incidents", Component: IncidentsPage },
+  { path: "incidents", Component: IncidentsPage },
   { path: "tasks", Component: TasksPage },
   { path: "throttles", Component: ThrottlesPage },
   { path: "connectors", Component: ConnectorsPage },

@@ -20,7 +20,9 @@ type Routes<M extends Method> = {
 };
 type Content<A> = { content: { "application/json": A } };
 type Answer<O> = O extends { responses: infer R }
-  ? R[keyof R & (200 | 201 | 202)] extends Content<infer A> ? A : never
+  ? R[keyof R & (200 | 201 | 202)] extends Content<infer A>
+    ? A
+    : never
   : never;
 type Input<O> = (O extends { parameters: infer P } ? Omit<P, "header" | "cookie"> : never) & {
   body?: O extends { requestBody?: { content: { "application/json": infer B } } } ? B | Blob : never;

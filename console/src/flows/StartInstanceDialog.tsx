@@ -15,7 +15,7 @@ export function StartInstanceDialog({ flowKey: key, onClose }: { flowKey: string
 
   const [origin, setOrigin] = useState({ at: "", since: "" });
 
-async function start() {
+  async function start() {
     const body = { id, businessKey: businessKey.trim() || undefined, variables: variablesOf(variables) };
     await api.post("/flows/{key}/instances", { path: { key }, body: { ...body, ...originFields(origin) } });
     await navigate(links.instance(id));
@@ -29,7 +29,7 @@ async function start() {
         <span className="hint">Optional. Events find the instance by it, and so can you.</span>
       </label>
       <VariableRows label="Variables" rows={variables} onChange={setVariables} />
-    <StartAt flowKey={key} value={origin} onChange={setOrigin} />
-</ActionDialog>
+      <StartAt flowKey={key} value={origin} onChange={setOrigin} />
+    </ActionDialog>
   );
 }

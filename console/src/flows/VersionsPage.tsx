@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { History , Trash2 } from "lucide-react";
+import { History, Trash2 } from "lucide-react";
 import { useMemo } from "react";
 import { versionQuery } from "../api/queries";
 import type { Flow, FlowVersion } from "../api/types";
@@ -49,7 +49,7 @@ function Versions({ flow }: { flow: Flow }) {
   const { key, version: current } = flow;
   const filters = useFilters();
   const mayDelete = useMay("admin");
-const to = Number(filters.get("to") ?? current);
+  const to = Number(filters.get("to") ?? current);
   const from = Number(filters.get("from") ?? Math.max(1, to - 1));
   const comparison = useQuery({
     queryKey: ["comparison", key, from, to],
@@ -87,10 +87,20 @@ const to = Number(filters.get("to") ?? current);
           {comparison.data && comparison.data.changes.length > 0 && <Changes changes={comparison.data.changes} />}
         </Panel>
         <VersionList flow={flow} shown={to} onShow={(version) => filters.set({ from: "", to: String(version) })} />
-      {mayDelete && <Panel title="The whole flow">
-<span><DialogButton detached className="small danger" dialog={(close) => <DeleteFlowDialog flowKey={key} onClose={close} />}><Trash2 /> Delete the flow…</DialogButton></span>
-</Panel>}
-</aside>
+        {mayDelete && (
+          <Panel title="The whole flow">
+            <span>
+              <DialogButton
+                detached
+                className="small danger"
+                dialog={(close) => <DeleteFlowDialog flowKey={key} onClose={close} />}
+              >
+                <Trash2 /> Delete the flow…
+              </DialogButton>
+            </span>
+          </Panel>
+        )}
+      </aside>
     </div>
   );
 }

@@ -66,7 +66,15 @@ function InstanceView({ instance }: { instance: Instance }) {
           <Link to={links.flow(flow)}>{flow}</Link>, version {version}
         </span>
         {isLive && mayOperate && <Controls instance={instance} flow={content} />}
-{!isLive && <DialogButton detached needs="operator" dialog={(close) => <RestartDialog instance={instance} onClose={close} />}><RotateCcw /> Restart…</DialogButton>}
+        {!isLive && (
+          <DialogButton
+            detached
+            needs="operator"
+            dialog={(close) => <RestartDialog instance={instance} onClose={close} />}
+          >
+            <RotateCcw /> Restart…
+          </DialogButton>
+        )}
       </div>
       <div className="split three">
         <aside aria-label="State">
@@ -106,9 +114,17 @@ function Controls({ instance, flow }: { instance: Instance; flow: FlowJson | und
       <DialogButton detached dialog={(close) => <SendEventDialog instance={instance} onClose={close} />}>
         <Send /> Send an event
       </DialogButton>
-      <DialogButton detached disabled={!flow} dialog={(close) => flow && <MoveDialog instance={instance} flow={flow} onClose={close} />}><Route /> Move to…</DialogButton>
-<DialogButton detached dialog={(close) => <SkipDialog instance={instance} onClose={close} />}><SkipForward /> Skip…</DialogButton>
-<ActionButton needs="operator" run={toggle}>
+      <DialogButton
+        detached
+        disabled={!flow}
+        dialog={(close) => flow && <MoveDialog instance={instance} flow={flow} onClose={close} />}
+      >
+        <Route /> Move to…
+      </DialogButton>
+      <DialogButton detached dialog={(close) => <SkipDialog instance={instance} onClose={close} />}>
+        <SkipForward /> Skip…
+      </DialogButton>
+      <ActionButton needs="operator" run={toggle}>
         {isPaused ? <Play /> : <Pause />} {isPaused ? "Resume" : "Pause"}
       </ActionButton>
       <DialogButton
@@ -151,8 +167,8 @@ function Facts({ instance: { id, startedAt, endedAt, parentId, restartOf, restar
     Ended: endedAt && <Time value={endedAt} exact />,
 
     "Called by": parentId && <Link to={links.instance(parentId)}>{parentId}</Link>,
-"Restart of": restartOf && <Link to={links.instance(restartOf)}>{restartOf}</Link>,
-"Restarted as": restartedAs && <Link to={links.instance(restartedAs)}>{restartedAs}</Link>,
+    "Restart of": restartOf && <Link to={links.instance(restartOf)}>{restartOf}</Link>,
+    "Restarted as": restartedAs && <Link to={links.instance(restartedAs)}>{restartedAs}</Link>,
   };
   return (
     <Panel title="Details">

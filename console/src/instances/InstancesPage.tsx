@@ -31,19 +31,27 @@ export function InstancesPage() {
 }
 
 function BatchActions({ search }: { search: InstanceSearch }) {
-const { flow } = search;
-return (<>
-<Link to={links.batches()}>Batches</Link>
-<DialogButton detached needs="operator" disabled={!flow} dialog={(close) => flow && <BatchDialog search={{ ...search, flow }} onClose={close} />}>
-<ListChecks /> {flow ? "Act on all that match…" : "Choose a flow to act on many"}
-</DialogButton>
-</>);
+  const { flow } = search;
+  return (
+    <>
+      <Link to={links.batches()}>Batches</Link>
+      <DialogButton
+        detached
+        needs="operator"
+        disabled={!flow}
+        dialog={(close) => flow && <BatchDialog search={{ ...search, flow }} onClose={close} />}
+      >
+        <ListChecks /> {flow ? "Act on all that match…" : "Choose a flow to act on many"}
+      </DialogButton>
+    </>
+  );
 }
 
 function Found({ search }: { search: InstanceSearch }) {
   const address = useFilters();
   const cursor = address.get("cursor");
-  const refetchInterval = (search.variables ?? search.where ?? search.step ?? search.passed ?? search.held) ? REFRESH.costly : REFRESH.lists;
+  const refetchInterval =
+    (search.variables ?? search.where ?? search.step ?? search.passed ?? search.held) ? REFRESH.costly : REFRESH.lists;
   const found = useQuery({
     queryKey: ["instances", search, cursor],
     queryFn: async ({ signal }) => {
@@ -76,8 +84,13 @@ function Found({ search }: { search: InstanceSearch }) {
   );
   return (
     <div className="panel" aria-busy={found.isPlaceholderData}>
-      {found.data?.scanned && (<p className="hint">This search reads the instances one by one. To spare that, choose a flow, and name the variable in its <code>index</code>.</p>)}
-<Loaded query={found}>
+      {found.data?.scanned && (
+        <p className="hint">
+          This search reads the instances one by one. To spare that, choose a flow, and name the variable in its{" "}
+          <code>index</code>.
+        </p>
+      )}
+      <Loaded query={found}>
         {(page) => (
           <Paged
             page={page}

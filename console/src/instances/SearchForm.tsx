@@ -25,9 +25,12 @@ export function SearchForm({ applied }: { applied: Filters }) {
     refreshViews();
   }
   const typed = (name: keyof Filters, label: string, type = "text") => (
-<label>{label}<input type={type} value={form[name]} onChange={({ target }) => setForm({ ...form, [name]: target.value })} /></label>
-);
-return (
+    <label>
+      {label}
+      <input type={type} value={form[name]} onChange={({ target }) => setForm({ ...form, [name]: target.value })} />
+    </label>
+  );
+  return (
     <form
       className="search"
       role="search"
@@ -53,17 +56,22 @@ return (
           </select>
         </label>
         {typed("key", "Business key or id")}
-{typed("step", "At step")}
-{typed("passed", "Has passed")}
-{typed("variable", "Variable")}
-<label className="operator">Test
-<select value={form.op} onChange={({ target }) => setForm({ ...form, op: target.value })}>
-{Object.entries(OPERATORS).map(([op, sign]) => (<option key={op} value={op}>{sign}</option>))}
-</select>
-</label>
-{typed("value", "The value")}
-{typed("since", "Started on or after", "date")}
-<button>
+        {typed("step", "At step")}
+        {typed("passed", "Has passed")}
+        {typed("variable", "Variable")}
+        <label className="operator">
+          Test
+          <select value={form.op} onChange={({ target }) => setForm({ ...form, op: target.value })}>
+            {Object.entries(OPERATORS).map(([op, sign]) => (
+              <option key={op} value={op}>
+                {sign}
+              </option>
+            ))}
+          </select>
+        </label>
+        {typed("value", "The value")}
+        {typed("since", "Started on or after", "date")}
+        <button>
           <Search /> Search
         </button>
       </div>

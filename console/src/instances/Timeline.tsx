@@ -18,8 +18,8 @@ const TYPES: Record<string, [string, Tone] | undefined> = {
   "step.finished": ["Finished", "good"],
   "step.interrupted": ["Interrupted", "warn"],
   "step.moved": ["Moved by hand from", "info"],
-"step.skipped": ["Skipped", "info"],
-"step.recomputed": ["Computed again from the variables", "info"],
+  "step.skipped": ["Skipped", "info"],
+  "step.recomputed": ["Computed again from the variables", "info"],
   "choice.resolved": ["Chose a way", "neutral"],
   "fork.resolved": ["Chose its branches", "neutral"],
   "step.undoable": ["Can be undone", "neutral"],
@@ -110,7 +110,8 @@ function Entry({ event: { type, step, time, data }, showsTime }: { event: Histor
 }
 
 function detail(type: string, name: string, value: unknown): string {
-if ((type === "step.moved" && name === "to") || (type === "instance.started" && name === "at")) return `${name}: ${show(value)}`;
+  if ((type === "step.moved" && name === "to") || (type === "instance.started" && name === "at"))
+    return `${name}: ${show(value)}`;
   if (name === "tookMillis" && typeof value === "number") return `after ${span(value)}`;
   if (name === "inDoubt") return "in doubt: it may or may not have taken effect";
   if (name === "undo") return "what it has done is to be undone first";

@@ -46,8 +46,8 @@ export function pathMarkings(
       taken.add(`${step} next`);
       for (const { id, kind } of outletsOf(flow, step)) if (kind === "many") taken.add(`${step} ${id}`);
     } else if (type === "step.skipped") {
-taken.add(`${step} next`);
-} else if (type === "choice.resolved") {
+      taken.add(`${step} next`);
+    } else if (type === "choice.resolved") {
       taken.add(chosen === "default" ? `${step} default` : `${step} case:${show(chosen)}`);
     } else if (type === "fork.resolved") {
       for (const { id, targets } of outletsOf(flow, step))
@@ -135,8 +135,8 @@ taken.add(`${step} next`);
 /** That of the trigger which started it, if that has its own. One that was started at a step took none. */
 function firstWay(flow: FlowJson, history: HistoryEvent[]): string {
   const started = history.find(({ type }) => type === "instance.started")?.data;
-if (started?.at !== undefined) return "none";
-const trigger = started?.trigger as Json | undefined;
+  if (started?.at !== undefined) return "none";
+  const trigger = started?.trigger as Json | undefined;
   const own = `trigger:${show(at(trigger, "id"))}`;
   return outletsOf(flow, START).some(({ id }) => id === own) ? own : "next";
 }

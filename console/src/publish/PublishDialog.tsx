@@ -204,11 +204,16 @@ function Confirmation({
 
 function Waiting({ isSaving }: { isSaving: boolean }) {
   const isAway = useStore(outage) !== undefined;
-const progress = useStore(previewProgress);
-if (progress) return (<div className="rollout">
-<p role="status">{number(progress.examined)} of {count(progress.total, "instance")} looked at. This goes on if you leave.</p>
-<progress aria-label="Instances looked at" max={progress.total} value={progress.examined} />
-</div>);
+  const progress = useStore(previewProgress);
+  if (progress)
+    return (
+      <div className="rollout">
+        <p role="status">
+          {number(progress.examined)} of {count(progress.total, "instance")} looked at. This goes on if you leave.
+        </p>
+        <progress aria-label="Instances looked at" max={progress.total} value={progress.examined} />
+      </div>
+    );
   if (isSaving && isAway)
     return <Notice tone="warn">Your edits are not saved yet, as the server cannot be reached.</Notice>;
   return <Loading>{isSaving ? "Saving your edits…" : "Working out what this would do…"}</Loading>;

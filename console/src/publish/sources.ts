@@ -68,7 +68,8 @@ export function versionSource(key: string, version: number): Source {
         api.post("/flows/{key}/rollback", {
           path: { key },
           query: { ...query, ifVersion: current.version },
-          headers: MAY_GO_ON_ALONE, body: { version },
+          headers: MAY_GO_ON_ALONE,
+          body: { version },
           signal,
         });
       return reviewOf(flow as FlowJson, current, inFlight, send, signal);
@@ -104,8 +105,9 @@ async function reviewOf(
   send: Send,
   signal: AbortSignal,
 ): Promise<Review> {
-const preview = async (until?: AbortSignal) => toItsEnd((await send({ inFlight, dryRun: true }, until)) as Previewed, until);
-return {
+  const preview = async (until?: AbortSignal) =>
+    toItsEnd((await send({ inFlight, dryRun: true }, until)) as Previewed, until);
+  return {
     ...(await preview(signal)),
     inFlight,
     flow,

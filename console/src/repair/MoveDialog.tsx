@@ -86,7 +86,9 @@ export function SkipDialog({ instance, onClose }: { instance: Instance; onClose:
   return (
     <ActionDialog title={`Skip ${place?.step ?? "a step"}?`} action="Skip it" run={skip} onClose={onClose}>
       {placeField}
-      <p>The step ends without being done, and the instance goes on to the next. Give any result that later steps need.</p>
+      <p>
+        The step ends without being done, and the instance goes on to the next. Give any result that later steps need.
+      </p>
       <VariableRows label="Variables to set" rows={variables} onChange={setVariables} />
     </ActionDialog>
   );

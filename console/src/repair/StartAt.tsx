@@ -13,7 +13,15 @@ export function originFields({ at, since }: Origin) {
 }
 
 /** For work that comes from another system, and is under way already. */
-export function StartAt({ flowKey, value, onChange }: { flowKey: string; value: Origin; onChange: (to: Origin) => void }) {
+export function StartAt({
+  flowKey,
+  value,
+  onChange,
+}: {
+  flowKey: string;
+  value: Origin;
+  onChange: (to: Origin) => void;
+}) {
   const flow = useCurrentFlow(flowKey).data;
   return (
     useMay("operator") && (

@@ -40,12 +40,17 @@ test("a search's result is moved as a batch, after a preview", async ({ page, se
 
   await server.call("POST", "/batches", { instances: { flow: "claims" }, do: "skip", step: "reject" });
   await page.getByRole("link", { name: "Batches" }).click();
-  await expect(page.getByRole("row", { name: "1 of 6 instances sent on." })).toContainText("5 instances were left alone");
+  await expect(page.getByRole("row", { name: "1 of 6 instances sent on." })).toContainText(
+    "5 instances were left alone",
+  );
   await expect(page.getByRole("row", { name: "3 of 3 instances moved." })).toContainText("editor-a");
   await look(page, "batches");
 });
 
-test("an instance is moved on its diagram, skipped and restarted, and its flow is deleted", async ({ page, server }) => {
+test("an instance is moved on its diagram, skipped and restarted, and its flow is deleted", async ({
+  page,
+  server,
+}) => {
   await server.call("POST", "/flows", claims("mistake"));
   const { id } = await server.start("mistake", { businessKey: "claim-1", variables: { amount: 150 } });
   await page.goto(`/instance?id=${id}`);

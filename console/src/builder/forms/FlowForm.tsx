@@ -45,9 +45,9 @@ export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
           hint="From -1000 to 1000. The tasks of an instance with a higher one go first."
         />
         <ListField name="index" title="Indexed for searches" item="Variable" blank="">
-{(index) => <TextField name={index} label="Name or path" placeholder="customer.id" keepsEmpty />}
-</ListField>
-<Calendar />
+          {(index) => <TextField name={index} label="Name or path" placeholder="customer.id" keepsEmpty />}
+        </ListField>
+        <Calendar />
         <fieldset>
           <legend>Keys</legend>
           <dl className="shortcuts">

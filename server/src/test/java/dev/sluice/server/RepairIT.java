@@ -29,13 +29,13 @@ final class RepairIT {
         assertThat(sluice("instance", "move", id, "a", "--var", "n=2"))
                 .contains("n = 2", "At a since")
                 .doesNotContain("since 2020");
-        assertThat(sluice("instance", "skip", id)).containsPattern("State +completed");
+        assertThat(sluice("instance", "skip", id)).containsPattern("State: +completed");
         JsonNode restarted =
                 api.post("/instances/" + id + "/restart", "{'at': 'a'}").is(201);
 
         assertThat(restarted.at("/variables/n").asInt()).isEqualTo(2);
         assertThat(sluice("instance", "show", id))
-                .containsPattern("Restarted as +" + restarted.path("id").asText());
+                .containsPattern("Restarted as: +" + restarted.path("id").asText());
     }
 
     @Test
@@ -51,7 +51,7 @@ final class RepairIT {
                         .asInt())
                 .isEqualTo(2);
         assertThat(sluice("batch", "move", "z", "--flow", "many", "--where", "order.total>=2"))
-                .containsPattern("Changed +2");
+                .containsPattern("Changed: +2");
         assertThat(sluice("batch", "resume", "--flow", "many", "--dry-run"))
                 .contains("1: The instance is not paused", "dry run");
         assertThat(sluice("instance", "list", "--flow", "many", "--passed", "z", "-q")

@@ -14,6 +14,7 @@ import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
 import dev.sluice.server.routes.InstanceRoutes;
+import dev.sluice.server.routes.RepairRoutes;
 import dev.sluice.server.routes.SessionRoutes;
 import dev.sluice.server.routes.TaskRoutes;
 import dev.sluice.server.routes.ThrottleRoutes;
@@ -57,6 +58,7 @@ public final class ExactTypes implements OASFilter {
                     FlowRoutes.class,
                     DraftRoutes.class,
                     InstanceRoutes.class,
+                    RepairRoutes.class,
                     EventRoutes.class,
                     TaskRoutes.class,
                     ThrottleRoutes.class,
