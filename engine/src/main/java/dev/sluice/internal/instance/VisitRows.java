@@ -201,7 +201,8 @@ public final class VisitRows {
                 kind,
                 edit.flow().key(),
                 edit.id(),
-                edit.now(),
+                // People's tasks are listed by how long they have waited, which may be since before their instance.
+                kind == TaskKind.PERSON ? open.visit.enteredAt : edit.now(),
                 state,
                 content,
                 kind == TaskKind.JOIN ? open.branches : null);
