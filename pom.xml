@@ -24,6 +24,7 @@
     <module>kikwi</module>
     <module>stores/mongodb</module>
     <module>testkit</module>
+    <module>bpmn</module>
     <module>connectors/dapr</module>
     <module>spring-boot-starter</module>
     <module>clients/java</module>

@@ -5,12 +5,15 @@ import type { FlowJson } from "../model/flow";
 import { show, withValue } from "../model/json";
 import { writeYaml } from "../model/yaml";
 
-export const FILE_TYPES = ".yaml,.yml,.json,.kikwi";
+export const FILE_TYPES = ".yaml,.yml,.json,.kikwi,.bpmn,.dmn,.xml,.draft";
 
 /** The server reads it, so that a file means the same here as on the command line. */
-export async function readFlow(file: Blob): Promise<{ flow: FlowJson; notes: string[] }> {
-  const { flow, notes } = await api.post("/import", { body: file });
-  return { flow: flow as FlowJson, notes };
+export async function readFlows(
+  file: Blob,
+  lanesAsCandidates = false,
+): Promise<{ flow: FlowJson; flows: FlowJson[]; notes: string[] }> {
+  const { flow, flows, notes } = await api.post("/import", { body: file, query: { lanesAsCandidates } });
+  return { flow: flow as FlowJson, flows: flows as FlowJson[], notes };
 }
 
 /** Positions that were made for another editor's smaller shapes are of no use. */

@@ -1,7 +1,7 @@
 import { api } from "../api/client";
 import { LARGEST_PAGE } from "../api/queries";
 import { parseJson } from "../model/json";
-import { readFlow } from "./files";
+import { readFlows } from "./files";
 import { DraftSession, type Kept } from "./session/DraftSession";
 import { takeOver, type EarlierUnsaved } from "./session/earlier";
 import type { DraftServer } from "./session/state";
@@ -55,7 +55,7 @@ function draftServer(key: string): DraftServer {
     // As a header, the id is ignored by a node of 0.1.0, and not refused.
     edit: (baseRevision, patch, id) =>
       api.patch("/flows/{key}/draft", { path, headers: { "Sluice-Edit-Id": id }, body: { baseRevision, ...patch } }),
-    parse: async (text) => (await readFlow(new Blob([text]))).flow,
+    parse: async (text) => (await readFlows(new Blob([text]))).flow,
   };
 }
 

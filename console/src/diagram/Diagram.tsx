@@ -4,10 +4,11 @@ import type { FlowJson } from "../model/flow";
 import { BackEdge } from "./BackEdge";
 import { useGraph, type Graph, type LinkEdge, type Markings, type StepNode } from "./graph";
 import { LaneEdge } from "./LaneEdge";
+import { SideEdge } from "./SideEdge";
 import { FoldContext, StepCard } from "./StepCard";
 
 const NODE_TYPES = { step: StepCard };
-const EDGE_TYPES = { back: BackEdge, lane: LaneEdge };
+const EDGE_TYPES = { back: BackEdge, side: SideEdge, lane: LaneEdge };
 const FIT = { maxZoom: 1, padding: "28px" } as const;
 const NO_ATTRIBUTION = { hideAttribution: true };
 

@@ -92,7 +92,7 @@ function cardOutletOf(flow: FlowJson, step: string, { id, kind, label, path, tar
     id,
     kind,
     side: kind === "undo" ? "right" : leadsIn ? "head" : "foot",
-    label: kind === "catch" ? catchLabelOf(detail) : label,
+    label: kind === "catch" ? shownField(detail, "name") || catchLabelOf(detail) : label,
     targets,
     astray: targets.filter((target) => !mayName(flow, path, target)),
     cause: kind === "catch" ? causeOf(detail) : undefined,
@@ -104,7 +104,7 @@ function triggersOf(flow: FlowJson): string {
   return fieldsOf(flow.triggers)
     .map(([name, trigger]) =>
       at(trigger, "every") === undefined
-        ? shownField(trigger, "event", "cron", "at") || name
+        ? shownField(trigger, "name", "event", "cron", "at") || name
         : `every ${shownField(trigger, "every")}`,
     )
     .join(", ");

@@ -5,6 +5,7 @@ import type { CardOutlet } from "./cards";
 import type { LinkEdge, Markings } from "./graph";
 import { laneFor } from "./lanes";
 import { LEFT, portsOf, TOP } from "./ports";
+import { cornersTo } from "./sideways";
 
 /** The lines between the cards that are shown. */
 export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
@@ -22,22 +23,17 @@ export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
       { x: end.x + end.width / 2, y: end.y },
     ];
     const isBack = !isUndo && to.y < from.y;
-    const lane =
-      isUndo || isBack || isAstray
-        ? undefined
-        : laneFor(
-            from,
-            to,
-            boxes.filter(({ scope }) => scope === end.scope),
-          );
+    const beside = boxes.filter(({ scope }) => scope === end.scope);
+    const corners = isUndo || isAstray ? undefined : cornersTo(end, box, from, beside);
+    const lane = isUndo || isBack || isAstray || corners ? undefined : laneFor(from, to, beside);
     return {
       id: [box.id, outlet.id, target].map(encodeURIComponent).join("/"),
-      data: { ...link, lane },
+      data: { ...link, lane, corners },
       source: box.id,
       sourceHandle: outlet.id,
       target,
-      targetHandle: isUndo && end.x > from.x ? LEFT : TOP,
-      type: isBack ? "back" : lane === undefined ? "default" : "lane",
+      targetHandle: corners || (isUndo && end.x > from.x) ? LEFT : TOP,
+      type: corners ? "side" : isBack ? "back" : lane === undefined ? "default" : "lane",
       className: [look, outlet.beside && "beside", isUndo && "undo", isAstray && "astray"].filter(Boolean).join(" "),
       ariaLabel: isUndo ? `${box.title} is undone by ${target}` : `From ${box.title} to ${target}`,
       markerEnd: { type: MarkerType.ArrowClosed, color: `var(--${colour})` },

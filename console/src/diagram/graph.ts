@@ -1,7 +1,7 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
 import type { Edge, Node } from "@xyflow/react";
 import { useCallback, useMemo, useState } from "react";
-import type { FlowJson } from "../model/flow";
+import type { FlowJson, Point } from "../model/flow";
 import { scopesAround, withInner } from "../model/nesting";
 import type { Tone } from "../ui/Badge";
 import type { Placed } from "./boxes";
@@ -45,7 +45,7 @@ export interface Markings {
 
 export type Link = { source: string; outlet: string; target: string };
 export type StepNode = Node<{ card: Card; ports: Port[]; isEmpty: boolean; marking: Marking }, "step">;
-export type LinkEdge = Edge<Link & { lane?: number }>;
+export type LinkEdge = Edge<Link & { lane?: number; corners?: Point[] }>;
 
 export interface Graph extends View {
   /** Of all steps, whether they are shown or not. */

@@ -15,3 +15,4 @@ export { set } from "./set/kind";
 export { task } from "./task/kind";
 export { timer } from "./timer/kind";
 export { undo } from "./undo/kind";
+export { wait } from "./wait/kind";

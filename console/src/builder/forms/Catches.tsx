@@ -69,6 +69,7 @@ function CatchFields({ type, isOfFlow }: { type: StepType | undefined; isOfFlow:
         label="Next step"
         hint={type === "scope" && !isOfFlow ? "One inside the scope handles it there." : undefined}
       />
+      <TextField name="name" label="Label" hint="Shown in place of the cause." />
       {cause === "event" && (
         <More title="Matching and data" names={["key", "since", "result"]}>
           <ValueField name="key" label="Key" modes={KEY_VALUE} hint="By default the business key." />

@@ -42,6 +42,7 @@ export function StartForm() {
           {(name) => (
             <Scope path={[name]}>
               <TriggerFields />
+              <TextField name="name" label="Label" />
             </Scope>
           )}
         </MapField>

@@ -27,6 +27,7 @@ export const fields = (
       hint="Over its final variables. By default all of them."
     />
     {result()}
+    <ToggleField name="merge" label="Merge the result into the variables" hint="Each of its fields becomes one." />
     <ToggleField
       name="propagate"
       label="Take over its errors"

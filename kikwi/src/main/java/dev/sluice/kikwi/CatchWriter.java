@@ -3,6 +3,8 @@ package dev.sluice.kikwi;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.FeelText;
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +23,7 @@ final class CatchWriter {
     private final Notes notes;
     private final ObjectNode step;
     private final @Nullable Branch branch;
-    private final Names ids = new Names();
+    private final ForeignNames ids = new ForeignNames();
     private final Set<String> errors = new HashSet<>();
 
     CatchWriter(Translation translation, Providers providers, Notes notes, ObjectNode step, @Nullable Branch branch) {
@@ -58,7 +60,8 @@ final class CatchWriter {
         if (host.kind() == Kind.EXTERNAL_TASK) {
             notes.add(
                     handler,
-                    "Kikwiflow never fires an error handler of an external task. Here it catches the task's business errors.");
+                    "Kikwiflow never fires an error handler of an external task. Here it catches the task's business"
+                            + " errors.");
         }
         add(handler)
                 .put("error", code)
@@ -86,7 +89,8 @@ final class CatchWriter {
                 && Times.duration(Read.text(policy.at("expression"))).isEmpty()) {
             notes.add(
                     timer,
-                    "Kikwiflow fails on cron text, and a catch cannot have it, so the timer is left out. Write a catch with every, or a flow with a cron trigger.");
+                    "Kikwiflow fails on cron text, and a catch cannot have it, so the timer is left out. Write a catch"
+                            + " with every, or a flow with a cron trigger.");
         } else {
             String rate = Times.requiredDuration(policy.at("expression"));
             ObjectNode caught = add(timer).put("after", rate).put("every", rate);
@@ -114,31 +118,33 @@ final class CatchWriter {
         }
         notes.add(
                 timer,
-                "Each fixed date is a catch. One that is past or beyond maxOccurrences when the step is entered is put off to "
+                "Each fixed date is a catch. One that is past or beyond maxOccurrences when the step is entered is put"
+                        + " off to "
                         + NEVER + ", since it would otherwise fire.");
         for (int i = 0; i < dates.size(); i++) {
             String withinCap = i < cap
                     ? ""
-                    : " and now() >= @" + Feel.text(dates.get(i - cap).toString());
-            String date = Feel.text(dates.get(i).toString());
+                    : " and now() >= @" + FeelText.text(dates.get(i - cap).toString());
+            String date = FeelText.text(dates.get(i).toString());
             startSidePath(
                     timer,
                     add(timer)
                             .put(
                                     "at",
                                     "= if now() < @" + date + withinCap + " then " + date + " else "
-                                            + Feel.text(NEVER)));
+                                            + FeelText.text(NEVER)));
         }
     }
 
     private void startSidePath(Node timer, ObjectNode caught) {
         notes.add(
                 timer,
-                "A side path that has begun runs to its own end, and the instance completes only then. It never counts as arriving at a join.");
+                "A side path that has begun runs to its own end, and the instance completes only then. It never counts"
+                        + " as arriving at a join.");
         caught.put("interrupt", false).put("next", translation.next(timer, null));
     }
 
     private ObjectNode add(Node boundary) {
-        return step.withObjectProperty("catch").putObject(ids.claim(Names.id(boundary.id())));
+        return step.withObjectProperty("catch").putObject(ids.claim(ForeignNames.id(boundary.id())));
     }
 }

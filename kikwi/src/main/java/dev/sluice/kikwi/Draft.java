@@ -4,14 +4,15 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The flow that is being written, and where in the process each of its steps came from. */
 final class Draft {
     private final Place root;
-    private final Names ids = new Names();
-    private final Names variables = new Names();
+    private final ForeignNames ids = new ForeignNames();
+    private final ForeignNames variables = new ForeignNames();
     private final Map<String, Place> origins = new HashMap<>();
     private final ObjectNode steps = JsonNodeFactory.instance.objectNode();
     private final Layout layout = new Layout();
@@ -26,7 +27,7 @@ final class Draft {
     }
 
     String newVariable(Node node, String purpose) {
-        return variables.claim(Names.variable(node.id(), purpose));
+        return variables.claim(ForeignNames.variable(node.id(), purpose));
     }
 
     /** Adds the step that stands for a node, with its name, description and position. */
@@ -69,7 +70,7 @@ final class Draft {
     }
 
     ObjectNode flow() {
-        ObjectNode flow = JsonNodeFactory.instance.objectNode().put("key", Names.id(Read.text(root.at("key"))));
+        ObjectNode flow = JsonNodeFactory.instance.objectNode().put("key", ForeignNames.id(Read.text(root.at("key"))));
         Read.copyText(root, "name", flow);
         Read.copyText(root, "description", flow);
         copyMetadata(root, flow);

@@ -1,5 +1,6 @@
 package dev.sluice.kikwi;
 
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,7 +19,7 @@ final class Notes {
     }
 
     void add(Node node, String note) {
-        nodesByNote.computeIfAbsent(note, first -> new LinkedHashSet<>()).add(Names.id(node.id()));
+        nodesByNote.computeIfAbsent(note, first -> new LinkedHashSet<>()).add(ForeignNames.id(node.id()));
     }
 
     List<String> list() {

@@ -3,6 +3,8 @@ package dev.sluice.kikwi;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.FeelText;
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -42,7 +44,7 @@ final class Providers {
     }
 
     private void addBean(Node node, String purpose, String returns) {
-        Bean bean = new Bean(draft.newId(Names.id(node.id()) + "-" + purpose), draft.newVariable(node, purpose));
+        Bean bean = new Bean(draft.newId(ForeignNames.id(node.id()) + "-" + purpose), draft.newVariable(node, purpose));
         beans.put(node, bean);
         notes.add(
                 node,
@@ -69,7 +71,7 @@ final class Providers {
     /** The variable that holds what a node's provider gives, as FEEL. */
     String variable(Node node) {
         Bean bean = beans.get(node);
-        return bean == null ? Feel.variable(node.at("providerVariable")) : Feel.variable(bean.variable());
+        return bean == null ? Read.variable(node.at("providerVariable")) : FeelText.variable(bean.variable());
     }
 
     void writeDueTime(Node node, ObjectNode to) {
@@ -100,12 +102,13 @@ final class Providers {
         notes.add(
                 node,
                 "A message is an event of type " + EVENT_TYPE
-                        + " with the same key. Each flow that waits for it gets it once, one that comes early is kept, and one that nobody waits for is no error. There are no tenants or labels.");
+                        + " with the same key. Each flow that waits for it gets it once, one that comes early is kept,"
+                        + " and one that nobody waits for is no error. There are no tenants or labels.");
         if (!DeployRules.hasKeyProvider(node)) {
             return;
         }
         switch (node.text("providerType")) {
-            case "STATIC" -> to.put("key", Feel.literal(node.text("staticKey")));
+            case "STATIC" -> to.put("key", FeelText.literal(node.text("staticKey")));
             case "VARIABLE" -> to.put("key", "= " + affixed(node));
             case "TEMPLATE" -> writeTemplates(node, to);
             default -> to.put("key", "= " + variable(node));
@@ -113,8 +116,8 @@ final class Providers {
     }
 
     private String affixed(Node node) {
-        String prefix = node.text("keyPrefix").isEmpty() ? "" : Feel.text(node.text("keyPrefix")) + " + ";
-        String suffix = node.text("keySuffix").isEmpty() ? "" : " + " + Feel.text(node.text("keySuffix"));
+        String prefix = node.text("keyPrefix").isEmpty() ? "" : FeelText.text(node.text("keyPrefix")) + " + ";
+        String suffix = node.text("keySuffix").isEmpty() ? "" : " + " + FeelText.text(node.text("keySuffix"));
         if (prefix.isEmpty() && suffix.isEmpty()) {
             return variable(node);
         }
@@ -141,14 +144,14 @@ final class Providers {
         List<Place> segments = template.at("keySegments").items();
         Predicate<Place> isVariable = segment -> Read.text(segment.at("type")).equals("VARIABLE");
         if (segments.stream().noneMatch(isVariable)) {
-            return Feel.literal(segments.stream()
+            return FeelText.literal(segments.stream()
                     .map(segment -> Read.text(segment.at("value")))
                     .collect(Collectors.joining()));
         }
         return segments.stream()
                 .map(segment -> isVariable.test(segment)
-                        ? "string(" + Feel.variable(segment.at("value")) + ")"
-                        : Feel.text(Read.text(segment.at("value"))))
+                        ? "string(" + Read.variable(segment.at("value")) + ")"
+                        : FeelText.text(Read.text(segment.at("value"))))
                 .collect(Collectors.joining(" + ", "= ", ""));
     }
 

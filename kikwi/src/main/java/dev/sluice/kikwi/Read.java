@@ -2,6 +2,7 @@ package dev.sluice.kikwi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.FeelText;
 
 /** Reads fields as Kikwiflow does: null counts as absent, and a number or a truth value may stand for text. */
 final class Read {
@@ -25,5 +26,14 @@ final class Read {
         if (!text(from.at(field)).isBlank()) {
             to.put(field, text(from.at(field)));
         }
+    }
+
+    /** The FEEL that reads the variable which a field names. */
+    static String variable(Place field) {
+        String name = text(field);
+        if (name.isEmpty()) {
+            field.refuse("The name of a variable is missing");
+        }
+        return FeelText.variable(name);
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.FeelText;
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +41,7 @@ final class StepWriter {
         this.node = node;
         this.boundaries = boundaries;
         this.branch = branch;
-        this.id = draft.newId(Names.id(node.id()));
+        this.id = draft.newId(ForeignNames.id(node.id()));
         this.providers = new Providers(
                 draft,
                 notes,
@@ -47,7 +49,7 @@ final class StepWriter {
         if (!id.equals(node.id())) {
             notes.add(
                     node,
-                    id.equals(Names.id(node.id()))
+                    id.equals(ForeignNames.id(node.id()))
                             ? "The id has been changed, since an id has only letters, digits, - and _."
                             : "It is also the step " + id
                                     + ", since it is reached within different splits or its id is taken.");
@@ -83,8 +85,8 @@ final class StepWriter {
             notes.add(node, "It has no executor, so its handler is named after the step.");
         }
         step.put("handler", node.text("executor").isBlank() ? id : node.text("executor"));
-        notes.add(
-                "Each executor is a handler of the same name. One that fails is retried by itself, and never rolls back the steps or the caller before it.");
+        notes.add("Each executor is a handler of the same name. One that fails is retried by itself, and never rolls"
+                + " back the steps or the caller before it.");
         if (!node.flag("commitBefore")) {
             step.put("inline", true);
         }
@@ -112,15 +114,15 @@ final class StepWriter {
     }
 
     private ObjectNode call(ObjectNode step) {
-        step.put("flow", Names.id(node.text("calledElement")));
-        String parentKey = "= get or else(business key(), " + Feel.text(id) + ")";
+        step.put("flow", ForeignNames.id(node.text("calledElement")));
+        String parentKey = "= get or else(business key(), " + FeelText.text(id) + ")";
         notes.add(node, "A child's business key is made from its parent's or, if that has none, from the step's id.");
         if (node.text("collectionVariable").isBlank()) {
             return step.put("businessKey", parentKey);
         }
         String item =
                 node.text("elementVariable").isBlank() ? draft.newVariable(node, "item") : node.text("elementVariable");
-        step.put("forEach", "= " + Feel.variable(node.at("collectionVariable"))).put("as", item);
+        step.put("forEach", "= " + Read.variable(node.at("collectionVariable"))).put("as", item);
         if (node.text("iterationMode").equals("SEQUENTIAL")) {
             step.put("parallelism", 1);
         } else {
@@ -128,9 +130,10 @@ final class StepWriter {
         }
         notes.add(
                 node,
-                "Each child gets all the parent's variables, its item and the item's index. For a long list, narrow input to what it needs.");
+                "Each child gets all the parent's variables, its item and the item's index. For a long list, narrow"
+                        + " input to what it needs.");
         return step.put("input", "= variables()")
-                .put("businessKey", parentKey + " + \"#\" + string(" + Feel.variable(item + "Index") + ")");
+                .put("businessKey", parentKey + " + \"#\" + string(" + FeelText.variable(item + "Index") + ")");
     }
 
     /** A null answer never takes the default: without a flow that handles it, no case is true, which is an incident. */
@@ -164,9 +167,9 @@ final class StepWriter {
     }
 
     private static String equality(String answer, String expected) {
-        String same = "string(" + answer + ") = " + Feel.text(expected);
+        String same = "string(" + answer + ") = " + FeelText.text(expected);
         return TRAILING_ZERO.matcher(expected).matches()
-                ? same + " or to json(" + answer + ") = " + Feel.text(expected)
+                ? same + " or to json(" + answer + ") = " + FeelText.text(expected)
                 : same;
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Limits;
 import dev.sluice.internal.expression.Wording;
 import dev.sluice.internal.format.document.Place;
+import dev.sluice.internal.format.foreign.ForeignNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -58,8 +59,8 @@ final class Translation {
                 .filter(node -> !used.contains(node.id()))
                 .forEach(node -> notes.add(node, "No path leads here, so it is left out."));
         String key = Read.text(process.root().at("key"));
-        if (!Names.id(key).equals(key)) {
-            notes.add("The key " + Wording.quote(key) + " has become " + Names.id(key)
+        if (!ForeignNames.id(key).equals(key)) {
+            notes.add("The key " + Wording.quote(key) + " has become " + ForeignNames.id(key)
                     + ", since a key has only letters, digits, - and _.");
         }
         return draft;
@@ -77,7 +78,8 @@ final class Translation {
                     node,
                     branch == null
                             ? "It has no outgoing flow, so its path ends after it."
-                            : "It has no outgoing flow, which in Kikwiflow completes the whole instance. Here it ends only its branch.");
+                            : "It has no outgoing flow, which in Kikwiflow completes the whole instance. Here it ends"
+                                    + " only its branch.");
             return end(node, branch);
         }
         if (flows.size() > 1) {
@@ -108,7 +110,7 @@ final class Translation {
             return;
         }
         Optional<Node> join = process.joinOf(split);
-        String joinId = draft.newId(join.map(node -> Names.id(node.id())).orElse(id + "-join"));
+        String joinId = draft.newId(join.map(node -> ForeignNames.id(node.id())).orElse(id + "-join"));
         Branch branch = new Branch(split.id(), joinId, outer);
         ArrayNode branches = step.putArray("branches");
         split.outgoing().forEach(flow -> branches.add(target(split, flow, branch)));
@@ -129,7 +131,7 @@ final class Translation {
     /** The step that runs all the outgoing flows of a node side by side. */
     String forkLater(Node node, @Nullable Branch branch) {
         return entries.computeIfAbsent(new Visit(node.id(), branch), visit -> {
-            String id = draft.newId(Names.id(node.id()));
+            String id = draft.newId(ForeignNames.id(node.id()));
             found.add(() -> fork(node, id, branch));
             return id;
         });

@@ -38,10 +38,10 @@ final class LocalCommandsIT {
     @Test
     void importPrintsAFlowThatValidates() throws IOException {
         String process = """
-                {"key": "p", "defaultStartPoint": "s", "flowNodes": {
-                  "s": {"id": "s", "type": "DEFAULT_START_EVENT", "outgoing": [{"id": "f", "targetNodeId": "t"}]},
-                  "t": {"id": "t", "type": "EXTERNAL_TASK", "name": "Sign \\u001b[2J\\u009b"}}}
-                """;
+            {"key": "p", "defaultStartPoint": "s", "flowNodes": {
+              "s": {"id": "s", "type": "DEFAULT_START_EVENT", "outgoing": [{"id": "f", "targetNodeId": "t"}]},
+              "t": {"id": "t", "type": "EXTERNAL_TASK", "name": "Sign \\u001b[2J\\u009b"}}}
+            """;
         Outcome imported = Outcome.of(
                 "import", Files.writeString(scratch.resolve("p.kikwi"), process).toString());
 
@@ -59,6 +59,34 @@ final class LocalCommandsIT {
                         .toString());
         assertThat(refused.failedWith(1)).contains("p.kikwi:2: ");
         assertThat(refused.out()).isEmpty();
+    }
+
+    @Test
+    void modelsAreImportedSinglyOrByTheFolder() throws IOException {
+        String model = """
+            <definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:c="http://camunda.org/schema/1.0/bpmn">
+              <process id="order" isExecutable="true"><serviceTask id="charge" c:class="com.acme.Charge"/></process>
+            </definitions>
+            """;
+        Path models = Files.createDirectories(scratch.resolve("models/shop")).getParent();
+        Path order = Files.writeString(models.resolve("shop/order.bpmn"), model);
+        Files.writeString(
+                models.resolve("sketch.bpmn"), model.replace("order", "sketch").replace("com.acme.Charge", ""));
+        Path flows = scratch.resolve("imported");
+
+        Outcome one = Outcome.of("import", order.toString());
+        assertThat(one.succeeded()).contains("handler: com.acme.Charge");
+        assertThat(one.err()).startsWith("Note: Write the handler com.acme.Charge: line 2, charge: ");
+        assertThat(Outcome.of("import", models.toString()).failedWith(1)).contains("--out");
+        assertThat(Outcome.of("import", models.toString(), "--out", flows.toString())
+                        .succeeded())
+                .contains("Flows ready to publish: 1. Drafts to finish: 1.");
+        assertThat(flows.resolve("shop/order.yaml")).hasContent(one.out());
+        assertThat(flows.resolve("sketch.yaml.draft")).exists();
+        assertThat(flows.resolve("import-report.md")).content().contains("com.acme.Charge, for order");
+        assertThat(Outcome.of("import", models.toString(), "--out", flows.toString())
+                        .failedWith(1))
+                .contains("--overwrite");
     }
 
     @Test

@@ -31,7 +31,7 @@ final class BlockGenerator {
 
     private static final List<String> RICH_KINDS = List.of(
             "scope", "scope", "scope", "scope", "scope", "spread", "spread", "undo", "saga", "saga", "saga", "raise",
-            "raise");
+            "raise", "wait");
     private static final List<String> UNDO_KINDS =
             List.of("task", "task", "task", "task", "set", "set", "external", "timer", "scope", "scope", "call");
 
@@ -88,6 +88,10 @@ final class BlockGenerator {
             case "saga" -> saga(place, next);
             case "wide" -> wide(place, next);
             case "undo" -> undo(place, null, next);
+            case "wait" -> {
+                new CatchGenerator(draft, this, place, draft.step(place, kind), () -> next).addAll();
+                yield draft.name(place);
+            }
             case "raise" -> {
                 plain(place, kind).put("next", next);
                 yield draft.name(place);

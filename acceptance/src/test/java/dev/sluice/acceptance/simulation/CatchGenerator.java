@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 record CatchGenerator(FlowDraft draft, BlockGenerator blocks, String place, ObjectNode owner, Supplier<String> next) {
     private static final Set<String> ATTEMPTED = Set.of("task", "http", "external");
     private static final Set<String> WAITING =
-            Set.of("task", "http", "external", "timer", "receive", "call", "scope", "undo");
+            Set.of("task", "http", "external", "timer", "receive", "call", "scope", "undo", "wait");
 
     void addAll() {
         String type = owner.path("type").asText("scope");
@@ -18,7 +18,7 @@ record CatchGenerator(FlowDraft draft, BlockGenerator blocks, String place, Obje
         Dice dice = draft.dice(place, "catches");
         double often = type.equals("undo") ? 0.5 : 1;
         double ifInterruptible = draft.isRich || !(type.equals("task") || type.equals("http")) ? often : 0;
-        if (dice.chance(0.4 * ifInterruptible)) {
+        if (dice.chance(0.4 * ifInterruptible) || type.equals("wait")) {
             StepFields.time(add("late", true), draft.dice(place + "late", "time"));
         }
         if (dice.chance(0.2 * often)) {
@@ -65,7 +65,8 @@ record CatchGenerator(FlowDraft draft, BlockGenerator blocks, String place, Obje
         } else if (!interrupt) {
             first = blocks.sidePath(own);
         } else {
-            String onward = id.equals("late") && dice.chance(0.2) ? draft.end(own + "z", 0.2) : next.get();
+            String onward =
+                    id.equals("late") && dice.chance(0.2) && owner.has("next") ? draft.end(own + "z", 0.2) : next.get();
             first = undoes ? blocks.undo(own, draft.name(place), onward) : onward;
         }
         ObjectNode caught = owner.withObjectProperty("catch").putObject(id).put("next", first);

@@ -175,7 +175,13 @@ final class CourseCheck {
         UNDONE.require(
                 late.size() == course.undo.awaited.size()
                         && course.undo.awaited.stream().allMatch(deed -> stored.stay(deed.visit.taskId) != null)
-                        && late.stream().allMatch(stay -> stay.task().state().status() == TaskStatus.LOCKED),
+                        // A node may give back a lease before its attempt has begun. Whoever claims it next settles the
+                        // deed.
+                        && late.stream()
+                                .map(Stay::task)
+                                .allMatch(task -> task.state().status() == TaskStatus.LOCKED
+                                        || (task.kind() == TaskKind.HANDLER
+                                                && task.state().status() == TaskStatus.PENDING)),
                 "%s should await %s, and has %s",
                 course.id,
                 course.undo.awaited,

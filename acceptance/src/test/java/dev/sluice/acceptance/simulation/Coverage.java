@@ -77,7 +77,7 @@ final class Coverage {
     }
 
     private static String variant(JsonNode step) {
-        for (String field : List.of("forEach", "topic", "terminate", "error")) {
+        for (String field : List.of("forEach", "merge", "topic", "terminate", "error")) {
             if (step.has(field)) {
                 return " " + field;
             }

@@ -87,7 +87,7 @@ final class InboxCheck {
                                                     step.path("due").asText().replace("s", ""))
                             : null;
                     Position place = TaskList.placeOf(
-                            stay.id(), stay.task().createdAt(), new Asked(false, null, false, null, due));
+                            stay.id(), stay.visit().enteredAt, new Asked(false, null, false, null, due));
                     listsOf(step, stay.task().content().assignee())
                             .forEach(list -> expected.add(
                                     list.entry(instance.flow(), place).id()));

@@ -198,7 +198,7 @@ final class PathCheck {
                         ? course.variables.evaluate(step.get("input"), place)
                         : NullNode.getInstance();
             }
-            case "http", "timer", "receive", "call" -> token.kind = Kind.WAIT;
+            case "http", "timer", "receive", "wait", "call" -> token.kind = Kind.WAIT;
             default -> {}
         }
     }

@@ -38,6 +38,8 @@ class SimulationTest {
             "emit",
             "call",
             "call forEach",
+            "call merge",
+            "wait",
             "end",
             "end terminate",
             "end error",

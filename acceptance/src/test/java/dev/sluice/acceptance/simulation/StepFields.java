@@ -196,6 +196,8 @@ final class StepFields {
         }
         if (dice.chance(0.5)) {
             step.put("result", "counts").put("output", "= n");
+        } else if (isRich && !step.has("forEach") && dice.chance(0.6)) {
+            step.put("merge", true).putObject("output").put("merged", "= n");
         }
         if (isRich && dice.chance(0.5)) {
             step.put("propagate", true);

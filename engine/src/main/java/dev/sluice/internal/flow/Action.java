@@ -89,6 +89,9 @@ public interface Action {
 
         /** Whether an error that a child does not catch ends it, in place of opening an incident. */
         boolean propagates();
+
+        /** Whether the fields of its output become variables. */
+        boolean merges();
     }
 
     /** It ends at a time. */

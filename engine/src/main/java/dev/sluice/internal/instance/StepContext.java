@@ -245,6 +245,13 @@ public final class StepContext {
         produce(json);
     }
 
+    /** Ends a wait whose outcome is these variables, as JSON text by name. */
+    public void finishMerging(Map<String, String> variables) {
+        edit.cameIn(new Input.Succeeded(path(), Input.Data.SPREAD));
+        changeVariables(new VariableDelta(variables, Set.of()));
+        finish();
+    }
+
     /** Ends the step with an outcome that it has worked out itself, as JSON text. */
     public void produce(@Nullable String json) {
         String result = action(Action.Producing.class).result();

@@ -19,6 +19,7 @@ import dev.sluice.internal.step.set.SetStep;
 import dev.sluice.internal.step.task.TaskStep;
 import dev.sluice.internal.step.timer.TimerStep;
 import dev.sluice.internal.step.undo.UndoStep;
+import dev.sluice.internal.step.wait.WaitStep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,7 @@ public final class StepTypes {
             JoinStep.TYPE,
             TimerStep.TYPE,
             ReceiveStep.TYPE,
+            WaitStep.TYPE,
             EmitStep.TYPE,
             CallStep.TYPE,
             ScopeStep.TYPE,

@@ -1,6 +1,7 @@
 package dev.sluice.internal.replay;
 
 import dev.sluice.internal.decision.Outcome;
+import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
@@ -80,7 +81,15 @@ public record ReplayedInput(Entry entry, List<Entry> effects) {
     /** Hands an outcome to the visit of an attempt or a call. */
     public static void settle(InstanceEdit edit, OpenVisit open, Outcome outcome) {
         if (open.kind == TaskKind.CALL && outcome instanceof Outcome.Success success) {
-            new StepContext(edit, open).finishWith(success.result());
+            StepContext call = new StepContext(edit, open);
+            if (call.action(Action.Call.class).merges()) {
+                call.finishMerging(
+                        success.result() == null
+                                ? Map.of()
+                                : call.bounds().variables(Json.parseObject(success.result())));
+            } else {
+                call.finishWith(success.result());
+            }
         } else if (outcome instanceof Outcome.Raised raised) {
             Attempts.raise(edit, open, raised);
         } else {

@@ -1,6 +1,8 @@
 package dev.sluice.server.routes;
 
 import dev.sluice.FlowFile;
+import dev.sluice.bpmn.BpmnImporter;
+import dev.sluice.bpmn.ImportedFlow;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.kikwi.KikwiImporter;
@@ -8,6 +10,7 @@ import dev.sluice.server.access.Allows;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Node;
 import io.smallrye.common.annotation.RunOnVirtualThread;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/v1")
@@ -25,7 +29,13 @@ import org.jspecify.annotations.Nullable;
 @RunOnVirtualThread
 public final class ImportRoutes {
 
-    public record Imported(Map<String, @Nullable Object> flow, List<String> notes) {}
+    /** {@code flow} is the first of {@code flows}, and {@code notes} are about them all. */
+    public record Imported(
+            Map<String, @Nullable Object> flow, List<Map<String, @Nullable Object>> flows, List<String> notes) {
+        static Imported of(List<Map<String, @Nullable Object>> flows, List<String> notes) {
+            return new Imported(flows.getFirst(), flows, notes);
+        }
+    }
 
     private final FlowReader reader;
 
@@ -36,13 +46,21 @@ public final class ImportRoutes {
     @POST
     @Path("/import")
     @Allows(Role.EDITOR)
-    @Operation(summary = "Read a flow file, which may be unfinished, or a Kikwiflow process; nothing is stored")
-    public Imported importFile(FlowFile file) {
+    @Operation(
+            summary = "Read a flow file, which may be unfinished, a BPMN or DMN model, or a Kikwiflow process; nothing"
+                    + " is stored")
+    public Imported importFile(@RestQuery @DefaultValue("false") boolean lanesAsCandidates, FlowFile file) {
+        if (BpmnImporter.recognises(file)) {
+            BpmnImporter importer = lanesAsCandidates ? new BpmnImporter().withLanesAsCandidates() : new BpmnImporter();
+            List<ImportedFlow> flows = importer.convert(file);
+            return Imported.of(
+                    flows.stream().map(flow -> read(flow.file().content())).toList(), ImportedFlow.remarksOn(flows));
+        }
         if (!KikwiImporter.recognises(file)) {
-            return new Imported(read(file.content()), List.of());
+            return Imported.of(List.of(read(file.content())), List.of());
         }
         KikwiImporter.Result converted = KikwiImporter.convert(file);
-        return new Imported(read(converted.yaml().getBytes(StandardCharsets.UTF_8)), converted.notes());
+        return Imported.of(List.of(read(converted.yaml().getBytes(StandardCharsets.UTF_8))), converted.notes());
     }
 
     private Map<String, @Nullable Object> read(byte[] file) {

@@ -32,6 +32,6 @@ final class OtherFormats {
                 .filter(kind -> kind.start().matcher(start).lookingAt())
                 .findFirst()
                 .map(kind -> "The file is " + kind.name()
-                        + ". Sluice reads flows in YAML or JSON, and imports only Kikwiflow's processes");
+                        + ". Sluice reads flows in YAML or JSON, and imports BPMN, DMN and Kikwiflow's processes");
     }
 }

@@ -153,7 +153,7 @@ final class CallDecisions {
         if (action.input() != null) {
             variables = step.bounds().variables(Evaluate.object(action.input(), scope));
         }
-        String businessKey = action.businessKey() == null ? null : Evaluate.key(action.businessKey(), scope);
+        String businessKey = action.businessKeyOfChild(scope);
 
         return new StartRequest(
                 call.flow, call.childId(step.visitId(), index), true, businessKey, variables, step.asParentOf(index));

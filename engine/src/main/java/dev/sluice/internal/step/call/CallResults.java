@@ -2,7 +2,9 @@ package dev.sluice.internal.step.call;
 
 import dev.sluice.Limits;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.instance.StepContext;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
@@ -77,12 +79,12 @@ final class CallResults {
                 .filter(this::canTake)
                 .map(EndedChild::instanceId)
                 .toList();
-        return action.result() == null || ids.isEmpty() ? List.of() : step.read(new Read.FinishedInstances(ids));
+        return !action.keepsOutput() || ids.isEmpty() ? List.of() : step.read(new Read.FinishedInstances(ids));
     }
 
     /** Gives whether the call can go on past the child. */
     private boolean take(Document news, EndedChild child, @Nullable InstanceRow row) throws ExpressionException {
-        boolean deleted = action.result() != null && row == null;
+        boolean deleted = action.keepsOutput() && row == null;
         String error = deleted && child.error() == null ? EndedChild.CANCELLED : child.error();
         if (error != null && !(call.forEach && action.collectsErrors())) {
             step.unit().consume(news);
@@ -96,7 +98,7 @@ final class CallResults {
             }
             return false;
         }
-        if (action.result() != null) {
+        if (action.keepsOutput()) {
             String output = error != null ? Outputs.ofError(error) : outputOf(Objects.requireNonNull(row));
             call.resultBytes = Outputs.sizeWith(step, call.resultBytes, output, "call");
             outputs.put(child.index(), output);
@@ -111,11 +113,19 @@ final class CallResults {
             return step.bounds()
                     .within(Limits.Name.VARIABLE_BYTES, "call's result", Unparsed.values(child.variables()));
         }
-        return Json.write(action.output().evaluate(step.scopeOf(child)));
+        Scope scope = step.scopeOf(child);
+        return Json.write(
+                action.merges()
+                        ? Evaluate.object(action.output(), scope)
+                        : action.output().evaluate(scope));
     }
 
     private void finish() {
-        step.finishWith(action.result() == null ? null : gathered(action.result()));
+        if (!action.merges()) {
+            step.finishWith(action.result() == null ? null : gathered(action.result()));
+        } else if (Outputs.all(step, outputs).getFirst() instanceof Map<?, ?> fields) {
+            step.finishMerging(step.bounds().variables(fields));
+        }
     }
 
     private String gathered(String variable) {

@@ -4,6 +4,7 @@ import dev.sluice.Limits;
 import dev.sluice.internal.decision.Bounds;
 import dev.sluice.internal.expression.Evaluate;
 import dev.sluice.internal.expression.ExpressionException;
+import dev.sluice.internal.expression.Scope;
 import dev.sluice.internal.expression.Value;
 import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Catch;
@@ -35,29 +36,31 @@ public record CallStep(
         @Nullable Value forEach,
         String itemName,
         int parallelism,
+        boolean merges,
         boolean propagates,
         boolean collectsErrors,
         String next)
         implements Waiting, Action.Call {
     private static final String SCHEMA = """
-            {
-              "description": "Runs another flow, once or for each item of a list.",
-              "properties": {
-                "flow": {"$ref": "#/$defs/id", "description": "The key of the flow."},
-                "input": {"type": ["object", "string"], "description": "The variables of the child."},
-                "businessKey": {"$ref": "#/$defs/key", "description": "The business key of the child."},
-                "output": {"description": "Evaluated on the final variables of the child. All of them by default."},
-                "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
-                "forEach": {"type": ["array", "string"], "description": "A list, for each item of which a child runs."},
-                "as": {"$ref": "#/$defs/name", "description": "The variable that holds the item.", "default": "item"},
-                "parallelism": {"type": "integer", "description": "The most children that run at once.", "minimum": 1, "maximum": 2147483647, "default": 100},
-                "onError": {"$ref": "#/$defs/onError", "x-since": "0.2.0"},
-                "propagate": {"type": "boolean", "description": "A business error that a child does not catch ends it, and is raised here.", "default": false, "x-since": "0.2.0"},
-                "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
-              },
-              "required": ["flow", "next"]
-            }
-            """;
+        {
+          "description": "Runs another flow, once or for each item of a list.",
+          "properties": {
+            "flow": {"$ref": "#/$defs/id", "description": "The key of the flow."},
+            "input": {"type": ["object", "string"], "description": "The variables of the child."},
+            "businessKey": {"$ref": "#/$defs/key", "description": "The business key of the child."},
+            "output": {"description": "Evaluated on the final variables of the child. All of them by default."},
+            "result": {"$ref": "#/$defs/name", "description": "The variable that receives the outcome."},
+            "merge": {"type": "boolean", "description": "The fields of the output become variables.", "default": false, "x-since": "0.2.0"},
+            "forEach": {"type": ["array", "string"], "description": "A list, for each item of which a child runs."},
+            "as": {"$ref": "#/$defs/name", "description": "The variable that holds the item.", "default": "item"},
+            "parallelism": {"type": "integer", "description": "The most children that run at once.", "minimum": 1, "maximum": 2147483647, "default": 100},
+            "onError": {"$ref": "#/$defs/onError", "x-since": "0.2.0"},
+            "propagate": {"type": "boolean", "description": "A business error that a child does not catch ends it, and is raised here.", "default": false, "x-since": "0.2.0"},
+            "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
+          },
+          "required": ["flow", "next"]
+        }
+        """;
 
     public static final StepType TYPE = new StepType(
             "call", SCHEMA, Catch.Kind.waitsAnd(Catch.Kind.ERROR, Catch.Kind.SIGNAL), CallStep::read, CallChores.ALL);
@@ -68,6 +71,10 @@ public record CallStep(
         if (!step.has("forEach")) {
             Fields.forbid(step, "needs \"forEach\"", "onError");
         }
+        boolean merges = step.at("merge").node().booleanValue();
+        if (merges) {
+            Fields.forbid(step, "cannot go with \"merge\"", "result", "forEach");
+        }
         return new CallStep(
                 fields.flowKey(step.at("flow")),
                 fields.notText(step.at("input"), "a map of variables"),
@@ -77,9 +84,23 @@ public record CallStep(
                 fields.notText(step.at("forEach"), "a list"),
                 Objects.requireNonNullElse(fields.optionalName(step.at("as")), "item"),
                 step.at("parallelism").node().asInt(DEFAULT_PARALLELISM),
+                merges,
                 step.at("propagate").node().booleanValue(),
                 step.at("onError").textOr("").equals("collect"),
                 fields.next(step));
+    }
+
+    /** A key that is null is a mistake, unless it is the parent's own, which it may lack. */
+    @Nullable
+    String businessKeyOfChild(Scope scope) throws ExpressionException {
+        boolean isHandedOn = businessKey != null && businessKey.text().matches("=\\s*business key\\(\\)\\s*");
+        return businessKey == null || (isHandedOn && businessKey.evaluate(scope) == null)
+                ? null
+                : Evaluate.key(businessKey, scope);
+    }
+
+    boolean keepsOutput() {
+        return merges || result != null;
     }
 
     @Override
@@ -140,7 +161,7 @@ public record CallStep(
             return Optional.of("has changed between one child and forEach");
         }
         // A result is gathered child by child, and what came before it was asked for is not to be had.
-        return call.done > 0 && result == null && after.result != null
+        return call.done > 0 && !keepsOutput() && after.keepsOutput()
                 ? Optional.of("has a result that did not collect what has already come in")
                 : Optional.empty();
     }

@@ -5,6 +5,7 @@ import dev.sluice.internal.expression.feel.value.FeelFailure;
 import dev.sluice.internal.expression.feel.value.ZonedTime;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ final class LogicFunctions {
             new Builtin("or(list...)", in -> seek(true, in)),
             new Builtin("+is(value1, value2)", LogicFunctions::is),
             new Builtin("is defined(value)", in -> in.get(0) != null),
+            new Builtin("+has value(value)", in -> hasValue(in.get(0))),
+            new Builtin("+to boolean(value)", LogicFunctions::toBoolean),
             new Builtin("get or else(value, default)", in -> in.get(0) == null ? in.get(1) : in.get(0)),
             new Builtin("assert(value, condition, cause?)", LogicFunctions::check));
 
@@ -46,5 +49,24 @@ final class LogicFunctions {
             throw new FeelFailure(in.textOr(2, "The condition is not fulfilled"));
         }
         return in.get(0);
+    }
+
+    private static boolean hasValue(@Nullable Object value) {
+        return switch (value) {
+            case null -> false;
+            case String text -> !text.isEmpty();
+            case List<?> list -> !list.isEmpty();
+            case Map<?, ?> map -> !map.isEmpty();
+            default -> true;
+        };
+    }
+
+    private static Object toBoolean(Arguments in) {
+        return switch (hasValue(in.get(0)) ? in.get(0) : null) {
+            case null -> false;
+            case Boolean truth -> truth;
+            case String text -> text.equalsIgnoreCase("true");
+            default -> throw new FeelFailure("to boolean() takes true, false, text or null");
+        };
     }
 }

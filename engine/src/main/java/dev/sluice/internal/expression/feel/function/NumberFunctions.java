@@ -38,6 +38,7 @@ final class NumberFunctions {
             new Builtin("exp(number)", in -> inBinary(in, StrictMath::exp)),
             new Builtin("odd(number)", in -> parity(in).compareTo(BigDecimal.ONE) == 0),
             new Builtin("even(number)", in -> parity(in).signum() == 0),
+            new Builtin("+to number(value)", NumberFunctions::toNumber),
             new Builtin("number(from, grouping separator?, decimal separator?)", NumberFunctions::number));
 
     private NumberFunctions() {}
@@ -110,5 +111,17 @@ final class NumberFunctions {
             throw in.expected("a comma or a point, or for grouping a space,", in.get(place));
         }
         return in.get(place) == null ? null : in.text(place);
+    }
+
+    private static Object toNumber(Arguments in) {
+        Object value = in.get(0);
+        if (value == null || value.equals("")) {
+            return BigDecimal.ZERO;
+        }
+        Object number = value instanceof String ? number(in) : in.number(0);
+        if (number == null) {
+            throw new FeelFailure("to number() takes a number, text that is one, or null");
+        }
+        return number;
     }
 }

@@ -1,11 +1,10 @@
-package dev.sluice.kikwi;
+package dev.sluice.internal.format.foreign;
 
-import dev.sluice.internal.format.document.Place;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes pieces of FEEL. */
-final class Feel {
+public final class FeelText {
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
     private static final Set<String> RESERVED = Set.of(
             "null",
@@ -29,25 +28,16 @@ final class Feel {
             "of",
             "external");
 
-    private Feel() {}
+    private FeelText() {}
 
-    /** Reads the variable that a field names. */
-    static String variable(Place field) {
-        String name = Read.text(field);
-        if (name.isEmpty()) {
-            field.refuse("The name of a variable is missing");
-        }
-        return variable(name);
-    }
-
-    static String variable(String name) {
+    public static String variable(String name) {
         if (WORD.matcher(name).matches() && !RESERVED.contains(name)) {
             return name;
         }
         return name.contains("`") ? "get value(variables(), " + text(name) + ")" : "`" + name + "`";
     }
 
-    static String text(String text) {
+    public static String text(String text) {
         return '"'
                 + text.replace("\\", "\\\\")
                         .replace("\"", "\\\"")
@@ -58,7 +48,7 @@ final class Feel {
     }
 
     /** A value of a flow that stands for exactly this text. */
-    static String literal(String text) {
+    public static String literal(String text) {
         return text.startsWith("=") ? "= " + text(text) : text;
     }
 }

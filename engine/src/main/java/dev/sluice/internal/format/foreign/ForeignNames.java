@@ -1,12 +1,12 @@
-package dev.sluice.kikwi;
+package dev.sluice.internal.format.foreign;
 
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Makes ids and variable names from Kikwiflow's ids, which may be any text. */
-final class Names {
+/** Makes ids and variable names from another format's ids, which may be any text. */
+public final class ForeignNames {
     private static final Pattern NOT_IN_ID = Pattern.compile("^\\p{M}|[^\\p{L}\\p{M}\\p{Nd}_-]+");
     private static final Pattern WORD = Pattern.compile("\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{Lo}\\p{Nd}]+");
     /** In characters, which leaves room for a suffix within the limit in bytes. */
@@ -14,7 +14,7 @@ final class Names {
 
     private final Set<String> taken = new HashSet<>();
 
-    static String id(String text) {
+    public static String id(String text) {
         String id = NOT_IN_ID.matcher(text).replaceAll("-");
         return id.isEmpty()
                 ? "-"
@@ -22,7 +22,7 @@ final class Names {
     }
 
     /** RISK_GATEWAY and "answer" give riskGatewayAnswer. */
-    static String variable(String nodeId, String purpose) {
+    public static String variable(String nodeId, String purpose) {
         StringBuilder name = new StringBuilder();
         WORD.matcher(id(nodeId) + " " + purpose)
                 .results()
@@ -36,7 +36,7 @@ final class Names {
     }
 
     /** Gives the name, numbered if it has been given before. */
-    String claim(String name) {
+    public String claim(String name) {
         String free = name;
         for (int number = 2; !taken.add(free); number++) {
             free = name + "_" + number;

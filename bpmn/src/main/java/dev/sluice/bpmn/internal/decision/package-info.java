@@ -1,0 +1,5 @@
+/** DMN. */
+@NullMarked
+package dev.sluice.bpmn.internal.decision;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Imports BPMN processes and DMN decisions. */
+@NullMarked
+package dev.sluice.bpmn;
+
+import org.jspecify.annotations.NullMarked;
