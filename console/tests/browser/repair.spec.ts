@@ -40,10 +40,10 @@ test("a search's result is moved as a batch, after a preview", async ({ page, se
 
   await server.call("POST", "/batches", { instances: { flow: "claims" }, do: "skip", step: "reject" });
   await page.getByRole("link", { name: "Batches" }).click();
-  await expect(page.getByRole("row", { name: "1 of 6 instances sent on." })).toContainText(
+  await expect(page.getByRole("row").filter({ hasText: "1 of 6 instances sent on." })).toContainText(
     "5 instances were left alone",
   );
-  await expect(page.getByRole("row", { name: "3 of 3 instances moved." })).toContainText("editor-a");
+  await expect(page.getByRole("row").filter({ hasText: "3 of 3 instances moved." })).toContainText("editor-a");
   await look(page, "batches");
 });
 

@@ -9,7 +9,6 @@ import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.Criteria;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Reasons;
-import dev.sluice.internal.state.VariableIndex;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
@@ -87,7 +86,7 @@ public final class StoredBatch {
 
     /** It is named by the instance's place, so that a sweep writes its receipts side by side. */
     public DocumentKey receipt(InstanceRow instance) {
-        return Names.within(receipts(), VariableIndex.placeOf(instance.position()));
+        return Names.within(receipts(), Names.newestFirst(instance.position()));
     }
 
     public String counter() {

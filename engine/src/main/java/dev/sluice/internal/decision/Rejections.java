@@ -21,6 +21,10 @@ public final class Rejections {
         return notFound("There is no instance " + quote(id));
     }
 
+    public static SluiceException noStep(String flow, int version, String id) {
+        return badRequest("Version " + version + " of flow " + flow + " has no step " + quote(id));
+    }
+
     public static SluiceException noTask(String id) {
         return notFound("There is no task " + quote(id) + "; its wait may have ended");
     }

@@ -71,8 +71,7 @@ final class DetourRules {
     private Step stepNamed(String id) {
         Step step = flow.steps().get(id);
         if (step == null) {
-            throw Rejections.badRequest(
-                    "Version " + edit.version() + " of flow " + flow.key() + " has no step " + Rejections.quote(id));
+            throw Rejections.noStep(flow.key(), edit.version(), id);
         }
         return step;
     }

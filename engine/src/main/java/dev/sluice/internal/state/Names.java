@@ -1,8 +1,10 @@
 package dev.sluice.internal.state;
 
 import dev.sluice.internal.store.instance.InstanceRow;
+import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.OutboxRow;
+import dev.sluice.internal.store.row.Position;
 import dev.sluice.internal.store.row.Shelf;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -138,6 +140,18 @@ public final class Names {
     /** A number as text that sorts as the number does. One below zero counts as zero. */
     public static String ordered(long number) {
         return HexFormat.of().toHexDigits(Math.max(0, number));
+    }
+
+    /** Ends the id of a document whose body is an instance's id, so that it sorts as the instance does in a list. */
+    public static String newestFirst(Position instance) {
+        return ordered(Long.MAX_VALUE - instance.time()) + descending(instance.id());
+    }
+
+    /** Of the instance that a document which is named {@link #newestFirst} stands for. */
+    public static Position positionOf(Document document) {
+        int place = document.id().lastIndexOf('/') + 1;
+        return new Position(
+                Long.MAX_VALUE - HexFormat.fromHexDigitsToLong(document.id(), place, place + 16), document.body());
     }
 
     /** Text that sorts in the reverse order of what it stands for. Two that begin with the same 200 bytes are only kept apart. */

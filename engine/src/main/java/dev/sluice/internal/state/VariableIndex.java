@@ -33,16 +33,6 @@ public record VariableIndex(String flow, String path, long generation) {
         return Shelf.VARIABLE_INDEX.key(flow + "/");
     }
 
-    public static Position positionOf(Document entry) {
-        String place = entry.id().substring(entry.id().lastIndexOf('/') + 1);
-        return new Position(Long.MAX_VALUE - HexFormat.fromHexDigitsToLong(place, 0, 16), entry.body());
-    }
-
-    /** What follows {@link #having} in the id of that instance's entry. */
-    public static String placeOf(Position instance) {
-        return Names.ordered(Long.MAX_VALUE - instance.time()) + Names.descending(instance.id());
-    }
-
     public static boolean holds(JsonNode value) {
         return value.isNumber() || value.isTextual() || value.isBoolean();
     }
@@ -72,7 +62,8 @@ public record VariableIndex(String flow, String path, long generation) {
     public Optional<Document> entryOf(Position instance, Map<String, String> variables) {
         return Optional.of(Comparison.valueAt(path, variables))
                 .filter(VariableIndex::holds)
-                .map(value -> new Document(Names.within(having(value), placeOf(instance)), 1, null, instance.id()));
+                .map(value ->
+                        new Document(Names.within(having(value), Names.newestFirst(instance)), 1, null, instance.id()));
     }
 
     /** The instance's entries in all the indexes of its flow. */

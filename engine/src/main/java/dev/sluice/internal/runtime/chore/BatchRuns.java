@@ -16,8 +16,8 @@ import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.upkeep.FlowCounters;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.FlowState;
+import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.Reasons;
-import dev.sluice.internal.state.VariableIndex;
 import dev.sluice.internal.step.ChoreContext;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -91,8 +91,7 @@ public final class BatchRuns {
     /** A node may have died between an instance's receipt and its erasure. */
     private void finishErasing(StoredBatch batch, List<Document> receipts) {
         if (batch.order.kind() == BatchRun.Kind.DELETE) {
-            Set<Position> owed =
-                    receipts.stream().map(VariableIndex::positionOf).collect(Collectors.toSet());
+            Set<Position> owed = receipts.stream().map(Names::positionOf).collect(Collectors.toSet());
             node
                     .store
                     .skimInstances(

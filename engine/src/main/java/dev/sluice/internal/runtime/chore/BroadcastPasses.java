@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a flow's broadcasts of one type through its instances. Those sent meanwhile share the next pass. */
-public final class BroadcastPasses {
+final class BroadcastPasses {
     private static final Logger LOG = LoggerFactory.getLogger(BroadcastPasses.class);
 
     /** The commit that ends a pass deletes them all. */
@@ -32,7 +32,7 @@ public final class BroadcastPasses {
     private final Catalog catalog;
     private final Decider decider;
 
-    public BroadcastPasses(NodeBase node, Catalog catalog, Decider decider) {
+    BroadcastPasses(NodeBase node, Catalog catalog, Decider decider) {
         this.node = node;
         this.catalog = catalog;
         this.decider = decider;

@@ -19,14 +19,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Brings a flow's indexes in line with a version that has changed which variables it indexes. */
-public final class Reindexing {
+final class Reindexing {
     private static final Logger LOG = LoggerFactory.getLogger(Reindexing.class);
 
     private final NodeBase node;
     private final Catalog catalog;
     private final Decider decider;
 
-    public Reindexing(NodeBase node, Catalog catalog, Decider decider) {
+    Reindexing(NodeBase node, Catalog catalog, Decider decider) {
         this.node = node;
         this.catalog = catalog;
         this.decider = decider;

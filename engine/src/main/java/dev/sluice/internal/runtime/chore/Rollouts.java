@@ -21,14 +21,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a rollout through a flow's instances in batches. */
-public final class Rollouts {
+final class Rollouts {
     private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
 
     private final NodeBase node;
     private final Catalog catalog;
     private final Decider decider;
 
-    public Rollouts(NodeBase node, Catalog catalog, Decider decider) {
+    Rollouts(NodeBase node, Catalog catalog, Decider decider) {
         this.node = node;
         this.catalog = catalog;
         this.decider = decider;

@@ -94,8 +94,7 @@ public final class Restarts {
                 catalog.refresh(flow).orElseThrow(() -> Rejections.noFlow(flow)).version();
         Step step = catalog.definition(flow, version).steps().get(at);
         if (step == null) {
-            throw Rejections.badRequest(
-                    "Version " + version + " of flow " + flow + " has no step " + Rejections.quote(at));
+            throw Rejections.noStep(flow, version, at);
         }
         return Stream.concat(Stream.of(at), step.formerly().stream()).collect(Collectors.toSet());
     }

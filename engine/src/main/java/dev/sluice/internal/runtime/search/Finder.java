@@ -79,7 +79,7 @@ public final class Finder {
 
     /** Some matches, newest first: perhaps none, though there are more. They may lack their variables. */
     public Slice<InstanceRow> after(@Nullable Position place, int most) {
-        int atOnce = isAllTheStores() ? most : Math.max(most, SIFTED_AT_ONCE);
+        int atOnce = isLeftToTheStore() ? most : Math.max(most, SIFTED_AT_ONCE);
         Slice<InstanceRow> found;
         if (index == null) {
             found = read(null, place, atOnce);
@@ -101,7 +101,7 @@ public final class Finder {
     }
 
     public long count() {
-        if (isAllTheStores()) {
+        if (isLeftToTheStore()) {
             return parts.stream()
                     .mapToLong(part -> node.store.countInstances(part.table, part.filter))
                     .sum();
@@ -152,7 +152,7 @@ public final class Finder {
                 .isPresent();
     }
 
-    private boolean isAllTheStores() {
+    private boolean isLeftToTheStore() {
         return index == null && tests.isEmpty() && heldAt == null;
     }
 

@@ -60,11 +60,11 @@ interface IndexLookup {
                         store.scanDocuments(
                                 value.shelf(),
                                 value.id(),
-                                place == null ? null : value.id() + VariableIndex.placeOf(place),
+                                place == null ? null : value.id() + Names.newestFirst(place),
                                 most),
                         most,
-                        VariableIndex::positionOf)
-                .flatMap(entry -> Stream.of(VariableIndex.positionOf(entry)));
+                        Names::positionOf)
+                .flatMap(entry -> Stream.of(Names.positionOf(entry)));
     }
 
     private static Optional<IndexLookup> ofRange(QueryRepository store, VariableIndex index, List<Comparison> bounds) {
@@ -83,7 +83,7 @@ interface IndexLookup {
         NavigableSet<Position> found = Scans.after(store, kind, from)
                 .takeWhile(entry -> entry.id().compareTo(end) < 0)
                 .limit(MOST_IN_RANGE + 1L)
-                .map(VariableIndex::positionOf)
+                .map(Names::positionOf)
                 .collect(Collectors.toCollection(TreeSet::new));
         return found.size() > MOST_IN_RANGE
                 ? Optional.empty()
