@@ -18,6 +18,7 @@ import dev.sluice.acceptance.TestStore;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class RepairTest {
     private static final String ORDER = """
@@ -135,6 +136,23 @@ class RepairTest {
                     () -> instances.start(NewInstance.of("free").at("a")));
             instances.skip(id, "a", Map.of());
             assertThat(instances.skip(id, "b", Map.of()).state()).isEqualTo(Instance.State.COMPLETED);
+        }
+    }
+
+    @Test
+    void aStepWithNoNextCannotBeSkipped() {
+        try (Rig rig = new Rig(TestStore.MEMORY)) {
+            rig.publish("""
+                key: first-of
+                start: either
+                steps:
+                  either: {type: wait, catch: {late: {after: 1d, next: done}}}
+                  done: {type: end}
+                """);
+            String id = rig.start("first-of");
+
+            assertRefused(
+                    BAD_REQUEST, "no next step", () -> rig.sluice().instances().skip(id, null, Map.of()));
         }
     }
 

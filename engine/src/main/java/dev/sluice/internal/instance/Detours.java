@@ -9,6 +9,7 @@ import dev.sluice.internal.history.RawJson;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.Visit;
+import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
@@ -35,21 +36,27 @@ public final class Detours {
     /** Interrupts the visit, and sends its path on as if it had finished. {@code variables} may hold its result. */
     public static void skip(InstanceEdit edit, OpenVisit open, Map<String, String> variables) {
         Step step = edit.stepOf(open);
-        if (!(step.action() instanceof Action.Sequential action)) {
+        String next = step.action() instanceof Action.Sequential action ? action.next() : Action.Sequential.NO_NEXT;
+        boolean isLast = next.equals(Action.Sequential.NO_NEXT);
+        Within within = open.visit.route.within();
+        if (!isLast) {
+            new DetourRules(edit).checkJoins(open, edit.definition().step(next));
+        } else if (within == null || !within.isUndoing()) {
             throw Rejections.badRequest("Step " + step.id() + " is of type " + step.type()
                     + " and has no next step to skip to; move the instance instead");
         }
-        boolean isLast = action.next().equals(Action.Sequential.NO_NEXT);
-        if (!isLast) {
-            new DetourRules(edit).checkJoins(open, edit.definition().step(action.next()));
-        }
         edit.cameIn(new Input.Skipped(open.path(), RawJson.of(variables)));
         edit.history().add(new StepEntry.Skipped(step.id()), edit.facts().author());
-        leave(edit, open, "skip", variables, action instanceof Action.Producing producing ? producing.result() : null);
+        leave(
+                edit,
+                open,
+                "skip",
+                variables,
+                step.action() instanceof Action.Producing producing ? producing.result() : null);
         if (isLast) {
             Joins.endPath(edit, open.visit.route);
         } else {
-            edit.walk().goTo(action.next(), open.visit.route);
+            edit.walk().goTo(next, open.visit.route);
         }
     }
 
