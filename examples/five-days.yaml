@@ -18,6 +18,7 @@ steps:
   nudged: { type: end }
   closed: { type: end }
 metadata:
+  instances: conversations
   # The console offers to start these while the flow has no instances.
   samples:
     - { businessKey: encounter-1041, variables: { channel: chat } }

@@ -3,7 +3,18 @@ import { BaseEdge, getSmoothStepPath, Position, useInternalNode, type EdgeProps 
 const CLEARANCE = 16;
 
 /** A line to a step that is not further down. It goes round the two steps, where a curve would pass behind them. */
-export function BackEdge({ source, target, sourceX, sourceY, targetX, targetY, markerEnd }: EdgeProps) {
+export function BackEdge({
+  source,
+  target,
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+  markerEnd,
+  label,
+  labelBgPadding,
+  labelBgBorderRadius,
+}: EdgeProps) {
   const [from, to] = [useInternalNode(source), useInternalNode(target)].map((node) => {
     const left = node?.position.x ?? 0;
     return { left, right: left + (node?.width ?? 0) };
@@ -35,5 +46,7 @@ export function BackEdge({ source, target, sourceX, sourceY, targetX, targetY, m
     targetX,
     targetY,
   });
-  return <BaseEdge path={out + back} markerEnd={markerEnd} />;
+  return (
+    <BaseEdge path={out + back} labelX={x} labelY={y} {...{ markerEnd, label, labelBgPadding, labelBgBorderRadius }} />
+  );
 }

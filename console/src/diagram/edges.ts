@@ -7,6 +7,9 @@ import { laneFor } from "./lanes";
 import { LEFT, portsOf, TOP } from "./ports";
 import { cornersTo } from "./sideways";
 
+const COLOURS = { taken: "accent", gained: "good", lost: "bad", unvisited: "line" };
+const LABEL = { labelBgPadding: [8, 1] as [number, number], labelBgBorderRadius: 11 };
+
 /** The lines between the cards that are shown. */
 export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
   const byId = new Map(boxes.map((box) => [box.id, box]));
@@ -16,7 +19,8 @@ export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
     const link = { source: box.id, outlet: outlet.id, target };
     const look = markings.edge?.(link);
     const [isUndo, isAstray] = [outlet.kind === "undo", outlet.astray.includes(target)];
-    const colour = isAstray ? "bad" : isUndo ? "violet" : look === "taken" ? "accent" : "line";
+    const colour = isAstray ? "bad" : isUndo ? "violet" : COLOURS[look ?? "unvisited"];
+    const label = markings.edgeLabel?.(link);
     const { x = 0, y = 0 } = portsOf(box).find(({ id }) => id === outlet.id) ?? {};
     const [from, to] = [
       { x: box.x + x, y: box.y + y },
@@ -35,7 +39,10 @@ export function edgesOf(boxes: Placed[], markings: Markings): LinkEdge[] {
       targetHandle: corners || (isUndo && end.x > from.x) ? LEFT : TOP,
       type: corners ? "side" : isBack ? "back" : lane === undefined ? "default" : "lane",
       className: [look, outlet.beside && "beside", isUndo && "undo", isAstray && "astray"].filter(Boolean).join(" "),
-      ariaLabel: isUndo ? `${box.title} is undone by ${target}` : `From ${box.title} to ${target}`,
+      ariaLabel:
+        (isUndo ? `${box.title} is undone by ${target}` : `From ${box.title} to ${target}`) +
+        (label ? `, ${label}` : ""),
+      ...(label && { label, ...LABEL }),
       markerEnd: { type: MarkerType.ArrowClosed, color: `var(--${colour})` },
     };
   }

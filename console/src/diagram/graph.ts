@@ -40,7 +40,8 @@ export interface Marking {
 
 export interface Markings {
   step?: (id: string) => Marking;
-  edge?: (link: Link) => "taken" | "unvisited" | undefined;
+  edge?: (link: Link) => "taken" | "unvisited" | "gained" | "lost" | undefined;
+  edgeLabel?: (link: Link) => string | undefined;
 }
 
 export type Link = { source: string; outlet: string; target: string };

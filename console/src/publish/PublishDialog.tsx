@@ -13,6 +13,7 @@ import { Differences, Effects, Faults } from "./Findings";
 import { CHOICES, firesMoreThan } from "./impact";
 import { previewProgress } from "./longPreview";
 import { Outcome } from "./Outcome";
+import { RehearsalPanel } from "./rehearsal/RehearsalPanel";
 import type { Review, Source } from "./sources";
 
 /** This author's work that is not in the draft. */
@@ -93,31 +94,40 @@ export function PublishDialog({ source, unsaved = { isSaving: false, leftOut: []
   if (publishing.data) return <Outcome published={publishing.data} review={publishing.variables} onClose={onClose} />;
   return (
     <Dialog title={source.title} wide onClose={onClose}>
-      <div ref={body} className="dialog-body">
-        {leftOut.length > 0 && (
-          <Notice tone="warn">
-            <p>Not everything is saved. This would be left out: {list(leftOut)}.</p>
-            <Confirmation isGiven={goesWithout} onChange={setGoesWithout} text="Publish without it" />
-          </Notice>
-        )}
-        {preview.data && <Differences review={preview.data} hasUnsaved={leftOut.length > 0} />}
-        {warnings.length > 0 && <Faults faults={warnings} areWarnings onShow={onShow && show} />}
-        {preview.data?.current && (
-          <Choices value={inFlight} disabled={publishing.isPending || outdated !== undefined} onChange={setInFlight} />
-        )}
-        {!review && !error && <Waiting isSaving={isSaving} />}
-        {review?.current && !outdated && <Effects review={review} />}
-        {review && !outdated && review.impact.dueNow > 0 && (
-          <Confirmation
-            isGiven={confirmed === review}
-            onChange={(isGiven) => setConfirmed(isGiven ? review : undefined)}
-            text={`Yes, fire ${count(review.impact.dueNow, "timer")} now. This cannot be undone.`}
-          />
-        )}
-        {outdated ? (
-          <Notice tone="warn">{outdated}</Notice>
-        ) : (
-          error && <Refusal error={error} onShow={onShow && show} />
+      <div className="publishing">
+        <div ref={body} className="dialog-body">
+          {leftOut.length > 0 && (
+            <Notice tone="warn">
+              <p>Not everything is saved. This would be left out: {list(leftOut)}.</p>
+              <Confirmation isGiven={goesWithout} onChange={setGoesWithout} text="Publish without it" />
+            </Notice>
+          )}
+          {preview.data && <Differences review={preview.data} hasUnsaved={leftOut.length > 0} />}
+          {warnings.length > 0 && <Faults faults={warnings} areWarnings onShow={onShow && show} />}
+          {preview.data?.current && (
+            <Choices
+              value={inFlight}
+              disabled={publishing.isPending || outdated !== undefined}
+              onChange={setInFlight}
+            />
+          )}
+          {!review && !error && <Waiting isSaving={isSaving} />}
+          {review?.current && !outdated && <Effects review={review} />}
+          {review && !outdated && review.impact.dueNow > 0 && (
+            <Confirmation
+              isGiven={confirmed === review}
+              onChange={(isGiven) => setConfirmed(isGiven ? review : undefined)}
+              text={`Yes, fire ${count(review.impact.dueNow, "timer")} now. This cannot be undone.`}
+            />
+          )}
+          {outdated ? (
+            <Notice tone="warn">{outdated}</Notice>
+          ) : (
+            error && <Refusal error={error} onShow={onShow && show} />
+          )}
+        </div>
+        {preview.data?.rehearsable && (
+          <RehearsalPanel flowKey={source.key} flow={preview.data.flow} content={preview.data.rehearsable} />
         )}
       </div>
       <div className="dialog-foot">

@@ -20,6 +20,8 @@ export interface Review extends Omit<Previewed, "changes"> {
   authors: string[];
   isStale: boolean;
   touches: Touch[];
+  /** Names the content to a rehearsal. Undefined if nothing has changed, or nothing has run. */
+  rehearsable: { revision: number } | { flow: FlowJson } | undefined;
   /** Each is refused if the content or the current version is no longer the one that was reviewed. */
   previewAgain(): Promise<Previewed>;
   publish(): Promise<Published>;
@@ -51,7 +53,7 @@ export function draftSource(key: string): Source {
         api.post("/flows/{key}/draft/publish", { path, query, headers: MAY_GO_ON_ALONE, body: { revision }, signal });
       const review = await reviewOf(flow as FlowJson, current, inFlight, send, signal);
       const touches = baseVersion > 0 ? await touchesSince(key, baseVersion, revision, signal) : [];
-      return { ...review, authors, isStale: stale, touches };
+      return { ...review, authors, isStale: stale, touches, rehearsable: review.rehearsable && { revision } };
     },
   };
 }
@@ -107,12 +109,16 @@ async function reviewOf(
 ): Promise<Review> {
   const preview = async (until?: AbortSignal) =>
     toItsEnd((await send({ inFlight, dryRun: true }, until)) as Previewed, until);
+  const changes = current ? differencesBetween(current.flow as FlowJson, flow) : [];
+  const latest =
+    current && changes.length > 0 && (await api.get("/instances", { query: { flow: current.key, limit: 1 }, signal }));
   return {
     ...(await preview(signal)),
     inFlight,
     flow,
     current,
-    changes: current ? differencesBetween(current.flow as FlowJson, flow) : [],
+    changes,
+    rehearsable: latest && latest.items.length > 0 ? { flow } : undefined,
     authors: [],
     isStale: false,
     touches: [],

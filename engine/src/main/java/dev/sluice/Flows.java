@@ -63,6 +63,10 @@ public interface Flows {
 
     Drafts drafts();
 
+    default Rehearsals rehearsals() {
+        throw new UnsupportedOperationException("Rehearsals");
+    }
+
     Flow get(String key);
 
     /** All flows, by key. */

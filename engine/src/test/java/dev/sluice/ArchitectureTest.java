@@ -31,6 +31,7 @@ class ArchitectureTest {
             List.of("language"),
             List.of("event", "publish", "draft", "deferred", "batch"),
             List.of("replay"),
+            List.of("rehearsal"),
             List.of("runtime"),
             List.of("warning", "api"));
 

@@ -29,7 +29,14 @@ final class ReadmeIT {
     void aConversationIsRetimedStoppedKilledAndFinishedOnce() throws Exception {
         List<List<String>> blocks = commandBlocks();
         assertThat(blocks).hasSize(2);
-        String[] options = {"--store", "sqlite:" + scratch.resolve("data/sluice.db"), "--flows", "../examples/flows"};
+        String[] options = {
+            "--store",
+            "sqlite:" + scratch.resolve("data/sluice.db"),
+            "--flows",
+            "../examples/flows",
+            "--past",
+            "../examples/past.yaml"
+        };
 
         String id;
         try (ServerProcess server = new ServerProcess(options)) {
@@ -46,7 +53,8 @@ final class ReadmeIT {
                     .contains(
                             "\"24h\" -> \"5d\"",
                             "Published abandoned-conversation as version 2.",
-                            "Rollout done: 1/1 instances.",
+                            "Of the last 1,000 conversations, 312 that were closed would have been answered.",
+                            "Rollout done: 19/19 instances.",
                             "abandoned-conversation is stopped.");
             assertThat(Duration.between(
                             timeAfter("At await-reply since ", printed), timeAfter("timer abandoned due ", printed)))
@@ -83,10 +91,12 @@ final class ReadmeIT {
                         new StreamClient(server.api(), server.api().request("/flows/onboarding/stream"))) {
             String body = "{\"topics\": [\"none\"], \"worker\": \"w\", \"wait\": \"5m\"}";
             worker.getOutputStream()
-                    .write(
-                            ("POST /api/v1/tasks/fetch HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: "
-                                            + body.length() + "\r\n\r\n")
-                                    .getBytes(UTF_8));
+                    .write(("POST /api/v1/tasks/fetch HTTP/1.1\r\n"
+                                    + "Host: localhost\r\n"
+                                    + "Expect: 100-continue\r\n"
+                                    + "Content-Length: "
+                                    + body.length() + "\r\n\r\n")
+                            .getBytes(UTF_8));
             BufferedReader answer = new BufferedReader(new java.io.InputStreamReader(worker.getInputStream(), UTF_8));
             assertThat(answer.readLine()).contains("100");
             worker.getOutputStream().write(body.getBytes(UTF_8));

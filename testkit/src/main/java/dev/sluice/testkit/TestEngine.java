@@ -6,6 +6,7 @@ import dev.sluice.Handler;
 import dev.sluice.HistoryLevel;
 import dev.sluice.InFlight;
 import dev.sluice.NewInstance;
+import dev.sluice.Rehearsal;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
 import dev.sluice.internal.api.FlowFiles;
@@ -203,6 +204,11 @@ public final class TestEngine implements BeforeEachCallback, AfterEachCallback {
     public void publish(FlowFile flow, InFlight inFlight) {
         sluice().flows().publish(flow, inFlight);
         settle();
+    }
+
+    /** Tells what that version would have done to the instances that this test has run, and publishes nothing. */
+    public Rehearsal rehearse(FlowFile flow) {
+        return sluice().flows().rehearsals().run(flow);
     }
 
     public Instant now() {

@@ -40,6 +40,18 @@ class TestEngineTest {
     }
 
     @Test
+    void aChangeIsRehearsedOnWhatTheTestHasRun() {
+        engine.stubWorker("close-encounter");
+        engine.send(Event.of("encounter.created").data(Map.of("encounterId", "e-1")));
+        engine.advance("2d");
+        engine.send(Event.of("encounter.replied").key("e-1"));
+
+        assertThat(engine.rehearse(FlowFile.of(Path.of("../examples/five-days.yaml")))
+                        .summary())
+                .isEqualTo("The one that was closed would have been answered.");
+    }
+
+    @Test
     void workingTimeGoesByTheFlowsCalendar() {
         String flow = "{key: %s, calendar: {hours: %s}, start: a, steps: {a: {type: end}}}";
         engine.publish(FlowFile.of(flow.formatted("office", "09:00-17:00")), InFlight.KEEP);
@@ -68,13 +80,13 @@ class TestEngineTest {
             throw new IllegalStateException("down");
         });
         engine.publish(FlowFile.of("""
-                key: pay
-                start: charge
-                steps:
-                  charge: {type: task, handler: charge, next: paid, catch: {down: {failed: true, result: problem, next: note}}}
-                  note: {type: set, set: {at: = problem.step}, next: paid}
-                  paid: {type: end}
-                """), InFlight.KEEP);
+            key: pay
+            start: charge
+            steps:
+              charge: {type: task, handler: charge, next: paid, catch: {down: {failed: true, result: problem, next: note}}}
+              note: {type: set, set: {at: = problem.step}, next: paid}
+              paid: {type: end}
+            """), InFlight.KEEP);
         TestInstance payment = engine.start("pay", Map.of()).assertWaitingAt("charge");
         engine.advance("30s");
         payment.assertCompleted().assertVariable("at", "charge");
@@ -84,7 +96,8 @@ class TestEngineTest {
     void aStubCanComeLateIsRetriedAndRemembersItsCalls() {
         engine.publish(
                 FlowFile.of(
-                        "{key: pay, start: a, steps: {a: {type: task, handler: charge, next: z}, z: {type: end, error: void}}}"),
+                        "{key: pay, start: a, steps: {a: {type: task, handler: charge, next: z}, z: {type: end, error:"
+                                + " void}}}"),
                 InFlight.KEEP);
         TestInstance payment = engine.start("pay", Map.of());
         assertThatThrownBy(payment::assertCompleted).hasMessageContaining("No running node has the handler charge");
@@ -138,7 +151,8 @@ class TestEngineTest {
         engine.publish(FlowFile.of("{key: part, start: make, steps: {make: {type: end}}}"), InFlight.KEEP);
         engine.publish(
                 FlowFile.of(
-                        "{key: whole, start: parts, steps: {parts: {type: call, flow: part, next: done}, done: {type: end}}}"),
+                        "{key: whole, start: parts, steps: {parts: {type: call, flow: part, next: done}, done: {type:"
+                                + " end}}}"),
                 InFlight.KEEP);
         engine.sluice().flows().stop("part");
         TestInstance whole =

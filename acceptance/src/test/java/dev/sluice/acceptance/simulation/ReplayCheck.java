@@ -14,6 +14,7 @@ import dev.sluice.internal.json.Json;
 import dev.sluice.internal.replay.Replay;
 import dev.sluice.internal.replay.Sandbox;
 import dev.sluice.internal.replay.Versions;
+import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.StoredVersion;
 import dev.sluice.internal.state.Visit;
@@ -51,7 +52,12 @@ final class ReplayCheck {
                                         .orElseThrow())
                                 .content()));
         return new Versions(
-                flow, SimulatedNode.LIMITS, definitions, world.store.findDocument(Names.renames(flow)), true);
+                flow,
+                SimulatedNode.LIMITS,
+                definitions,
+                world.store.findDocument(Names.renames(flow)),
+                FlowState.of(world.store.findDocument(Names.flow(flow)).orElseThrow())
+                        .canUndo());
     }
 
     private static void check(World world, Versions versions, InstanceRow real) {
@@ -64,8 +70,7 @@ final class ReplayCheck {
                     .filter(Input.class::isInstance)
                     .forEach(input -> world.totals.count("replayed: " + StoredHistory.typeOf(input.getClass())));
             List<Object> again = courseOf(replay.run(row.time(), recorded).stream()
-                    .flatMap(unit -> unit.events().stream())
-                    .map(Recorded::entry)
+                    .flatMap(commit -> commit.events().stream())
                     .toList());
             Promise.REPLAY.require(again.equals(courseOf(recorded)), "%s gives %s", row, again);
         }
@@ -73,6 +78,7 @@ final class ReplayCheck {
         List<Object> replayed = stateOf(sandbox.store(), real.id());
         Promise.REPLAY.require(state.equals(replayed), "%s is at %s, but its replay at %s", real.id(), state, replayed);
         world.totals.count("instances replayed");
+        RehearsalCheck.check(world, versions, real);
     }
 
     /** Visits that end together do so in the order of their ids, which a replay makes up anew. */

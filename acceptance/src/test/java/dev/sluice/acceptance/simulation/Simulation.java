@@ -96,6 +96,7 @@ final class Simulation {
             }
             ReplayCheck.check(world);
             lookBack();
+            RehearsalCheck.requireNoOrphans(world);
             world.totals.count("seeds");
             world.totals.add("checksum of the traces", world.trace.hashCode() & 0xffff);
             world.totals.add("moves", world.baton.moves());

@@ -186,6 +186,7 @@ class SimulationTest {
             "started by: every",
             "started by: at every",
             "started at a trigger's own step",
+            "instances with late events",
             "ticks that had to start an instance",
             "working time: timer.fired",
             "working time: timer.retimed",
@@ -226,6 +227,8 @@ class SimulationTest {
         if (count >= USUAL_SEEDS) {
             assertThat(STEPS).allMatch(step -> totals.of("step: " + step) > 0, "was reached");
             assertThat(CATCHES).allMatch(caught -> totals.of("catch: " + caught) > 0, "was taken");
+            assertThat(totals.of("ended instances that a rehearsal cannot follow"))
+                    .isLessThan(totals.of("ended instances rehearsed alike") / 100);
             assertThat(GUARDS).allMatch(guard -> totals.of("failed guard: " + guard) > 0, "was needed");
             assertThat(BatchRun.Kind.values())
                     .allMatch(kind -> totals.of("changed by a batch: " + kind) > 0, "was done");

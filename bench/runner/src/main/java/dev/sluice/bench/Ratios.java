@@ -54,6 +54,7 @@ final class Ratios {
                 toOwn(own, "chain beside them", own.size(), Target.atLeast(0.5));
             case "batch move" -> toOwn(own, "re-time", own.size(), Target.atLeast(0.5));
             case "batch chain during a batch" -> toOwn(own, "chain beside them", own.size(), Target.atLeast(0.5));
+            case "rehearsal rehearse" -> toOwn(own, "run", own.size(), Target.atMost(1));
             case "steady last third" -> toOwn(own, "first third", 0, Target.atLeast(0.8));
             case "long-loop last tenth" -> toOwn(own, "second tenth", 0, LINEAR);
             case "two-nodes two nodes" -> toOwn(own, "one node", 0, Target.NONE);

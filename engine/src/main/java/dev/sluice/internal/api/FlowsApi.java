@@ -15,6 +15,7 @@ import dev.sluice.InFlight;
 import dev.sluice.Page;
 import dev.sluice.Preview;
 import dev.sluice.Publication;
+import dev.sluice.Rehearsals;
 import dev.sluice.Rollout;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.api.gauges.FlowCounts;
@@ -143,6 +144,11 @@ final class FlowsApi implements Flows {
     @Override
     public Drafts drafts() {
         return new DraftsApi(caller, this);
+    }
+
+    @Override
+    public Rehearsals rehearsals() {
+        return new RehearsalsApi(caller, this);
     }
 
     @Override
@@ -291,7 +297,7 @@ final class FlowsApi implements Flows {
         return show(flow);
     }
 
-    private FlowDefinition read(FlowFile file) {
+    FlowDefinition read(FlowFile file) {
         return inReach(node.catalog.reader().read(file.content(), file.name()));
     }
 
@@ -308,7 +314,7 @@ final class FlowsApi implements Flows {
         return node.catalog.reader().readStored(Json.write(stored(key, version).flow()));
     }
 
-    private FlowState stateOf(String key) {
+    FlowState stateOf(String key) {
         return node.catalog.refresh(caller.flow(key)).orElseThrow(() -> Rejections.noFlow(key));
     }
 

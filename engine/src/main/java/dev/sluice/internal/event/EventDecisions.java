@@ -17,6 +17,7 @@ import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.instance.Inbox;
 import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.Latecomers;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.instance.Subscriptions;
 import dev.sluice.internal.instance.VisitParts;
@@ -103,6 +104,7 @@ public final class EventDecisions {
             Receipts.write(facts, event, unit, receipt);
             if (mailbox != null) {
                 Inbox.fence(facts, unit, mailbox, Fence.Side.SENDER);
+                Latecomers.remember(facts, unit, mailbox, event);
             }
         };
         return trigger(flow, firstMatch(flow, any -> true), instanceId, refusable, accept)
@@ -154,7 +156,9 @@ public final class EventDecisions {
             }
             return commitOrKeep(
                     edit,
-                    awaited.isPresent() && Subscriptions.deliver(edit, longest.orElseThrow(), awaited.get(), event));
+                    awaited.isPresent()
+                            && Subscriptions.deliver(
+                                    edit, longest.orElseThrow(), awaited.get(), event.neverExpiring()));
         });
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.internal.history;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -144,12 +145,22 @@ public sealed interface Input extends Entry {
     @JsonTypeName(PREFIX + "rollout")
     record RolledOut(int version, boolean migrated) implements Input {}
 
+    /**
+     * One event.
+     *
+     * @param keptSince when it was accepted, if that was before its wait took it
+     * @param timeToLiveMillis null if it is the usual one
+     */
     record Arrival(
             String type,
             @Nullable String key,
             @JsonProperty("catch") @Nullable String catchId,
             @Nullable Data data,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean broadcast,
+            @Nullable Long keptSince,
+            @Nullable Long timeToLiveMillis) {
+        public static final long USUAL_TIME_TO_LIVE_MILLIS = Duration.ofHours(1).toMillis();
+    }
 
     /** Users' data. What the {@code variables.changed} after it holds is not stored twice: {@code keptAs} names it there. */
     record Data(@Nullable RawJson json, @Nullable String keptAs) {

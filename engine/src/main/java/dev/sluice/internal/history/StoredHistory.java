@@ -3,10 +3,11 @@ package dev.sluice.internal.history;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.json.Unparsed;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,7 +52,8 @@ public final class StoredHistory {
 
     /** Throws {@link NotUnderstood} for a type or field of a later release. */
     public static List<Recorded> read(String row) {
-        return Stream.of(Json.read(row, StoredEntry[].class))
+        return Json.read(row, JsonNode.class)
+                .valueStream()
                 .map(StoredHistory::read)
                 .toList();
     }
@@ -61,16 +63,16 @@ public final class StoredHistory {
         return "{\"type\":\"" + typeOf(StepEntry.Finished.class) + "\",\"step\":" + Json.write(step);
     }
 
-    private static Recorded read(StoredEntry stored) {
-        Class<?> kind = KINDS.get(stored.type());
+    private static Recorded read(JsonNode stored) {
+        Class<?> kind = KINDS.get(stored.path("type").asText());
         if (kind == null) {
-            throw new NotUnderstood("there is no event " + Json.quote(stored.type()));
+            throw new NotUnderstood("there is no event " + stored.path("type"));
         }
-        Map<String, @Nullable Object> fields = new HashMap<>(stored.fields());
-        String by = (String) fields.remove("by");
-        if (stored.step() != null) {
-            fields.put("step", stored.step());
+        ObjectNode fields = stored.get("data") instanceof ObjectNode data ? data : Json.MAPPER.createObjectNode();
+        JsonNode by = fields.remove("by");
+        if (stored.hasNonNull("step")) {
+            fields.set("step", stored.get("step"));
         }
-        return new Recorded((Entry) Json.read(Json.write(fields), kind), by);
+        return new Recorded((Entry) Json.readStored(fields, kind), by == null ? null : by.textValue());
     }
 }

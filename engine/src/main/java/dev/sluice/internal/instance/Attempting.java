@@ -41,6 +41,11 @@ public interface Attempting extends Waiting, Action.Attempted {
         step.attempt(this);
     }
 
+    @Override
+    default Object request(StepContext step) {
+        return step.work();
+    }
+
     static @Nullable String inputOf(@Nullable Value input, Scope scope, Bounds bounds) throws ExpressionException {
         return input == null ? null : bounds.value("step's input", input.evaluate(scope));
     }

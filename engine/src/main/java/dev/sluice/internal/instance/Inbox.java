@@ -184,7 +184,10 @@ public final class Inbox {
                     .or(() -> edit.facts()
                             .get(new Read.One(match.document().key()))
                             .map(whole -> KeptEvent.of(whole).event()))
-                    .ifPresent(event -> arrivals.add(new Subscriptions.Arrival(match.subscription(), event)));
+                    .ifPresent(event -> arrivals.add(new Subscriptions.Arrival(
+                            match.subscription(),
+                            match.sentToInstance() ? event.neverExpiring() : event,
+                            match.kept().acceptedAt())));
         }
         if (!arrivals.isEmpty() && !Subscriptions.deliver(edit, open, arrivals)) {
             return false;

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** One instance during one decision. It gathers what changes, notes what was relied on, and becomes the unit of work. */
 public final class InstanceEdit {
     private final Facts facts;
-    private final long now;
+    private long now;
     private final Bounds bounds;
     private final FlowState flow;
     /** For a new instance, a row at revision zero. */
@@ -53,6 +53,7 @@ public final class InstanceEdit {
     private final Locals locals = new Locals(this);
     private final Documents documents = new Documents(this);
     private final Deeds deeds = new Deeds(this);
+    private final Latecomers latecomers = new Latecomers(this);
     private final List<SentEvent> emitted = new ArrayList<>();
 
     private final List<String> sendingEntries = new ArrayList<>();
@@ -88,6 +89,12 @@ public final class InstanceEdit {
 
     public long now() {
         return now;
+    }
+
+    /** For running an instance again, when nothing need be stored between two of its commits. */
+    public void advanceTo(long time) {
+        now = time;
+        facts.advanceTo(time);
     }
 
     public Bounds bounds() {
@@ -140,6 +147,10 @@ public final class InstanceEdit {
 
     public Deeds deeds() {
         return deeds;
+    }
+
+    Latecomers latecomers() {
+        return latecomers;
     }
 
     public InstanceStatus status() {
@@ -326,6 +337,7 @@ public final class InstanceEdit {
         unit.count(hasEnded() ? Counters.ended(status) : Counters.VERSION_ACTIVE + version, 1);
         unit.instance(instanceChange(isNew));
         documents.write();
+        latecomers.write();
         return unit.build();
     }
 

@@ -98,7 +98,11 @@ public final class OpenVisit {
     }
 
     TaskStatus status() {
-        return (newState != null ? newState : Objects.requireNonNull(stored).state()).status();
+        return state().status();
+    }
+
+    public TaskState state() {
+        return newState != null ? newState : Objects.requireNonNull(stored).state();
     }
 
     /** Whether its step has ended or been interrupted, though it may stay for an attempt that is out. */

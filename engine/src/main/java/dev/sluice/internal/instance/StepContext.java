@@ -10,6 +10,7 @@ import dev.sluice.internal.flow.Action;
 import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
+import dev.sluice.internal.json.Json;
 import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.SentEvent;
@@ -19,6 +20,7 @@ import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.VariableDelta;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.unit.UnitOfWork;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -313,6 +315,15 @@ public final class StepContext {
         OpenVisit wait = edit.walk().beginWait(open, action(Waiting.class).kind(), prepared);
         edit.inbox().takeKept(wait);
         return new StepContext(edit, wait);
+    }
+
+    /** Who is to do an attempted step, and with what. */
+    Map<String, @Nullable Object> work() {
+        String input = VisitParts.inputOf(edit.facts(), open);
+        Map<String, @Nullable Object> work = new LinkedHashMap<>();
+        work.put("to", open.assignee != null ? open.assignee : open.visit.channel);
+        work.put("input", input == null ? null : Json.parse(input));
+        return work;
     }
 
     void attempt(Attempting action) throws ExpressionException {

@@ -90,16 +90,19 @@ public final class Subscriptions {
                         > 1;
     }
 
-    /** An event, and what it counts for. */
-    public record Arrival(Subscription subscription, SentEvent event) {}
+    /** An event, what it counts for and, if it had to wait, since when. */
+    public record Arrival(
+            Subscription subscription,
+            SentEvent event,
+            @Nullable Long keptSince) {}
 
     /** Hands the event to the visit. If its data does not fit, opens an incident instead and gives false. */
     public static boolean deliver(InstanceEdit edit, OpenVisit open, Subscription subscription, SentEvent event) {
-        return deliver(edit, open, List.of(new Arrival(subscription, event)));
+        return deliver(edit, open, List.of(new Arrival(subscription, event, null)));
     }
 
     /** Whether the data of the subscription's events is gathered by key in one variable. */
-    static boolean gathers(InstanceEdit edit, OpenVisit open, Subscription subscription) {
+    public static boolean gathers(InstanceEdit edit, OpenVisit open, Subscription subscription) {
         return subscription.oneOfList()
                 && subscription.catchId().equals(TimerState.OWN)
                 && edit.stepOf(open).action() instanceof Action.Receive receive
@@ -165,7 +168,9 @@ public final class Subscriptions {
                 arrival.subscription().key(),
                 catchId.equals(TimerState.OWN) ? null : catchId,
                 data,
-                event.broadcast());
+                event.broadcast(),
+                arrival.keptSince(),
+                event.timeToLiveMillis() == Input.Arrival.USUAL_TIME_TO_LIVE_MILLIS ? null : event.timeToLiveMillis());
     }
 
     private static void receive(InstanceEdit edit, OpenVisit open, Step step, Arrival arrival) {
@@ -243,6 +248,7 @@ public final class Subscriptions {
         Broadcasts.beginListening(edit, visit, catchId, wait.type());
         List<Subscription> subscriptions = new ArrayList<>();
         for (String key : keys) {
+            edit.latecomers().expect(wait.type(), key);
             subscriptions.add(
                     new Subscription(visit.serial++, catchId, wait.source(), wait.type(), key, notBefore, isList));
         }

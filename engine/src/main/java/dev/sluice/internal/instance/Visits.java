@@ -10,6 +10,7 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskUpdate;
 import dev.sluice.internal.store.unit.Guard;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,6 +119,11 @@ public final class Visits {
                     .forEach(row -> load(row, opener));
         }
         return byId.values().stream().filter(open -> !open.ended).toList();
+    }
+
+    /** Those that this decision made or has loaded, in that order and even if they have ended, but for the first so many. */
+    public List<OpenVisit> atHandFrom(int place) {
+        return place == byId.size() ? List.of() : new ArrayList<>(byId.values()).subList(place, byId.size());
     }
 
     /** The visit, if this decision made or has loaded it. */

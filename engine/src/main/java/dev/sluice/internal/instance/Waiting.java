@@ -38,6 +38,14 @@ public interface Waiting extends Behaviour, Action.Sequential {
         return null;
     }
 
+    /**
+     * All that the visit asks of whoever ends it from outside, as a plain value. It is null if nobody does. A recorded outcome
+     * stands only for a visit that asks the same.
+     */
+    default @Nullable Object request(StepContext step) throws ExpressionException {
+        return null;
+    }
+
     /** Of a visit that has state: it has ended, in whatever way. */
     default void release(StepContext step) {}
 

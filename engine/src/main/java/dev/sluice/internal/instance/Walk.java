@@ -105,7 +105,8 @@ public final class Walk {
         }
     }
 
-    private void checkConditions() {
+    /** Takes the catches whose conditions have become true. */
+    public void checkConditions() {
         while ((variablesHaveChanged || !unchecked.isEmpty()) && !edit.hasEnded()) {
             if (!variablesHaveChanged) {
                 ConditionCatches.check(edit, unchecked.remove());
@@ -119,7 +120,8 @@ public final class Walk {
         }
     }
 
-    private boolean releaseFreeJoin() {
+    /** Lets one join that no fork names go on, and gives whether any could. */
+    public boolean releaseFreeJoin() {
         boolean mayBeReady = pathsHaveMoved
                 && !edit.hasEnded()
                 && edit.definition().implied().hasFreeJoins();

@@ -111,6 +111,15 @@ public final class Json {
         }
     }
 
+    /** As {@link #read}, for a part of a stored record that has been read as a tree. */
+    public static <T> T readStored(JsonNode tree, Class<T> type) {
+        try {
+            return OF_STORED_RECORDS.treeToValue(tree, type);
+        } catch (JsonProcessingException e) {
+            throw new NotUnderstood(e.getOriginalMessage());
+        }
+    }
+
     /** Gives the plain value of JSON text. */
     public static @Nullable Object parse(String text) {
         return read(text, Object.class);

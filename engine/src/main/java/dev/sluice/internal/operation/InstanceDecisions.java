@@ -12,6 +12,7 @@ import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.Attempting;
 import dev.sluice.internal.instance.Attempts;
 import dev.sluice.internal.instance.InstanceEdit;
+import dev.sluice.internal.instance.Latecomers;
 import dev.sluice.internal.instance.OpenVisit;
 import dev.sluice.internal.rollout.UpToDate;
 import dev.sluice.internal.state.Chore;
@@ -134,9 +135,11 @@ public final class InstanceDecisions {
         if (row.isEmpty()) {
             return new Decision.Answer<>(false);
         }
-        UnitOfWork.Builder unit = UnitOfWork.builder(row.get().flow(), facts.now())
-                .instance(new InstanceChange.Erase(id))
-                .delete(Names.restart(row.get()));
+        UnitOfWork.Builder unit = UnitOfWork.builder(row.get().flow(), facts.now());
+        if (!Latecomers.forget(facts, unit, row.get())) {
+            return new Decision.First<>(unit.build());
+        }
+        unit.instance(new InstanceChange.Erase(id)).delete(Names.restart(row.get()));
         IndexDecisions.erase(facts, unit, row.get());
         return StartDecisions.releaseId(facts, unit, row.get())
                 ? new Decision.Commit<>(unit.build(), true)

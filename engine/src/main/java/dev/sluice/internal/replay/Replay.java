@@ -5,7 +5,6 @@ import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.instance.OpenVisit;
-import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,7 +36,7 @@ public final class Replay {
     }
 
     /** Takes what one commit recorded, and gives the commit that doing it again makes. A late outcome after the end makes none. */
-    public Optional<UnitOfWork> run(long time, List<Entry> recorded) {
+    public Optional<Sandbox.Commit> run(long time, List<Entry> recorded) {
         for (Entry entry : recorded) {
             if (entry instanceof Input.RolledOut rollout) {
                 sandbox.order(rollout);

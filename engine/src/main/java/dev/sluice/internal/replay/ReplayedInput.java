@@ -179,7 +179,8 @@ public record ReplayedInput(Entry entry, List<Entry> effects) {
                                         textOf(event.data()),
                                         0,
                                         null,
-                                        event.broadcast())))
+                                        event.broadcast()),
+                                event.keptSince()))
                         .toList());
     }
 

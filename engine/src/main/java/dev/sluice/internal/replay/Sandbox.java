@@ -4,9 +4,11 @@ import dev.sluice.Limits;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.StartRequest;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.RawJson;
+import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.operation.StartDecisions;
 import dev.sluice.internal.state.FlowState;
@@ -19,22 +21,42 @@ import dev.sluice.internal.store.query.QueryRepository;
 import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One instance on an empty store of its own. Nothing runs by itself here: no handler, timer or chore. */
+/**
+ * One instance on an empty store of its own. Nothing runs by itself here: no handler, timer or chore. Storing costs far more than
+ * deciding, so one decision goes on from commit to commit for as long as it makes no difference what is stored.
+ */
 public final class Sandbox implements Facts.Surroundings {
-    private final MemoryRepository store = new MemoryStore().open();
+    /** The other kinds, and any visit that may be undone, behave by whether they are stored. */
+    private static final Set<TaskKind> ALIKE_UNSTORED = EnumSet.of(
+            TaskKind.ENTRY, TaskKind.HANDLER, TaskKind.TIMER, TaskKind.WORKER, TaskKind.PERSON, TaskKind.RECEIVE);
+
+    private static final int MOST_EVENTS_UNSTORED = 200;
+
+    /** What one commit has recorded, and its unit if it was stored. */
+    public record Commit(
+            long time, List<Entry> events, @Nullable UnitOfWork unit) {}
+
+    private @Nullable MemoryRepository store;
     private final Versions versions;
     private final InstanceRow real;
     private final List<FlowState.RolloutOrder> rollouts = new ArrayList<>();
     private int firstVersion;
     private int commits;
+    private @Nullable InstanceEdit unstored;
+
+    /** How many of that one's events belong to earlier commits. */
+    private int eventsBefore;
 
     /** Of {@code real} it takes only what is fixed at the start. */
     public Sandbox(Versions versions, InstanceRow real) {
@@ -42,8 +64,12 @@ public final class Sandbox implements Facts.Surroundings {
         this.real = real;
     }
 
+    /** With all that has been committed. */
     public QueryRepository store() {
-        return store;
+        if (unstored != null) {
+            write(unstored);
+        }
+        return repository();
     }
 
     /** Begins the instance's first commit. {@code failure} opens an incident at its first step. */
@@ -62,13 +88,39 @@ public final class Sandbox implements Facts.Surroundings {
 
     /** Begins a commit, unless the instance has ended. */
     public Optional<InstanceEdit> edit(long time) {
+        if (unstored != null) {
+            unstored.advanceTo(time);
+            return Optional.of(unstored).filter(edit -> !edit.hasEnded());
+        }
         Facts facts = factsAt(time);
         return facts.get(new Read.LiveInstance(real.id())).map(row -> new InstanceEdit(facts, row));
     }
 
-    public UnitOfWork commit(InstanceEdit edit) {
+    public Commit commit(InstanceEdit edit) {
+        edit.completeIfIdle();
+        List<Recorded> all = edit.history().events();
+        List<Entry> events = all.subList(eventsBefore, all.size()).stream()
+                .map(Recorded::entry)
+                .toList();
+        if (edit.hasEnded() || mayGoOn(edit)) {
+            unstored = edit;
+            eventsBefore = all.size();
+            return new Commit(edit.now(), events, null);
+        }
+        return new Commit(edit.now(), events, write(edit));
+    }
+
+    private boolean mayGoOn(InstanceEdit edit) {
+        return !versions.canUndo()
+                && edit.history().events().size() < MOST_EVENTS_UNSTORED
+                && edit.visits().all().stream().allMatch(visit -> ALIKE_UNSTORED.contains(visit.kind));
+    }
+
+    private UnitOfWork write(InstanceEdit edit) {
+        unstored = null;
+        eventsBefore = 0;
         UnitOfWork unit = edit.build();
-        CommitResult result = store.commitWork(unit);
+        CommitResult result = repository().commitWork(unit);
         if (!(result instanceof CommitResult.Committed)) {
             throw new IllegalStateException("Running " + real.id() + " again gets " + result);
         }
@@ -77,7 +129,13 @@ public final class Sandbox implements Facts.Surroundings {
 
     /** It holds from the next commit on. */
     void order(Input.RolledOut rollout) {
+        store();
         rollouts.add(new FlowState.RolloutOrder(rollout.version(), rollout.migrated(), 0, Map.of()));
+    }
+
+    private MemoryRepository repository() {
+        store = store == null ? new MemoryStore().open() : store;
+        return store;
     }
 
     private Facts factsAt(long time) {
@@ -104,7 +162,7 @@ public final class Sandbox implements Facts.Surroundings {
 
     @Override
     public <T> T answerAtHand(Read<T> read) {
-        return read.from(store);
+        return read.from(repository());
     }
 
     @Override

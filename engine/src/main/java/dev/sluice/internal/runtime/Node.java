@@ -7,6 +7,7 @@ import dev.sluice.internal.runtime.chore.Chores;
 import dev.sluice.internal.runtime.chore.DeferredRequests;
 import dev.sluice.internal.runtime.chore.EventRouter;
 import dev.sluice.internal.runtime.chore.Previews;
+import dev.sluice.internal.runtime.chore.Rehearser;
 import dev.sluice.internal.runtime.commit.Admission;
 import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
@@ -54,6 +55,7 @@ public final class Node extends NodeBase {
     public final Cancellations cancellations;
     public final Previews previews;
     public final BatchRuns batches;
+    public final Rehearser rehearser;
     public final FlowCounters counters;
     public final ActivityLog activity;
     public final Janitor janitor;
@@ -89,7 +91,8 @@ public final class Node extends NodeBase {
         counters = new FlowCounters(this, activity);
         previews = new Previews(this, catalog, decider);
         batches = new BatchRuns(this, catalog, decider, counters);
-        Chores chores = new Chores(this, catalog, decider, events, requests, previews, batches);
+        rehearser = new Rehearser(this, catalog, decider);
+        Chores chores = new Chores(this, catalog, decider, events, requests, previews, batches, rehearser);
         runner = new TaskRunner(this, decider, cancellations, steps, leases, permits, chores);
         scheduler = new Scheduler(this, catalog, workers, runner);
         dispatcher = new Dispatcher(this, claims, runner, scheduler, permits);

@@ -45,8 +45,10 @@ public interface Chore {
     }
 
     /** Has a visit do what one commit had no room for. */
-    @JsonTypeName("proceed")
+    @JsonTypeName(Proceed.NAME)
     record Proceed(String instanceId, String visitId) implements Chore {
+        public static final String NAME = "proceed";
+
         @Override
         public boolean waitsOutStop() {
             return true;
@@ -70,6 +72,9 @@ public interface Chore {
 
     @JsonTypeName("preview")
     record RunPreview(String id) implements Chore {}
+
+    @JsonTypeName("rehearse")
+    record Rehearse(String rehearsal) implements Chore {}
 
     @JsonTypeName("rollout")
     record RollOut(int rollout, @Nullable Position after) implements Chore {}

@@ -25,6 +25,11 @@ public record SentEvent(
         return new SentEvent(id, source, repeatable, type, key, newData, timeToLiveMillis, by, broadcast);
     }
 
+    /** As it is when it is sent to one instance. */
+    public SentEvent neverExpiring() {
+        return new SentEvent(id, source, repeatable, type, key, data, Long.MAX_VALUE, by, broadcast);
+    }
+
     public SentEvent asRepeatable() {
         return new SentEvent(id, source, true, type, key, data, timeToLiveMillis, by, broadcast);
     }

@@ -31,6 +31,15 @@ final class FlowCommands {
         }
     }
 
+    @Command(
+            description = "Say what a file would have done to the instances that have already run. It changes nothing.")
+    int rehearse(
+            @Parameters(paramLabel = "FILE", description = "A flow file, or - for standard input.") String file,
+            @Mixin Rehearsing rehearsing,
+            @Mixin Client client) {
+        return rehearsing.run(client, Values.file(file));
+    }
+
     @Command(description = "Say where the server differs from the files, and then exit with 4.")
     int check(
             @Parameters(paramLabel = "FOLDER", description = "A folder of flow files, or one file.") Path folder,

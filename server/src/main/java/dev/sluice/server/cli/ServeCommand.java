@@ -15,8 +15,8 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Run the engine and its HTTP API.",
-        footer =
-                "%nEach option is also a variable, such as SLUICE_POLL_INTERVAL, and a setting of the file, such as pollInterval. An option wins over a variable, and a variable over the file.")
+        footer = "%nEach option is also a variable, such as SLUICE_POLL_INTERVAL, and a setting of the file, such as"
+                + " pollInterval. An option wins over a variable, and a variable over the file.")
 final class ServeCommand implements Runnable {
     @Option(
             names = "--store",
@@ -44,6 +44,15 @@ final class ServeCommand implements Runnable {
             names = "--flow-files-win",
             description = "Make each flow file the current version, even if that undoes a later publish.")
     boolean flowFilesWin;
+
+    @Option(
+            names = "--past",
+            paramLabel = "FILE",
+            description =
+                    "To try Sluice out: on a store that has no flows yet, first play these stories under a clock that"
+                            + " is set back.")
+    @Nullable
+    String past;
 
     @Option(names = "--concurrency", paramLabel = "N", description = "How many steps may run at once (default: 256).")
     @Nullable
@@ -106,6 +115,7 @@ final class ServeCommand implements Runnable {
         settings.putFlag(Setting.PORT, given(port), "--port");
         settings.putFlag(Setting.FLOWS, given(flows), "--flows");
         settings.putFlag(Setting.FLOW_FILES_WIN, flowFilesWin ? List.of("true") : List.of(), "--flow-files-win");
+        settings.putFlag(Setting.PAST, given(past), "--past");
         settings.putFlag(Setting.CONCURRENCY, given(concurrency), "--concurrency");
         settings.putFlag(Setting.LEASE, given(lease), "--lease");
         settings.putFlag(Setting.POLL_INTERVAL, given(pollInterval), "--poll-interval");

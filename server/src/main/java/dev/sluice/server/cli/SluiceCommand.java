@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done",
-            "1:The input or the request was refused",
+            "1:The input or the request was refused, or --expect-same was not met",
             "2:The command line is wrong",
             "3:The server or its store cannot be reached",
             "4:The server differs from the files"

@@ -14,6 +14,7 @@ import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
 import dev.sluice.server.routes.InstanceRoutes;
+import dev.sluice.server.routes.RehearsalRoutes;
 import dev.sluice.server.routes.RepairRoutes;
 import dev.sluice.server.routes.SessionRoutes;
 import dev.sluice.server.routes.TaskRoutes;
@@ -62,6 +63,7 @@ public final class ExactTypes implements OASFilter {
                     EventRoutes.class,
                     TaskRoutes.class,
                     ThrottleRoutes.class,
+                    RehearsalRoutes.class,
                     ExchangeRoutes.class,
                     IncidentRoutes.class,
                     IncidentCauseRoutes.class,

@@ -76,6 +76,7 @@ public final class Server {
         List<FlowFile> flows =
                 settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
         FlowFiles.readAll(new FlowReader(limits), flows);
+        Optional<Past> past = settings.get(Setting.PAST, file -> Past.read(Path.of(file)));
         Map<String, Source> sources = ConnectorSettings.addTo(builder, settings);
         ThrottleSettings.addTo(builder, settings);
         DaprSettings dapr = new DaprSettings(settings, sources);
@@ -91,6 +92,7 @@ public final class Server {
         System.setProperty("quarkus.http.port", String.valueOf(port));
         System.setProperty("quarkus.log.category.\"dev.sluice\".level", logLevel.name());
         tls.ifPresent(files -> files.listenOn(port));
+        past.ifPresent(stories -> stories.playOn(store, limits, flows));
         try (Sluice sluice = builder.flows(flows).openTelemetry(observability).build()) {
             Tokens tokens = new Tokens(Internals.of(sluice).node().store, address.isLoopbackAddress());
             if (!address.isLoopbackAddress()) {

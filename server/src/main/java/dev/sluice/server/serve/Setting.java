@@ -15,6 +15,7 @@ public record Setting(String name, boolean isList) {
     public static final Setting PORT = single("port");
     public static final Setting FLOWS = single("flows");
     public static final Setting FLOW_FILES_WIN = single("flowFilesWin");
+    public static final Setting PAST = single("past");
     public static final Setting CONCURRENCY = single("concurrency");
     public static final Setting LEASE = single("lease");
     public static final Setting POLL_INTERVAL = single("pollInterval");
@@ -50,6 +51,7 @@ public record Setting(String name, boolean isList) {
                             PORT,
                             FLOWS,
                             FLOW_FILES_WIN,
+                            PAST,
                             CONCURRENCY,
                             LEASE,
                             POLL_INTERVAL,

@@ -65,6 +65,9 @@ public final class Settings {
     @Option(names = "--items", split = ",", paramLabel = "N", description = "List sizes for for-each.")
     public List<Integer> items = List.of(10_000, 100_000);
 
+    @Option(names = "--rehearsed", paramLabel = "N", description = "Instances for rehearsal.")
+    public int rehearsed = 10_000;
+
     @Option(names = "--flows", paramLabel = "N", description = "Flows for idle-flows.")
     public int flows = 1_000;
 

@@ -13,6 +13,7 @@ public enum Workload {
     LIVE_CHANGE,
     BATCH,
     FOR_EACH,
+    REHEARSAL,
     IDLE_FLOWS,
     STEADY,
     LONG_LOOP,

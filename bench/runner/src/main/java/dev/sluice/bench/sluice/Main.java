@@ -19,6 +19,7 @@ public final class Main {
             case LIVE_CHANGE -> onNode(trial, node -> new LiveChange(trial, node).run());
             case BATCH -> onNode(trial, node -> new BulkRepair(trial, node).run());
             case FOR_EACH -> ForEach.run(trial);
+            case REHEARSAL -> onNode(trial, node -> Rehearsing.run(trial, node));
             case IDLE_FLOWS -> onNode(trial, node -> new Chains(trial, node).besideIdleFlows());
             case STEADY -> onNode(trial, node -> new Chains(trial, node).overTime());
             case TWO_NODES -> onNode(trial, node -> new Chains(trial, node).onTwoNodes());

@@ -10,6 +10,7 @@ import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.api.request.Pages;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.lookup.Slice;
+import dev.sluice.internal.rehearsal.StoredRehearsal;
 import dev.sluice.internal.runtime.search.Finder;
 import dev.sluice.internal.state.Comparison;
 import dev.sluice.internal.state.Criteria;
@@ -18,7 +19,9 @@ import dev.sluice.internal.store.instance.InstanceSnapshot;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.row.Batch;
+import dev.sluice.internal.store.row.Position;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -192,5 +195,18 @@ final class InstanceSearch implements InstanceQuery {
 
     private Finder finder() {
         return new Finder(caller.node(), caller.node().catalog, criteria, List.of(InstanceTable.values()));
+    }
+
+    List<String> latestIds(String key, int limit) {
+        flow(key);
+        Finder finder = finder();
+        List<String> ids = new ArrayList<>();
+        Position after = null;
+        do {
+            Slice<InstanceRow> found = finder.after(after, Math.min(StoredRehearsal.PAGE, limit - ids.size()));
+            found.rows().forEach(row -> ids.add(row.id()));
+            after = found.next();
+        } while (after != null && ids.size() < limit);
+        return ids;
     }
 }

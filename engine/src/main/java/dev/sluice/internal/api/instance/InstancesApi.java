@@ -271,4 +271,12 @@ public final class InstancesApi implements Instances {
         }
         return id;
     }
+
+    /** The ids of the flow's latest instances that meet the query's conditions. */
+    public static List<String> latestIds(InstanceQuery query, String flow, int limit) {
+        if (!(query instanceof InstanceSearch search)) {
+            throw Rejections.badRequest("The query must be one that instances().query() gave");
+        }
+        return search.latestIds(flow, limit);
+    }
 }

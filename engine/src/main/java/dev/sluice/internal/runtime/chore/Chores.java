@@ -49,7 +49,8 @@ public final class Chores {
             EventRouter events,
             DeferredRequests requests,
             Previews previews,
-            BatchRuns batches) {
+            BatchRuns batches,
+            Rehearser rehearser) {
         this.node = node;
         this.decider = decider;
         this.events = events;
@@ -65,6 +66,7 @@ public final class Chores {
                 new ChoreType<>(Chore.RollOut.class, new Rollouts(node, catalog, decider)::advance),
                 new ChoreType<>(Chore.Reindex.class, new Reindexing(node, catalog, decider)::advance),
                 new ChoreType<>(Chore.RunBatch.class, batches::advance),
+                new ChoreType<>(Chore.Rehearse.class, rehearser::advance),
                 new ChoreType<>(Chore.RunPreview.class, previews::advance),
                 new ChoreType<>(Chore.Broadcast.class, new BroadcastPasses(node, catalog, decider)::advance),
                 new ChoreType<>(

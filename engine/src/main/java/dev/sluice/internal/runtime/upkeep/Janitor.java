@@ -30,6 +30,7 @@ public final class Janitor {
             Shelf.RECEIPTS,
             Shelf.UNIQUE_KEYS,
             Shelf.DRAFTS,
+            Shelf.ROLLOUTS,
             Shelf.ACTIVITY,
             Shelf.BATCHES,
             Shelf.NODES,

@@ -147,8 +147,7 @@ final class CallDecisions {
             Object item = chunk.get(index % CallProgress.BATCH);
             String json = step.bounds().variable(action.itemName(), item);
             variables = Map.of(action.itemName(), json);
-            scope = step.scopeWith(
-                    Map.of(action.itemName(), json, action.itemName() + "Index", Integer.toString(index)));
+            scope = action.scopeOfItem(step, json, index);
         }
         if (action.input() != null) {
             variables = step.bounds().variables(Evaluate.object(action.input(), scope));

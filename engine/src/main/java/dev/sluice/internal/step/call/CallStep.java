@@ -20,9 +20,12 @@ import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.step.StepType;
 import dev.sluice.internal.store.task.TaskKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +134,37 @@ public record CallStep(
     @Override
     public void resume(StepContext step) {
         step.addChore(new Chore.AdvanceCall(step.instanceId(), step.visitId(), null));
+    }
+
+    /** The fields that turn the children's ends into its outcome count too, as history has only that outcome. */
+    @Override
+    public Object request(StepContext step) throws ExpressionException {
+        List<Object> children = new ArrayList<>();
+        if (forEach == null) {
+            children.add(childOf(step.scope(), Json.parseValues(step.variablesToHandOn())));
+        } else {
+            for (Object item : Evaluate.list(forEach, step.scope())) {
+                children.add(childOf(
+                        scopeOfItem(step, Json.write(item), children.size()),
+                        Collections.singletonMap(itemName, item)));
+            }
+        }
+        Map<String, Object> request = new TreeMap<>(
+                Map.of("flow", flow, "children", children, "output", output == null ? "" : output.text()));
+        request.putAll(Map.of("merge", merges, "propagate", propagates, "onError", collectsErrors ? "collect" : ""));
+        return request;
+    }
+
+    Scope scopeOfItem(StepContext step, String json, int index) {
+        return step.scopeWith(Map.of(itemName, json, itemName + "Index", Integer.toString(index)));
+    }
+
+    private Object childOf(Scope scope, Object byDefault) throws ExpressionException {
+        return Map.of(
+                "variables",
+                input == null ? byDefault : Evaluate.object(input, scope),
+                "businessKey",
+                Objects.requireNonNullElse(businessKeyOfChild(scope), ""));
     }
 
     /** Its stored items go, and so do any children that are left. */

@@ -18,16 +18,16 @@ import java.util.Set;
 /** Offers an error to the scopes around it and then to the instances that called it, and goes on unless one interrupts it. */
 public record RaiseStep(String error, String next) implements Waiting, Action.Raise, Action.Idle {
     private static final String SCHEMA = """
-            {
-              "description": "Offers an error to the scopes around it and to the calling instances, and goes on unless a catch interrupts it.",
-              "x-since": "0.2.0",
-              "properties": {
-                "error": {"$ref": "#/$defs/name", "description": "The code."},
-                "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
-              },
-              "required": ["error", "next"]
-            }
-            """;
+        {
+          "description": "Offers an error to the scopes around it and to the calling instances, and goes on unless a catch interrupts it.",
+          "x-since": "0.2.0",
+          "properties": {
+            "error": {"$ref": "#/$defs/name", "description": "The code."},
+            "next": {"$ref": "#/$defs/id", "description": "The step that follows."}
+          },
+          "required": ["error", "next"]
+        }
+        """;
 
     public static final StepType TYPE =
             new StepType("raise", SCHEMA, Set.of(), RaiseStep::read, List.of(RaiseChores.OFFER));
@@ -55,6 +55,11 @@ public record RaiseStep(String error, String next) implements Waiting, Action.Ra
         } else if (!step.hasEnded()) {
             step.finish();
         }
+    }
+
+    @Override
+    public Object request(StepContext step) {
+        return error;
     }
 
     @Override

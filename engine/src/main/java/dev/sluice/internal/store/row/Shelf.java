@@ -16,6 +16,8 @@ public enum Shelf {
     ROLLOUTS,
     /** Events that no wait has taken yet. */
     INBOX,
+    /** Which instances have waited at each mailbox, and the events that came when they no longer did. */
+    LATE_EVENTS,
     /** Events and completions already accepted. */
     RECEIPTS,
     /** Instance ids and business keys in use. */
