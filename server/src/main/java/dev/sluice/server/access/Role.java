@@ -11,14 +11,17 @@ public enum Role {
     /** A viewer and worker who also stops and starts flows, and repairs instances. */
     OPERATOR,
     /** Does everything. */
-    ADMIN;
+    ADMIN,
+    /** Uses the inbox and nothing else: it answers the guarded tasks that are its own. */
+    ASSIGNEE;
 
     boolean includes(Role other) {
         return this == other
                 || switch (this) {
-                    case VIEWER, WORKER -> false;
+                    case VIEWER, ASSIGNEE -> false;
+                    case WORKER -> other == ASSIGNEE;
                     case EDITOR -> other == VIEWER;
-                    case OPERATOR -> other == VIEWER || other == WORKER;
+                    case OPERATOR -> other == VIEWER || WORKER.includes(other);
                     case ADMIN -> true;
                 };
     }

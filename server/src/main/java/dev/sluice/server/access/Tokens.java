@@ -2,11 +2,14 @@ package dev.sluice.server.access;
 
 import dev.sluice.SluiceException;
 import dev.sluice.SluiceException.Code;
+import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tokens {
 
     private static final DocumentKey KEY = Shelf.TOKENS.key("all");
-    private static final String PREFIX = "sluice_";
+    public static final String PREFIX = "sluice_";
     private static final int RANDOM_BYTES = 32;
     private static final int MOST_TOKENS = 1_000;
     private static final int MOST_ROUNDS = 100;
@@ -36,17 +39,25 @@ public final class Tokens {
     /** A stored format. A secret is random, so a plain hash of it is as good as a slow one. */
     record Stored(Map<String, Token> bySha256) {}
 
+    /** Who gets in without a token. */
+    public enum Without {
+        NOBODY,
+        /** Until the first is made. */
+        ANYONE,
+        /** Those whom an identity provider vouches for, so no token need be an admin's. */
+        SIGNED_IN
+    }
+
     private record Known(long revision, Stored stored) {}
 
     private final EngineRepository store;
-    private final boolean mayBeOpen;
+    private final Without without;
     private final SecureRandom random = new SecureRandom();
     private volatile Known known = new Known(Document.ABSENT, new Stored(Map.of()));
 
-    /** With {@code mayBeOpen}, callers need no token until the first is made. */
-    public Tokens(EngineRepository store, boolean mayBeOpen) {
+    public Tokens(EngineRepository store, Without without) {
         this.store = store;
-        this.mayBeOpen = mayBeOpen;
+        this.without = without;
         // So that an outage before the first request does not pass for a store without tokens.
         read();
     }
@@ -66,25 +77,31 @@ public final class Tokens {
         return lastAccessOf(null).isPresent();
     }
 
-    public List<Token> list() {
+    /** Those that are no wider than the caller. */
+    public List<Token> list(Reach callers) {
         return read().stored().bySha256().values().stream()
+                .filter(token -> callers.includes(new Reach(token.flows())))
                 .sorted(Comparator.comparing(Token::name))
                 .toList();
     }
 
     /** Gives its secret, which is kept nowhere. */
-    public String create(String name, List<Role> roles, @Nullable String by) {
-        if (!name.matches("[\\p{L}\\p{N}]([\\p{L}\\p{M}\\p{N} ._@-]{0,98}[\\p{L}\\p{M}\\p{N}])?")) {
-            throw refusal("A token's name has up to 100 letters and digits, with spaces and . _ @ - between them");
-        } else if (roles.isEmpty()) {
-            throw refusal("A token needs a role");
+    public String create(CreateToken wanted, @Nullable String by, Reach callers) {
+        Token token = wanted.checked(Instant.ofEpochMilli(store.currentTimeMillis()), by);
+        String name = token.name();
+        if (!callers.includes(new Reach(token.flows()))) {
+            throw Rejections.forbidden(
+                    "This caller is confined to " + callers + ", and can make no token that is wider");
+        }
+        if (token.groups() != null || token.flows() != null || token.roles().contains(Role.ASSIGNEE)) {
+            store.findSchemaVersion()
+                    .format()
+                    .require(StoreFormat.V0_2, "A token with groups, flows or the role assignee");
         }
         byte[] bytes = new byte[RANDOM_BYTES];
         random.nextBytes(bytes);
         String secret = PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
-        Token token = new Token(
-                name, roles.stream().distinct().sorted().toList(), Instant.ofEpochMilli(store.currentTimeMillis()), by);
-        change("The first token must have the role admin, or nobody could make another", tokens -> {
+        change("The first token must have the role admin in all flows, or nobody could make another", tokens -> {
             if (tokens.values().stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
                 throw refusal("There is already a token named " + Json.quote(name));
             } else if (tokens.size() >= MOST_TOKENS) {
@@ -95,9 +112,10 @@ public final class Tokens {
         return secret;
     }
 
-    public void revoke(String name) {
+    public void revoke(String name, Reach callers) {
         change("That is the last token with the role admin: make another first", tokens -> {
-            if (!tokens.values().removeIf(token -> token.name().equals(name))) {
+            if (!tokens.values()
+                    .removeIf(token -> token.name().equals(name) && callers.includes(new Reach(token.flows())))) {
                 throw new SluiceException(Code.NOT_FOUND, "There is no token named " + Json.quote(name));
             }
         });
@@ -108,7 +126,9 @@ public final class Tokens {
             Known before = read();
             Map<String, Token> tokens = new HashMap<>(before.stored().bySha256());
             change.accept(tokens);
-            if (tokens.values().stream().noneMatch(token -> token.roles().contains(Role.ADMIN))) {
+            if (without != Without.SIGNED_IN
+                    && tokens.values().stream()
+                            .noneMatch(token -> token.roles().contains(Role.ADMIN) && token.flows() == null)) {
                 throw refusal(ifNoAdminIsLeft);
             }
             CommitResult result = store.commitWork(UnitOfWork.builder("", store.currentTimeMillis())
@@ -139,11 +159,11 @@ public final class Tokens {
 
     private Optional<Access> accessIn(Known tokens, @Nullable String secret) {
         if (tokens.revision() == Document.ABSENT) {
-            return mayBeOpen ? Optional.of(Access.OPEN) : Optional.empty();
+            return without == Without.ANYONE ? Optional.of(Access.OPEN) : Optional.empty();
         }
         return Optional.ofNullable(secret)
                 .map(given -> tokens.stored().bySha256().get(sha256(given)))
-                .map(token -> new Access(token.name(), token.roles()));
+                .map(Token::access);
     }
 
     private static String sha256(String secret) {

@@ -92,7 +92,7 @@ final class Client {
                     Code.BAD_REQUEST,
                     (token.isBlank() ? "The server needs a token" : "The server does not know this token")
                             + ": give one in SLUICE_TOKEN or --token (unauthorized)");
-        } else if (answer.has("problems")) {
+        } else if (answer.path("code").asText().equals("invalid-flow")) {
             throw new InvalidFlowException(
                     call.source(),
                     answer.path("problems")
@@ -114,9 +114,9 @@ final class Client {
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
             http = (ca.isEmpty() ? builder : builder.sslContext(Trust.inCertificatesOf(Path.of(ca)))).build();
         }
-        if (!token.strip().matches("[\\w-]*")) {
+        if (!token.strip().matches("[\\w.-]*")) {
             throw new SluiceException(
-                    Code.BAD_REQUEST, "A token has only letters, digits, - and _. Check for quotes around it");
+                    Code.BAD_REQUEST, "A token has only letters, digits, dots, - and _. Check for quotes around it");
         }
         try {
             HttpRequest.Builder request = call.to(url.replaceAll("/+$", ""))

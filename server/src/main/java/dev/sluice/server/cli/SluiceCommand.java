@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             SinkCommands.class,
             RequestCommands.class,
             TokenCommands.class,
+            GrantCommands.class,
             UpgradeCommands.class,
             BackupCommands.Backup.class,
             BackupCommands.Restore.class

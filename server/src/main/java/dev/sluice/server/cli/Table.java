@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine;
 
@@ -84,5 +85,9 @@ final class Table {
     /** In a terminal, a Chinese, Japanese or Korean character takes two cells. */
     private static int width(String cell) {
         return CommandLine.Help.Ansi.OFF.new Text(cell.replace("@|", "  ")).getCJKAdjustedLength();
+    }
+
+    static String listed(JsonNode list) {
+        return list.valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
     }
 }

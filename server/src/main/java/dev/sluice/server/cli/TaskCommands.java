@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
         synopsisSubcommandLabel = "COMMAND",
         description = "Find and answer the tasks of people and workers.")
 final class TaskCommands {
-    @Command(description = "List the tasks that are waiting, oldest first.")
+    @Command(description = "List the tasks that are waiting: those with a due time first, and then the oldest.")
     void list(
             @Mixin Where where,
             @Option(names = "--topic", paramLabel = "TOPIC", description = "For workers of this topic.") @Nullable
@@ -19,6 +19,17 @@ final class TaskCommands {
             @Option(names = "--for-people", description = "Without a topic.") boolean forPeople,
             @Option(names = "--assignee", paramLabel = "NAME", description = "Assigned to this person.") @Nullable
                     String assignee,
+            @Option(names = "--unclaimed", description = "Of people, and not assigned.") boolean unclaimed,
+            @Option(
+                            names = "--answerable",
+                            description = "Your inbox: yours, and the unclaimed ones that you may answer.")
+                    boolean answerable,
+            @Option(
+                            names = "--search",
+                            paramLabel = "WORDS",
+                            description = "In its name, description, business key or input.")
+                    @Nullable
+                    String search,
             @Mixin Listing listing,
             @Mixin Client client) {
         listing.show(
@@ -26,7 +37,10 @@ final class TaskCommands {
                 where.narrow(Call.get("tasks"))
                         .query("topic", topic)
                         .query("forPeople", forPeople)
-                        .query("assignee", assignee),
+                        .query("assignee", assignee)
+                        .query("unclaimed", unclaimed ? true : null)
+                        .query("answerable", answerable ? true : null)
+                        .query("search", search),
                 "tasks",
                 new Table()
                         .column("ID", "id")
@@ -37,7 +51,8 @@ final class TaskCommands {
                         .column(
                                 "HELD BY",
                                 task -> Table.text(task.path(task.hasNonNull("assignee") ? "assignee" : "worker")))
-                        .column("CREATED", "createdAt"));
+                        .column("CREATED", "createdAt")
+                        .column("DUE", "dueAt"));
     }
 
     @Command(description = "Show a task with its input.")
@@ -53,6 +68,12 @@ final class TaskCommands {
                         .column("Assignee", "assignee")
                         .column("Worker", "worker")
                         .column("Created", "createdAt")
+                        .column("Due", "dueAt")
+                        .column("Name", "name")
+                        .column("Description", "description")
+                        .column("Business key", "businessKey")
+                        .column("Candidates", shown -> Table.listed(shown.path("candidates")))
+                        .column("Form", "form")
                         .column("Input", "input")::printOne);
     }
 
@@ -86,11 +107,15 @@ final class TaskCommands {
     @Command(description = "Assign a person's task, unless someone else has it.")
     void claim(
             @Mixin Id task,
-            @Option(names = "--assignee", paramLabel = "NAME", description = "Default: the author.") @Nullable
+            @Option(
+                            names = "--assignee",
+                            paramLabel = "NAME",
+                            description = "Default: the token's name, or else the author.")
+                    @Nullable
                     String assignee,
             @Mixin Client client) {
         client.show(
-                Call.post("tasks", task.id, "claim").field("assignee", assignee == null ? client.author : assignee),
+                Call.post("tasks", task.id, "claim").field("assignee", assignee),
                 claimed -> Terminal.say(
                         task.id + " is assigned to " + claimed.path("assignee").asText() + "."));
     }
@@ -98,6 +123,16 @@ final class TaskCommands {
     @Command(description = "Take a person's task from its assignee.")
     void unclaim(@Mixin Id task, @Mixin Client client) {
         client.show(Call.post("tasks", task.id, "unclaim"), free -> Terminal.say(task.id + " has no assignee."));
+    }
+
+    @Command(description = "Give a person's task to someone, whoever has it.")
+    void reassign(
+            @Mixin Id task,
+            @Parameters(index = "1", paramLabel = "NAME", description = "Who gets it.") String assignee,
+            @Mixin Client client) {
+        client.show(
+                Call.post("tasks", task.id, "reassign").field("assignee", assignee),
+                given -> Terminal.say(task.id + " is assigned to " + assignee + "."));
     }
 
     static final class Id {

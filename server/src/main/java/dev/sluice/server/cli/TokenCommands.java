@@ -1,14 +1,15 @@
 package dev.sluice.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreUrls;
+import dev.sluice.server.access.CreateToken;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.access.Tokens;
 import dev.sluice.server.routes.TokenRoutes.CreatedToken;
 import dev.sluice.server.wire.Wire;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,8 +27,21 @@ final class TokenCommands {
                             paramLabel = "ROLE",
                             required = true,
                             split = ",",
-                            description = "viewer, worker, editor, operator or admin; may be repeated.")
+                            description = "assignee, viewer, worker, editor, operator or admin; may be repeated.")
                     List<Role> roles,
+            @Option(
+                            names = "--group",
+                            paramLabel = "NAME",
+                            description = "Makes it a candidate for that group's tasks; may be repeated.")
+                    @Nullable
+                    List<String> groups,
+            @Option(
+                            names = "--flow",
+                            paramLabel = "PATTERN",
+                            split = ",",
+                            description = "Confines it to flows such as 'billing-*'; may be repeated.")
+                    @Nullable
+                    List<String> flows,
             @Option(
                             names = "--store",
                             paramLabel = "URL",
@@ -37,8 +51,13 @@ final class TokenCommands {
                     String store,
             @Mixin Client client) {
         JsonNode created = store == null
-                ? client.send(Call.post("tokens").field("name", name).field("roles", roles))
-                : Wire.MAPPER.valueToTree(new CreatedToken(name, createIn(store, name, roles, client.author)));
+                ? client.send(Call.post("tokens")
+                        .field("name", name)
+                        .field("roles", roles)
+                        .field("groups", groups)
+                        .field("flows", flows))
+                : Wire.MAPPER.valueToTree(new CreatedToken(
+                        name, createIn(store, new CreateToken(name, roles, groups, flows), client.author)));
         client.show(created, answer -> Terminal.say(answer.path("token").asText()));
     }
 
@@ -50,12 +69,9 @@ final class TokenCommands {
                 "tokens",
                 new Table()
                         .column("NAME", "name")
-                        .column(
-                                "ROLES",
-                                token -> token.path("roles")
-                                        .valueStream()
-                                        .map(JsonNode::asText)
-                                        .collect(Collectors.joining(", ")))
+                        .column("ROLES", token -> Table.listed(token.path("roles")))
+                        .column("GROUPS", token -> Table.listed(token.path("groups")))
+                        .column("FLOWS", token -> Table.listed(token.path("flows")))
                         .column("CREATED", "createdAt")
                         .column("BY", "createdBy"));
     }
@@ -66,10 +82,10 @@ final class TokenCommands {
     }
 
     /** No engine is started, so no flow's work is done here. */
-    private static String createIn(String url, String name, List<Role> roles, String author) {
+    private static String createIn(String url, CreateToken wanted, String author) {
         try (EngineRepository store = StoreUrls.resolve(url).open()) {
             store.ensureIndexes();
-            return new Tokens(store, false).create(name, roles, author);
+            return new Tokens(store, Tokens.Without.NOBODY).create(wanted, author, Reach.ALL);
         }
     }
 }

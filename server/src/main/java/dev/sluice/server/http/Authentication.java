@@ -6,11 +6,13 @@ import dev.sluice.server.access.Access;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +23,21 @@ final class Authentication {
     static final String NEEDS_TOKEN =
             "This server needs a token, as 'Authorization: Bearer TOKEN'. One that was given is not known";
 
-    private static final Pattern PUBLIC =
-            Pattern.compile("/assets/[\\w.-]+|/licences\\.md|/api/v1/session|" + Gate.HEALTH);
+    private static final String RECHECK = "sluice.recheck";
+    private static final Pattern PUBLIC = Pattern.compile("/assets/[\\w.-]+|/licences\\.md|" + Gate.HEALTH);
 
     private final Node node;
 
-    Authentication(Node node) {
+    private final SingleSignOn provider;
+
+    Authentication(Node node, SingleSignOn provider) {
         this.node = node;
+        this.provider = provider;
+    }
+
+    /** Tells what the caller may do by now. Any thread may ask it. */
+    static Supplier<Optional<Access>> recheckOf(RoutingContext exchange) {
+        return exchange.get(RECHECK);
     }
 
     static @Nullable Access accessOf(RoutingContext exchange) {
@@ -35,11 +45,13 @@ final class Authentication {
     }
 
     void install(@Observes Router router) {
-        router.route().order(Gate.FIRST + 2).handler(this::authenticate);
+        router.route().order(Gate.FIRST + 3).handler(this::authenticate);
     }
 
     private void authenticate(RoutingContext exchange) {
-        if (PUBLIC.matcher(exchange.request().path()).matches()) {
+        boolean signsOut = exchange.request().method().equals(HttpMethod.DELETE)
+                && exchange.request().path().equals("/api/v1/session");
+        if (signsOut || PUBLIC.matcher(exchange.request().path()).matches()) {
             exchange.next();
             return;
         }
@@ -47,6 +59,20 @@ final class Authentication {
         Context loop = Vertx.currentContext();
         String token = Credentials.tokenOf(exchange.request());
         boolean isForMonitoring = exchange.normalizedPath().startsWith("/q/");
+        if (provider.isToVouchFor(exchange.request(), token)) {
+            provider.identify(
+                    exchange,
+                    loop,
+                    vouched -> {
+                        exchange.put(RECHECK, vouched);
+                        admit(exchange, vouched.get(), isForMonitoring);
+                    },
+                    () -> Gate.refuse(exchange, Problems.of(503, "The identity provider cannot be reached")));
+            return;
+        }
+
+        Supplier<Optional<Access>> recheck = () -> node.tokens().accessOf(token);
+        exchange.put(RECHECK, recheck);
         Thread.ofVirtual().start(() -> {
             try {
                 Optional<Access> access =

@@ -27,6 +27,15 @@ public final class Authorisation {
         }
         Allows allows = route.getResourceMethod().getAnnotation(Allows.class);
         Role[] roles = allows == null ? new Role[0] : allows.value();
+        require(exchange, roles);
+        exchange.put(Allows.class.getName(), roles);
+    }
+
+    static Role[] rolesOf(RoutingContext exchange) {
+        return exchange.get(Allows.class.getName());
+    }
+
+    static Access require(RoutingContext exchange, Role... roles) {
         Access access = Authentication.accessOf(exchange);
         if (access == null || !access.hasAnyOf(roles)) {
             throw new ForbiddenException("This needs a token with the role "
@@ -34,5 +43,6 @@ public final class Authorisation {
                             .map(role -> role.name().toLowerCase(Locale.ROOT))
                             .collect(Collectors.joining(" or ")));
         }
+        return access;
     }
 }

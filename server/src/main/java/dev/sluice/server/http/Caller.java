@@ -1,16 +1,19 @@
 package dev.sluice.server.http;
 
 import dev.sluice.Sluice;
+import dev.sluice.internal.api.Internals;
+import dev.sluice.internal.decision.Rights;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.server.access.Access;
 import dev.sluice.server.access.Role;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
-import jakarta.ws.rs.ForbiddenException;
 import jakarta.ws.rs.NotAuthorizedException;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The engine as the sender of the current request uses it. */
@@ -29,10 +32,22 @@ public class Caller {
         this.exchange = exchange;
     }
 
+    /** It has the rights that the caller has in the route's roles. */
     public Sluice sluice() {
-        String author = author();
-        return AnswerRoom.within(
-                exchange, author == null ? node.sluice() : node.sluice().actingAs(author));
+        return sluiceAs(Authorisation.rolesOf(exchange));
+    }
+
+    /** For a request whose body decides which role it needs. */
+    public Sluice sluiceAs(Role... roles) {
+        Access access = Authorisation.require(exchange, roles);
+        Rights rights = access.name() == null ? Rights.trusted(author()) : access.rightsAs(roles);
+        return AnswerRoom.within(exchange, Internals.of(node.sluice()).actingWith(rights));
+    }
+
+    /** For what the engine does not keep. */
+    public Reach reach() {
+        Role[] roles = Authorisation.rolesOf(exchange);
+        return Authorisation.require(exchange, roles).reachAs(roles);
     }
 
     /** The token's name. Only where no token is needed can a caller say who it is. */
@@ -45,29 +60,21 @@ public class Caller {
         return given == null || given.isBlank() ? null : given;
     }
 
-    /** For the routes that are open to all, and so have not had it checked. */
+    /** As it is now, which after a long wait may be no more. */
     public Access access() {
-        return node.tokens()
-                .accessOf(Credentials.tokenOf(exchange.request()))
+        return Authentication.recheckOf(exchange)
+                .get()
                 .orElseThrow(() -> new NotAuthorizedException(Authentication.NEEDS_TOKEN, "Bearer"));
-    }
-
-    /** For a request that needs more than its route does. {@code what} begins a sentence. */
-    public void require(Role role, String what) {
-        if (!access().hasAnyOf(role)) {
-            throw new ForbiddenException(
-                    what + " needs a token with the role " + role.name().toLowerCase(Locale.ROOT));
-        }
     }
 
     /** For a stream or a long poll: whether the caller has hung up, or its token has been revoked since. */
     public BooleanSupplier hasLeft() {
-        String token = Credentials.tokenOf(exchange.request());
+        Supplier<Optional<Access>> recheck = Authentication.recheckOf(exchange);
         BooleanSupplier isClosed = exchange.response()::closed;
         AtomicLong checkedAt = new AtomicLong(System.nanoTime());
         return () -> {
             if (System.nanoTime() - checkedAt.get() > RECHECK_NANOS) {
-                if (node.tokens().accessOf(token).isEmpty()) {
+                if (recheck.get().isEmpty()) {
                     return true;
                 }
                 checkedAt.set(System.nanoTime());

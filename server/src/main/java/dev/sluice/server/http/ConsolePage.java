@@ -1,5 +1,6 @@
 package dev.sluice.server.http;
 
+import dev.sluice.server.access.OidcSettings;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
@@ -19,18 +20,23 @@ final class ConsolePage {
     private static final String POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
             + "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
 
-    void install(@Observes Router router) throws IOException {
+    void install(@Observes Router router, Node node) throws IOException {
         String page;
         try (InputStream in = ConsolePage.class.getResourceAsStream("/META-INF/resources/index.html")) {
             page = new String(
-                    Objects.requireNonNull(in, "The console is not in this build")
-                            .readAllBytes(),
-                    StandardCharsets.UTF_8);
+                            Objects.requireNonNull(in, "The console is not in this build")
+                                    .readAllBytes(),
+                            StandardCharsets.UTF_8)
+                    .replace(
+                            "<head>",
+                            node.provider().filter(OidcSettings::signsPeopleIn).isPresent()
+                                    ? "<head><meta name=\"sluice-provider\">"
+                                    : "<head>");
         }
         router.route()
                 .method(HttpMethod.GET)
                 .method(HttpMethod.HEAD)
-                .order(Gate.FIRST + 1)
+                .order(Gate.FIRST + 2)
                 .handler(exchange -> {
                     if (isForPage(exchange)) {
                         exchange.response()

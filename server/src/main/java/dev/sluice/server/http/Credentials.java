@@ -20,9 +20,12 @@ public final class Credentials {
             return header.substring(BEARER.length()).strip();
         }
         Cookie cookie = request.getCookie(cookieName(request));
-        // A browser names the origin of every change, and Gate has seen that it is this server.
-        boolean isOwn = request.method().equals(HttpMethod.GET) || request.getHeader(HttpHeaders.ORIGIN) != null;
-        return cookie != null && isOwn ? cookie.getValue() : null;
+        return cookie != null && mayUseCookies(request) ? cookie.getValue() : null;
+    }
+
+    /** A browser names the origin of every change, and Gate has seen that it is this server. */
+    static boolean mayUseCookies(HttpServerRequest request) {
+        return request.method().equals(HttpMethod.GET) || request.getHeader(HttpHeaders.ORIGIN) != null;
     }
 
     /** Lasts until the browser is closed. With no token, it ends now. */

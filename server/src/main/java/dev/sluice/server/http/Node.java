@@ -3,12 +3,14 @@ package dev.sluice.server.http;
 import dev.sluice.Limits;
 import dev.sluice.Sluice;
 import dev.sluice.Source;
+import dev.sluice.server.access.OidcSettings;
 import dev.sluice.server.access.Tokens;
 import dev.sluice.server.observe.Observability;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public record Node(
         String hostName,
         boolean hasTls,
         Tokens tokens,
+        Optional<OidcSettings> provider,
         Limits limits,
         int maxBodyBytes,
         int maxOpenRequests,

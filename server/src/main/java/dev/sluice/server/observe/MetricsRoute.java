@@ -1,5 +1,7 @@
 package dev.sluice.server.observe;
 
+import dev.sluice.server.access.Access;
+import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Node;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.vertx.core.buffer.Buffer;
@@ -9,6 +11,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.util.Objects;
 
 /** Serves {@code /q/metrics}. */
 @Singleton
@@ -26,7 +29,9 @@ final class MetricsRoute {
 
     private void answer(RoutingContext exchange) {
         try {
-            Buffer text = Buffer.buffer(node.observability().prometheusText());
+            Buffer text = Buffer.buffer(node.observability()
+                    .prometheusText(Objects.requireNonNull(exchange.<Access>get(Access.class.getName()))
+                            .reachAs(Role.VIEWER)));
             exchange.response()
                     .putHeader(HttpHeaders.CONTENT_TYPE, PrometheusTextFormatWriter.CONTENT_TYPE)
                     .end(text);

@@ -1,5 +1,6 @@
 package dev.sluice.server.observe;
 
+import dev.sluice.internal.flow.Reach;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.api.trace.TracerProvider;
@@ -12,10 +13,16 @@ import io.prometheus.metrics.instrumentation.jvm.JvmMetrics;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The engine's OpenTelemetry. It is made here and not by Quarkus, since the engine starts first. */
 public final class Observability implements OpenTelemetry, AutoCloseable {
+    /** A quote within a value is escaped, so no other label can pose as this one. */
+    private static final Pattern FLOW_LABEL = Pattern.compile("[{,]flow=\"([^\",}]+)\"");
+
     private final Optional<SdkTracerProvider> traces;
     private final SdkMeterProvider meters;
     private final PrometheusRegistry registry = new PrometheusRegistry();
@@ -43,10 +50,18 @@ public final class Observability implements OpenTelemetry, AutoCloseable {
         return ContextPropagators.noop();
     }
 
-    byte[] prometheusText() throws IOException {
+    /** A confined caller gets only the series of its flows. */
+    byte[] prometheusText(Reach callers) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, registry.scrape());
-        return text.toByteArray();
+        return !callers.isConfined()
+                ? text.toByteArray()
+                : text.toString(StandardCharsets.UTF_8)
+                        .lines()
+                        .filter(line -> line.startsWith("#")
+                                || FLOW_LABEL.matcher(line).results().anyMatch(label -> callers.covers(label.group(1))))
+                        .collect(Collectors.joining("\n", "", "\n"))
+                        .getBytes(StandardCharsets.UTF_8);
     }
 
     /** Sends the spans that are still queued. */

@@ -10,6 +10,7 @@ import dev.sluice.server.routes.EventRoutes;
 import dev.sluice.server.routes.ExchangeRoutes;
 import dev.sluice.server.routes.FailedRequestRoutes;
 import dev.sluice.server.routes.FlowRoutes;
+import dev.sluice.server.routes.GrantRoutes;
 import dev.sluice.server.routes.ImportRoutes;
 import dev.sluice.server.routes.IncidentCauseRoutes;
 import dev.sluice.server.routes.IncidentRoutes;
@@ -71,6 +72,7 @@ public final class ExactTypes implements OASFilter {
                     SessionRoutes.class,
                     FailedRequestRoutes.class,
                     TokenRoutes.class,
+                    GrantRoutes.class,
                     UpgradeRoutes.class,
                     ConnectorRoutes.class)
             .flatMap(

@@ -152,7 +152,9 @@ public final class ConnectorRoutes {
     }
 
     private RabbitMqSource queueOf(String name) {
-        Source source = node.sources().get(name);
+        Source source = caller.sluice().connectors().sources().containsKey(name)
+                ? node.sources().get(name)
+                : null;
         if (source == null) {
             throw new SluiceException(SluiceException.Code.NOT_FOUND, "This node has no source " + Json.quote(name));
         }

@@ -2,6 +2,7 @@ package dev.sluice.server.routes;
 
 import dev.sluice.Page;
 import dev.sluice.server.access.Allows;
+import dev.sluice.server.access.CreateToken;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.access.Token;
 import dev.sluice.server.access.Tokens;
@@ -16,7 +17,6 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
-import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
 public final class TokenRoutes {
-
-    public record CreateToken(String name, List<Role> roles) {}
 
     public record CreatedToken(String name, String token) {}
 
@@ -49,7 +47,7 @@ public final class TokenRoutes {
     @Operation(summary = "Make a token; from the first on, every caller needs one")
     @APIResponse(responseCode = "201", description = "This is the only time that the token is shown")
     public RestResponse<CreatedToken> createToken(CreateToken request) {
-        String token = tokens.create(request.name(), request.roles(), caller.author());
+        String token = tokens.create(request, caller.author(), caller.reach());
         return RestResponse.status(RestResponse.Status.CREATED, new CreatedToken(request.name(), token));
     }
 
@@ -58,7 +56,7 @@ public final class TokenRoutes {
     @Allows(Role.ADMIN)
     @Operation(summary = "List the tokens, by name")
     public Page<Token> listTokens(@RestQuery @Nullable Integer limit, @RestQuery @Nullable String cursor) {
-        return Paging.of(tokens.list(), Token::name, limit, cursor);
+        return Paging.of(tokens.list(caller.reach()), Token::name, limit, cursor);
     }
 
     @DELETE
@@ -66,7 +64,7 @@ public final class TokenRoutes {
     @Allows(Role.ADMIN)
     @Operation(summary = "Revoke a token, on every node")
     public Done revokeToken(@RestPath String name) {
-        tokens.revoke(name);
+        tokens.revoke(name, caller.reach());
         return new Done(name);
     }
 }

@@ -13,11 +13,12 @@ import java.util.regex.Pattern;
 enum Section {
     SOURCES,
     SINKS,
-    THROTTLES;
+    THROTTLES,
+    ACCESS;
 
     static final Pattern ENTRY_NAME = Pattern.compile("[\\p{L}\\p{N}_-]{1,100}");
 
-    private static final Set<String> LISTS = Set.of("types", "headers", "metadata");
+    private static final Set<String> LISTS = Set.of("types", "headers", "metadata", "values", "roles", "flows");
 
     static Optional<Section> named(String name) {
         return Arrays.stream(values())
@@ -60,6 +61,7 @@ enum Section {
                         "pubsub",
                         "topic");
             case THROTTLES -> List.of("rate", "concurrent");
+            case ACCESS -> List.of("claim", "values", "roles", "flows");
         };
     }
 

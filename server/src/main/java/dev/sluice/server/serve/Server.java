@@ -11,8 +11,10 @@ import dev.sluice.Source;
 import dev.sluice.Store;
 import dev.sluice.internal.api.FlowFiles;
 import dev.sluice.internal.api.Internals;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.store.StoreUrls;
+import dev.sluice.server.access.OidcSettings;
 import dev.sluice.server.access.Tokens;
 import dev.sluice.server.http.Node;
 import dev.sluice.server.observe.Observability;
@@ -73,6 +75,7 @@ public final class Server {
         int requestBytes = requestBytes(limits);
         int openRequests = settings.get(Setting.OPEN_REQUESTS, Server::positive).orElse(DEFAULT_OPEN_REQUESTS);
         Optional<Tls> tls = Tls.read(settings);
+        Optional<OidcSettings> provider = ProviderSettings.read(settings);
         List<FlowFile> flows =
                 settings.get(Setting.FLOWS, Path::of).map(FlowFiles::under).orElse(List.of());
         FlowFiles.readAll(new FlowReader(limits), flows);
@@ -94,9 +97,15 @@ public final class Server {
         tls.ifPresent(files -> files.listenOn(port));
         past.ifPresent(stories -> stories.playOn(store, limits, flows));
         try (Sluice sluice = builder.flows(flows).openTelemetry(observability).build()) {
-            Tokens tokens = new Tokens(Internals.of(sluice).node().store, address.isLoopbackAddress());
+            Tokens tokens = new Tokens(
+                    Internals.of(sluice).node().store,
+                    provider.isPresent()
+                            ? Tokens.Without.SIGNED_IN
+                            : address.isLoopbackAddress() ? Tokens.Without.ANYONE : Tokens.Without.NOBODY);
             if (!address.isLoopbackAddress()) {
-                requireToken(tokens, host);
+                if (provider.isEmpty()) {
+                    requireToken(tokens, host);
+                }
                 checkFree(address, port);
             }
             LOG.info("Using {} (from {})", store, settings.originOf(Setting.STORE));
@@ -106,6 +115,7 @@ public final class Server {
                     host,
                     tls.isPresent(),
                     tokens,
+                    provider,
                     limits,
                     requestBytes,
                     openRequests,
@@ -161,7 +171,7 @@ public final class Server {
     }
 
     private static void requireToken(Tokens tokens, String host) {
-        if (tokens.list().isEmpty()) {
+        if (tokens.list(Reach.ALL).isEmpty()) {
             throw new SluiceException(
                     Code.BAD_REQUEST,
                     "The store has no token, so anyone who reaches " + host + " could do everything. First run: "

@@ -33,6 +33,14 @@ public record Setting(String name, boolean isList) {
     static final Setting DAPR_SIDECAR = single("dapr.sidecar");
     static final Setting TLS_CERTIFICATE = single("tls.certificate");
     static final Setting TLS_KEY = single("tls.key");
+    static final Setting OIDC_ISSUER = single("oidc.issuer");
+    static final Setting OIDC_CLIENT_ID = single("oidc.clientId");
+    static final Setting OIDC_CLIENT_SECRET = single("oidc.clientSecret");
+    static final Setting OIDC_AUDIENCE = single("oidc.audience");
+    static final Setting OIDC_PUBLIC_URL = single("oidc.publicUrl");
+    static final Setting OIDC_NAME_CLAIM = single("oidc.nameClaim");
+    static final Setting OIDC_GROUPS_CLAIM = single("oidc.groupsClaim");
+    static final Setting OIDC_SCOPES = new Setting("oidc.scopes", true);
     static final Setting OPEN_REQUESTS = single("limits.openRequests");
     static final Setting TRACING_OTLP = single("tracing.otlp");
     static final Setting TRACING_HEADERS = new Setting("tracing.headers", true);
@@ -74,6 +82,14 @@ public record Setting(String name, boolean isList) {
                             DAPR_SIDECAR,
                             TLS_CERTIFICATE,
                             TLS_KEY,
+                            OIDC_ISSUER,
+                            OIDC_CLIENT_ID,
+                            OIDC_CLIENT_SECRET,
+                            OIDC_AUDIENCE,
+                            OIDC_PUBLIC_URL,
+                            OIDC_NAME_CLAIM,
+                            OIDC_GROUPS_CLAIM,
+                            OIDC_SCOPES,
                             REQUEST_BYTES,
                             OPEN_REQUESTS),
                     Arrays.stream(Limits.Name.values()).map(Setting::of))

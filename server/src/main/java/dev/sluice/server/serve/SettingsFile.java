@@ -55,7 +55,8 @@ final class SettingsFile {
                                         Setting.SECRETS,
                                         Section.SOURCES.key(),
                                         Section.SINKS.key(),
-                                        Section.THROTTLES.key())
+                                        Section.THROTTLES.key(),
+                                        Section.ACCESS.key())
                                 : List.of());
                 place.refuse("Unknown setting \"" + name + "\"", place.name(), known);
             }

@@ -93,7 +93,9 @@ public final class Requests {
 
     public record ExtendLease(String token, Duration lease) {}
 
-    public record ClaimTask(String assignee) {}
+    public record ClaimTask(@Nullable String assignee) {}
+
+    public record ReassignTask(String assignee) {}
 
     public static Map<String, @Nullable Object> orEmpty(@Nullable Map<String, @Nullable Object> values) {
         return values == null ? Map.of() : values;

@@ -15,6 +15,9 @@ public record TaskSearch(
         @Nullable String topic,
         @Nullable Boolean forPeople,
         @Nullable String assignee,
+        @Nullable Boolean unclaimed,
+        @Nullable Boolean answerable,
+        @Nullable String search,
         @Nullable Key businessKey,
         @Nullable Map<String, @Nullable Object> variables,
         @Nullable Instant createdFrom,
@@ -30,6 +33,13 @@ public record TaskSearch(
         Optional.ofNullable(assignee).ifPresent(query::assignee);
         Optional.ofNullable(businessKey).map(Key::text).ifPresent(query::businessKey);
         Requests.orEmpty(variables).forEach(query::variable);
+        Optional.ofNullable(search).ifPresent(query::containing);
+        if (Objects.equals(unclaimed, true)) {
+            query.unclaimed();
+        }
+        if (Objects.equals(answerable, true)) {
+            query.answerable();
+        }
         return (Objects.equals(forPeople, true) ? query.forPeople() : query).created(createdFrom, createdBefore);
     }
 }
