@@ -9,7 +9,7 @@ export default defineConfig({
     outDir: "target/classes/META-INF/resources",
     emptyOutDir: true,
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1_250,
+    chunkSizeWarningLimit: 1_400,
     license: { fileName: "licences.md" },
   },
   // `npm run dev` works on a server that `./dev run` has started.

@@ -15,6 +15,7 @@ import { IncidentsPage } from "./incidents/IncidentsPage";
 import { InstancePage } from "./instances/InstancePage";
 import { InstancesPage } from "./instances/InstancesPage";
 import { BatchesPage } from "./repair/BatchesPage";
+import { returnFromProvider } from "./shell/provider";
 import { ROOT_PATH } from "./shell/root";
 import { Crash, Shell } from "./shell/Shell";
 import "./styles/index.css";
@@ -51,6 +52,7 @@ const pages = [
   { path: "*", element: notFound },
 ];
 
+returnFromProvider();
 const router = createBrowserRouter(
   [{ Component: Shell, hydrateFallbackElement: <Loading />, children: [{ ErrorBoundary: Crash, children: pages }] }],
   { basename: ROOT_PATH + "/" },

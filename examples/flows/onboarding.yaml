@@ -1,7 +1,13 @@
-# Runs two checks side by side, then asks a person. Complete their task with the variable approved: true or false.
+# Runs two checks side by side, then asks a person. They answer a form in the console's Tasks.
 # The tasks use the built-in handler `log`, so that the flow runs on a bare server: put your own handlers there.
 key: onboarding
 name: Customer onboarding
+form:
+  type: object
+  required: [customer]
+  properties:
+    customer: { type: string, title: Customer }
+    creditLimit: { type: number, title: Credit limit, minimum: 0 }
 start: checks
 steps:
   checks: { type: fork, branches: [check-identity, check-credit], join: checked }
@@ -20,8 +26,15 @@ steps:
   approve:
     type: external
     name: Approve the customer
-    description: Answer with the variable approved, yes or no.
-    input: { customer: = customer }
+    description: = "The identity and credit of " + string(customer) + " have been checked."
+    input: { customer: = customer, creditLimit: = creditLimit }
+    due: 2d
+    form:
+      type: object
+      required: [approved]
+      properties:
+        approved: { type: boolean, title: Take them on as a customer? }
+        reason: { type: string, title: Reason, maxLength: 500 }
     next: decide
     catch:
       reminder: { after: 2d, every: 1d, times: 3, interrupt: false, next: remind }

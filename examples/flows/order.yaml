@@ -40,8 +40,15 @@ steps:
       approve:
         type: external
         name: Approve the order
-        description: Answer with the variable approved, true or false.
+        description: This order is above the limit.
         input: { total: = total, parcels: = parcels }
+        due: 1 working day
+        form:
+          type: object
+          required: [approved]
+          properties:
+            approved: { type: boolean, title: Approve it? }
+            reason: { type: string, title: Reason, maxLength: 500 }
         next: verdict
       verdict:
         type: choice

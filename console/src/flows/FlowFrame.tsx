@@ -56,7 +56,7 @@ function Frame({ flowKey: key, flow }: { flowKey: string; flow: Flow | null }) {
               detached
               needs="worker"
               disabled={flow.state === "stopped"}
-              dialog={(close) => <StartInstanceDialog flowKey={key} onClose={close} />}
+              dialog={(close) => <StartInstanceDialog flowKey={key} version={flow.version} onClose={close} />}
             >
               <Plus /> New instance
             </DialogButton>

@@ -27,6 +27,7 @@ const SIGNS: Record<Kind, Sign[]> = {
   catch: [whole, (value) => only("next")(value)?.concat(causeOf(value))],
   case: [whole, only("name"), only("when"), without("when"), without("name"), without("next")],
   entry: [whole],
+  question: [whole],
   branch: [whole, firstStep, only("name"), only("when"), (value) => (isObject(value) ? undefined : "")],
   rule: [whole, only("name"), without("then"), without("when")],
   ranking: [whole, only("output"), only("values")],

@@ -117,7 +117,7 @@ function withFreeNames(known: Parts, changes: Change[]): Parts {
     const part = partOf(parts, change.key);
     const taken = neighboursOf(parts, change).flatMap((key) => partOf(parts, key).name ?? []);
     if (part.name !== undefined && taken.includes(part.name)) {
-      const name = (part.kind === "entry" ? freeName : freeId)(part.name, taken);
+      const name = (part.kind === "entry" || part.kind === "question" ? freeName : freeId)(part.name, taken);
       parts[change.key] = { ...part, name, wanted: part.wanted ?? part.name };
     }
   }

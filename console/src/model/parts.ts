@@ -11,7 +11,18 @@ import type { Json, JsonObject, Path } from "./json";
 export type Key = string;
 
 export type Kind =
-  "flow" | "step" | "trigger" | "catch" | "case" | "entry" | "branch" | "rule" | "ranking" | "name" | "delay";
+  | "flow"
+  | "step"
+  | "trigger"
+  | "catch"
+  | "case"
+  | "entry"
+  | "branch"
+  | "rule"
+  | "ranking"
+  | "name"
+  | "delay"
+  | "question";
 
 /** Its fields and members go by JSON Pointers within it. A part that is a single value has that as the field "". */
 export interface Part {
@@ -60,9 +71,9 @@ const STEP_SHAPES = STEP_TYPES.map((type) => STEP_KINDS[type].shape);
 
 export const SHAPES: Record<Kind, Shape> = {
   flow: {
-    members: { "/steps": "step", "/triggers": "trigger", "/catch": "catch" },
+    members: { "/steps": "step", "/triggers": "trigger", "/catch": "catch", "/form/properties": "question" },
     links: ["/start"],
-    groups: ["/calendar", "/metadata"],
+    groups: ["/calendar", "/form", "/metadata"],
   },
   step: {
     isNamed: true,
@@ -84,6 +95,7 @@ export const SHAPES: Record<Kind, Shape> = {
   ranking: {},
   name: { isValue: true },
   delay: { isValue: true },
+  question: { isNamed: true, groups: ["/items"] },
 };
 
 export function partOf(parts: Parts, key: Key): Part {

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleAlert, CloudOff, Moon, Sun } from "lucide-react";
+import { CircleAlert, CloudOff, Lock, Moon, Sun } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import { Link, Outlet, useLocation, useRouteError } from "react-router";
+import { Link, Navigate, Outlet, useLocation, useRouteError } from "react-router";
 import { api, isSignedOut, outage } from "../api/client";
 import { refreshViews } from "../api/queries";
 import { DetachedDialog } from "../ui/DetachedDialog";
@@ -13,7 +13,7 @@ import { Toasts } from "../ui/Toasts";
 import { ignoreStrayClicks } from "./doubleClicks";
 import { keepFocus } from "./focus";
 import { Identity } from "./Identity";
-import { sessionQuery } from "./session";
+import { sessionQuery, useMay } from "./session";
 import { SignIn } from "./SignIn";
 import logo from "../logo.svg";
 
@@ -39,6 +39,7 @@ export function Shell() {
   useEffect(keepFocus, []);
   const main = useRef<HTMLElement>(null);
   const session = useQuery(sessionQuery);
+  const [readsFlows, answers] = [useMay("viewer"), useMay("assignee")];
   if (useStore(isSignedOut)) return <SignIn />;
   return (
     <>
@@ -50,7 +51,7 @@ export function Shell() {
           <img src={logo} alt="" /> Sluice
         </Link>
         <nav aria-label="Sections">
-          {SECTIONS.map(([title, to, pattern]) => (
+          {SECTIONS.filter(([, to]) => readsFlows || (answers && to === "/tasks")).map(([title, to, pattern]) => (
             <Link key={to} to={to} aria-current={pattern.test(pathname) ? "page" : undefined}>
               {title}
             </Link>
@@ -65,11 +66,32 @@ export function Shell() {
       </header>
       <Outage />
       <main ref={main} tabIndex={-1}>
-        <Loaded query={session}>{() => <Outlet />}</Loaded>
+        <Loaded query={session}>
+          {() =>
+            readsFlows ? (
+              <Outlet />
+            ) : !answers ? (
+              <NoRole />
+            ) : pathname === "/" ? (
+              <Navigate to="/tasks" replace />
+            ) : (
+              <Outlet />
+            )
+          }
+        </Loaded>
       </main>
       <DetachedDialog />
       <Toasts />
     </>
+  );
+}
+
+function NoRole() {
+  return (
+    <Empty icon={Lock} title="You have no access yet">
+      <title>No access · Sluice</title>
+      <p>You are signed in, but have no role here. Ask an admin for one.</p>
+    </Empty>
   );
 }
 

@@ -1,8 +1,10 @@
 import { useEffect, useState } from "react";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
+import { Notice } from "../ui/Notice";
 import { Failure } from "../ui/States";
 import { useAction } from "../ui/useAction";
+import { goToProvider, HAS_PROVIDER, SIGN_IN_FAILURE } from "./provider";
 import { forgetAnswers } from "./signOut";
 import { tokenIn } from "./token";
 import logo from "../logo.svg";
@@ -34,24 +36,36 @@ export function SignIn() {
         <h1 className="brand">
           <img src={logo} alt="" /> Sign in to Sluice
         </h1>
-        <label className="field">
-          <span className="label">Token</span>
-          <input
-            type="password"
-            required
-            autoFocus
-
-            value={token}
-            onChange={({ target }) => setToken(target.value)}
-          />
-        </label>
-        <p className="hint">
-          An admin makes one with <code>sluice token create</code>.
-        </p>
-        {signingIn.error && <Failure error={signingIn.error} />}
-        <button className="primary" aria-disabled={signingIn.isPending}>
-          Sign in
-        </button>
+        {HAS_PROVIDER && (
+          <>
+            {SIGN_IN_FAILURE && <Notice tone="bad">{SIGN_IN_FAILURE}</Notice>}
+            <button type="button" className="primary" autoFocus onClick={goToProvider}>
+              Sign in with your work account
+            </button>
+          </>
+        )}
+        <details className="with-token" open={!HAS_PROVIDER}>
+          <summary hidden={!HAS_PROVIDER}>Use a token instead</summary>
+          <div className="fields">
+            <label className="field">
+              <span className="label">Token</span>
+              <input
+                type="password"
+                required
+                autoFocus={!HAS_PROVIDER}
+                value={token}
+                onChange={({ target }) => setToken(target.value)}
+              />
+            </label>
+            <p className="hint">
+              An admin makes one with <code>sluice token create</code>.
+            </p>
+            {signingIn.error && <Failure error={signingIn.error} />}
+            <button className={HAS_PROVIDER ? undefined : "primary"} aria-disabled={signingIn.isPending}>
+              Sign in
+            </button>
+          </div>
+        </details>
       </form>
     </main>
   );

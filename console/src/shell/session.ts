@@ -6,10 +6,11 @@ import { useStore } from "../ui/store";
 
 const INCLUDED: Record<Role, Role[]> = {
   viewer: [],
-  worker: [],
+  assignee: [],
+  worker: ["assignee"],
   editor: ["viewer"],
-  operator: ["viewer", "worker"],
-  admin: ["viewer", "worker", "editor", "operator"],
+  operator: ["viewer", "worker", "assignee"],
+  admin: ["viewer", "worker", "assignee", "editor", "operator"],
 };
 
 export const sessionQuery = queryOptions({

@@ -8,9 +8,12 @@ const windows = new BroadcastChannel("sluice.sign-out");
 windows.onmessage = () => void leave();
 
 export async function signOut(): Promise<void> {
+  const atProvider = queryClient.getQueryData(sessionQuery.queryKey)?.signOutUrl;
   await api.delete("/session", {});
   windows.postMessage(null);
   await leave();
+  // Otherwise the next person at this browser would be signed in again without being asked.
+  if (atProvider) location.assign(atProvider);
 }
 
 export async function wouldLoseEdits(): Promise<boolean> {
@@ -21,7 +24,7 @@ export async function wouldLoseEdits(): Promise<boolean> {
 export function forgetAnswers(): void {
   dismissToast();
   queryClient.removeQueries({ type: "inactive" });
-  queryClient.setQueryData(sessionQuery.queryKey, { name: null, roles: [] });
+  queryClient.setQueryData(sessionQuery.queryKey, { name: null, roles: [], groups: [], flows: null, signOutUrl: null });
 }
 
 async function leave(): Promise<void> {

@@ -6,9 +6,11 @@ setInterval(() => {
   now.set(Date.now());
 }, 5_000);
 
+export const useNow = () => useStore(now);
+
 /** How long ago or how far off, and with `exact` also when. */
 export function Time({ value, exact = false }: { value: string; exact?: boolean }) {
-  const text = relative(value, useStore(now));
+  const text = relative(value, useNow());
   return (
     <time dateTime={value} title={moment(value)}>
       {exact ? `${moment(value)} (${text})` : text}

@@ -50,6 +50,12 @@ export function words(name: string): string {
   return name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
 }
 
+/** "creditLimit" or "credit_limit" as "Credit limit". */
+export function sentenceCase(name: string): string {
+  const text = /^[a-z]\w*$/.test(name) ? words(name).replaceAll("_", " ") : name;
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function relative(time: string, now: number): string {
   const millis = Date.parse(time) - now;
   const [unit, length] = unitOf(millis);

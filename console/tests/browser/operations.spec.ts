@@ -60,7 +60,13 @@ test("an instance is started, paused, resumed, has its timer moved and is cancel
 });
 
 test("a task is claimed and completed, and incidents are retried by their cause", async ({ page, server }) => {
-  await server.publishExample("onboarding", "people");
+  const approve = { type: "external", name: "Approve the customer", input: { customer: "= customer" }, next: "decide" };
+  const decide = { type: "choice", cases: [{ when: "= approved", next: "over" }], default: "over" };
+  await server.call("POST", "/flows", {
+    key: "people",
+    start: "approve",
+    steps: { approve, decide, over: { type: "end" } },
+  });
   const ids = [];
   for (const customer of ["c-1", "c-2", "c-3"])
     ids.push((await server.start("people", { variables: { customer } })).id);

@@ -36,7 +36,10 @@ test("every screen is free of serious faults of accessibility, in both themes", 
         await server.call("POST", "/events", { type: "encounter.replied", key: `encounter-${2000 + i}` });
     }
     const [task] = (await server.call("GET", "/tasks?forPeople=true")).items;
-    await server.call("POST", `/tasks/${task.id}/complete`, { variables: { approved: "yes" } });
+    await server.call("POST", `/instances/${task.instanceId}/pause`);
+    await server.call("POST", `/tasks/${task.id}/complete`, { variables: { approved: true } });
+    await server.call("PATCH", `/instances/${task.instanceId}/variables`, { set: { approved: "yes" } });
+    await server.call("POST", `/instances/${task.instanceId}/resume`);
 
     await visit("/", "flows", "Customer onboarding");
     await button(page, "Stop").first().click();
@@ -52,7 +55,8 @@ test("every screen is free of serious faults of accessibility, in both themes", 
     await server.call("POST", "/events", { type: "encounter.replied", key: "encounter-9000", data: { text: "Hello" } });
     await visit(`/flows/${CONVERSATION}/events`, "kept-events", "encounter-9000");
     await visit("/tasks", "tasks", "Approve the customer");
-    await button(page, "Complete…").first().click();
+    await button(page, "Answer…").first().click();
+    await dialog(page).getByLabel("Reason").waitFor();
     await look(page, "complete");
     await visit("/connectors", "connectors", "crm");
     await visit("/flows/missing", "not-found", "Not found");

@@ -4,6 +4,7 @@ import { Calendar } from "./Calendar";
 import { ListField } from "./collections";
 import { FormHead } from "./FormHead";
 import { TextField, ToggleField } from "./plainFields";
+import { QuestionsField } from "./QuestionsField";
 import { useForm } from "./scope";
 import { ValueField } from "./ValueField";
 
@@ -48,6 +49,7 @@ export function FlowForm({ onShow }: { onShow: (path: Path) => void }) {
           {(index) => <TextField name={index} label="Name or path" placeholder="customer.id" keepsEmpty />}
         </ListField>
         <Calendar />
+        <QuestionsField title="Form for starting by hand" hint="Its answers become the first variables." />
         <fieldset>
           <legend>Keys</legend>
           <dl className="shortcuts">

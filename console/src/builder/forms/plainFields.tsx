@@ -48,8 +48,11 @@ export function TextField({ name, label, hint, placeholder, lines, suggestions, 
   );
 }
 
-export function NumberField({ name, label, hint, placeholder }: FieldProps) {
-  const { entry, enter, frame } = useTyping(name, label, { entryOf: asText, read: ({ text }) => readNumber(text) });
+export function NumberField({ name, label, hint, placeholder, signed = false }: FieldProps & { signed?: boolean }) {
+  const { entry, enter, frame } = useTyping(name, label, {
+    entryOf: asText,
+    read: ({ text }) => readNumber(text, signed),
+  });
   return (
     <Field {...frame} hint={hint}>
       {(control) => (

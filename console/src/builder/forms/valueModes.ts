@@ -86,10 +86,12 @@ export function read({ mode, text, unit = DEFAULT_UNIT }: Entry): Reading {
   }
 }
 
-export function readNumber(typed: string): Reading {
+export function readNumber(typed: string, signed = false): Reading {
   const text = typed.trim();
   if (text === "") return { value: undefined };
-  return /^(0|[1-9]\d*)(\.\d+)?$/.test(text) ? { value: numberOf(text) } : { error: "Type a number, such as 3." };
+  return /^(0|[1-9]\d*)(\.\d+)?$/.test(signed ? text.replace(/^-/, "") : text)
+    ? { value: numberOf(text) }
+    : { error: "Type a number, such as 3." };
 }
 
 function readData(text: string): Reading {

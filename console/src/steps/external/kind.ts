@@ -1,8 +1,10 @@
 import { UserRound } from "lucide-react";
-import { at, shownField } from "../../model/json";
+import { at, itemsOf, namesOf, show, shownField, type Json } from "../../model/json";
 import type { StepKind } from "../StepKind";
 import { nextAndCatches } from "../ways";
 import type { fields } from "./fields";
+
+const groupsOf = (step: Json | undefined) => itemsOf(at(step, "candidates")).map(show).join(", ");
 
 export const external: StepKind<typeof fields> = {
   label: "Person or worker",
@@ -13,10 +15,10 @@ export const external: StepKind<typeof fields> = {
   blank: {},
   summary: (step) =>
     at(step, "topic") === undefined
-      ? shownField(step, "assignee") || "A person"
+      ? shownField(step, "assignee") || groupsOf(step) || "A person"
       : `Worker: ${shownField(step, "topic")}`,
   ways: nextAndCatches,
-  variables: () => [],
-  shape: {},
+  variables: (step) => namesOf(at(step, "form", "properties")),
+  shape: { members: { "/form/properties": "question" }, groups: ["/form"] },
   keepsInput: true,
 };

@@ -23,11 +23,18 @@ import org.junit.jupiter.api.io.TempDir;
 final class AccessIT {
 
     private static final Map<String, Set<String>> INCLUDED = Map.of(
-            "viewer", Set.of("viewer"),
-            "worker", Set.of("worker"),
-            "editor", Set.of("viewer", "editor"),
-            "operator", Set.of("viewer", "worker", "operator"),
-            "admin", Set.of("viewer", "worker", "editor", "operator", "admin"));
+            "viewer",
+            Set.of("viewer"),
+            "assignee",
+            Set.of("assignee"),
+            "worker",
+            Set.of("assignee", "worker"),
+            "editor",
+            Set.of("viewer", "editor"),
+            "operator",
+            Set.of("viewer", "assignee", "worker", "operator"),
+            "admin",
+            Set.of("viewer", "assignee", "worker", "editor", "operator", "admin"));
 
     @TempDir
     static Path scratch;
@@ -46,7 +53,7 @@ final class AccessIT {
         tokens.put(
                 "admin",
                 run("token", "create", "admin", "--role", "admin").succeeded().strip());
-        for (String role : List.of("viewer", "worker", "editor", "operator")) {
+        for (String role : List.of("viewer", "assignee", "worker", "editor", "operator")) {
             tokens.put(role, create(role, role));
         }
     }

@@ -8,9 +8,7 @@ import dev.sluice.Instance;
 import dev.sluice.NewInstance;
 import dev.sluice.Sluice;
 import java.io.IOException;
-import java.net.URI;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +25,10 @@ class FailedRequestsIT {
     void theyAreListedRetriedAndDiscarded() throws IOException, SQLException {
         String schema = "requests_" + UUID.randomUUID().toString().replace("-", "");
         String store = TestStores.urlOf("POSTGRESQL", schema);
-        URI url = URI.create(store);
         try (Sluice application =
                         Sluice.builder().store(store).flows(List.of(FLOW)).build();
                 ServerProcess server = new ServerProcess("--store", store);
-                Connection connection = connect(url)) {
+                Connection connection = TestStores.connect(store)) {
             Api api = server.api();
             connection.setAutoCommit(false);
             for (String key : List.of("a", "b")) {
@@ -64,16 +61,10 @@ class FailedRequestsIT {
                     .extracting(Instance::id)
                     .containsExactlyInAnyOrder("late-a", "first-b");
         } finally {
-            try (Connection connection = connect(url)) {
+            try (Connection connection = TestStores.connect(store)) {
                 connection.createStatement().execute("DROP SCHEMA " + schema + " CASCADE");
             }
         }
-    }
-
-    private static Connection connect(URI url) throws SQLException {
-        String[] login = url.getUserInfo().split(":", 2);
-        return DriverManager.getConnection(
-                "jdbc:postgresql://" + url.getHost() + ":" + url.getPort() + url.getPath(), login[0], login[1]);
     }
 
     private static Outcome run(Api api, String... arguments) {

@@ -30,7 +30,7 @@ final class UpgradeIT {
         assertThat(Outcome.of("upgrade", "finish", "--store", url).succeeded()).contains("is finished");
 
         try (EngineRepository opened = StoreUrls.resolve(url).open()) {
-            assertThat(new Tokens(opened, false).accessOf(token).map(Access::name))
+            assertThat(new Tokens(opened, Tokens.Without.NOBODY).accessOf(token).map(Access::name))
                     .hasValue("ann");
         }
     }

@@ -89,6 +89,21 @@ class TeamsTest {
     }
 
     @Test
+    void rollingBackKeepsAConfinementAndAPublishThatChangesOneWarns() {
+        try (Rig rig = new Rig(TestStore.MEMORY)) {
+            Flows billing = rig.sluice().actingAs(BILLING).flows();
+            rig.publish(flow("billing-a", "type: receive, event: paid"));
+            assertThat(billing.publish(FlowFile.of(flow("billing-a", "type: receive, event: paid, name: Two")), InFlight.KEEP).warnings().toString())
+                    .contains("the instances of all versions will hear only");
+            assertThat(rig.publish(flow("billing-a", "type: external")).warnings().toString()).contains("this one is not");
+
+            rig.sluice().flows().rollBack("billing-a", 2, InFlight.KEEP);
+            billing.rollBack("billing-a", 1, InFlight.KEEP);
+            assertThat(List.of(4, 5)).allSatisfy(version -> assertThat(billing.version("billing-a", version).confinedTo()).containsExactly("billing-*"));
+        }
+    }
+
+    @Test
     void anotherTeamsFlowCannotBeCalledOrToldFromNone() {
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             Sluice billing = rig.sluice().actingAs(BILLING);

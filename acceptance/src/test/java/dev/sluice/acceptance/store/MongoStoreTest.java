@@ -54,16 +54,28 @@ class MongoStoreTest extends StoreTest {
         repository = database.open();
         HotWork.run(repository);
         HotWork.addBacklog(repository);
+
+        assertFewRowsIn(40, () -> HotWork.run(repository));
+    }
+
+    @Test
+    void anInboxReadsFewDocumentsHoweverManyTasksAreOpen() {
+        database = TestStore.MONGODB.createUnused();
+        InboxWork inbox = new InboxWork(database);
+        repository = database.open();
+
+        assertFewRowsIn(20, () -> inbox.askAgain(repository));
+    }
+
+    private void assertFewRowsIn(int leastOperations, Runnable work) {
         MongoDatabase raw = MongoDatabases.databaseOf(database);
         raw.runCommand(BsonDocument.parse("{profile: 2}"));
-
-        HotWork.run(repository);
-
+        work.run();
         raw.runCommand(BsonDocument.parse("{profile: 0}"));
         List<BsonDocument> profile = raw.getCollection("system.profile", BsonDocument.class)
                 .find(Filters.exists("keysExamined"))
                 .into(new ArrayList<>());
-        assertThat(profile).hasSizeGreaterThan(40).allSatisfy(operation -> {
+        assertThat(profile).hasSizeGreaterThan(leastOperations).allSatisfy(operation -> {
             assertThat(operation.getString("planSummary", new BsonString("")).getValue())
                     .as(operation::toJson)
                     .doesNotContain("COLLSCAN");

@@ -58,7 +58,8 @@ class PostgresStoreTest extends StoreTest {
         try (Connection connection = PostgresSchemas.dataSource().getConnection();
                 EngineRepository node = openOn(connection)) {
             List<String> tables = PostgresSchemas.run(
-                    "SELECT schemaname || '.' || tablename FROM pg_tables WHERE tablename <> 'schema_version' AND schemaname = '"
+                    "SELECT schemaname || '.' || tablename FROM pg_tables WHERE tablename <> 'schema_version' AND"
+                            + " schemaname = '"
                             + PostgresSchemas.schemaOf(database) + "'");
             // The worst statistics: many pages and no rows, as a queue leaves them, and no vacuum to put them right.
             HotWork.addBacklog(node);
@@ -69,15 +70,38 @@ class PostgresStoreTest extends StoreTest {
                 HotWork.run(node);
             }
             HotWork.addBacklog(node);
-            execute(
-                    connection,
-                    "LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0; SET auto_explain.log_level = notice; "
-                            + "SET auto_explain.log_analyze = on; SET auto_explain.log_buffers = on; SET auto_explain.log_format = json");
+            explainFromNowOn(connection);
 
             HotWork.run(node);
         }
 
-        assertThat(plans).hasSizeGreaterThan(50).allSatisfy(plan -> {
+        assertFewRowsIn(50);
+    }
+
+    @Test
+    void anInboxReadsFewRowsHoweverManyTasksAreOpen() throws SQLException {
+        database = TestStore.POSTGRESQL.createUnused();
+        InboxWork inbox = new InboxWork(database);
+        try (Connection connection = PostgresSchemas.dataSource().getConnection();
+                EngineRepository node = openOn(connection)) {
+            explainFromNowOn(connection);
+
+            inbox.askAgain(node);
+        }
+
+        assertFewRowsIn(20);
+    }
+
+    private static void explainFromNowOn(Connection connection) throws SQLException {
+        execute(
+                connection,
+                "LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0; SET auto_explain.log_level = notice; SET"
+                    + " auto_explain.log_analyze = on; SET auto_explain.log_buffers = on; SET auto_explain.log_format"
+                    + " = json");
+    }
+
+    private void assertFewRowsIn(int leastPlans) {
+        assertThat(plans).hasSizeGreaterThan(leastPlans).allSatisfy(plan -> {
             for (JsonNode step : plan.findParents("Node Type").stream()
                     .flatMap(PostgresStoreTest::withChildren)
                     .toList()) {

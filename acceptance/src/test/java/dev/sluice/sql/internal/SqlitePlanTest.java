@@ -2,7 +2,10 @@ package dev.sluice.sql.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.acceptance.TestDatabase;
+import dev.sluice.acceptance.TestStore;
 import dev.sluice.acceptance.store.HotWork;
+import dev.sluice.acceptance.store.InboxWork;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,14 +27,7 @@ class SqlitePlanTest {
             Schema.migrate(database);
             HotWork.run(new SqlRepository(recording(Database.class, database)));
 
-            List<String> steps = new ArrayList<>();
-            try (Session session = database.begin()) {
-                statements.forEach(statement -> session.query(
-                        Sql.of("EXPLAIN QUERY PLAN ").add(statement),
-                        row -> steps.add(
-                                Stream.generate(row::text).limit(4).toList().getLast())));
-            }
-
+            List<String> steps = plansIn(database);
             assertThat(steps)
                     .filteredOn(step -> step.startsWith("SEARCH"))
                     .hasSizeGreaterThan(30)
@@ -42,6 +38,34 @@ class SqlitePlanTest {
                     .as("walks of an index, each of which stops at its limit")
                     .allMatch(step -> step.matches("SCAN \\w+ USING (COVERING )?INDEX \\w+_(pending|by_start)"));
         }
+    }
+
+    @Test
+    void anInboxOnlyLooksThingsUp(@TempDir Path folder) {
+        try (TestDatabase filled = TestStore.SQLITE.create();
+                SqliteDatabase database = SqliteDatabase.open(folder.resolve("sluice.db"))) {
+            Schema.migrate(database);
+            new InboxWork(filled).askAgain(new SqlRepository(recording(Database.class, database)));
+
+            assertThat(plansIn(database))
+                    .noneMatch(step -> step.contains("TEMP B-TREE") || step.contains("AUTOMATIC"))
+                    .filteredOn(step -> step.matches("(SCAN|SEARCH) (?!json_each|CONSTANT).*"))
+                    .hasSizeGreaterThan(5)
+                    .as("by a key, or in the index that has only what is in no list")
+                    .allMatch(
+                            step -> step.matches(".*(\\(id[=>]|\\(shelf=\\? AND id[=>]|\\(instance_id=|_unlisted).*"));
+        }
+    }
+
+    private List<String> plansIn(Database database) {
+        List<String> steps = new ArrayList<>();
+        try (Session session = database.begin()) {
+            statements.forEach(statement -> session.query(
+                    Sql.of("EXPLAIN QUERY PLAN ").add(statement),
+                    row -> steps.add(
+                            Stream.generate(row::text).limit(4).toList().getLast())));
+        }
+        return steps;
     }
 
     private <T> T recording(Class<T> type, Object real) {

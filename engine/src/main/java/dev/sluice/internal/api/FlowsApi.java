@@ -310,8 +310,11 @@ final class FlowsApi implements Flows {
         return definition.publishedWithin(caller.rights().reach());
     }
 
+    /** It stays as confined as it was, whoever brings it back. */
     private FlowDefinition read(String key, int version) {
-        return node.catalog.reader().readStored(Json.write(stored(key, version).flow()));
+        StoredVersion stored = stored(key, version);
+        return node.catalog.reader().readStored(Json.write(stored.flow()))
+                .publishedWithin(new Reach(stored.confinedTo()).within(caller.rights().reach()));
     }
 
     FlowState stateOf(String key) {

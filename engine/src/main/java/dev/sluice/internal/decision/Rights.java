@@ -85,7 +85,7 @@ public record Rights(@Nullable String name, @Nullable Set<String> groups, Reach 
 
     /** Whether a person's task belongs in its inbox. */
     public boolean isAsked(String flow, Asked task, @Nullable String assignee) {
-        return (task.guarded() || has(Duty.ANSWER_OPEN, flow))
+        return has(task.guarded() ? Duty.ANSWER_GUARDED : Duty.ANSWER_OPEN, flow)
                 && (assignee == null ? !task.guarded() || isCandidate(flow, task) : isNamed(assignee));
     }
 

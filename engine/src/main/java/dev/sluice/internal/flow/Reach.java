@@ -72,6 +72,11 @@ public record Reach(@Nullable List<String> patterns) {
                 || (other.patterns != null && other.patterns.stream().allMatch(this::covers));
     }
 
+    /** This if it is within the other, and else the other. */
+    public Reach within(Reach other) {
+        return other.includes(this) ? this : other;
+    }
+
     public Reach and(Reach other) {
         return patterns == null || other.patterns == null
                 ? ALL

@@ -153,7 +153,7 @@ public final class FlowDecisions {
     private static void addVersion(Facts facts, UnitOfWork.Builder unit, FlowState before, FlowDefinition definition) {
         String key = before.key();
         int version = before.version() + 1;
-        Reach publishers = facts.rights().reach();
+        Reach publishers = definition.reach().within(facts.rights().reach());
         StoredVersion stored = new StoredVersion(
                 version,
                 definition.checksum(),

@@ -29,6 +29,7 @@ final class InstanceCommands {
             @Option(names = "--since", paramLabel = "TIME", description = "As if it had waited there since then.")
                     @Nullable
                     String since,
+            @Option(names = "--by-hand", description = "Only if the variables fit the flow's form.") boolean byHand,
             @Mixin Values variables,
             @Mixin Waiting waiting,
             @Mixin Client client) {
@@ -39,6 +40,7 @@ final class InstanceCommands {
                         .query("wait", waiting.atMost)
                         .field("id", id)
                         .field("businessKey", businessKey)
+                        .field("byHand", byHand ? true : null)
                         .field("variables", variables.toJson()),
                 InstanceCommands::print);
     }

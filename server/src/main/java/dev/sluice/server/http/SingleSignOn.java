@@ -114,10 +114,15 @@ public final class SingleSignOn {
                     } else {
                         quarkus.getChallenge(exchange)
                                 .subscribe()
-                                .with(challenge -> redirect(exchange, challenge.headerContent), failure -> {
-                                    LOG.warn("The identity provider cannot be used: {}", reasonOf(failure));
-                                    ifAway.run();
-                                });
+                                .with(
+                                        challenge -> {
+                                            challenge.getHeaders().forEach(exchange.response()::putHeader);
+                                            answerWith(exchange, challenge.status);
+                                        },
+                                        failure -> {
+                                            LOG.warn("The identity provider cannot be used: {}", reasonOf(failure));
+                                            ifAway.run();
+                                        });
                     }
                 },
                 ifAway);
@@ -152,13 +157,13 @@ public final class SingleSignOn {
 
     /** Relative, since a proxy may show the server under any path. */
     private static void toConsole(RoutingContext exchange, String query) {
-        redirect(exchange, "./" + query);
+        exchange.response().putHeader(HttpHeaders.LOCATION, "./" + query);
+        answerWith(exchange, 302);
     }
 
-    private static void redirect(RoutingContext exchange, String location) {
+    private static void answerWith(RoutingContext exchange, int status) {
         exchange.response()
-                .setStatusCode(302)
-                .putHeader(HttpHeaders.LOCATION, location)
+                .setStatusCode(status)
                 .putHeader(HttpHeaders.CACHE_CONTROL, "no-store")
                 .end();
     }

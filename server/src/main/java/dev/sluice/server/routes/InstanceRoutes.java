@@ -64,10 +64,8 @@ public final class InstanceRoutes {
     public RestResponse<Instance> startInstance(
             @RestPath String key, @RestQuery @Nullable Duration wait, Requests.StartInstance request) {
         checkWait(wait);
-        if (request.at() != null || request.since() != null) {
-            caller.require(Role.OPERATOR, "Starting at a step");
-        }
-        Instances.Started started = instances().start(request.of(key));
+        Role needed = request.at() == null && request.since() == null ? Role.WORKER : Role.OPERATOR;
+        Instances.Started started = caller.sluiceAs(needed).instances().start(request.of(key));
         return RestResponse.status(
                 started.created() ? RestResponse.Status.CREATED : RestResponse.Status.OK,
                 wait == null ? started.instance() : outcomeOf(started.instance(), wait));

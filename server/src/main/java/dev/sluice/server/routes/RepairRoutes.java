@@ -74,13 +74,11 @@ public final class RepairRoutes {
     @APIResponse(responseCode = "200", description = "This was a dry run")
     @APIResponse(responseCode = "201", description = "The batch is durable")
     public RestResponse<BatchRun> startBatch(@RestQuery @DefaultValue("false") boolean dryRun, BatchRequest request) {
-        if (request.operation() == BatchRun.Kind.DELETE) {
-            caller.require(Role.ADMIN, "A batch that deletes");
-        }
-        InstanceQuery instances = request.narrow(caller.sluice().instances().query());
+        Sluice sluice = caller.sluiceAs(request.operation() == BatchRun.Kind.DELETE ? Role.ADMIN : Role.OPERATOR);
+        InstanceQuery instances = request.narrow(sluice.instances().query());
         return dryRun
-                ? RestResponse.ok(batches().preview(instances, request.toOperation()))
-                : RestResponse.status(RestResponse.Status.CREATED, batches().start(instances, request.toOperation()));
+                ? RestResponse.ok(sluice.batches().preview(instances, request.toOperation()))
+                : RestResponse.status(RestResponse.Status.CREATED, sluice.batches().start(instances, request.toOperation()));
     }
 
     @GET

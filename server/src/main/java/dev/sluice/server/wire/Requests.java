@@ -21,11 +21,13 @@ public final class Requests {
             @Nullable Key businessKey,
             @Nullable Map<String, @Nullable Object> variables,
             @Nullable String at,
-            @Nullable Instant since) {
+            @Nullable Instant since,
+@Nullable Boolean byHand) {
         public NewInstance of(String flow) {
             NewInstance request = NewInstance.of(flow).variables(orEmpty(variables));
             request = at == null ? request : request.at(at);
             request = since == null ? request : request.since(since);
+            request = Objects.equals(byHand, true) ? request.byHand() : request;
             request = id == null ? request : request.id(id.text());
             return businessKey == null ? request : request.businessKey(businessKey.text());
         }

@@ -131,6 +131,7 @@ final class TaskSources {
         Map<TaskList.Share, Long> lengths = caller.node().counters.lists().read(inFlow.keySet());
         lengths.keySet()
                 .removeIf(share -> !caller.reaches(share.flow())
+                        || (wanted.onlyAnswerable && !rights.has(Duty.ANSWER_GUARDED, share.flow()))
                         || (wanted.filter.flow != null && !wanted.filter.flow.equals(share.flow()))
                         || !Objects.requireNonNull(inFlow.get(share.list())).test(share.flow()));
         return lengths;

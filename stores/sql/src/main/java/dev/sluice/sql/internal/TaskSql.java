@@ -240,19 +240,20 @@ final class TaskSql {
     }
 
     private Sql matching(String columns, TaskFilter filter, InstanceSql live) {
-        // Expressions hide the index of all open tasks from the planner.
+        // Expressions hide the indexes of all open tasks from the planner.
         TaskKind unlistedKind = filter.onlyUnlisted ? filter.kind : null;
         String isOpen = unlistedKind != null
                 ? isUnlisted(unlistedKind)
                 : (isByInstance(filter) ? "kind || ''" : "kind") + " IN ('WORKER', 'PERSON')";
+        String assignee = unlistedKind == null ? "assignee" : "(assignee || '')";
         Sql query = Sql.of("SELECT " + columns + " FROM " + table + " t WHERE " + isOpen + " AND step IS NOT NULL")
                 .andIfGiven("queue <> ?", filter.onlyUnlisted && unlistedKind == null ? TaskRow.LISTED : null)
-                .add(filter.unclaimed ? " AND assignee IS NULL" : "")
+                .add(filter.unclaimed ? " AND " + assignee + " IS NULL" : "")
                 .andIfGiven("flow = ?", filter.flow)
                 .andIfGiven("instance_id = ?", filter.instanceId)
                 .andIfGiven("step = ?", filter.step)
                 .andIfGiven("topic = ?", filter.topic)
-                .andIfGiven("assignee = ?", filter.assignee)
+                .andIfGiven(assignee + " = ?", filter.assignee)
                 .andIfGiven("kind = ?", unlistedKind == null ? filter.kind : null)
                 .andWithin("created_at", filter.created);
         if (filter.flows != null) {
