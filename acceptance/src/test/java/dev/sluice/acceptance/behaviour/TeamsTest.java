@@ -1,4 +1,5 @@
 package dev.sluice.acceptance.behaviour;
+import dev.sluice.Flows;
 
 import static dev.sluice.SluiceException.Code.FORBIDDEN;
 import static dev.sluice.SluiceException.Code.ID_IN_USE;

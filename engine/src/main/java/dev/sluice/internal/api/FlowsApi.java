@@ -1,4 +1,5 @@
 package dev.sluice.internal.api;
+import dev.sluice.internal.flow.Reach;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Activity;

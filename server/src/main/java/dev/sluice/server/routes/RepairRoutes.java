@@ -1,4 +1,5 @@
 package dev.sluice.server.routes;
+import dev.sluice.Sluice;
 
 import dev.sluice.BatchRun;
 import dev.sluice.Batches;
