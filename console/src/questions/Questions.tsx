@@ -29,7 +29,11 @@ const VALIDATOR: ValidatorType = {
 };
 
 /** An answer has only what was given or is a written default: the library would answer yes and no by itself. */
-const DEFAULTS = { emptyObjectFields: "skipEmptyDefaults", constAsDefaults: "never", requiredBooleanDefault: "skip" } as const;
+const DEFAULTS = {
+  emptyObjectFields: "skipEmptyDefaults",
+  constAsDefaults: "never",
+  requiredBooleanDefault: "skip",
+} as const;
 
 interface Props {
   form: Json;
