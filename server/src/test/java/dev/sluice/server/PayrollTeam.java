@@ -15,7 +15,7 @@ final class PayrollTeam {
 
     private static final String FLOW = """
         key: payroll-run
-        name: Confidential %d
+        name: Confidential VERSION
         uniqueBusinessKey: true
         triggers: { due: { event: payroll.due } }
         start: split
@@ -48,7 +48,7 @@ final class PayrollTeam {
         api.send("PUT", "/grants/secret/payroll-key", "{'flows': ['payroll-*']}")
                 .is(200);
         for (int version : List.of(1, 2)) {
-            api.post("/flows", FLOW.formatted(version), "Content-Type", "application/yaml")
+            api.post("/flows", FLOW.replace("VERSION", "" + version), "Content-Type", "application/yaml")
                     .is(201);
         }
         api.send("PATCH", "/flows/payroll-run/draft", "{'baseRevision': 2, 'set': {'/name': 'Confidential draft'}}")
@@ -72,8 +72,18 @@ final class PayrollTeam {
                         api.eventually(list, page -> page.findValue("id") != null)
                                 .findValue("id")
                                 .asText()));
-        things.put("batch", api.post("/batches", "{'instances': {'flow': 'payroll-run'}, 'do': 'resume'}").is(201).path("id").asText());
-        things.put("rehearsal", api.post("/flows/payroll-run/rehearsals", "{'revision': 3}").json().path("id").asText());
+        things.put(
+                "batch",
+                api.post("/batches", "{'instances': {'flow': 'payroll-run'}, 'do': 'resume'}")
+                        .is(201)
+                        .path("id")
+                        .asText());
+        things.put(
+                "rehearsal",
+                api.post("/flows/payroll-run/rehearsals", "{'revision': 3}")
+                        .json()
+                        .path("id")
+                        .asText());
         JsonNode leased = api.post(
                         "/tasks/fetch",
                         "{'topics': ['payroll-work'], 'worker': 'w', 'max': 1, 'lease': '1h', 'wait': '1m'}")
@@ -113,10 +123,10 @@ final class PayrollTeam {
                 .replace("/tokens/{name}", "/tokens/<token>")
                 .replace("/grants/{kind}/{name}", "/grants/secret/<grant>")
                 .replace("/batches/{id}", "/batches/<batch>")
-.replace("/rehearsals/{id}", "/rehearsals/<rehearsal>")
-.replace("{instanceId}", "<instance>")
-.replace("/previews/{id}", "/previews/1")
-.replace("/parked/{id}", "/parked/1")
+                .replace("/rehearsals/{id}", "/rehearsals/<rehearsal>")
+                .replace("{instanceId}", "<instance>")
+                .replace("/previews/{id}", "/previews/1")
+                .replace("/parked/{id}", "/parked/1")
                 .replace("{timerId}", "<timer>")
                 .replace("{version}", "1");
     }
