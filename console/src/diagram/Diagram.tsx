@@ -20,9 +20,14 @@ type SurfaceProps = ReactFlowProps<StepNode, LinkEdge> & { nodes: StepNode[]; fo
 /** What the builder's canvas and the diagrams that only show have in common. */
 export function Surface({ focus, fold, children, ...props }: SurfaceProps) {
   const isLarge = props.nodes.length > MOST_FITTED;
-  const [fit] = useState(() => {
+  const [{ fit, viewport }] = useState(() => {
     const centre = props.nodes.find(({ id }) => id === focus) ?? props.nodes.slice(1).find(({ data }) => data.isEmpty);
-    return isLarge && centre ? { maxZoom: 0.8, nodes: [centre] } : FIT;
+    if (!isLarge || !centre) return { fit: FIT };
+    // Only steps in sight are drawn, and nothing is fitted until one has been.
+    return {
+      fit: { maxZoom: 0.8, nodes: [centre] },
+      viewport: { x: -centre.position.x, y: -centre.position.y, zoom: 1 },
+    };
   });
   return (
     <FoldContext value={fold}>
@@ -32,6 +37,7 @@ export function Surface({ focus, fold, children, ...props }: SurfaceProps) {
         proOptions={NO_ATTRIBUTION}
         fitView
         fitViewOptions={fit}
+        {...(viewport && { defaultViewport: viewport })}
         minZoom={0.05}
         maxZoom={1.5}
         onlyRenderVisibleElements={isLarge}

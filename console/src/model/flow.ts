@@ -112,10 +112,10 @@ function waysFromStart(flow: FlowJson): Way[] {
   const own = fieldsOf(flow.triggers).filter(([, trigger]) => at(trigger, "start") !== undefined);
   return [
     { ...next("start"), path: ["start"] },
-    ...own.map(([name]): Way => ({
+    ...own.map(([name, trigger]): Way => ({
       id: `trigger:${name}`,
       kind: "one",
-      label: name,
+      label: textOf(at(trigger, "name")) ?? name,
       path: ["triggers", name, "start"],
     })),
     ...catches(flow),

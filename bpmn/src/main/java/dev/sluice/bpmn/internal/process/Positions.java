@@ -45,7 +45,12 @@ final class Positions {
                         "$start",
                         centre.x() * SCALE_X,
                         centre.y() * SCALE_Y,
-                        1 + draft.fields().path("catch").size()));
+                        1
+                                + draft.fields().path("catch").size()
+                                + draft.fields()
+                                        .path("triggers")
+                                        .findValues("start")
+                                        .size()));
         // A scope is drawn around its steps.
         draft.steps().stream()
                 .filter(step -> !step.is("scope"))
