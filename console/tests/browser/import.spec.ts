@@ -16,6 +16,18 @@ const MODEL = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" 
   </process>
 </definitions>`;
 
+test("a large flow that lies far from the origin opens in sight", async ({ page, server }) => {
+  const ids = Array.from({ length: 30 }, (_, i) => `s${i}`);
+  const steps = Object.fromEntries(ids.map((id, i) => [id, { type: "external", next: ids[i + 1] }]));
+  const layout = Object.fromEntries(ids.map((id, i) => [id, { x: 300 * i, y: 9000 }]));
+  await server.call("PATCH", "/flows/far/draft", {
+    baseRevision: 0,
+    set: { "": { key: "far", start: "s0", steps, layout } },
+  });
+  await page.goto("/flows/far/builder");
+  await expect(step(page, "s0")).toBeInViewport();
+});
+
 test("one process of a BPMN file is chosen, with its notes and its lanes", async ({ page, server }) => {
   await page.goto("/");
   await button(page, "New flow").click();

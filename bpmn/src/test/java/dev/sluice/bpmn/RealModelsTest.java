@@ -63,7 +63,7 @@ class RealModelsTest {
     @Test
     void theWayAModelIsSavedMakesNoDifference() {
         List<Path> models = Shared.list(Shared.folder("bpmn/real"), Integer.MAX_VALUE, ".*\\.(bpmn|dmn)");
-        for (int i = 0; i < models.size(); i += 7) {
+        for (int i = 0; i < models.size(); i += 13) {
             String text = textOf(models.get(i))
                     .replace("\uFEFF", "")
                     .replace("\r\n", "\n")

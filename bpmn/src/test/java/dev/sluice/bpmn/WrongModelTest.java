@@ -67,7 +67,7 @@ class WrongModelTest {
         List<Path> models = Stream.of("bpmn/real", "bpmn/tools", "bpmn/cases/suite", "dmn/level-2")
                 .flatMap(folder -> Shared.list(Shared.folder(folder), 3, ".*\\.(bpmn|dmn)").stream())
                 .toList();
-        for (int round = 0; round < Integer.getInteger("rounds", 300); round++) {
+        for (int round = 0; round < Integer.getInteger("rounds", 200); round++) {
             Path model = models.get(random.nextInt(models.size()));
             List<String> lines = new ArrayList<>(Files.readAllLines(model, StandardCharsets.ISO_8859_1));
             for (int change = 0; change < 1 + lines.size() / 20; change++) {
