@@ -105,7 +105,7 @@ public final class DecisionFlow {
                 .orElse(each)
                 .get("name", "id");
         Optional<Element> table = each.first("decisionTable");
-        String result = draft.newVariable(each, "result");
+        String result = draft.newVariable(each, "outcome");
         Outcome outcome = table.map(found -> addTable(found, result, chain))
                 .orElseGet(() -> addExpression(each, name, result, chain));
         ObjectNode step = chain.add("result", "set").fields();

@@ -53,19 +53,18 @@ final class Texts {
                         && ONLY_IN_JUEL.matcher(Words.withoutQuoted(text)).find())) {
             return Juel.feel(Juel.isIn(text) ? text : "${" + text + "}");
         }
-        return language.isEmpty() || language.contains("feel")
-                ? Optional.of(Words.replace(text, quotedNames))
+        return language.isEmpty() || language.contains("feel") || CONSTANT.matcher(text).matches() ? Optional.of(Words.replace(text, quotedNames))
                 : Optional.empty();
     }
 
-    /** Reports what cannot come along, and gives for it what no flow accepts. */
+    /** Reports what cannot come along, and leaves it as it is. */
     String required(Element expression) {
         return feel(expression).orElseGet(() -> {
             findings.problem(
                     expression,
                     "Only code can do this, and none runs inside a table: "
                             + Findings.quote(expression.textOf("text")));
-            return "(";
+            return expression.textOf("text");
         });
     }
 

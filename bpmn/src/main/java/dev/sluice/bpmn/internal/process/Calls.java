@@ -113,7 +113,7 @@ record Calls(Context context) {
         boolean takesAll = direction.equals("engine:in") && holder.flag("engine:inheritVariables", false);
         Map<String, String> named = new LinkedHashMap<>();
         for (Element each : holder.all(direction)) {
-            if (each.get("variables").equals("all") && each.flag("local", false)) {
+            if (each.get("variables").equals("all") && each.is("engine:in") && each.flag("local", false)) {
                 Mappings.parameters(holder, "engine:inputParameter").stream()
                         .map(Mappings::nameOf)
                         .forEach(name -> named.put(name, FeelText.variable(name)));
