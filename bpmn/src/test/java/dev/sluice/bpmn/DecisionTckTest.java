@@ -30,7 +30,8 @@ import org.w3c.dom.Node;
 /** The DMN TCK's compliance level 2. */
 class DecisionTckTest {
     private static final double TOLERANCE = 1e-8;
-    private static final Comparator<JsonNode> BY_VALUE = (a, b) -> ((a.isNumber() && b.isNumber()) ? Math.abs(a.asDouble() - b.asDouble()) <= TOLERANCE * Math.max(1, Math.abs(a.asDouble()))
+    private static final Comparator<JsonNode> BY_VALUE = (a, b) -> ((a.isNumber() && b.isNumber())
+                    ? Math.abs(a.asDouble() - b.asDouble()) <= TOLERANCE * Math.max(1, Math.abs(a.asDouble()))
                     : a.equals(b))
             ? 0
             : 1;

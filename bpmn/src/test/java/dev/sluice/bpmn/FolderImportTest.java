@@ -70,13 +70,18 @@ class FolderImportTest {
     }
 
     @Test
-void aDecisionMayBeCalledDecisionAndAScriptInARuleMakesADraft() {
- assertThat(new BpmnImporter().convert(FlowFile.of(DECISIONS.replace("'approvers'", "'decision'")))).allMatch(ImportedFlow::isReady);
- assertThat(Sketch.imported(FlowFile.of(DECISIONS.replace("<inputEntry><text>cellInput", "<inputEntry expressionLanguage='groovy'><text>cellInput"))).problems())
-   .containsExactly(new Note("size", 4, "Only code can do this, and none runs inside a table: cellInput > 100"));
-}
+    void aDecisionMayBeCalledDecisionAndAScriptInARuleMakesADraft() {
+        assertThat(new BpmnImporter().convert(FlowFile.of(DECISIONS.replace("'approvers'", "'decision'"))))
+                .allMatch(ImportedFlow::isReady);
+        assertThat(Sketch.imported(FlowFile.of(DECISIONS.replace(
+                                "<inputEntry><text>cellInput",
+                                "<inputEntry expressionLanguage='groovy'><text>cellInput")))
+                        .problems())
+                .containsExactly(
+                        new Note("size", 4, "Only code can do this, and none runs inside a table: cellInput > 100"));
+    }
 
-@Test
+    @Test
     void theReportSaysHowMuchCameOverAndWhatIsLeftToDo(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("rules.dmn"), DECISIONS);
         Files.write(

@@ -92,9 +92,9 @@ class ProcessImportTest {
 
         assertThat(at("/steps/t", model))
                 .isEqualTo("{'type':'external','name':'Check it','description':'Look"
-                               + " closely.','due':'P2D','form':{'type':'object',"
-                               + "'properties':{'amount':{'type':'integer','title':'Amount','default':5,'minimum':1},'tier':{'type':'string','oneOf':[{'const':'g','title':'Gold'}]}},"
-                               + "'required':['amount']},'next':'e','metadata':{'lane':'Sales'}}");
+                        + " closely.','due':'P2D','form':{'type':'object',"
+                        + "'properties':{'amount':{'type':'integer','title':'Amount','default':5,'minimum':1},'tier':{'type':'string','oneOf':[{'const':'g','title':'Gold'}]}},"
+                        + "'required':['amount']},'next':'e','metadata':{'lane':'Sales'}}");
         assertThat(new BpmnImporter()
                         .withLanesAsCandidates()
                         .convert(model)
@@ -184,7 +184,7 @@ class ProcessImportTest {
     @Test
     void retryCycles() {
         String task = "<serviceTask id='t'"
-            + " c:class='A'><extensionElements><c:failedJobRetryTimeCycle>%s</c:failedJobRetryTimeCycle></extensionElements></serviceTask>";
+                + " c:class='A'><extensionElements><c:failedJobRetryTimeCycle>%s</c:failedJobRetryTimeCycle></extensionElements></serviceTask>";
         assertThat(at("/steps/t/retry", around(task.formatted("R5/PT2H"))))
                 .isEqualTo("{'attempts':5,'delays':['PT2H']}");
         assertThat(at("/steps/t/retry", around(task.formatted("PT1M, PT5M"))))

@@ -25,8 +25,8 @@ final class Sketch {
         return FlowFile.of(
                 "p.bpmn",
                 ("<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL'"
-                    + " xmlns:c='http://camunda.org/schema/1.0/bpmn' xmlns:z='http://camunda.org/schema/zeebe/1.0'"
-                    + " xmlns:f='http://flowable.org/bpmn'><process id='p' isExecutable='true'>\n"
+                                + " xmlns:c='http://camunda.org/schema/1.0/bpmn' xmlns:z='http://camunda.org/schema/zeebe/1.0'"
+                                + " xmlns:f='http://flowable.org/bpmn'><process id='p' isExecutable='true'>\n"
                                 + elements + flows + "</process></definitions>")
                         .getBytes(StandardCharsets.UTF_8));
     }

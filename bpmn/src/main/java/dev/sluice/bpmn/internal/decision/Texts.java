@@ -53,7 +53,10 @@ final class Texts {
                         && ONLY_IN_JUEL.matcher(Words.withoutQuoted(text)).find())) {
             return Juel.feel(Juel.isIn(text) ? text : "${" + text + "}");
         }
-        return language.isEmpty() || language.contains("feel") || CONSTANT.matcher(text).matches() ? Optional.of(Words.replace(text, quotedNames))
+        return language.isEmpty()
+                        || language.contains("feel")
+                        || CONSTANT.matcher(text).matches()
+                ? Optional.of(Words.replace(text, quotedNames))
                 : Optional.empty();
     }
 

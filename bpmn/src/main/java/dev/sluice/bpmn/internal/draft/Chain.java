@@ -64,7 +64,10 @@ public final class Chain {
         Step wrapper = draft.helper(element, purpose, "scope", scope).put("name", element.label());
         Stream.concat(steps.stream(), carried.stream()).forEach(step -> step.scope = wrapper);
         carried.clear();
-        wrapper.lead("start", leadTo(Way.to(draft.helper(element, purpose + "-done", "end", wrapper).put("name", "Done"))));
+        wrapper.lead(
+                "start",
+                leadTo(Way.to(
+                        draft.helper(element, purpose + "-done", "end", wrapper).put("name", "Done"))));
         steps.clear();
         return append(wrapper);
     }

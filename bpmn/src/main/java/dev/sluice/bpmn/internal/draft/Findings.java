@@ -37,7 +37,8 @@ public final class Findings {
 
     /** The flow cannot run until somebody has seen to it. */
     public void problem(Element at, String message) {
-        // The step that is left unfinished may be that of the flow's gateway, the event's activity or the cell's decision.
+        // The step that is left unfinished may be that of the flow's gateway, the event's activity or the cell's
+        // decision.
         Stream.iterate(at, each -> each != each.parent(), Element::parent)
                 .filter(each -> each.id().equals(at.owner()) || each.is("decision"))
                 .forEach(owner -> explained.addAll(

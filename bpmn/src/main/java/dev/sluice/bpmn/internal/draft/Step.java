@@ -36,10 +36,13 @@ public final class Step {
 
     /** How many ways out the builder shows at its foot, with those that are not in use. */
     public int ways() {
-        int conditional = (int) fields.path("branches").valueStream().filter(JsonNode::isObject).count();
-int own = is("choice") ? fields.path("cases").size() + 1 : conditional > 0 ? conditional + 2 : is("wait", "end") ? 0 : 1;
-return own + fields.path("catch").size();
-}
+        int conditional = (int)
+                fields.path("branches").valueStream().filter(JsonNode::isObject).count();
+        int own = is("choice")
+                ? fields.path("cases").size() + 1
+                : conditional > 0 ? conditional + 2 : is("wait", "end") ? 0 : 1;
+        return own + fields.path("catch").size();
+    }
 
     public ObjectNode fields() {
         return fields;

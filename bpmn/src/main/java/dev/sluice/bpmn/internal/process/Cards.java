@@ -33,8 +33,9 @@ final class Cards {
         /** How much further apart the two must be along the axis to be clear of each other. */
         long lack(Card other, int axis) {
             // Cards in a row have their heads in line, so the upper one's height is what counts.
-int reach = axis == X ? (size[X] + other.size[X]) / 2 : (centre[Y] < other.centre[Y] ? this : other).size[Y];
-return reach + GAP[axis] - Math.abs(centre[axis] - other.centre[axis]);
+            int reach =
+                    axis == X ? (size[X] + other.size[X]) / 2 : (centre[Y] < other.centre[Y] ? this : other).size[Y];
+            return reach + GAP[axis] - Math.abs(centre[axis] - other.centre[axis]);
         }
     }
 

@@ -15,8 +15,8 @@ final class Graph {
     static final String[] SUB_PROCESSES = {"subProcess", "transaction", "adHocSubProcess"};
     static final String[] NODES =
             ("startEvent endEvent intermediateCatchEvent intermediateThrowEvent boundaryEvent task manualTask userTask"
-                + " serviceTask sendTask receiveTask scriptTask businessRuleTask callActivity exclusiveGateway"
-                + " inclusiveGateway parallelGateway eventBasedGateway complexGateway "
+                            + " serviceTask sendTask receiveTask scriptTask businessRuleTask callActivity exclusiveGateway"
+                            + " inclusiveGateway parallelGateway eventBasedGateway complexGateway "
                             + String.join(" ", SUB_PROCESSES))
                     .split(" ", -1);
 

@@ -13,11 +13,11 @@ record Leftovers(Findings findings) {
     /** They describe a process, and engines do not act on them. */
     private static final Set<String> DESCRIBING = Set.of(
             ("documentation incoming outgoing laneSet lane childLaneSet flowNodeRef textAnnotation text association"
-                + " group dataObject dataObjectReference dataStoreReference dataState dataInputAssociation"
-                + " dataOutputAssociation sourceRef targetRef ioSpecification dataInput dataOutput inputSet outputSet"
-                + " dataInputRefs dataOutputRefs inputSetRefs outputSetRefs optionalInputRefs optionalOutputRefs"
-                + " property performer resourceRef categoryValueRef auditing monitoring supportedInterfaceRef"
-                + " rendering source target zeebe:versionTag zeebe:userTaskForm")
+                            + " group dataObject dataObjectReference dataStoreReference dataState dataInputAssociation"
+                            + " dataOutputAssociation sourceRef targetRef ioSpecification dataInput dataOutput inputSet outputSet"
+                            + " dataInputRefs dataOutputRefs inputSetRefs outputSetRefs optionalInputRefs optionalOutputRefs"
+                            + " property performer resourceRef categoryValueRef auditing monitoring supportedInterfaceRef"
+                            + " rendering source target zeebe:versionTag zeebe:userTaskForm")
                     .split(" ", -1));
 
     /** Every step is a commit of its own, and history is kept by the store's settings. */

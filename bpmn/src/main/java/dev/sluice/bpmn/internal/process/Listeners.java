@@ -39,7 +39,8 @@ record Listeners(Context context) {
 
     /** Of a sequence flow, whatever event they name. */
     void along(Element flow, Chain chain) {
-        flow.all("engine:executionListener").forEach(listener -> add(listener, listener.has("event") ? listener.get("event") : "take", chain));
+        flow.all("engine:executionListener")
+                .forEach(listener -> add(listener, listener.has("event") ? listener.get("event") : "take", chain));
     }
 
     private void add(Element element, String kind, String event, Chain chain) {
