@@ -19,7 +19,7 @@ public interface Rehearsals {
     /**
      * Begins to rehearse the file on the flow's instances.
      *
-     * @param among conditions on them, from {@link Instances#query}, or null for all
+     * @param among conditions on them, from {@link Instances#query}, or null for all. It is narrowed to the flow.
      * @param limit how many of the latest to take, at most 20,000
      */
     Rehearsal start(String flow, FlowFile file, @Nullable InstanceQuery among, int limit);

@@ -169,7 +169,9 @@ class RehearsalTest {
             rig.advance("1m");
 
             Rehearsal found = rig.sluice().flows().rehearsals().await("order", id, Duration.ofMinutes(1));
-            assertThat(List.of(found.same(), found.different())).containsExactly(240L, 60L);
+            assertThat(found.summary())
+                    .isEqualTo("Of the last 300 instances, 60 would have gone to approve instead of book.");
+            assertThat(found.same()).isEqualTo(240);
             rig.advance("25h");
             rig.node().deleteExpiredDocuments();
             Rig.assertRefused(
@@ -348,6 +350,14 @@ class RehearsalTest {
                     SluiceException.Code.BAD_REQUEST,
                     "from 1 to 20000",
                     () -> rehearsals.start("order", FlowFile.of(ORDER), null, 20_001));
+            Rig.assertRefused(
+                    SluiceException.Code.BAD_REQUEST,
+                    "not for order",
+                    () -> rehearsals.start(
+                            "order",
+                            FlowFile.of(ORDER),
+                            rig.sluice().instances().query().flow("chat"),
+                            1));
             Rig.assertRefused(SluiceException.Code.NOT_FOUND, "no flow", () -> rehearse(rig, conversation("1d")));
         }
     }

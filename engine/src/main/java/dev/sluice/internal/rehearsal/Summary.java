@@ -35,11 +35,21 @@ public final class Summary {
         Rehearsal.Ending ending = tally.endings.stream()
                 .max(Comparator.comparingLong(Rehearsal.Ending::count))
                 .orElse(null);
-        if (ending == null) {
-            return among + number(tally.different) + " would have gone differently.";
+        if (ending != null) {
+            return among + leading(tally, ending.count(), "that " + phrase(ending));
         }
-        long others = tally.different - ending.count();
-        return among + number(ending.count()) + " that " + phrase(ending)
+        return among
+                + tally.differences.stream()
+                        .filter(turn -> turn.kind() == Rehearsal.Kind.NEXT && turn.was() != null && turn.now() != null)
+                        .max(Comparator.comparingLong(Rehearsal.Difference::count))
+                        .map(turn -> leading(
+                                tally, turn.count(), "would have gone to " + turn.now() + " instead of " + turn.was()))
+                        .orElse(number(tally.different) + " would have gone differently.");
+    }
+
+    private static String leading(Tally tally, long count, String what) {
+        long others = tally.different - count;
+        return number(count) + " " + what
                 + (others == 0 ? "." : ", and " + number(others) + " more would have gone differently.");
     }
 

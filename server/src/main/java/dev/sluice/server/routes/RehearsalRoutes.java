@@ -49,6 +49,12 @@ public final class RehearsalRoutes {
     @Allows(Role.EDITOR)
     @Operation(summary = "Find out what a flow file or the draft would have done to the latest instances")
     public Rehearsal startRehearsal(@RestPath String key, Rehearse request) {
+        if (request.instances() != null
+                && (request.instances().limit() != null || request.instances().cursor() != null)) {
+            throw new SluiceException(
+                    SluiceException.Code.BAD_REQUEST,
+                    "The field 'instances' takes only conditions; 'limit' goes beside it");
+        }
         InstanceQuery among = request.instances() == null
                 ? null
                 : request.instances().narrow(caller.sluice().instances().query());

@@ -198,6 +198,10 @@ final class InstanceSearch implements InstanceQuery {
     }
 
     List<String> latestIds(String key, int limit) {
+        if (criteria.flow != null && !criteria.flow.equals(key)) {
+            throw Rejections.badRequest(
+                    "The search is for flow " + Rejections.quote(criteria.flow) + ", not for " + key);
+        }
         flow(key);
         Finder finder = finder();
         List<String> ids = new ArrayList<>();
