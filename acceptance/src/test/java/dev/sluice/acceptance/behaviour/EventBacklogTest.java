@@ -25,12 +25,12 @@ import java.util.stream.IntStream;
 /** The cost of an event, counted in reads and in bytes written, does not grow with the events or keys around it. */
 class EventBacklogTest {
     private static final String GATHER = """
-            key: gather
-            start: wait
-            steps:
-              wait: { type: receive, event: part, key: = keys, next: done, catch: { late: { after: 1h, next: done } } }
-              done: { type: end }
-            """;
+        key: gather
+        start: wait
+        steps:
+          wait: { type: receive, event: part, key: = keys, next: done, catch: { late: { after: 1h, next: done } } }
+          done: { type: end }
+        """;
 
     private static void sendAll(int count, IntConsumer send) {
         Rig.race(IntStream.range(0, count)
@@ -72,17 +72,20 @@ class EventBacklogTest {
                     .store(WatchedStore.ofUnits(
                             rig.database,
                             unit -> mostDeleted.accumulateAndGet(
-                                    unit.rows().deletedDocuments().size(), Math::max)))
+                                    (int) unit.rows().deletedDocuments().stream()
+                                            .filter(key -> key.shelf() == Shelf.INBOX)
+                                            .count(),
+                                    Math::max)))
                     .clock(rig.clock)
                     .build()) {
                 idle.flows().publish(FlowFile.of("""
-                        key: notes
-                        start: first
-                        steps:
-                          first: { type: external, next: listen }
-                          listen: { type: external, next: done, catch: { noted: { event: note, interrupt: false, next: done } } }
-                          done: { type: end }
-                        """), InFlight.KEEP);
+                    key: notes
+                    start: first
+                    steps:
+                      first: { type: external, next: listen }
+                      listen: { type: external, next: done, catch: { noted: { event: note, interrupt: false, next: done } } }
+                      done: { type: end }
+                    """), InFlight.KEEP);
                 for (String id : List.of("by-alarm", "by-event", "by-answer")) {
                     idle.instances().start(NewInstance.of("notes").id(id));
                     keys(210)

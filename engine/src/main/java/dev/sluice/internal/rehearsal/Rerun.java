@@ -2,12 +2,9 @@ package dev.sluice.internal.rehearsal;
 
 import dev.sluice.Rehearsal;
 import dev.sluice.SluiceException;
-import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
-import dev.sluice.internal.flow.Trigger;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
-import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.history.Recorded;
 import dev.sluice.internal.history.StepEntry;
 import dev.sluice.internal.instance.InstanceEdit;
@@ -18,7 +15,6 @@ import dev.sluice.internal.replay.Sandbox;
 import dev.sluice.internal.state.Subscription;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -27,25 +23,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs an instance on one version, under a clock that jumps to whatever is next. What the engine has to do at the
- * same time as in the original run, it does at the moment at which it really did, however late that was; so what a change
- * does not touch comes out alike, to the millisecond.
- */
+/** Runs an instance on one version, under a clock that jumps to whatever is next. */
 final class Rerun implements Course.Run {
     /** Why it could go no further. */
     record Gap(Rehearsal.Reason reason, @Nullable String step) {}
 
     /** How much longer than the original a rerun may be, besides twice its length. */
     private static final int MOST_EXTRA_ACTS = 2_000;
-
-    /** Where history does not say, the engine enters steps first, does its other work next, and then takes what comes in. */
-    private static final long ENTERING = -2;
-
-    private static final long OWN_WORK = -1;
 
     private record Act(Moment at, @Nullable Stay stay, boolean enters, Consumer<InstanceEdit> work) {}
 
@@ -59,6 +45,7 @@ final class Rerun implements Course.Run {
     private final Original original;
     private final int version;
     private final Sandbox sandbox;
+    private final Timetable timetable;
     private final Postbox postbox;
     private final Deque<Original.Repair> repairs;
     private final Map<String, List<Stay>> unclaimed = new HashMap<>();
@@ -75,6 +62,7 @@ final class Rerun implements Course.Run {
         this.staging = staging;
         this.original = original;
         this.sandbox = new Sandbox(staging.versions, original.row);
+        this.timetable = new Timetable(original, staging.stops);
         this.postbox = new Postbox(original.mail.all(), this::stop);
         this.repairs = new ArrayDeque<>(original.repairs);
         this.now = original.start;
@@ -133,7 +121,10 @@ final class Rerun implements Course.Run {
 
     private void run() {
         try {
-            look(begin(sandbox.start(now.time(), startOnVersion(), original.failureAtStart)), null);
+            look(
+                    begin(sandbox.start(
+                            now.time(), staging.startOn(version, original.started), original.failureAtStart)),
+                    null);
         } catch (SluiceException refused) {
             // It was started at a step at which this version cannot begin.
             stop(Rehearsal.Reason.NOT_RECORDED, null);
@@ -159,36 +150,6 @@ final class Rerun implements Course.Run {
                 perform(next);
             }
         }
-    }
-
-    /** The version may have its trigger start elsewhere, and may have renamed a step at which an operator started it. */
-    private InstanceEntry.Started startOnVersion() {
-        FlowDefinition flow = staging.versions.definitions().apply(version);
-        InstanceEntry.Started real = original.started;
-        InstanceEntry.Trigger cause = real.trigger();
-        InstanceEntry.Trigger trigger = cause == null
-                ? null
-                : new InstanceEntry.Trigger(
-                        cause.event(),
-                        cause.id(),
-                        cause.tick(),
-                        flow.triggers().stream()
-                                .filter(each -> each.id().equals(cause.id()))
-                                .findFirst()
-                                .map(Trigger::start)
-                                .orElse(null));
-        String at = real.at() == null
-                ? null
-                : flow.successorOf(real.at()).map(Step::id).orElse(real.at());
-        return new InstanceEntry.Started(
-                version,
-                real.businessKey(),
-                real.variables(),
-                trigger,
-                real.parent(),
-                at,
-                real.since(),
-                real.restartOf());
     }
 
     private boolean sharesCommit(Act next, InstanceEdit open) {
@@ -256,7 +217,8 @@ final class Rerun implements Course.Run {
     private @Nullable Act next() {
         List<Act> acts = new ArrayList<>();
         for (Stay stay : course.open) {
-            stay.due.forEach(due -> momentOf(stay, due)
+            stay.due.forEach(due -> timetable
+                    .momentOf(stay, due, now)
                     .ifPresent(at -> acts.add(
                             new Act(at, stay, due.kind() == Stay.Due.Kind.ENTER, open -> carryOut(open, stay, due)))));
             Answers given = stay.isLate ? null : answers.get(stay);
@@ -291,30 +253,6 @@ final class Rerun implements Course.Run {
                     open -> postbox.deliverNext(open, taker == null ? null : taker.visitIn(open))));
         });
         return acts.stream().min(Comparator.comparing(Act::at)).orElse(null);
-    }
-
-    /** Empty if the original run still has it to do. */
-    private Optional<Moment> momentOf(Stay stay, Stay.Due due) {
-        List<Moment> recorded = original.scriptOf(stay.original).due.get(due);
-        if (recorded == null) {
-            return Optional.of(Moment.of(
-                    unheld(Math.max(due.at(), now.latest())), due.kind() == Stay.Due.Kind.ENTER ? ENTERING : OWN_WORK));
-        }
-        // If it was never done, something else came first.
-        return recorded.stream()
-                .skip(Collections.frequency(stay.done, due))
-                .findFirst()
-                .or(() -> Optional.ofNullable(stay.original.ended)
-                        .map(end -> end.latest() < due.at() ? Moment.of(unheld(due.at()), OWN_WORK) : end.justAfter()));
-    }
-
-    /** The first time from then on at which the flow was running, and the instance not paused. */
-    private long unheld(long time) {
-        return Stream.concat(staging.stops.stream(), original.pauses.stream())
-                .filter(hold -> hold.from() <= time && time < hold.until())
-                .findAny()
-                .map(hold -> unheld(hold.until()))
-                .orElse(time);
     }
 
     private void carryOut(InstanceEdit open, Stay stay, Stay.Due due) {

@@ -1,7 +1,10 @@
 package dev.sluice.internal.rehearsal;
 
 import dev.sluice.internal.decision.Renames;
+import dev.sluice.internal.flow.FlowDefinition;
 import dev.sluice.internal.flow.Step;
+import dev.sluice.internal.flow.Trigger;
+import dev.sluice.internal.history.InstanceEntry;
 import dev.sluice.internal.instance.InstanceEdit;
 import dev.sluice.internal.replay.Versions;
 import dev.sluice.internal.state.FlowState;
@@ -57,5 +60,35 @@ public final class Staging {
                 name -> Renames.successor(edit.facts(), edit.definition(), step, version)
                         .map(Step::id)
                         .orElse(step));
+    }
+
+    /** The version may have its trigger start elsewhere, and may have renamed a step at which an operator started it. */
+    InstanceEntry.Started startOn(int otherVersion, InstanceEntry.Started real) {
+        FlowDefinition flow = versions.definitions().apply(otherVersion);
+
+        InstanceEntry.Trigger cause = real.trigger();
+        InstanceEntry.Trigger trigger = cause == null
+                ? null
+                : new InstanceEntry.Trigger(
+                        cause.event(),
+                        cause.id(),
+                        cause.tick(),
+                        flow.triggers().stream()
+                                .filter(each -> each.id().equals(cause.id()))
+                                .findFirst()
+                                .map(Trigger::start)
+                                .orElse(null));
+        String at = real.at() == null
+                ? null
+                : flow.successorOf(real.at()).map(Step::id).orElse(real.at());
+        return new InstanceEntry.Started(
+                otherVersion,
+                real.businessKey(),
+                real.variables(),
+                trigger,
+                real.parent(),
+                at,
+                real.since(),
+                real.restartOf());
     }
 }
