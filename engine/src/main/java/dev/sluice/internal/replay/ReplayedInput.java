@@ -142,8 +142,12 @@ public record ReplayedInput(Entry entry, List<Entry> effects) {
             case Input.Attempted attempted -> paths.at(attempted.path()).attempted = attempted;
             case Input.Answered answered ->
                 edit.deeds().answer(paths.find(answered.path(), true), answered.mayHaveActed(), answered.result());
-            case Input.Propagated propagated ->
-                Troubles.propagate(edit, paths.at(propagated.path()), propagated.error());
+            case Input.Propagated propagated -> {
+                // Entering a step that raises the error has done this already.
+                if (!edit.hasEnded()) {
+                    Troubles.propagate(edit, paths.at(propagated.path()), propagated.error());
+                }
+            }
             case Input.Withdrawn withdrawn -> edit.withdraw();
             case Input.Diverted move ->
                 Detours.move(edit, paths.at(move.path()), move.to(), RawJson.textsOf(move.variables()));
