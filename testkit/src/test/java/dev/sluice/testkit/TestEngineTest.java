@@ -52,6 +52,16 @@ class TestEngineTest {
     }
 
     @Test
+    void anInstanceIsRepairedAsAnOperatorWould() {
+        engine.start(CONVERSATION, Map.of())
+                .move("await-reply", "close")
+                .skip("close", Map.of())
+                .assertCompleted()
+                .restart("close")
+                .assertWaitingAt("close");
+    }
+
+    @Test
     void workingTimeGoesByTheFlowsCalendar() {
         String flow = "{key: %s, calendar: {hours: %s}, start: a, steps: {a: {type: end}}}";
         engine.publish(FlowFile.of(flow.formatted("office", "09:00-17:00")), InFlight.KEEP);
