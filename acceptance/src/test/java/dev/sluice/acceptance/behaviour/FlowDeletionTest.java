@@ -69,6 +69,7 @@ class FlowDeletionTest {
                             Shelf.EVENT_ROUTES,
                             Shelf.ROLLOUTS,
                             Shelf.INBOX,
+                            Shelf.LATE_EVENTS,
                             Shelf.BATCHES,
                             Shelf.VARIABLE_INDEX))
                     .allSatisfy(shelf -> assertThat(rig.node().store.scanDocuments(shelf, "", null, 10))

@@ -78,7 +78,8 @@ final class FlowDeletion {
     }
 
     private SluiceException inUse() {
-        return Rejections.stale("Flow " + key + " has instances, live or finished; to delete it, have them erased too");
+        return Rejections.stale("Flow " + key
+                + " has instances, live or finished; to erase those too, give eraseInstances or --erase-instances");
     }
 
     private void deleteThose(DocumentKey prefix, Predicate<Document> isOfFlow) {
