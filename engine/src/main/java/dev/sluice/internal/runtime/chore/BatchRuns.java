@@ -81,7 +81,12 @@ public final class BatchRuns {
             return run.conclude(facts -> BatchDecisions.advance(facts, run.task(), batch));
         }
         node.store.awaitEarlierGenerations();
+        long began = System.nanoTime();
+        long commitsBefore = decider.commits();
         if (Clearing.some(run, batch.receipts(), receipts -> finishErasing(batch, receipts))) {
+            if (decider.commits() > commitsBefore + 1) {
+                Sweep.restAfter(node, began);
+            }
             return run.continueWith(chore);
         }
         long counted = counters.read(batch.flow()).getOrDefault(batch.counter(), 0L);

@@ -86,9 +86,14 @@ final class Sweep {
             }
         });
         if (hasMore && givesWay && othersAreBusy()) {
-            node.threads.rest(Math.min(2 * (System.nanoTime() - began), LONGEST_REST_NANOS));
+            restAfter(node, began);
         }
         return hasMore;
+    }
+
+    /** Leaves others twice the time that work which began then has taken. */
+    static void restAfter(NodeBase node, long beganNanos) {
+        node.threads.rest(Math.min(2 * (System.nanoTime() - beganNanos), LONGEST_REST_NANOS));
     }
 
     /** For a stretch that a caller is waiting for. */
