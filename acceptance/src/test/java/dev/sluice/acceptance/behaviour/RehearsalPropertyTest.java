@@ -148,12 +148,15 @@ class RehearsalPropertyTest {
                 .toList();
     }
 
-    /** Its steps, the values that they set and the inputs that people saw, whenever that was. */
+    /** Its steps and reminders, the values that they set and the inputs that people saw, whenever that was. */
     private static List<String> doings(Played played, String id) {
         return Stream.of(
                         arrivals(played.rig, id).stream().map(arrival -> arrival.split(" ", -1)[0]),
                         played.rig.history(id, "variables.changed").stream()
                                 .map(change -> change.step() + change.data().get("set")),
+                        played.rig.history(id, "timer.fired").stream()
+                                .filter(timer -> Objects.equals(timer.data().get("catch"), "remind"))
+                                .map(timer -> timer.step() + " reminds"),
                         played.inputs.getOrDefault(id, Set.of()).stream())
                 .flatMap(some -> some)
                 .sorted()

@@ -1,5 +1,4 @@
 package dev.sluice.internal.api;
-import dev.sluice.internal.flow.Reach;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Activity;
@@ -25,6 +24,7 @@ import dev.sluice.internal.api.request.LargePages;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.draft.DraftDecisions;
 import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.flow.Reach;
 import dev.sluice.internal.format.FlowDiff;
 import dev.sluice.internal.json.Json;
 import dev.sluice.internal.lookup.Scans;
@@ -314,8 +314,11 @@ final class FlowsApi implements Flows {
     /** It stays as confined as it was, whoever brings it back. */
     private FlowDefinition read(String key, int version) {
         StoredVersion stored = stored(key, version);
-        return node.catalog.reader().readStored(Json.write(stored.flow()))
-                .publishedWithin(new Reach(stored.confinedTo()).within(caller.rights().reach()));
+        return node.catalog
+                .reader()
+                .readStored(Json.write(stored.flow()))
+                .publishedWithin(
+                        new Reach(stored.confinedTo()).within(caller.rights().reach()));
     }
 
     FlowState stateOf(String key) {
