@@ -150,8 +150,10 @@ final class TeamsIT {
     @Test
     void aCandidateWhoMayOnlyLookHasNothingToDo() {
         tokens.put("looker", createToken("{'name': 'looker', 'roles': ['viewer'], 'groups': ['managers']}"));
-        assertThat(send("looker", "GET", "/tasks?forPeople=true", "").is(200).path("items")).hasSize(1);
-        assertThat(send("looker", "GET", "/tasks?answerable=true", "").is(200).path("items")).isEmpty();
+        assertThat(send("looker", "GET", "/tasks?forPeople=true", "").is(200).path("items"))
+                .hasSize(1);
+        assertThat(send("looker", "GET", "/tasks?answerable=true", "").is(200).path("items"))
+                .isEmpty();
     }
 
     @Test

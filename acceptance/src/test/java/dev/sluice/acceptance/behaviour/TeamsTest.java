@@ -1,5 +1,4 @@
 package dev.sluice.acceptance.behaviour;
-import dev.sluice.Flows;
 
 import static dev.sluice.SluiceException.Code.FORBIDDEN;
 import static dev.sluice.SluiceException.Code.ID_IN_USE;
@@ -11,6 +10,7 @@ import dev.sluice.Actor;
 import dev.sluice.Event;
 import dev.sluice.Flow;
 import dev.sluice.FlowFile;
+import dev.sluice.Flows;
 import dev.sluice.Grant;
 import dev.sluice.InFlight;
 import dev.sluice.NewInstance;
@@ -94,13 +94,23 @@ class TeamsTest {
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             Flows billing = rig.sluice().actingAs(BILLING).flows();
             rig.publish(flow("billing-a", "type: receive, event: paid"));
-            assertThat(billing.publish(FlowFile.of(flow("billing-a", "type: receive, event: paid, name: Two")), InFlight.KEEP).warnings().toString())
+            assertThat(billing.publish(
+                                    FlowFile.of(flow("billing-a", "type: receive, event: paid, name: Two")),
+                                    InFlight.KEEP)
+                            .warnings()
+                            .toString())
                     .contains("the instances of all versions will hear only");
-            assertThat(rig.publish(flow("billing-a", "type: external")).warnings().toString()).contains("this one is not");
+            assertThat(rig.publish(flow("billing-a", "type: external"))
+                            .warnings()
+                            .toString())
+                    .contains("this one is not");
 
             rig.sluice().flows().rollBack("billing-a", 2, InFlight.KEEP);
             billing.rollBack("billing-a", 1, InFlight.KEEP);
-            assertThat(List.of(4, 5)).allSatisfy(version -> assertThat(billing.version("billing-a", version).confinedTo()).containsExactly("billing-*"));
+            assertThat(List.of(4, 5))
+                    .allSatisfy(version -> assertThat(
+                                    billing.version("billing-a", version).confinedTo())
+                            .containsExactly("billing-*"));
         }
     }
 

@@ -10,12 +10,15 @@ record DetourCheck(Course course) {
     Token leave(Token token, String to, String cause) {
         Token left = token;
         // A join that is moved takes its branches with it.
-while (left.holder != null
+        while (left.holder != null
                 && to != null
                 && !course.version.scopesAround(to).contains(left.holder.step)) {
             Promise.PATHS.require(
                     left.holder.is(Token.Kind.SCOPE)
-                            && course.membersOf(left.holder).stream().filter(member -> !member.isInBranchOf(token)).count() == 1,
+                            && course.membersOf(left.holder).stream()
+                                            .filter(member -> !member.isInBranchOf(token))
+                                            .count()
+                                    == 1,
                     "%s is moved out of %s, while it stands at %s",
                     course.id,
                     left.holder,

@@ -96,8 +96,8 @@ class PostgresStoreTest extends StoreTest {
         execute(
                 connection,
                 "LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0; SET auto_explain.log_level = notice; SET"
-                    + " auto_explain.log_analyze = on; SET auto_explain.log_buffers = on; SET auto_explain.log_format"
-                    + " = json");
+                        + " auto_explain.log_analyze = on; SET auto_explain.log_buffers = on; SET auto_explain.log_format"
+                        + " = json");
     }
 
     private void assertFewRowsIn(int leastPlans) {

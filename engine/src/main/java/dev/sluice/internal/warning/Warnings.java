@@ -198,7 +198,8 @@ public final class Warnings {
 
     /** The flow that is looked over may have been published already. */
     private Optional<FlowDefinition> earlierVersion() {
-        return node.catalog.refresh(flow.key())
+        return node.catalog
+                .refresh(flow.key())
                 .map(state -> flow.checksum().equals(state.checksum()) ? state.version() - 1 : state.version())
                 .filter(version -> version > 0)
                 .map(version -> node.catalog.definition(flow.key(), version));
@@ -208,11 +209,17 @@ public final class Warnings {
         boolean listens = flow.triggers().stream().anyMatch(Trigger.OnEvent.class::isInstance)
                 || flow.stepsAndSelf()
                         .anyMatch(step -> !Subscriptions.waitsOf(step).isEmpty());
-        boolean wasConfined = earlierVersion().map(earlier -> earlier.reach().isConfined()).orElse(flow.reach().isConfined());
+        boolean wasConfined = earlierVersion()
+                .map(earlier -> earlier.reach().isConfined())
+                .orElse(flow.reach().isConfined());
         if (wasConfined && !flow.reach().isConfined()) {
-            add("", "The last version was confined, and this one is not: it can use any secret that has no grant and call any flow, and the instances of all versions will hear every sender");
+            add(
+                    "",
+                    "The last version was confined, and this one is not: it can use any secret that has no grant and call any flow, and the instances of all versions will hear every sender");
         } else if (listens && !wasConfined && flow.reach().isConfined()) {
-            add("", "The last version was not confined, and this one is: the instances of all versions will hear only senders that are confined to the flow or granted to it");
+            add(
+                    "",
+                    "The last version was not confined, and this one is: the instances of all versions will hear only senders that are confined to the flow or granted to it");
         } else if (listens && flow.reach().isConfined() && !grants.letsHearAny(flow.key())) {
             add(
                     "",

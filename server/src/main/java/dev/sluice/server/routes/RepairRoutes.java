@@ -1,11 +1,11 @@
 package dev.sluice.server.routes;
-import dev.sluice.Sluice;
 
 import dev.sluice.BatchRun;
 import dev.sluice.Batches;
 import dev.sluice.Instance;
 import dev.sluice.InstanceQuery;
 import dev.sluice.Page;
+import dev.sluice.Sluice;
 import dev.sluice.server.access.Allows;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
@@ -79,7 +79,8 @@ public final class RepairRoutes {
         InstanceQuery instances = request.narrow(sluice.instances().query());
         return dryRun
                 ? RestResponse.ok(sluice.batches().preview(instances, request.toOperation()))
-                : RestResponse.status(RestResponse.Status.CREATED, sluice.batches().start(instances, request.toOperation()));
+                : RestResponse.status(
+                        RestResponse.Status.CREATED, sluice.batches().start(instances, request.toOperation()));
     }
 
     @GET

@@ -22,7 +22,7 @@ public final class Requests {
             @Nullable Map<String, @Nullable Object> variables,
             @Nullable String at,
             @Nullable Instant since,
-@Nullable Boolean byHand) {
+            @Nullable Boolean byHand) {
         public NewInstance of(String flow) {
             NewInstance request = NewInstance.of(flow).variables(orEmpty(variables));
             request = at == null ? request : request.at(at);
