@@ -70,8 +70,9 @@ final class Checker {
         List<Snapshot> before = touchedBy(changes).stream()
                 .map(id -> Snapshot.read(world.store, id, live.get(id)))
                 .toList();
-        world.check(() -> ChoreCheck.check(world, node, changes));
+        boolean holdsItsChores = ChoreCheck.holdsItsChores(world, node, changes);
         commit.run();
+        world.check(() -> Promise.LEASE.require(holdsItsChores, "node %s does a chore without holding it", node));
         commits++;
         world.totals.count("commits");
         world.check(() -> judge(node, changes, before));

@@ -9,21 +9,20 @@ import java.util.stream.Stream;
 final class ChoreCheck {
     private ChoreCheck() {}
 
-    /** To be called before the commit. */
-    static void check(World world, String node, Changes changes) {
+    /** To be asked before the commit, and held against it only if it is made. */
+    static boolean holdsItsChores(World world, String node, Changes changes) {
         long owed = changes.rows().outbox().stream()
                 .filter(row ->
                         row.body().contains("\"input.proceeded\"") || row.body().contains("\"input.offered\""))
                 .count();
-        if (owed > 0) {
-            long held = Stream.concat(
-                            changes.rows().deletedTasks().stream(),
-                            changes.rows().updatedTasks().stream().map(TaskUpdate::id))
-                    .flatMap(id -> world.store.findTask(id).stream())
-                    .filter(task -> task.kind() == TaskKind.CHORE
-                            && node.equals(task.state().owner()))
-                    .count();
-            Promise.LEASE.require(held >= owed, "node %s does a chore without holding it", node);
-        }
+        return owed == 0
+                || Stream.concat(
+                                        changes.rows().deletedTasks().stream(),
+                                        changes.rows().updatedTasks().stream().map(TaskUpdate::id))
+                                .flatMap(id -> world.store.findTask(id).stream())
+                                .filter(task -> task.kind() == TaskKind.CHORE
+                                        && node.equals(task.state().owner()))
+                                .count()
+                        >= owed;
     }
 }
