@@ -32,8 +32,10 @@ class ConsoleRoutesIT {
 
     @Test
     void anUnfinishedFileIsReadAndAWrongOneIsRefusedWithItsLine(Api api) {
-        assertThat(api.post("/import", "steps: {a: {type: timer}}").is(200).toString())
-                .isEqualTo("{\"flow\":{\"steps\":{\"a\":{\"type\":\"timer\"}}},\"notes\":[]}");
+        JsonNode read = api.post("/import", "steps: {a: {type: timer}}").is(200);
+        assertThat(read.path("flow").toString()).isEqualTo("{\"steps\":{\"a\":{\"type\":\"timer\"}}}");
+        assertThat(read.path("flows")).containsExactly(read.path("flow"));
+        assertThat(read.path("notes")).isEmpty();
         assertThat(api.post("/import", "key: a\nstepz: {}")
                         .is(422)
                         .at("/problems/0/line")

@@ -150,7 +150,9 @@ final class TeamsIT {
     @Test
     void aCandidateWhoMayOnlyLookHasNothingToDo() {
         tokens.put("looker", createToken("{'name': 'looker', 'roles': ['viewer'], 'groups': ['managers']}"));
-        assertThat(send("looker", "GET", "/tasks?forPeople=true", "").is(200).path("items"))
+        assertThat(send("looker", "GET", "/tasks?forPeople=true&flow=payroll-run", "")
+                        .is(200)
+                        .path("items"))
                 .hasSize(1);
         assertThat(send("looker", "GET", "/tasks?answerable=true", "").is(200).path("items"))
                 .isEmpty();
@@ -172,6 +174,43 @@ final class TeamsIT {
             send("admin", "POST", "/tokens", "{'name': 'wide', 'roles': ['viewer']" + flows + "}")
                     .isProblem(403, "forbidden");
         }
+    }
+
+    @Test
+    void aTeamWorksFromTheCommandLine() {
+        String form = "form: {required: [ok], properties: {ok: {type: boolean}}}";
+        send(
+                        "editor",
+                        "POST",
+                        "/flows",
+                        Api.flow("billing-ask", "type: external, candidates: [managers], " + form) + form)
+                .is(201);
+        assertThat(run("worker", "instance start billing-ask --by-hand").failedWith(1))
+                .contains("/ok");
+        run("worker", "instance start billing-ask --by-hand --var ok=true").succeeded();
+        String task = run("assignee", "task list --answerable --unclaimed -q")
+                .succeeded()
+                .strip();
+        run("worker", "task claim " + task).succeeded();
+        assertThat(run("assignee", "task claim " + task).failedWith(1)).contains("already-claimed", "worker");
+        run("operator", "task reassign " + task + " assignee").succeeded();
+        assertThat(run("assignee", "task complete " + task + " --var ok=yes").failedWith(1))
+                .contains("true or false");
+        run("assignee", "task complete " + task + " --var ok=false").succeeded();
+
+        run("root", "grant set topic billing.* --flow billing-*").succeeded();
+        assertThat(run("admin", "grant list").succeeded()).containsPattern("topic +billing.\\* +billing-\\*");
+        run("root", "grant remove topic billing.*").succeeded();
+        String token = run("admin", "token create clerk --role assignee --group clerks --flow billing-ask")
+                .succeeded();
+        assertThat(api.send("GET", "/session", "", "Authorization", "Bearer " + token.strip())
+                        .is(200)
+                        .toString())
+                .contains("[\"clerks\"]", "[\"billing-ask\"]");
+    }
+
+    private static Outcome run(String role, String command) {
+        return Outcome.of((command + " --url " + api.url() + " --token " + tokens.get(role)).split(" ", -1));
     }
 
     private static String allOfPayroll() {

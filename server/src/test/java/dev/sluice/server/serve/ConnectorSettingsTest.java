@@ -21,33 +21,33 @@ final class ConnectorSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            sources: { a: { rabbitmq: "amqp://127.0.0.1", queu: q } } | did you mean "queue"
-            sources: { a: { rabbitmq: "amqp://127.0.0.1" } } | a also needs queue
-            sources: { a: { queue: q } } | a also needs rabbitmq
-            sources: { a: } | Expected settings
-            sources: { a.b: { queue: q } } | letters, digits
-            sources: { a: { rabbitmq: "amqp://u:hidden@@127.0.0.1", queue: q } } | sources.a.rabbitmq: A broker's URL
-            sources: { a: { rabbitmq: "${UNSET}", queue: q } } | UNSET is not set
-            sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, key: = a + } } | not a valid expression
-            sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, id: messageId } } | must be an expression
-            sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, prefetch: 0 } } | from 1 to 65535
-            sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, queueType: stream } } | quorum
-            sinks: { a: { types: [x] } } | needs rabbitmq, webhook or pubsub
-            sinks: { a: { rabbitmq: "amqp://127.0.0.1", exchange: e, secret: hidden } } | together with rabbitmq
-            sinks: { a: { webhook: "127.0.0.1/hidden" } } | A webhook's URL
-            sinks: { a: { webhook: "http://127.0.0.1", types: ["*.finished"] } } | final *
-            sinks: { a: { webhook: "http://127.0.0.1", types: [] } } | name some types
-            sinks: { a: { webhook: "http://127.0.0.1", headers: hidden } } | Name: value
-            sources: { a: { pubsub: bus, topic: t } } | also needs dapr.appPort
-            sources: { a: { pubsub: bus, topic: t, queue: q } } | together with pubsub
-            sinks: { a: { pubsub: bus, types: [x] } } | a also needs topic
-            dapr: { workflowPort: 0, appToken: hidden } | also needs dapr.apiToken
-            dapr: { appPort: 0, appToken: "hidden text" } | without spaces
-            throttles: { a: { rate: fast } } | throttles.a.rate: For throttle a, "fast" is not a rate
-            throttles: { a: { rate: 1/s, concurrent: -1 } } | from 0 to 10000
-            tracing: { zipkin: "127.0.0.1:9411" } | expected a URL
-            tracing: { sample: 50% } | from 0 to 1
-            """)
+        sources: { a: { rabbitmq: "amqp://127.0.0.1", queu: q } } | did you mean "queue"
+        sources: { a: { rabbitmq: "amqp://127.0.0.1" } } | a also needs queue
+        sources: { a: { queue: q } } | a also needs rabbitmq
+        sources: { a: } | Expected settings
+        sources: { a.b: { queue: q } } | letters, digits
+        sources: { a: { rabbitmq: "amqp://u:hidden@@127.0.0.1", queue: q } } | sources.a.rabbitmq: A broker's URL
+        sources: { a: { rabbitmq: "${UNSET}", queue: q } } | UNSET is not set
+        sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, key: = a + } } | not a valid expression
+        sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, id: messageId } } | must be an expression
+        sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, prefetch: 0 } } | from 1 to 65535
+        sources: { a: { rabbitmq: "amqp://127.0.0.1", queue: q, queueType: stream } } | quorum
+        sinks: { a: { types: [x] } } | needs rabbitmq, webhook or pubsub
+        sinks: { a: { rabbitmq: "amqp://127.0.0.1", exchange: e, secret: hidden } } | together with rabbitmq
+        sinks: { a: { webhook: "127.0.0.1/hidden" } } | A webhook's URL
+        sinks: { a: { webhook: "http://127.0.0.1", types: ["*.finished"] } } | final *
+        sinks: { a: { webhook: "http://127.0.0.1", types: [] } } | name some types
+        sinks: { a: { webhook: "http://127.0.0.1", headers: hidden } } | Name: value
+        sources: { a: { pubsub: bus, topic: t } } | also needs dapr.appPort
+        sources: { a: { pubsub: bus, topic: t, queue: q } } | together with pubsub
+        sinks: { a: { pubsub: bus, types: [x] } } | a also needs topic
+        dapr: { workflowPort: 0, appToken: hidden } | also needs dapr.apiToken
+        dapr: { appPort: 0, appToken: "hidden text" } | without spaces
+        throttles: { a: { rate: fast } } | throttles.a.rate: For throttle a, "fast" is not a rate
+        throttles: { a: { rate: 1/s, concurrent: -1 } } | from 0 to 10000
+        tracing: { zipkin: "127.0.0.1:9411" } | expected a URL
+        tracing: { sample: 50% } | from 0 to 1
+        """)
     void aMistakeIsLocatedAndRepeatsNoSecret(String line, String reason) {
         assertThatThrownBy(() -> {
                     Settings settings = read("port: 1\n" + line, Map.of());
@@ -87,6 +87,7 @@ final class ConnectorSettingsTest {
     void everyFieldIsInTheManual(Section section) throws IOException {
         String manual = Files.readString(Path.of("../docs/throttles.md"))
                 + Files.readString(Path.of("../docs/events.md"))
+                + Files.readString(Path.of("../docs/access.md"))
                 + Files.readString(Path.of("../docs/dapr.md"));
         assertThat(section.fields()).allSatisfy(field -> assertThat(manual).contains("| `" + field + "` |"));
     }
