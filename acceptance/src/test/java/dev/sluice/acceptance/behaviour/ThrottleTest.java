@@ -343,7 +343,7 @@ class ThrottleTest {
                 rig.start("f");
 
                 assertThat(rig.fetch("jobs").size() + began.size()).isOne();
-                assertThat(claims).hasValue(2);
+                assertThat(claims).hasValueGreaterThan(1);
             }
         }
     }

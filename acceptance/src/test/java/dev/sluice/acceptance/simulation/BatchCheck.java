@@ -106,11 +106,9 @@ final class BatchCheck {
     }
 
     private void check(Transition transition) {
-        boolean isRetry = transition.recorded().stream().anyMatch(entry -> entry.is("input.retried"));
         transition.history().stream()
-                .filter(entry -> SIGNED.contains(entry.type())
-                        || entry.is("instance.started")
-                        || (isRetry && entry.is("incident.resolved")))
+                .filter(entry ->
+                        SIGNED.contains(entry.type()) || entry.is("instance.started") || isRetryOfABatch(entry))
                 .map(entry -> byAuthor.get(entry.text("by")))
                 .filter(batch -> batch != null && batch.kind != BatchRun.Kind.DELETE)
                 .distinct()
@@ -121,6 +119,11 @@ final class BatchCheck {
                                         world.store,
                                         transition.history().getFirst().text("restartOf"))
                                 : transition.before()));
+    }
+
+    private boolean isRetryOfABatch(Transition.Entry entry) {
+        Asked batch = byAuthor.get(entry.text("by"));
+        return entry.is("incident.resolved") && batch != null && batch.kind == BatchRun.Kind.RETRY;
     }
 
     /** The deletion of an instance that has ended leaves no history, so it is known by its receipt. */

@@ -111,6 +111,7 @@ final class BroadcastCheck {
                         !isCertain.remove(owed)
                                 || hasMigrated
                                 || transition.after().is(InstanceStatus.CANCELLED)
+                                || endsAnUndoStep(transition, owed)
                                 || oldestReceived < owed.broadcast().order()
                                 || receivers.contains(List.of(owed.listener().stay(), owed.broadcast())),
                         "a wait ends without its broadcast: %s",
@@ -120,6 +121,20 @@ final class BroadcastCheck {
         if (hasMigrated) {
             followMigration(transition, open);
         }
+    }
+
+    /** A broadcast that ends the last undo has ended the step that waited for that, and so comes before the step's catch. */
+    private static boolean endsAnUndoStep(Transition transition, Owed owed) {
+        Stay stay = transition.before().stay(owed.listener().stay());
+        List<Transition.Entry> history = transition.history();
+        return stay != null
+                && history.stream()
+                        .anyMatch(entry -> entry.is("event.received")
+                                && owed.broadcast().id().equals(entry.text("id")))
+                && history.stream().anyMatch(entry -> entry.is("step.undone"))
+                && history.stream()
+                        .anyMatch(entry ->
+                                entry.is("step.finished") && stay.step().equals(entry.step()));
     }
 
     /** To be called after the transitions of the same commit, which come before it. */

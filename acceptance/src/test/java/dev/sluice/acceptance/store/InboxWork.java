@@ -8,9 +8,11 @@ import dev.sluice.InFlight;
 import dev.sluice.Sluice;
 import dev.sluice.TaskQuery;
 import dev.sluice.Tasks;
+import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
+import dev.sluice.internal.store.row.Shelf;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -42,9 +44,14 @@ public final class InboxWork {
     /** Fills the database with {@code -Dtasks} open tasks, and notes the calls for the first page and total of each view. */
     public InboxWork(TestDatabase database) {
         int each = Math.ceilDiv(TASKS, STEPS.size());
-        StoreSource noting = () -> noting(database.source().open());
+        EngineRepository store = database.open();
+        StoreSource noting = () -> noting(store);
         try (Sluice sluice = Sluice.builder().store(noting).start()) {
             IntStream.range(0, STEPS.size()).forEach(kind -> openTasks(sluice, kind, each));
+            // What has changed within the last second is added to the totals row by row.
+            Rig.await(
+                    "the counters to be folded",
+                    () -> store.scanDocuments(Shelf.COUNTER_DELTAS, "", null, 1).isEmpty());
             Actor me = Actor.named("me").groups(List.of("ours"));
             Tasks mine = sluice.actingAs(me).tasks();
             Tasks operators = sluice.actingAs(me.operator()).tasks();
