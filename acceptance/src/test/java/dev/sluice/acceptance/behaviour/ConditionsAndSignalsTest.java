@@ -27,18 +27,33 @@ class ConditionsAndSignalsTest {
     }
 
     @OnEveryStore
+    void theFlowsConditionIsCheckedAtTheStartThoughItsTimerCannotBeSet(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish("""
+                key: f
+                start: a
+                catch:
+                  late: { after: = patience, next: z }
+                  urgent: { when: = urgent, interrupt: false, next: b }
+                steps: { a: { type: external, next: z }, b: { type: external, next: z }, z: { type: end } }
+                """);
+            assertThat(rig.waitingAt(rig.start("f", Map.of("urgent", true)))).contains("a", "b");
+        }
+    }
+
+    @OnEveryStore
     void aConditionIsTakenWhenItIsOrBecomesTrue(TestStore store) {
         try (Rig rig = new Rig(store)) {
             rig.publish(flow("job", """
-                    a:
-                      type: external
-                      next: z
-                      catch:
-                        high: {when: = n > 5, interrupt: false, next: warn}
-                        over: {when: = n > 10, next: stop}
-                    warn: {type: task, handler: log, next: z}
-                    stop: {type: external, next: z}
-                    """));
+                a:
+                  type: external
+                  next: z
+                  catch:
+                    high: {when: = n > 5, interrupt: false, next: warn}
+                    over: {when: = n > 10, next: stop}
+                warn: {type: task, handler: log, next: z}
+                stop: {type: external, next: z}
+                """));
             assertThat(rig.waitingAt(rig.start("job", Map.of("n", 11)))).containsExactly("stop");
             String id = rig.start("job");
             assertThat(rig.openIncidents(id)).isEmpty();
@@ -57,16 +72,16 @@ class ConditionsAndSignalsTest {
     void aScopesConditionSeesItsOwnVariablesBeforeTheNextStep() {
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             rig.publish(flow("job", """
-                    a:
-                      type: scope
-                      with: {n: 0}
-                      start: count
-                      next: z
-                      catch: {enough: {when: = n = 2, next: z}}
-                      steps:
-                        count: {type: set, set: {n: = n + 1}, next: work}
-                        work: {type: task, handler: log, inline: true, next: count}
-                    """));
+                a:
+                  type: scope
+                  with: {n: 0}
+                  start: count
+                  next: z
+                  catch: {enough: {when: = n = 2, next: z}}
+                  steps:
+                    count: {type: set, set: {n: = n + 1}, next: work}
+                    work: {type: task, handler: log, inline: true, next: count}
+                """));
             assertThat(rig.path(rig.start("job"))).containsExactly("count", "work", "count", "z");
         }
     }
@@ -75,10 +90,10 @@ class ConditionsAndSignalsTest {
     void aTimeOrAnEventInterruptsATask(TestStore store) {
         try (Rig rig = new Rig(store)) {
             rig.publish(flow("job", """
-                    a: {type: task, handler: absent, next: z, catch: {late: {after: 1m, next: b}}}
-                    b: {type: task, handler: absent, next: z, catch: {off: {event: off, next: c}}}
-                    c: {type: task, handler: log, inline: true, next: z, catch: {off: {event: off, next: z}}}
-                    """));
+                a: {type: task, handler: absent, next: z, catch: {late: {after: 1m, next: b}}}
+                b: {type: task, handler: absent, next: z, catch: {off: {event: off, next: c}}}
+                c: {type: task, handler: log, inline: true, next: z, catch: {off: {event: off, next: z}}}
+                """));
             String id = rig.start(NewInstance.of("job").businessKey("k"));
             rig.send(Event.of("off").key("k"));
             rig.send(Event.of("off").key("k"));
@@ -92,17 +107,17 @@ class ConditionsAndSignalsTest {
     @Test
     void aRaisedErrorGoesOnUnlessACatchInterruptsIt() {
         String steps = """
-                a:
-                  type: scope
-                  start: up
-                  next: z
-                  catch: {c: {CAUSE, result: why, next: told}}
-                  steps:
-                    up: {type: raise, error: late, next: on}
-                    on: {type: external, next: y}
-                    y: {type: end}
-                told: {type: external, next: z}
-                """;
+            a:
+              type: scope
+              start: up
+              next: z
+              catch: {c: {CAUSE, result: why, next: told}}
+              steps:
+                up: {type: raise, error: late, next: on}
+                on: {type: external, next: y}
+                y: {type: end}
+            told: {type: external, next: z}
+            """;
         try (Rig rig = new Rig(TestStore.MEMORY)) {
             Map.of(
                             "error: late",
@@ -128,8 +143,8 @@ class ConditionsAndSignalsTest {
                     "inner",
                     "a: {type: raise, error: late, next: b}\nb: {type: task, handler: on, inline: true, next: z}"));
             rig.publish(flow("middle", "a: {type: call, flow: inner, next: z}"));
-            String outer =
-                    "a: {type: call, flow: middle, next: z, catch: {c: {%s, next: told}}}\ntold: {type: external, next: z}";
+            String outer = "a: {type: call, flow: middle, next: z, catch: {c: {%s, next: told}}}\n"
+                    + "told: {type: external, next: z}";
 
             rig.publish(flow("outer", outer.formatted("error: late")));
             assertThat(rig.waitingAt(rig.start("outer"))).containsExactly("told");
@@ -156,7 +171,8 @@ class ConditionsAndSignalsTest {
         })) {
             rig.publish(flow("child", "a: {type: task, handler: decline, next: z}"));
             String parent =
-                    "a: {type: call, flow: child, propagate: %s, next: z, catch: {c: {error: declined, next: told}}}\ntold: {type: external, next: z}";
+                    "a: {type: call, flow: child, propagate: %s, next: z, catch: {c: {error: declined, next: told}}}\n"
+                            + "told: {type: external, next: z}";
             rig.publish(flow("parent", parent.formatted(true)));
             assertThat(rig.waitingAt(rig.start("parent"))).containsExactly("told");
             assertThat(rig.sluice().incidents().query().count()).isZero();

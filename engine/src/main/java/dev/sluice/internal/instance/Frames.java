@@ -25,9 +25,9 @@ public final class Frames {
     /** Gives the flow's own catches their visit. If they cannot be armed, it gets an incident. */
     public static void openForFlow(InstanceEdit edit) {
         OpenVisit open = edit.visits().add(TaskKind.SCOPE, forFlow(edit), TaskStatus.WAITING);
+        edit.walk().watch(open);
         edit.incidents().unlessItFails(open, () -> {
             edit.walk().arm(open.visit);
-            edit.walk().watch(open);
             edit.inbox().takeKept(open);
         });
     }
