@@ -36,7 +36,8 @@ final class Coverage {
                 totals.add(
                         "started at a trigger's own step",
                         entry.data().path("trigger").has("start") ? 1 : 0);
-            } else if (entry.is("step.finished") || (entry.is("incident.opened") && type.equals("http"))) {
+            } else if (entry.is(type.equals("wait") ? "step.interrupted" : "step.finished")
+                    || (entry.is("incident.opened") && type.equals("http"))) {
                 totals.count("step: " + type + variant(step));
                 variantsOf(transition, entry.step(), step)
                         .forEach(variant -> totals.count("step: " + type + " " + variant));

@@ -221,13 +221,14 @@ final class ThrottleCheck {
                 || (attempt.isAtWork && first.dueAt() > world.now() && !deadNodes.contains(first.owner()));
     }
 
-    /** A node may still renew a lease that has run out, and a worker may not. */
+    /** A live node may still renew a lease that has run out, and a worker may not. */
     private boolean isLeased(Attempt attempt) {
         return world.store
                 .findTask(attempt.task.id())
                 .map(TaskRow::state)
                 .filter(state -> attempt.task.state().token().equals(state.token()))
-                .filter(state -> !attempt.isWorkers() || state.dueAt() > world.now())
+                .filter(state ->
+                        state.dueAt() > world.now() || !(attempt.isWorkers() || deadNodes.contains(state.owner())))
                 .isPresent();
     }
 
