@@ -37,7 +37,9 @@ class RollingUpgradeTest {
                 assertThat(upgraded.ask("upgraded")).isEqualTo(NO);
                 assertThat(upgraded.ask("earlier-node-seen")).isEqualTo(YES);
 
-                assertThat(upgraded.ask("finish-upgrade")).isEqualTo(YES);
+                // It is unavailable while it has to wait out a transaction that the killed node has left open.
+                Patience.await(
+                        "the upgrade", () -> upgraded.ask("finish-upgrade").equals(YES));
 
                 checkThatItIsShutOut(cluster, forgotten);
                 // It runs on, so the traffic ends only if it cannot keep the leases that it had.
