@@ -180,7 +180,7 @@ final class CourseCheck {
                         && late.stream()
                                 .map(Stay::task)
                                 .allMatch(task -> task.state().status() == TaskStatus.LOCKED
-                                        || (task.kind() == TaskKind.HANDLER
+                                        || (task.kind().isLeasedForAttempts()
                                                 && task.state().status() == TaskStatus.PENDING)),
                 "%s should await %s, and has %s",
                 course.id,

@@ -9,6 +9,7 @@ import dev.sluice.acceptance.simulation.Snapshot.Stay;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.state.Names;
 import dev.sluice.internal.state.QueueName;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import dev.sluice.internal.step.call.CallProgress;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.row.Document;
@@ -37,7 +38,8 @@ final class RestCheck {
         REST.require(leased.isEmpty(), "these are still leased: %s", leased);
         for (QueueHead head : world.store.findQueueHeads(TaskTable.EXECUTABLE)) {
             REST.require(
-                    head.dueAt() > world.now() && QueueName.parse(head.queue()).taker() != QueueName.Taker.SYSTEM,
+                    (head.dueAt() > world.now() || waitsForAWorkersTurn(world, QueueName.parse(head.queue())))
+                            && QueueName.parse(head.queue()).taker() != QueueName.Taker.SYSTEM,
                     "%s has work left",
                     head);
         }
@@ -97,5 +99,14 @@ final class RestCheck {
             NO_ORPHANS.require(
                     calls.contains(owner) || loops.contains(owner), "%s outlives its call or loop", document);
         }
+    }
+
+    /** A throttle keeps a place for some seconds for a worker that it has put off. */
+    private static boolean waitsForAWorkersTurn(World world, QueueName queue) {
+        String name = queue.throttle();
+        return name != null
+                && ThrottleState.of(name, world.store.findDocument(ThrottleState.keyOf(name))).line().wants().stream()
+                        .anyMatch(want ->
+                                want.until() > world.now() && want.name().table() == TaskTable.EXTERNAL);
     }
 }
