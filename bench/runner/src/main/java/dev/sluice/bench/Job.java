@@ -49,7 +49,10 @@ record Job(EngineKind engine, StoreKind store, List<Workload> workloads) {
 
     /** Words for scripts/bench. */
     Stream<String> needs() {
-        return Stream.of(store, engine, workloads.getFirst().needsServer() ? "server" : engine)
+        return Stream.of(
+                        store,
+                        engine,
+                        engine == EngineKind.SLUICE && workloads.getFirst().needsServer() ? "server" : engine)
                 .map(Object::toString);
     }
 

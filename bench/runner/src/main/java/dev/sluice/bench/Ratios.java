@@ -3,6 +3,7 @@ package dev.sluice.bench;
 import dev.sluice.bench.Ratio.Target;
 import dev.sluice.bench.harness.EngineKind;
 import dev.sluice.bench.harness.StoreKind;
+import dev.sluice.bench.harness.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,12 +40,17 @@ final class Ratios {
                             case MONGODB -> Target.atLeast(0.4);
                             case POSTGRESQL -> Target.NONE;
                         });
-                toBestPeer(own, 5);
+                toBestPeer(own, 10);
             }
-            case "latency p50", "latency p99" -> toBestPeer(own, 1);
-            case "straight rate", "wait rate", "control re-time" -> toBestPeer(own, 5);
-            case "fanout rate", "control migrate" -> toBestPeer(own, 10);
+            case "latency p50", "latency p99" -> toBestPeer(own, 1.5);
+            case "straight rate", "wait rate" -> toBestPeer(own, 5);
+            case "events rate", "order rate" -> toBestPeer(own, 8);
+            case "fanout rate", "control re-time", "control migrate" -> toBestPeer(own, 10);
             case "control stop" -> toBestPeer(own, 100);
+            case "workers rate" -> {
+                toChain(own, own.store() == StoreKind.POSTGRESQL ? Target.atLeast(0.4) : Target.NONE);
+                toBestPeer(own, 0);
+            }
             case "live-change stop", "live-change start", "live-change publish" -> toSmallest(own);
             case "live-change preview", "live-change re-time", "for-each run", "for-each scope" ->
                 perItemToNextSmaller(own);
@@ -80,6 +86,16 @@ final class Ratios {
                         own.measure() + ": times as fast as " + best.engine(),
                         lead.applyAsDouble(best),
                         Target.atLeast(times))));
+    }
+
+    private void toChain(Result own, Target target) {
+        results.stream()
+                .filter(other -> other.workload() == Workload.CHAIN
+                        && other.engine() == own.engine()
+                        && other.store() == own.store()
+                        && other.measure().equals(own.measure()))
+                .forEach(chain ->
+                        ratios.add(Ratio.of(own, "rate to that of chain", own.median() / chain.median(), target)));
     }
 
     private void toSmallest(Result own) {

@@ -1,6 +1,7 @@
 package dev.sluice.bench.dbos;
 
 import dev.dbos.transact.DBOS;
+import dev.dbos.transact.StartWorkflowOptions;
 import dev.dbos.transact.config.DBOSConfig;
 import dev.dbos.transact.workflow.Workflow;
 import dev.sluice.bench.harness.Comparison;
@@ -9,6 +10,7 @@ import dev.sluice.bench.harness.Jdbc;
 import dev.sluice.bench.harness.Probe;
 import dev.sluice.bench.harness.Trial;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Objects;
 
 /** DBOS on PostgreSQL. Workflows are started directly, which is faster than through a queue. */
@@ -16,10 +18,13 @@ public final class Main implements Contender {
     /** What DBOS makes a proxy of. */
     public interface Workflows {
         void chain();
+
+        void events();
     }
 
-    /** Ten steps, each with a checkpoint. */
-    public record Chain(DBOS dbos) implements Workflows {
+    /** The code of the workflows. */
+    public record Code(DBOS dbos) implements Workflows {
+        /** Ten steps, each with a checkpoint. */
         @Override
         @Workflow(name = "chain")
         public void chain() {
@@ -28,6 +33,14 @@ public final class Main implements Contender {
                 dbos.runStep(Probe::step, "t" + i);
             }
             dbos.runStep(() -> Probe.lastStep(id), "last");
+        }
+
+        /** What follows the wait needs no checkpoint, as it has no commit of its own on the other engines. */
+        @Override
+        @Workflow(name = "events")
+        public void events() {
+            Probe.closed(
+                    DBOS.workflowId(), dbos.recv("closed", Duration.ofDays(1)).orElseThrow());
         }
     }
 
@@ -38,7 +51,7 @@ public final class Main implements Contender {
     private Main(String url) {
         database = new Jdbc(url, 50);
         dbos = new DBOS(DBOSConfig.defaults("bench").withDataSource(database.pool));
-        workflows = dbos.registerProxy(Workflows.class, new Chain(dbos));
+        workflows = dbos.registerProxy(Workflows.class, new Code(dbos));
         dbos.launch();
     }
 
@@ -49,6 +62,13 @@ public final class Main implements Contender {
     @Override
     public String start(String flow) {
         return dbos.startWorkflow(() -> workflows.chain()).workflowId();
+    }
+
+    /** DBOS has no triggers or keys: a consumer starts the workflow with the key as its id, and sends to that id. */
+    @Override
+    public void openAndClose(String key) {
+        dbos.startWorkflow(() -> workflows.events(), new StartWorkflowOptions(key));
+        dbos.send(key, key, "closed");
     }
 
     @Override

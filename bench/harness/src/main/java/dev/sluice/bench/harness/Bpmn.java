@@ -5,12 +5,16 @@ public record Bpmn(String vendorNamespace, Class<?> handler) {
     public static final String LAST = "last";
 
     public String straight() {
-        return sequence("straight", "");
+        return sequence("straight", calling(""));
     }
 
     /** {@code async} is the vendor's attributes for a task with a commit before it. */
     public String chain(String async) {
-        return sequence("chain", async);
+        return sequence("chain", calling(async));
+    }
+
+    public String externalChain(String topic) {
+        return sequence("chain", "x:type='external' x:topic='" + topic + "'");
     }
 
     public String fanout(String async) {
@@ -39,14 +43,18 @@ public record Bpmn(String vendorNamespace, Class<?> handler) {
         String previous = "start";
         for (int i = 1; i <= 10; i++) {
             String id = i == 10 ? LAST : "t" + i;
-            body.append(edge(previous, id)).append(task(id, attributes));
+            body.append(edge(previous, id)).append("<serviceTask id='%s' %s/>".formatted(id, attributes));
             previous = id;
         }
         return process(key, body + edge(previous, "end"));
     }
 
     private String task(String id, String attributes) {
-        return "<serviceTask id='%s' x:class='%s' %s/>".formatted(id, handler.getName(), attributes);
+        return "<serviceTask id='%s' %s/>".formatted(id, calling(attributes));
+    }
+
+    private String calling(String attributes) {
+        return "x:class='%s' %s".formatted(handler.getName(), attributes);
     }
 
     private static String edge(String from, String to) {

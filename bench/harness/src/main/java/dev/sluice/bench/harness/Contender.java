@@ -1,6 +1,6 @@
 package dev.sluice.bench.harness;
 
-/** An engine with the flows chain, straight, fanout and wait, or those of them that it is measured on. */
+/** An engine with the flows chain, straight, fanout, wait, events and order, or those of them that it is measured on. */
 public interface Contender {
     /** Starts an instance and gives its id. */
     String start(String flow) throws Exception;
@@ -10,10 +10,25 @@ public interface Contender {
         throw new UnsupportedOperationException();
     }
 
+    /** Starts an instance of events by one event, and sends it another by the key, which is also that one's data. */
+    default void openAndClose(String key) throws Exception {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Starts an instance of order, with {@link Orders#PARCELS}. */
+    default void order(String key, int total) throws Exception {
+        throw new UnsupportedOperationException();
+    }
+
+    /** The orders that have ended as abandoned, counted in the engine's store. */
+    default long abandonedOrders() throws Exception {
+        return 0;
+    }
+
     /** Counted in the engine's store, at a cost that does not grow with history. */
     long unfinished(String flow) throws Exception;
 
-    /** Counted in the engine's store. */
+    /** Counted in the engine's store, with the orders that were abandoned. */
     long completed(String flow) throws Exception;
 
     /** Whether the instance's end is committed. */

@@ -1,6 +1,7 @@
 package dev.sluice.bench.harness;
 
 import java.util.Locale;
+import java.util.Set;
 
 /** Who is measured. The floor is a database's bare driver. */
 public enum EngineKind {
@@ -21,9 +22,10 @@ public enum EngineKind {
         return switch (this) {
             case SLUICE -> workload != Workload.TWO_NODES || store != StoreKind.SQLITE;
             case FLOOR -> workload == Workload.CHAIN;
-            case DBOS -> workload == Workload.CHAIN || workload == Workload.LATENCY;
-            case OPERATON -> workload.isCompared();
-            case FLOWABLE -> workload.isCompared() && workload != Workload.CONTROL;
+            case DBOS ->
+                Set.of(Workload.CHAIN, Workload.LATENCY, Workload.EVENTS).contains(workload);
+            case OPERATON -> workload.isCompared() || workload == Workload.WORKERS;
+            case FLOWABLE -> workload.compareTo(Workload.FANOUT) <= 0;
         };
     }
 

@@ -1,25 +1,29 @@
 package dev.sluice.bench.harness;
 
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The rate of one flow, from the first start until the store shows every instance finished. */
 public final class Throughput {
     private static final int FEW = 2;
+    private static final AtomicLong KEYS = new AtomicLong();
 
     private final Trial trial;
     private final Contender engine;
     private final Workload workload;
     private final int handlers;
 
-    /** The workload is one of chain, straight, fanout and wait, each of which has a flow of its name. */
+    /** The workload is one of the comparison that has a rate, and with it a flow of its name. */
     public Throughput(Trial trial, Contender engine, Workload workload) {
         this.trial = trial;
         this.engine = engine;
         this.workload = workload;
         this.handlers = switch (workload) {
             case WAIT -> 0;
+            case EVENTS -> 1;
+            case ORDER -> Orders.CALLS;
             case FANOUT -> 9;
             default -> 10;
         };
@@ -58,9 +62,11 @@ public final class Throughput {
     private double measure(int clients, int inFlight, Supplier<BooleanSupplier> period) throws Exception {
         String flow = workload.toString();
         long before = engine.completed(flow);
+        long abandonedBefore = workload == Workload.ORDER ? engine.abandonedOrders() : 0;
+        AtomicLong orders = new AtomicLong();
         Probe probe = Probe.reset(inFlight);
         long begin = System.nanoTime();
-        long started = Load.run(clients, period.get(), client -> startOne(probe));
+        long started = Load.run(clients, period.get(), client -> startOne(probe, orders));
         Timing.await("the last handlers", () -> handlers == 0 || probe.ended.size() >= started);
         Timing.await("the last commits", () -> engine.unfinished(flow) == 0);
         double seconds = Timing.secondsSince(begin);
@@ -72,19 +78,33 @@ public final class Throughput {
         } else {
             Trial.expect("handler calls", started * handlers, probe.calls.sum());
         }
+        if (workload == Workload.ORDER) {
+            long declined = Orders.declinedOf(started);
+            long undos = declined * Orders.PARCELS.size();
+            Trial.expect("abandoned orders", declined, engine.abandonedOrders() - abandonedBefore);
+            Trial.expect("undos", undos, repeated > 0 ? Math.min(undos, probe.undos.sum()) : probe.undos.sum());
+        }
         engine.settle();
         return started * (workload == Workload.CHAIN ? handlers : 1) / seconds;
     }
 
-    private boolean startOne(Probe probe) throws Exception {
+    private boolean startOne(Probe probe, AtomicLong orders) throws Exception {
         if (workload == Workload.WAIT) {
             engine.startAndComplete();
             return true;
         }
         boolean hasRoom = probe.room.tryAcquire(50, TimeUnit.MILLISECONDS);
         if (hasRoom) {
-            engine.start(workload.toString());
+            switch (workload) {
+                case EVENTS -> engine.openAndClose(newKey());
+                case ORDER -> engine.order(newKey(), Orders.totalOf(orders.incrementAndGet()));
+                default -> engine.start(workload.toString());
+            }
         }
         return hasRoom;
+    }
+
+    private static String newKey() {
+        return "key-" + KEYS.incrementAndGet();
     }
 }

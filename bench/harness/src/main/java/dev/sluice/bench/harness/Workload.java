@@ -9,6 +9,8 @@ public enum Workload {
     STRAIGHT,
     WAIT,
     FANOUT,
+    EVENTS,
+    ORDER,
     CONTROL,
     LIVE_CHANGE,
     BATCH,
@@ -23,7 +25,7 @@ public enum Workload {
     WORKERS,
     START_UP;
 
-    /** Whether other engines run it too. */
+    /** Whether it is part of the comparison, whose workloads share a JVM. */
     public boolean isCompared() {
         return compareTo(CONTROL) <= 0;
     }

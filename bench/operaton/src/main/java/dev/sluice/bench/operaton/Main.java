@@ -4,11 +4,17 @@ import dev.sluice.bench.harness.Bpmn;
 import dev.sluice.bench.harness.Comparison;
 import dev.sluice.bench.harness.Contender;
 import dev.sluice.bench.harness.Jdbc;
+import dev.sluice.bench.harness.Orders;
 import dev.sluice.bench.harness.Probe;
+import dev.sluice.bench.harness.Throughput;
 import dev.sluice.bench.harness.Trial;
+import dev.sluice.bench.harness.Workload;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.operaton.bpm.engine.ProcessEngine;
+import org.operaton.bpm.engine.delegate.BpmnError;
 import org.operaton.bpm.engine.delegate.DelegateExecution;
 import org.operaton.bpm.engine.delegate.JavaDelegate;
 import org.operaton.bpm.engine.impl.cfg.StandaloneProcessEngineConfiguration;
@@ -34,6 +40,29 @@ public final class Main implements Contender {
         }
     }
 
+    /** The step after the wait in events. */
+    public static final class Closed implements JavaDelegate {
+        @Override
+        public void execute(DelegateExecution execution) {
+            Probe.closed(execution.getProcessBusinessKey(), execution.getVariable("closed"));
+        }
+    }
+
+    /** The tasks of order, each of which has its handler's name as its id. */
+    public static final class OrderTask implements JavaDelegate {
+        @Override
+        public void execute(DelegateExecution execution) {
+            String handler = execution.getCurrentActivityId();
+            Orders.count(handler, execution.getProcessInstanceId());
+            if (handler.equals("charge")) {
+                if (Orders.isDeclined((Integer) execution.getVariable("total"))) {
+                    throw new BpmnError("declined");
+                }
+                execution.setVariable("payment", execution.getId());
+            }
+        }
+    }
+
     private final Jdbc database;
     private final ProcessEngine engine;
     private final TimerControl control;
@@ -43,11 +72,28 @@ public final class Main implements Contender {
         engine = tuned(database).buildProcessEngine();
         List.of(BPMN.straight(), BPMN.chain(ASYNC), BPMN.fanout(ASYNC), BPMN.userTask())
                 .forEach(xml -> deploy(engine, xml));
+        engine.getRepositoryService()
+                .createDeployment()
+                .addClasspathResource("events.bpmn")
+                .addClasspathResource("order.bpmn")
+                .deploy();
         control = new TimerControl(engine, database, trial.settings.clients);
     }
 
     public static void main(String[] arguments) {
-        Trial.runAndExit(arguments, trial -> new Comparison(trial, new Main(trial)).run());
+        Trial.runAndExit(arguments, trial -> new Main(trial).run(trial));
+    }
+
+    private void run(Trial trial) throws Exception {
+        if (trial.workloads.getFirst() != Workload.WORKERS) {
+            new Comparison(trial, this).run();
+            return;
+        }
+        deploy(engine, BPMN.externalChain(ExternalWorker.TOPIC));
+        new ExternalWorker(engine.getExternalTaskService()).start();
+        Throughput chain = new Throughput(trial, this, Workload.CHAIN);
+        chain.warmUp();
+        chain.recordAs(Workload.WORKERS);
     }
 
     /** Gives the definition's id. */
@@ -96,6 +142,28 @@ public final class Main implements Contender {
                 .processInstanceId(start("wait"))
                 .singleResult()
                 .getId());
+    }
+
+    @Override
+    public void openAndClose(String key) {
+        var runtime = engine.getRuntimeService();
+        runtime.startProcessInstanceByMessage("opened", key);
+        runtime.createMessageCorrelation("closed")
+                .processInstanceBusinessKey(key)
+                .setVariable("closed", key)
+                .correlate();
+    }
+
+    @Override
+    public void order(String key, int total) {
+        engine.getRuntimeService()
+                .startProcessInstanceByKey(
+                        "order", key, Map.of("total", total, "parcels", new ArrayList<>(Orders.PARCELS)));
+    }
+
+    @Override
+    public long abandonedOrders() throws SQLException {
+        return database.count("act_hi_actinst WHERE act_id_ = 'refused-abandoned'");
     }
 
     @Override

@@ -1,13 +1,19 @@
 package dev.sluice.bench.sluice;
 
+import dev.sluice.BusinessError;
+import dev.sluice.Event;
 import dev.sluice.Instance;
+import dev.sluice.NewInstance;
 import dev.sluice.Rollout;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceBuilder;
+import dev.sluice.TaskContext;
 import dev.sluice.Wait;
 import dev.sluice.bench.harness.Contender;
+import dev.sluice.bench.harness.Orders;
 import dev.sluice.bench.harness.Probe;
 import dev.sluice.bench.harness.Timing;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +47,29 @@ final class Embedded implements Contender, AutoCloseable {
                         FlowTexts.timer("timer", 1)));
     }
 
+    /** One that also has the flows events and order, and their handlers. */
+    static Embedded forComparison(SluiceBuilder builder) throws IOException {
+        builder.handler("closed", task -> {
+            Probe.closed(task.businessKey(), task.variable("closed", String.class));
+            return null;
+        });
+        Orders.HANDLERS.forEach(handler -> builder.handler(handler, task -> {
+            Orders.count(handler, task.instanceId());
+            return handler.equals("charge") ? charge(task) : null;
+        }));
+        Embedded node = new Embedded(builder);
+        node.sluice.flows().load(List.of(FlowTexts.EVENTS, FlowTexts.order()));
+        return node;
+    }
+
+    private static String charge(TaskContext task) {
+        record Charge(int amount) {}
+        if (Orders.isDeclined(Objects.requireNonNull(task.input(Charge.class)).amount())) {
+            throw new BusinessError("declined");
+        }
+        return task.idempotencyKey();
+    }
+
     void addNode() {
         nodes.add(builder.start());
     }
@@ -72,21 +101,36 @@ final class Embedded implements Contender, AutoCloseable {
     }
 
     @Override
+    public void openAndClose(String key) {
+        sluice.events().send(Event.of("opened").key(key));
+        sluice.events().send(Event.of("closed").key(key).data(key));
+    }
+
+    @Override
+    public void order(String key, int total) {
+        sluice.instances()
+                .start(NewInstance.of("order")
+                        .businessKey(key)
+                        .variables(Map.of("total", total, "parcels", Orders.PARCELS)));
+    }
+
+    @Override
+    public long abandonedOrders() {
+        return count("order", Instance.State.FAILED);
+    }
+
+    @Override
     public long unfinished(String flow) {
-        return sluice.instances()
-                .query()
-                .flow(flow)
-                .state(Instance.State.ACTIVE)
-                .count();
+        return count(flow, Instance.State.ACTIVE);
     }
 
     @Override
     public long completed(String flow) {
-        return sluice.instances()
-                .query()
-                .flow(flow)
-                .state(Instance.State.COMPLETED)
-                .count();
+        return count(flow, Instance.State.COMPLETED) + (flow.equals("order") ? abandonedOrders() : 0);
+    }
+
+    private long count(String flow, Instance.State state) {
+        return sluice.instances().query().flow(flow).state(state).count();
     }
 
     @Override

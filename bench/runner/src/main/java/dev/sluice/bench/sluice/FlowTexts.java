@@ -1,6 +1,9 @@
 package dev.sluice.bench.sluice;
 
 import dev.sluice.FlowFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -14,7 +17,24 @@ final class FlowTexts {
               end: { type: end }
             """);
 
+    static final FlowFile EVENTS = FlowFile.of("""
+            key: events
+            triggers:
+              opened: { event: opened }
+            start: wait
+            steps:
+              wait: { type: receive, event: closed, result: closed, next: last }
+              last: { type: task, handler: closed, inline: true, next: end }
+              end: { type: end }
+            """);
+
     private FlowTexts() {}
+
+    /** The example, with a handler in place of each topic. */
+    static FlowFile order() throws IOException {
+        return FlowFile.of(Files.readString(Path.of("examples", "flows", "order.yaml"))
+                .replaceAll("type: external(\\s+)topic:", "type: task$1handler:"));
+    }
 
     /** Ten steps in a row: nine with the fields of {@code step}, and then one with those of {@code last}. */
     static FlowFile sequence(String key, String step, String last) {

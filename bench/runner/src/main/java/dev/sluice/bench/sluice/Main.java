@@ -14,8 +14,7 @@ public final class Main {
 
     private static void run(Trial trial) throws Exception {
         switch (trial.workloads.getFirst()) {
-            case CHAIN, LATENCY, STRAIGHT, WAIT, FANOUT, CONTROL ->
-                onNode(trial, node -> new Comparison(trial, node).run());
+            case CHAIN, LATENCY, STRAIGHT, WAIT, FANOUT, EVENTS, ORDER, CONTROL -> compare(trial);
             case LIVE_CHANGE -> onNode(trial, node -> new LiveChange(trial, node).run());
             case BATCH -> onNode(trial, node -> new BulkRepair(trial, node).run());
             case FOR_EACH -> ForEach.run(trial);
@@ -28,6 +27,12 @@ public final class Main {
             case IDLE -> onNode(trial, node -> Idle.run(trial, node));
             case WORKERS -> RemoteWorkers.run(trial);
             case START_UP -> StartUp.run(trial);
+        }
+    }
+
+    private static void compare(Trial trial) throws Exception {
+        try (Embedded node = Embedded.forComparison(Sluice.builder().store(trial.url))) {
+            new Comparison(trial, node).run();
         }
     }
 
