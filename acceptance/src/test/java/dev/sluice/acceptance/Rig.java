@@ -136,9 +136,17 @@ public final class Rig implements AutoCloseable {
         BooleanSupplier allQuiet =
                 () -> nodes.stream().allMatch(node -> Internals.of(node).node().isQuiet());
         // One node may finish work, and leave more, between the looks at two others.
-        await(
-                "the nodes to come to rest",
-                () -> IntStream.range(0, 2 * nodes.size() - 1).allMatch(pass -> allQuiet.getAsBoolean()));
+        await("the nodes to come to rest", () -> {
+            long before = commits();
+            return IntStream.range(0, 2 * nodes.size() - 1).allMatch(pass -> allQuiet.getAsBoolean())
+                    && commits() == before;
+        });
+    }
+
+    private long commits() {
+        return nodes.stream()
+                .mapToLong(node -> Internals.of(node).node().decider.commits())
+                .sum();
     }
 
     public static void await(String what, BooleanSupplier condition) {

@@ -295,7 +295,8 @@ class ThrottleTest {
             rig.publish(flow("calls", CALL));
             rig.publish(flow("jobs", JOB));
             for (String flow : List.of("calls", "jobs")) {
-                startMany(rig, flow, 3).forEach(rig.sluice().instances()::pause);
+                // Each gives its start back, which the next claim must see whichever thread is storing it.
+startMany(rig, flow, 40).forEach(rig.sluice().instances()::pause);
                 rig.advance("1s");
                 rig.start(flow);
             }

@@ -6,6 +6,7 @@ import dev.sluice.internal.operation.ThrottleDecisions;
 import dev.sluice.internal.operation.ThrottleDecisions.Correction;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
+import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.state.throttle.Rate;
@@ -64,11 +65,15 @@ public final class Permits {
     /** Could not be given back while the store was away. */
     private final Queue<DocumentKey> owed = new ConcurrentLinkedQueue<>();
 
+    /** By throttle. Its entry stays until all of them are stored. */
     private final Map<String, List<Correction>> corrections = new ConcurrentHashMap<>();
+
+    private final Lanes correcting;
 
     public Permits(NodeBase node, Decider decider) {
         this.node = node;
         this.decider = decider;
+        this.correcting = new Lanes(node.threads::newLock);
     }
 
     void hold(Lease lease, Document permit, long expectedBy, @Nullable Rate rate) {
@@ -170,16 +175,26 @@ public final class Permits {
         if (!owed.isEmpty()) {
             giveBack(Stream.generate(owed::poll).takeWhile(Objects::nonNull).toList());
         }
-        for (String throttle : List.copyOf(corrections.keySet())) {
+        List.copyOf(corrections.keySet()).forEach(this::storeCorrections);
+    }
+
+    /** Returns once the throttle has the corrections made so far, even those that another thread has begun to store. */
+    void storeCorrections(String throttle) {
+        if (!corrections.containsKey(throttle)) {
+            return;
+        }
+        Lanes.Held lane = correcting.enter(throttle);
+        try {
             // Each is tried once: to take a start back twice would let one too many through.
-            List<Correction> made = corrections.remove(throttle);
-            try {
-                if (made != null) {
-                    decider.decide(Request.ofEngine(), facts -> ThrottleDecisions.correct(facts, throttle, made));
-                }
-            } catch (SluiceException e) {
-                LOG.debug("The starts of throttle {} stay as they were expected", throttle, e);
+            List<Correction> made = corrections.put(throttle, new ArrayList<>());
+            if (made != null && !made.isEmpty()) {
+                decider.decide(Request.ofEngine(), facts -> ThrottleDecisions.correct(facts, throttle, made));
             }
+        } catch (SluiceException e) {
+            LOG.debug("The starts of throttle {} stay as they were expected", throttle, e);
+        } finally {
+            corrections.computeIfPresent(throttle, (same, since) -> since.isEmpty() ? null : since);
+            lane.close();
         }
     }
 

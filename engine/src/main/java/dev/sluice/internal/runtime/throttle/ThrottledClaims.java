@@ -59,6 +59,7 @@ public final class ThrottledClaims {
         String throttle = Objects.requireNonNull(queue.throttle());
         return lanes.inside(throttle, () -> {
             try {
+                permits.storeCorrections(throttle);
                 for (int tries = 0; tries < MOST_TRIES; tries++) {
                     FlowState flow = catalog.cached(queue.flow());
                     Claimed claimed = flow == null || flow.stopped()
