@@ -20,7 +20,7 @@ import java.util.Set;
 final class FaultyStore extends MemoryRepository {
     /** These ask nothing of a database, or, for a commit, meet their faults in its transactions. */
     private static final Set<String> UNDISTURBED =
-            Set.of("commitWork", "hintDueWork", "onDueWorkHint", "writers", "isExclusive");
+            Set.of("commitWork", "hintDueWork", "onDueWorkHint", "writers", "isExclusive", "isPartitioned", "homes");
 
     private static final Set<String> LEASE_WRITES = Set.of("findAndLockDueTasks", "renewLeases", "releaseLeases");
     private static final String NETWORK = "network";

@@ -32,6 +32,11 @@ public final class Facts {
 
         boolean isTraced();
 
+        /** Whether the ids of an instance's rows are to name its partition. */
+        default boolean isPartitioned() {
+            return false;
+        }
+
         /** Whether history is stored with its inputs. */
         default boolean keepsFullHistory() {
             return false;
@@ -240,6 +245,10 @@ public final class Facts {
         }
         outcomesTaken.add(key);
         return Objects.requireNonNull(memory.inlineOutcomes.get(key));
+    }
+
+    public boolean isPartitioned() {
+        return surroundings.isPartitioned();
     }
 
     public boolean isTraced() {

@@ -14,6 +14,7 @@ import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.Counters;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.InstanceBody;
+import dev.sluice.internal.state.Partition;
 import dev.sluice.internal.state.Route;
 import dev.sluice.internal.state.SentEvent;
 import dev.sluice.internal.store.instance.InstanceHead;
@@ -204,7 +205,8 @@ public final class InstanceEdit {
     }
 
     public String newId() {
-        return facts.uniqueId() + Integer.toString(ids++, 36);
+        String id = facts.uniqueId() + Integer.toString(ids++, 36);
+        return facts.isPartitioned() ? id + Partition.tag(Partition.ofInstance(id())) : id;
     }
 
     @Nullable

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** The ids of documents and streams. Users' text is hashed where it could be mistaken for a separator. */
 public final class Names {
@@ -152,6 +153,20 @@ public final class Names {
         int place = document.id().lastIndexOf('/') + 1;
         return new Position(
                 Long.MAX_VALUE - HexFormat.fromHexDigitsToLong(document.id(), place, place + 16), document.body());
+    }
+
+    /** The instance that an id which ends in {@link #newestFirst} stands for, unless it had to be shortened. */
+    static Optional<String> instanceIn(String documentId) {
+        int from = documentId.lastIndexOf('/') + 1 + 16;
+        int to = documentId.length() - 1;
+        if (from > to || (to - from) % 2 != 0 || !documentId.endsWith("z") || !Partition.isHex(documentId, from, to)) {
+            return Optional.empty();
+        }
+        byte[] bytes = HexFormat.of().parseHex(documentId, from, to);
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) ~bytes[i];
+        }
+        return Optional.of(new String(bytes, StandardCharsets.UTF_8));
     }
 
     /** Text that sorts in the reverse order of what it stands for. Two that begin with the same 200 bytes are only kept apart. */

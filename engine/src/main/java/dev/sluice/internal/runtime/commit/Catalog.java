@@ -53,11 +53,13 @@ public final class Catalog implements Facts.Surroundings {
                     4_096L + (long) BYTES_PER_CHAR * definition.content().length(), MOST_DEFINITION_BYTES / 2))
             .build();
     private final Lanes loading;
+    private final boolean isPartitioned;
 
     public Catalog(QueryRepository store, NodeSettings settings, FormatGate format, Threads threads) {
         this.loading = new Lanes(threads::newLock);
         this.format = format;
         this.store = store;
+        this.isPartitioned = store.isPartitioned();
         this.settings = settings;
         this.reader = new FlowReader(settings.limits);
     }
@@ -157,6 +159,11 @@ public final class Catalog implements Facts.Surroundings {
     @Override
     public boolean keepsFullHistory() {
         return settings.historyLevel == HistoryLevel.FULL;
+    }
+
+    @Override
+    public boolean isPartitioned() {
+        return isPartitioned;
     }
 
     @Override

@@ -18,14 +18,17 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The units that wait for a writer. No two writers get units of one instance, as they would clash in the store. */
+/**
+ * The units that wait for a writer. No two writers get units of one instance, as they would clash in the store. A group has only
+ * units of one home: that of the unit which has waited longest.
+ */
 final class CommitQueue {
     private static final int LARGEST_GROUP = 512;
     private static final int MOST_WAITING = 8 * LARGEST_GROUP;
 
-    record Waiting(UnitOfWork unit, long bytes, CompletableFuture<CommitResult> result) {
-        Waiting(UnitOfWork unit, CompletableFuture<CommitResult> result) {
-            this(unit, unit.bytes(), result);
+    record Waiting(UnitOfWork unit, int home, long bytes, CompletableFuture<CommitResult> result) {
+        Waiting(UnitOfWork unit, int home, CompletableFuture<CommitResult> result) {
+            this(unit, home, unit.bytes(), result);
         }
 
         @Nullable
@@ -114,11 +117,15 @@ final class CommitQueue {
         List<Waiting> left = new ArrayList<>();
         Set<@Nullable String> instances = new HashSet<>();
         long bytes = 0;
+        boolean leavesOtherHomes = false;
         for (Waiting waiting : queued) {
             // Small units go along with large ones that are ahead of them.
             boolean fits =
                     group.size() < LARGEST_GROUP && (bytes < Batch.MOST_BYTES || waiting.bytes() <= Room.FREE_BYTES);
-            if (fits && !isBeingWritten(waiting.instanceId())) {
+            boolean isElsewhere =
+                    !group.isEmpty() && waiting.home() != group.getFirst().home();
+            leavesOtherHomes |= isElsewhere;
+            if (fits && !isElsewhere && !isBeingWritten(waiting.instanceId())) {
                 bytes += waiting.bytes();
                 group.add(waiting);
                 instances.add(waiting.instanceId());
@@ -131,7 +138,7 @@ final class CommitQueue {
             queued = left;
             hasRoom.signalAll();
         }
-        if (group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {
+        if (leavesOtherHomes || group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {
             wakeOneWriter();
         }
         return group;

@@ -7,6 +7,7 @@ import dev.sluice.internal.runtime.support.Loop;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.unit.CommandRepository;
 import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.Homes;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ public final class GroupCommitter implements Function<UnitOfWork, CommitResult>,
     private static final Duration LONGEST_WAIT_FOR_ROOM = Duration.ofSeconds(10);
 
     private final CommandRepository store;
+    private final Homes homes;
     private final CommitQueue queue = new CommitQueue();
     private final List<Thread> writers = new ArrayList<>();
     private final Lanes instancesAlone = new Lanes(ReentrantLock::new);
@@ -35,6 +37,7 @@ public final class GroupCommitter implements Function<UnitOfWork, CommitResult>,
 
     public GroupCommitter(CommandRepository store, int writerCount) {
         this.store = store;
+        this.homes = store.homes();
         for (int i = 0; i < writerCount; i++) {
             writers.add(Thread.ofPlatform().daemon().name("sluice-commit-" + i).start(this::writeGroups));
         }
@@ -43,7 +46,7 @@ public final class GroupCommitter implements Function<UnitOfWork, CommitResult>,
     /** Returns once the unit is durable or has failed. An interrupt does not cut that short. */
     @Override
     public CommitResult apply(UnitOfWork unit) {
-        Waiting waiting = new Waiting(unit, new CompletableFuture<>());
+        Waiting waiting = new Waiting(unit, homes.of(unit), new CompletableFuture<>());
         try {
             Admission admission = queue.add(waiting, LONGEST_WAIT_FOR_ROOM);
             if (admission != Admission.QUEUED) {

@@ -16,10 +16,12 @@ public final class Committer {
     private static final String MARK_BODY = Json.write(Map.of("format", StoreFormat.NEWEST.number()));
 
     private final DocumentKey key;
+    private final int home;
     private long number;
     private long time;
 
-    Committer(String id) {
+    Committer(String id, int home) {
+        this.home = home;
         key = Shelf.COMMITTERS.key(id);
     }
 
@@ -34,6 +36,10 @@ public final class Committer {
 
     String id() {
         return key.id();
+    }
+
+    int home() {
+        return home;
     }
 
     DocumentKey key() {

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -33,13 +35,18 @@ public abstract class TransactionalRepository extends BoundedReads implements En
     private static final int SETTLE_ATTEMPTS = 8;
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
-    private final Deque<Committer> idleCommitters = new ConcurrentLinkedDeque<>();
+    private final Map<Integer, Deque<Committer>> idleCommittersByHome = new ConcurrentHashMap<>();
 
     /** Begins a transaction. No two that are open at once have the same {@code committerId}; ids are reused. */
     protected abstract StoreTransaction begin(String committerId);
 
     /** Begins a transaction as {@link #begin} does, for a handler to write in first. */
     protected abstract HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms);
+
+    /** For a committer whose mark and counts are to be kept at that one of the {@link #homes}. */
+    protected String newCommitterId(int home) {
+        return UUID.randomUUID().toString();
+    }
 
     /** Null if the database has none, or gains nothing by it. */
     protected @Nullable ConditionalCommit conditionalCommit() {
@@ -90,28 +97,30 @@ public abstract class TransactionalRepository extends BoundedReads implements En
     @Override
     public final StepTransaction beginStep(StepTransaction.Terms terms) {
         // It is taken first, since a snapshot can only write a mark that has not changed since.
-        Committer committer = takeCommitter();
+        Committer committer = takeCommitter(0);
         try {
             HandlersPart part = retryingContention(() -> beginForHandler(committer.id(), terms));
             return new StepCommit(
                     part,
                     unit -> retryingContention(() -> commitOnce(List.of(unit), committer, null, part::resume))
                             .getFirst(),
-                    () -> idleCommitters.addFirst(committer));
+                    () -> idleAt(committer.home()).addFirst(committer));
         } catch (RuntimeException e) {
-            idleCommitters.addFirst(committer);
+            idleAt(committer.home()).addFirst(committer);
             throw e;
         }
     }
 
-    private Committer takeCommitter() {
-        return Objects.requireNonNullElseGet(
-                idleCommitters.pollFirst(),
-                () -> new Committer(UUID.randomUUID().toString()));
+    private Committer takeCommitter(int home) {
+        return Objects.requireNonNullElseGet(idleAt(home).pollFirst(), () -> new Committer(newCommitterId(home), home));
+    }
+
+    private Deque<Committer> idleAt(int home) {
+        return idleCommittersByHome.computeIfAbsent(home, any -> new ConcurrentLinkedDeque<>());
     }
 
     private List<CommitResult> commit(List<UnitOfWork> group, int attemptsAlone) {
-        Committer committer = takeCommitter();
+        Committer committer = takeCommitter(group.isEmpty() ? 0 : homes().of(group.getFirst()));
         try {
             CommitResult[] results = new CommitResult[group.size()];
             for (List<Integer> wave : Waves.of(group)) {
@@ -123,7 +132,7 @@ public abstract class TransactionalRepository extends BoundedReads implements En
             }
             return List.of(results);
         } finally {
-            idleCommitters.addFirst(committer);
+            idleAt(committer.home()).addFirst(committer);
         }
     }
 

@@ -93,6 +93,11 @@ public interface QueryRepository extends SkimRepository {
 
     SchemaVersion findSchemaVersion();
 
+    /** Whether it is, or may one day be, spread over shards by partition. It asks the database nothing. */
+    default boolean isPartitioned() {
+        return false;
+    }
+
     Optional<InstanceRow> findInstance(InstanceTable table, String id);
 
     /** Live or finished, with its {@link #findVisits visits}. */

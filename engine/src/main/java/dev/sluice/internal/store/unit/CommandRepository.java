@@ -17,6 +17,11 @@ public interface CommandRepository {
         return commitWork(group);
     }
 
+    /** Tells which units are best grouped. */
+    default Homes homes() {
+        return Homes.ONE;
+    }
+
     default CommitResult commitWork(UnitOfWork unit) {
         return commitWork(List.of(unit)).getFirst();
     }

@@ -15,10 +15,14 @@ class CommitQueueTest {
     private final CommitQueue queue = new CommitQueue();
 
     private Admission add(String instance) throws InterruptedException {
+        return add(instance, 0);
+    }
+
+    private Admission add(String instance, int home) throws InterruptedException {
         UnitOfWork unit = UnitOfWork.builder("flow", 0)
                 .instance(new InstanceChange.Erase(instance))
                 .build();
-        return queue.add(new Waiting(unit, new CompletableFuture<>()), Duration.ZERO);
+        return queue.add(new Waiting(unit, home, new CompletableFuture<>()), Duration.ZERO);
     }
 
     @Test
@@ -43,5 +47,19 @@ class CommitQueueTest {
         assertThat(add("more")).isEqualTo(Admission.FULL);
         assertThat(queue.exchange(List.of())).hasSize(512);
         assertThat(add("more")).isEqualTo(Admission.QUEUED);
+    }
+
+    @Test
+    void aGroupIsOfTheHomeThatHasWaitedLongest() throws Exception {
+        add("a", 7);
+        add("b", 0);
+        add("c", 7);
+
+        List<Waiting> first = queue.exchange(List.of());
+        add("d", 7);
+        add("e", 0);
+
+        assertThat(first).extracting(Waiting::instanceId).containsExactly("a", "c");
+        assertThat(queue.exchange(first)).extracting(Waiting::instanceId).containsExactly("b", "e");
     }
 }
