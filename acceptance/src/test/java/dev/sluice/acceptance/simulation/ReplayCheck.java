@@ -2,7 +2,6 @@ package dev.sluice.acceptance.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.flow.FlowDefinition;
-import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.history.Entry;
 import dev.sluice.internal.history.Input;
 import dev.sluice.internal.history.InstanceEntry;
@@ -46,11 +45,10 @@ final class ReplayCheck {
         Map<Integer, FlowDefinition> read = new HashMap<>();
         IntFunction<FlowDefinition> definitions = version -> read.computeIfAbsent(
                 version,
-                unread -> new FlowReader(SimulatedNode.LIMITS)
-                        .readStored(StoredVersion.of(world.store
-                                        .findDocument(Names.definition(flow, version))
-                                        .orElseThrow())
-                                .content()));
+                unread -> world.definition(StoredVersion.of(world.store
+                                .findDocument(Names.definition(flow, version))
+                                .orElseThrow())
+                        .content()));
         return new Versions(
                 flow,
                 SimulatedNode.LIMITS,

@@ -65,6 +65,7 @@ final class SimulatedNode {
         settings.isConcurrencyStrict = true;
         settings.concurrency = world.dice.oneOf(1, 3, 256);
         settings.limits = LIMITS;
+        settings.storedFlows = world::definition;
         for (String handler : ScriptedHandler.NAMES) {
             if (hasAllHandlers || world.dice.chance(0.7)) {
                 settings.handlers.put(

@@ -1,11 +1,15 @@
 package dev.sluice.acceptance.simulation;
 
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.store.memory.MemoryRepository;
 import dev.sluice.internal.store.memory.MemoryStore;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What all parts of one simulation share. */
 final class World {
@@ -28,6 +32,8 @@ final class World {
 
     final List<String> trace = new ArrayList<>();
 
+    private final Map<String, FlowDefinition> definitions = new HashMap<>();
+
     World(long seed, Totals totals) {
         this.dice = new Dice(seed);
         this.weather = new Weather(dice);
@@ -39,6 +45,11 @@ final class World {
 
     long now() {
         return clock.millis();
+    }
+
+    /** Definitions never change, so all nodes and replays share them. */
+    FlowDefinition definition(String content) {
+        return definitions.computeIfAbsent(content, new FlowReader(SimulatedNode.LIMITS)::readStored);
     }
 
     void note(String line) {

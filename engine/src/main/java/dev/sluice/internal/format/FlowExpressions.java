@@ -9,13 +9,17 @@ import dev.sluice.internal.format.document.Place;
 import dev.sluice.internal.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the expressions of a valid flow, for the checks that look at them all. */
 public final class FlowExpressions {
-    /** Where text that begins with {@code =} is only text. */
-    private static final Pattern FOR_PEOPLE = Pattern.compile(
-            "(/triggers/[^/]+|(/steps/[^/]+)*(/(cases|branches|rules)/\\d+|/catch/[^/]+)?)/(name|description|form|metadata|layout|\\$schema)");
+    /** The fields where text that begins with {@code =} is only text. */
+    private static final Set<String> PROSE = Set.of("name", "description", "form", "metadata", "layout", "$schema");
+
+    /** The places whose fields of those names are meant. */
+    private static final Pattern DESCRIBED =
+            Pattern.compile("/triggers/[^/]+|(/steps/[^/]+)*(/(cases|branches|rules)/\\d+|/catch/[^/]+)?");
 
     private FlowExpressions() {}
 
@@ -41,7 +45,9 @@ public final class FlowExpressions {
         boolean isGuarded = !path.isEmpty() && (node.has("form") || node.has("candidates"));
         node.forEachEntry((name, field) -> {
             String at = path + "/" + Place.escape(name);
-            if (!FOR_PEOPLE.matcher(at).matches() || (isGuarded && name.equals("description"))) {
+            boolean isForPeople =
+                    PROSE.contains(name) && DESCRIBED.matcher(path).matches();
+            if (!isForPeople || (isGuarded && name.equals("description"))) {
                 collect(field, at, found);
             }
         });

@@ -9,6 +9,7 @@ import dev.sluice.internal.language.FlowSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,6 +21,7 @@ final class SchemaCheck {
     private static final JsonNode SCHEMA = FlowSchema.assemble();
     private static final JsonNode DEFINITIONS = SCHEMA.path("$defs");
     private static final JsonNode STEP = DEFINITIONS.path("step");
+    private static final Map<String, JsonNode> REFERENCES = new ConcurrentHashMap<>();
     private static final JsonNode UNTYPED_STEP = untypedStep();
 
     private final boolean finished;
@@ -52,7 +54,7 @@ final class SchemaCheck {
         if (since.isTextual()) {
             releaseByField.put(place.path(), since.textValue());
         }
-        if (schema.has("type") && oneOrMany(schema.path("type")).noneMatch(type -> is(place.node(), type))) {
+        if (schema.has("type") && !isOneOf(place.node(), schema.path("type"))) {
             place.cannotRead(mismatch(schema, place.node()));
             return;
         }
@@ -68,8 +70,10 @@ final class SchemaCheck {
     }
 
     private static JsonNode resolve(JsonNode declared, JsonNode value) {
-        JsonNode schema =
-                declared.has("$ref") ? SCHEMA.at(declared.path("$ref").asText().substring(1)) : declared;
+        JsonNode schema = declared.has("$ref")
+                ? REFERENCES.computeIfAbsent(
+                        declared.path("$ref").asText(), reference -> SCHEMA.at(reference.substring(1)))
+                : declared;
         if (!schema.equals(STEP)) {
             return schema;
         }
@@ -95,7 +99,7 @@ final class SchemaCheck {
                         + schema.path("title").asText() + "; " + hint);
             }
         }
-        if (finished) {
+        if (finished && schema.has("required")) {
             oneOrMany(schema.path("required"))
                     .filter(name -> !place.has(name))
                     .forEach(name -> place.at(name)
@@ -106,7 +110,8 @@ final class SchemaCheck {
 
     private static void checkRange(Place place, JsonNode schema) {
         JsonNode value = place.node();
-        List<String> choices = oneOrMany(schema.path("enum")).toList();
+        List<String> choices =
+                schema.has("enum") ? oneOrMany(schema.path("enum")).toList() : List.of();
         if (!choices.isEmpty() && !choices.contains(value.asText())) {
             place.cannotRead(
                     "Expected " + (choices.size() > 1 ? "one of " : "") + String.join(", ", choices) + ", but found "
@@ -133,6 +138,12 @@ final class SchemaCheck {
                                 .asInt()) {
             place.refuse("Expected at least one entry, but found none");
         }
+    }
+
+    private static boolean isOneOf(JsonNode value, JsonNode types) {
+        return types.isTextual()
+                ? is(value, types.textValue())
+                : types.valueStream().anyMatch(type -> isOneOf(value, type));
     }
 
     private static boolean is(JsonNode value, String type) {

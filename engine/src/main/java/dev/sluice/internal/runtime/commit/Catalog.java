@@ -131,7 +131,8 @@ public final class Catalog implements Facts.Surroundings {
         // Its steps may store what only the format that it was published at allows.
         format.refreshIfBehind();
         StoredVersion stored = StoredVersion.of(document);
-        FlowDefinition definition = reader.readStored(stored.content()).publishedWithin(new Reach(stored.confinedTo()));
+        FlowDefinition definition =
+                settings.storedFlows.apply(stored.content()).publishedWithin(new Reach(stored.confinedTo()));
         definitions.put(name, definition);
         return definition;
     }

@@ -6,6 +6,8 @@ import dev.sluice.HistoryLevel;
 import dev.sluice.Limits;
 import dev.sluice.Sink;
 import dev.sluice.Source;
+import dev.sluice.internal.flow.FlowDefinition;
+import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.state.throttle.ThrottleState;
 import io.opentelemetry.api.OpenTelemetry;
 import java.time.Duration;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code SluiceBuilder} collects. A node has a copy of its own. */
@@ -57,6 +60,9 @@ public final class NodeSettings {
     /** The test kit sets it, as its clock stands still while a handler runs. */
     public boolean timeLimitsGoByRealTime;
 
+    /** Reads a published version. The simulation's nodes share one that reads each only once. */
+    public Function<String, FlowDefinition> storedFlows = new FlowReader(Limits.defaults())::readStored;
+
     public NodeSettings copy() {
         NodeSettings copy = new NodeSettings();
         copy.handlers.putAll(handlers);
@@ -81,6 +87,7 @@ public final class NodeSettings {
         copy.clock = clock;
         copy.timeLimitsGoByRealTime = timeLimitsGoByRealTime;
         copy.finishesUpgrade = finishesUpgrade;
+        copy.storedFlows = storedFlows;
         return copy;
     }
 }
