@@ -43,8 +43,11 @@ public final class NestContext {
 
     /** The visit that holds this frame. */
     public StepContext holder() {
-        // All its frames end on this one row, so a decision is spared a commit that cannot hold.
-        edit.relyOnWholeInstance();
+        if (item() != null) {
+            // Not for safety: all items end on this one row, so a decision that waits its turn is spared a commit that
+            // cannot hold.
+            edit.relyOnWholeInstance();
+        }
         return new StepContext(
                 edit,
                 edit.visits()
