@@ -66,8 +66,8 @@ public final class MongoDatabases extends ServerDatabases {
     }
 
     /** A node that was killed or cut off may have left one, which would keep its locks for a minute. */
-    private void abortOpenTransactions(String name) {
-        MongoDatabase admin = client().getDatabase("admin");
+    public static void abortOpenTransactions(String name) {
+        MongoDatabase admin = SHARED.client().getDatabase("admin");
         List<BsonDocument> sessions = admin.aggregate(
                         List.of(
                                 BsonDocument.parse("{$currentOp: {idleSessions: true}}"),

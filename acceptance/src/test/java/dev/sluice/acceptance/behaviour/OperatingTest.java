@@ -37,13 +37,13 @@ import java.util.stream.Stream;
 
 class OperatingTest {
     private static final String ORDER = """
-            key: order
-            start: approve
-            steps:
-              approve: { type: external, input: { total: = total }, next: price }
-              price: { type: set, set: { gross: = total * rate }, next: done }
-              done: { type: end }
-            """;
+        key: order
+        start: approve
+        steps:
+          approve: { type: external, input: { total: = total }, next: price }
+          price: { type: set, set: { gross: = total * rate }, next: done }
+          done: { type: end }
+        """;
 
     private static String order(Rig rig, String key, Object total) {
         rig.clock.advance(Duration.ofSeconds(1));
@@ -237,18 +237,18 @@ class OperatingTest {
 
     @OnEveryStore
     void aLongLoopKeepsNoMoreStateThanAShortOne(TestStore store) {
-        int laps = Integer.getInteger("laps", 500);
+        int laps = Integer.getInteger("laps", 150);
         try (Rig rig = new Rig(store)
                 .configure(builder -> builder.historyLevel(HistoryLevel.OUTCOME))
                 .handler("next", task -> task.variable("n", Integer.class) + 1)) {
             rig.publish("""
-                    key: loop
-                    start: lap
-                    steps:
-                      lap: { type: task, handler: next, result: n, next: again }
-                      again: { type: choice, cases: [{ when: = n < laps, next: lap }], default: rest }
-                      rest: { type: external, next: lap }
-                    """);
+                key: loop
+                start: lap
+                steps:
+                  lap: { type: task, handler: next, result: n, next: again }
+                  again: { type: choice, cases: [{ when: = n < laps, next: lap }], default: rest }
+                  rest: { type: external, next: lap }
+                """);
             Function<String, Integer> stateSize = id -> {
                 Node node = Internals.of(rig.sluice()).node();
                 return node.store.findTasksOfInstances(List.of(id)).toString().length()

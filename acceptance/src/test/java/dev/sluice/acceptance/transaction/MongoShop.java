@@ -7,6 +7,7 @@ import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.Store;
+import dev.sluice.acceptance.MongoDatabases;
 import dev.sluice.mongodb.MongoStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ final class MongoShop implements Shop {
 
     @Override
     public void dropTables() {
+        MongoDatabases.abortOpenTransactions(sluiceDatabase);
         database.drop();
     }
 
