@@ -123,7 +123,7 @@ test("a session that runs out is renewed, until the provider refuses", async ({
   page,
   company: { provider, sluice },
 }) => {
-  provider.state.seconds = 2;
+  provider.state.seconds = 5;
   await page.goto(sluice.url);
   await signIn(page, "manager");
   await expect.poll(() => provider.state.grants).toContain("refresh_token");
@@ -136,7 +136,8 @@ test("a session that runs out is renewed, until the provider refuses", async ({
 });
 
 test("a session that cannot be renewed ends with its token", async ({ page, company: { provider, sluice } }) => {
-  Object.assign(provider.state, { seconds: 5, renews: false });
+  // The console has to load within that time.
+  Object.assign(provider.state, { seconds: 12, renews: false });
   await page.goto(sluice.url);
   await signIn(page, "manager");
   await expect(button(page, SIGN_IN)).toBeVisible();

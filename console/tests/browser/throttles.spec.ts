@@ -11,6 +11,8 @@ test("an operator sees what waits for a throttle, and changes and lifts it", asy
   await look(page, "throttle-limit");
   await dialog(page).getByLabel("Rate").fill("1/h");
   await button(dialog(page), "Set it").click();
+  const bank = page.getByRole("region", { name: "bank" });
+  await expect(bank).toContainText("Allows 1/h.");
 
   await server.call(
     "POST",
@@ -20,8 +22,6 @@ test("an operator sees what waits for a throttle, and changes and lifts it", asy
   );
   await server.call("POST", "/flows/payouts/instances?wait=30s", {});
   for (const rank of [0, 0, 10]) await server.start("payouts", { variables: { rank } });
-  const bank = page.getByRole("region", { name: "bank" });
-  await expect(bank).toContainText("Allows 1/h.");
   await expect(bank).toContainText("At its limit");
   await expect(bank.locator('td[data-title="Priority"]')).toHaveText(["10", "0"]);
   await expect(bank.locator('td[data-title="Waiting"]')).toHaveText(["1", "2"]);

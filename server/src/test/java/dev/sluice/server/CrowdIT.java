@@ -68,10 +68,7 @@ final class CrowdIT {
     @Test
     void longPollsKeepOutOnlyOtherLongPolls() throws IOException {
         String poll = POLL + " ".repeat(20_000);
-        for (int i = 0; i < OPEN_REQUESTS + 5; i++) {
-            post("/tasks/fetch", "Content-Length: " + poll.length(), poll);
-        }
-        awaitStatus(503, CrowdIT::fetchNothing);
+        crowdOut(CrowdIT::fetchNothing, OPEN_REQUESTS + 5, "/tasks/fetch", poll.length(), poll);
 
         assertThat(fetchNothing().isProblem(503, "unavailable")).contains("long polls", "openRequests");
         api.post(STARTS, variables(60_000)).is(201);
@@ -82,11 +79,9 @@ final class CrowdIT {
     void waitsForInstancesKeepOutOnlyOtherSuchWaits() throws IOException {
         String id = api.start("crowded", "");
         String body = variables(20_000);
-        for (int i = 0; i < OPEN_REQUESTS + 5; i++) {
-            post(STARTS + "?wait=5m", "Content-Length: " + body.length(), body);
-        }
+
         Supplier<Api.Answer> briefWait = () -> api.get("/instances/" + id + "?wait=0s");
-        awaitStatus(503, briefWait);
+        crowdOut(briefWait, OPEN_REQUESTS + 5, STARTS + "?wait=5m", body.length(), body);
 
         assertThat(briefWait.get().isProblem(503, "unavailable")).contains("waits for instances", "openRequests");
         fetchNothing().is(200);
@@ -114,10 +109,7 @@ final class CrowdIT {
                 .is(200)
                 .at("/items/0");
         // These fill the places that are kept for their own route, too.
-        for (int i = 0; i < OPEN_REQUESTS + 40; i++) {
-            post("/tasks/t/complete", "Content-Length: 2", "{");
-        }
-        awaitStatus(503, () -> api.get("/flows"));
+        crowdOut(() -> api.get("/flows"), OPEN_REQUESTS + 40, "/tasks/t/complete", 2, "{");
 
         String failure =
                 "{'token': '%s', 'message': '%s'}".formatted(task.path("token").asText(), "x".repeat(9_000));
@@ -126,6 +118,21 @@ final class CrowdIT {
         api.post("/instances/" + id + "/cancel", "").is(200);
         api.get("/q/health/ready").is(200);
         assertThat(api.get("/q/metrics").response().statusCode()).isEqualTo(200);
+    }
+
+    /** The probe takes a place too, perhaps just as the last of the crowd asks for it. So another comes after each that gets in. */
+    private void crowdOut(Supplier<Api.Answer> probe, int clients, String path, int length, String body)
+            throws IOException {
+        for (int i = 0; i < clients; i++) {
+            post(path, "Content-Length: " + length, body);
+        }
+        await().atMost(Duration.ofMinutes(1)).pollInSameThread().until(() -> {
+            boolean isFull = probe.get().response().statusCode() == 503;
+            if (!isFull) {
+                post(path, "Content-Length: " + length, body);
+            }
+            return isFull;
+        });
     }
 
     private void post(String path, String header, String body) throws IOException {
