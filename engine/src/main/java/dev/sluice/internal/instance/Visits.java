@@ -4,6 +4,8 @@ import dev.sluice.internal.flow.Step;
 import dev.sluice.internal.state.Visit;
 import dev.sluice.internal.state.Within;
 import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.Succession;
 import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
@@ -29,6 +31,7 @@ public final class Visits {
     private final InstanceEdit edit;
     private final Map<String, OpenVisit> byId = new LinkedHashMap<>();
     private int loaded;
+    private @Nullable String vacated;
 
     Visits(InstanceEdit edit) {
         this.edit = edit;
@@ -66,7 +69,17 @@ public final class Visits {
     }
 
     OpenVisit add(TaskKind kind, Visit visit, TaskStatus status) {
-        return add(newId(kind), kind, visit, status);
+        return add(kind == TaskKind.HANDLER ? idForHandler() : newId(kind), kind, visit, status);
+    }
+
+    /** It succeeds a handler's task that has just ended, if there is one, which spares a store a new row. */
+    private String idForHandler() {
+        if (vacated == null || !edit.facts().mayStore(StoreFormat.V0_2)) {
+            return newId(TaskKind.HANDLER);
+        }
+        String id = Succession.next(vacated);
+        vacated = null;
+        return id;
     }
 
     public OpenVisit add(String id, TaskKind kind, Visit visit, TaskStatus status) {
@@ -135,6 +148,9 @@ public final class Visits {
     /** Ends a visit with all that hangs on it: timers, subscriptions, an incident, children. */
     public void end(OpenVisit open) {
         open.ended = true;
+        if (open.kind == TaskKind.HANDLER && open.stored != null) {
+            vacated = open.id;
+        }
         edit.walk().pathMoved();
         edit.incidents().resolve(open);
         if (open.visit.hasState()) {

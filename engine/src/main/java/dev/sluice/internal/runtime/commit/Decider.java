@@ -185,6 +185,9 @@ public final class Decider {
                 Objects.requireNonNull(request.known).accept(facts);
             }
             unconfirmed.clear();
+            if (request.flow != null) {
+                takeFromCache(facts, new Missing.FlowByKey(request.flow));
+            }
             return switch (decideWith(facts, beganWithKnown)) {
                 case Decision.Commit<T> commit ->
                     commit(commit.unit(), Objects.requireNonNullElse(request.committer, node.committer), facts, round)

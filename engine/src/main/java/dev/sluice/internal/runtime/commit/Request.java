@@ -25,6 +25,10 @@ public final class Request {
     @Nullable
     Consumer<Facts> assumed;
 
+    /** The flow whose state the decision is sure to ask for. */
+    @Nullable
+    String flow;
+
     Slots.@Nullable Turn turn;
 
     @Nullable
@@ -53,7 +57,9 @@ public final class Request {
 
     /** Begins with a task and its instance as they were just read or written, which spares the hot path any read. */
     public static Request about(TaskRow task, @Nullable InstanceRow instance) {
-        return new Request().knowing(facts -> {
+        Request request = new Request();
+        request.flow = task.flow();
+        return request.knowing(facts -> {
             if (task.isWhole()) {
                 facts.learn(new Read.Task(task.id()), Optional.of(task));
             }

@@ -16,6 +16,7 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.RowWrites;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.ArrayList;
@@ -81,6 +82,12 @@ public final class Scheduler implements Admission {
         return TaskState.locked(now + node.settings.lease.toMillis(), node.ids.next(), node.ids.node());
     }
 
+    /** Those of one moment end together, so the tasks that succeed each other in a row leave its indexes as they are. */
+    private TaskState leaseAhead() {
+        long now = node.now();
+        return newLease(now - now % Math.clamp(node.settings.lease.toMillis() / 30, 1, 1_000));
+    }
+
     @Override
     public Reservation reserve(UnitOfWork unit, Slots.@Nullable Turn current) {
         return new Slotted(unit, current);
@@ -98,6 +105,9 @@ public final class Scheduler implements Admission {
             List<TaskRow> tasks = new ArrayList<>(decided.rows().createdTasks());
             tasks.replaceAll(task -> leaseIfFree(task, decided));
             this.unit = own.isEmpty() ? decided : decided.withCreatedTasks(tasks);
+            if (current != null && decided.instance() instanceof InstanceChange.Finish) {
+                current.vacate();
+            }
         }
 
         @Override
@@ -150,7 +160,7 @@ public final class Scheduler implements Admission {
             if (turn == null) {
                 return task;
             }
-            TaskRow leased = task.with(newLease(node.now()));
+            TaskRow leased = task.with(leaseAhead());
             own.add(new Own(leased, turn));
             return leased;
         }

@@ -30,6 +30,13 @@ public final class Slots {
             }
         }
 
+        /** Frees the slot for a task that only has its commit left to wait for. The turn must still be ended. */
+        public void vacate() {
+            if (!isStrict && giveUp(this)) {
+                onRoom.run();
+            }
+        }
+
         /** Ends a turn that never began, so that {@code predecessor} may hand its slot on again. */
         public void cancel(@Nullable Turn predecessor) {
             if (streak > 0 && predecessor != null) {
@@ -133,6 +140,15 @@ public final class Slots {
             ending--;
             return false;
         }
+        return giveBack(turn.flow, 1);
+    }
+
+    private synchronized boolean giveUp(Turn turn) {
+        if (turn.handedOn) {
+            return false;
+        }
+        turn.handedOn = true;
+        ending++;
         return giveBack(turn.flow, 1);
     }
 

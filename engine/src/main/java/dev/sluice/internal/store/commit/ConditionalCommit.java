@@ -1,6 +1,6 @@
 package dev.sluice.internal.store.commit;
 
-/** A whole transaction in one round trip, on a database that can check rows by itself. */
+/** A transaction that reads nothing first, on a database that can check rows by itself. */
 public interface ConditionalCommit {
     /**
      * Locks the rows as {@link StoreTransaction#lock} does and, if they are as expected, makes the changes durable.

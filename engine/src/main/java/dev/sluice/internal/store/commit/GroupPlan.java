@@ -72,6 +72,10 @@ final class GroupPlan {
         return results;
     }
 
+    boolean admitsAll() {
+        return results.stream().allMatch(CommitResult.Committed.class::isInstance);
+    }
+
     boolean hasWrites() {
         return results.stream().anyMatch(CommitResult.Committed.class::isInstance);
     }
@@ -122,20 +126,13 @@ final class GroupPlan {
 
     private boolean holds(Guard guard, @Nullable InstanceHead instance) {
         return switch (guard) {
-            case Guard.Task task -> holds(task, rows.tasks().get(task.id()));
+            case Guard.Task task -> rows.hold(task);
             case Guard.Epoch epoch -> instance != null && instance.epoch() == epoch.epoch();
             case Guard.Revision revision -> instance != null && instance.revision() == revision.revision();
-            case Guard.Generation flow -> revisionOf(Shelf.FLOW_STATES.key(flow.flow())) == flow.generation();
+            case Guard.Generation flow -> rows.hold(flow);
             case Guard.DocumentRevision document -> revisionOf(document.key()) == document.revision();
             case Guard.FenceCount fence -> fence(fence.stripe()).count(fence.side()) == fence.count();
         };
-    }
-
-    private static boolean holds(Guard.Task guard, GuardedRows.@Nullable TaskMark task) {
-        return task != null
-                && task.revision() == guard.revision()
-                && Objects.equals(task.token(), guard.token())
-                && (guard.dueAt() == null || guard.dueAt() == task.dueAt());
     }
 
     /** As the units so far have left it. */

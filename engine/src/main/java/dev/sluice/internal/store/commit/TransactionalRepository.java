@@ -141,11 +141,7 @@ public abstract class TransactionalRepository extends BoundedReads implements En
         try {
             return retryingContention(
                     wave.size() == 1 ? attemptsAlone : GROUP_ATTEMPTS,
-                    () -> commitOnce(
-                            wave,
-                            committer,
-                            wave.size() == 1 ? conditionalCommit() : null,
-                            () -> begin(committer.id())));
+                    () -> commitOnce(wave, committer, conditionalCommit(), () -> begin(committer.id())));
         } catch (RuntimeException e) {
             boolean concernsAll =
                     e instanceof StoreException failure && failure.kind() != StoreException.Kind.CONTENTION;
@@ -167,11 +163,11 @@ public abstract class TransactionalRepository extends BoundedReads implements En
             Supplier<StoreTransaction> begin) {
         List<CommitResult> results = List.of();
         try {
-            Optional<Expectation> expected = conditional == null ? Optional.empty() : Expectation.of(wave.getFirst());
+            Optional<Expectation> expected = conditional == null ? Optional.empty() : Expectation.of(wave);
             if (conditional != null && expected.isPresent()) {
                 GroupPlan plan = new GroupPlan(wave, expected.get().rows());
                 results = plan.results();
-                if (plan.hasWrites() && conditional.commitIf(expected.get(), plan.seal(committer))) {
+                if (plan.admitsAll() && conditional.commitIf(expected.get(), plan.seal(committer))) {
                     return results;
                 }
             }

@@ -7,11 +7,16 @@ import dev.sluice.internal.store.commit.JoinPulls;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.Succession;
+import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.RowWrites;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Turns a transaction's changes into statements. Their fixed order keeps deadlocks between groups rare. */
 final class ChangeWriter {
@@ -24,6 +29,19 @@ final class ChangeWriter {
     }
 
     void write(Changes changes) {
+        writes.change(sql.live.update, changes.updatedInstances());
+        writes.change(sql.successors.write, successorsIn(changes.rows()));
+        writeRest(changes);
+    }
+
+    static List<TaskRow> successorsIn(RowWrites rowWrites) {
+        return rowWrites.createdTasks().stream()
+                .filter(task -> !Succession.isFirst(task.id()))
+                .toList();
+    }
+
+    /** All but the live instances' updates and the successors. */
+    void writeRest(Changes changes) {
         writeInstances(changes);
         writeTasks(changes.rows());
         writes.change(sql.incidents.put, changes.rows().incidents());
@@ -39,13 +57,23 @@ final class ChangeWriter {
         writes.change(sql.incidents.deleteOfInstance, changes.erasedInstances());
         byTable(changes.createdInstances(), row -> row.head().status().table())
                 .forEach((table, rows) -> writes.change(sql.on(table).insert, rows));
-        writes.change(sql.live.update, changes.updatedInstances());
     }
 
     private void writeTasks(RowWrites rowWrites) {
-        byTable(rowWrites.deletedTasks(), TaskTable::of)
-                .forEach((table, ids) -> writes.change(sql.on(table).delete, ids));
-        byTable(rowWrites.createdTasks(), row -> TaskTable.of(row.id()))
+        Set<String> succeeded = new HashSet<>();
+        List<TaskRow> inserted = new ArrayList<>();
+        for (TaskRow task : rowWrites.createdTasks()) {
+            if (Succession.isFirst(task.id())) {
+                inserted.add(task);
+            } else {
+                succeeded.add(Succession.first(task.id()));
+            }
+        }
+        List<String> deleted = rowWrites.deletedTasks().stream()
+                .filter(id -> !succeeded.contains(Succession.first(id)))
+                .toList();
+        byTable(deleted, TaskTable::of).forEach((table, ids) -> writes.change(sql.on(table).delete, ids));
+        byTable(inserted, row -> TaskTable.of(row.id()))
                 .forEach((table, rows) -> writes.change(sql.on(table).insert, rows));
         byTable(rowWrites.updatedTasks(), update -> TaskTable.of(update.id()))
                 .forEach((table, updates) -> writes.change(sql.on(table).update, updates));

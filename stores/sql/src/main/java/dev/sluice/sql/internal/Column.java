@@ -44,6 +44,10 @@ record Column<R>(String name, Type type, Function<R, @Nullable Object> getter) {
         return new Column<>(name, Type.FLAG, getter::test);
     }
 
+    Column<R> named(String other) {
+        return new Column<>(other, type, getter);
+    }
+
     /** The same columns, of a part of a larger row. They are null where the part is. */
     static <R, P> List<Column<R>> within(Function<R, @Nullable P> partOf, List<Column<P>> columns) {
         return columns.stream()

@@ -2,6 +2,7 @@ package dev.sluice.sql.internal;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The words in which SQLite and PostgreSQL differ. */
 interface Dialect {
@@ -28,6 +29,9 @@ interface Dialect {
 
     /** As {@link #isAnyOf}, for numbers. */
     Sql isAnyNumberOf(String column, Collection<Integer> values);
+
+    /** The rows of a query for each of the values, which it is given as an expression. */
+    Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query);
 
     /** A condition of a {@link Bulk} that must be answered from the column's index. */
     String hasKey(String column, String value);

@@ -71,6 +71,19 @@ final class DocumentSql {
                 .add(" ORDER BY id LIMIT ?", limit);
     }
 
+    /** The first documents whose ids begin with each name and a slash. Gives the name, and then the document. */
+    Sql firstUnder(Collection<String> names, int limit, Skim skim) {
+        return dialect.forEachOf(
+                names,
+                name -> Sql.of("SELECT ")
+                        .add(name)
+                        .add(", " + Column.skimmed(COLUMNS, skim) + " FROM " + table + " WHERE id >= ")
+                        .add(name)
+                        .add(" || '/' AND id < ")
+                        .add(name)
+                        .add(" || '0' ORDER BY id LIMIT " + limit));
+    }
+
     Sql expired(long now, int limit, Skim skim) {
         return Sql.of(select(skim) + "expires_at <= ? ORDER BY expires_at LIMIT ?", now, limit);
     }

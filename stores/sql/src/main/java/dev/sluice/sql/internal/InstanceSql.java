@@ -50,6 +50,9 @@ final class InstanceSql {
 
     final Bulk<InstanceRow> insert;
     final Bulk<InstanceWrite> update;
+    /** As {@code update}, for those that are at the revision before. */
+    final Bulk<InstanceWrite> advance;
+
     final Bulk<String> delete;
     private final Dialect dialect;
     private final String table;
@@ -70,6 +73,8 @@ final class InstanceSql {
                 Column.each(HEAD, "# = v.#") + ", variables = coalesce(" + dialect.patched("t.variables", "v.patch")
                         + ", t.variables)",
                 dialect.hasKey("t.id", "v.id"));
+        advance = Bulk.update(
+                table, update.columns, update.assignments, update.condition + " AND t.revision + 1 = v.revision");
     }
 
     String names(Skim skim) {

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
@@ -18,6 +19,8 @@ final class PostgresConnection implements AutoCloseable {
     /** Longer than a statement may run, so that it ends only a wait for a server that is gone. */
     private static final int NETWORK_TIMEOUT_MILLIS = 60_000;
 
+    private record Reader(Consumer<Row> eachRow, IntConsumer ofCount) {}
+
     private final @Nullable ConnectionSource source;
     private final Connection connection;
     private final PGConnection driver;
@@ -25,7 +28,7 @@ final class PostgresConnection implements AutoCloseable {
     private final boolean wasAutoCommit;
     private final int wasTimeout;
     private final int wasPrepareThreshold;
-    private final List<Consumer<Row>> readers = new ArrayList<>();
+    private final List<Reader> readers = new ArrayList<>();
     private Sql unsent = new Sql();
     private boolean closed;
     private Pooler pooler = Pooler.SESSION;
@@ -89,8 +92,16 @@ final class PostgresConnection implements AutoCloseable {
     }
 
     void add(Sql statement, Consumer<Row> eachRow) {
+        add(statement, new Reader(eachRow, count -> {}));
+    }
+
+    void addCounted(Sql change, IntConsumer ofCount) {
+        add(change, new Reader(row -> {}, ofCount));
+    }
+
+    private void add(Sql statement, Reader reader) {
         unsent.add(readers.isEmpty() ? "" : "; ").add(statement);
-        readers.add(eachRow);
+        readers.add(reader);
     }
 
     /** One round trip and, outside a transaction, one transaction. */
@@ -103,9 +114,11 @@ final class PostgresConnection implements AutoCloseable {
                 statement.setObject(i + 1, unsent.values().get(i));
             }
             boolean hasRows = statement.execute();
-            for (Consumer<Row> reader : readers) {
+            for (Reader reader : readers) {
                 if (hasRows) {
-                    Row.forEach(statement.getResultSet(), reader);
+                    Row.forEach(statement.getResultSet(), reader.eachRow());
+                } else {
+                    reader.ofCount().accept(statement.getUpdateCount());
                 }
                 hasRows = statement.getMoreResults();
             }

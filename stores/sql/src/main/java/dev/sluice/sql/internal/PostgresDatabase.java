@@ -10,6 +10,7 @@ import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.shared.JoinedTransaction;
 import dev.sluice.internal.store.shared.StepTransaction;
+import dev.sluice.server.access.Access;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -172,8 +173,8 @@ final class PostgresDatabase implements Database {
     }
 
     @Override
-    public Session begin() {
-        Session session = beginReadCommitted();
+    public PostgresSession begin() {
+        PostgresSession session = beginReadCommitted();
         session.execute(settingsForWriting());
         return session;
     }
@@ -202,9 +203,9 @@ final class PostgresDatabase implements Database {
         }
     }
 
-    private Session beginReadCommitted() {
+    private PostgresSession beginReadCommitted() {
         try {
-            Session session = new PostgresSession(pool.borrow(false), dialect);
+            PostgresSession session = new PostgresSession(pool.borrow(false), dialect);
             session.execute(Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED"));
             return session;
         } catch (SQLException e) {
@@ -214,7 +215,14 @@ final class PostgresDatabase implements Database {
 
     @Override
     public ConditionalCommit conditionalCommit(Statements sql) {
-        return new PostgresConditionalCommit(this, dialect, sql);
+        ConditionalCommit lone = new PostgresLoneCommit(this, dialect, sql);
+        ConditionalCommit group = new PostgresGroupCommit(this, sql);
+        return (expected, changes) -> (changes.createdInstances().size()
+                                        + changes.updatedInstances().size()
+                                == 1
+                        ? lone
+                        : group)
+                .commitIf(expected, changes);
     }
 
     @Override

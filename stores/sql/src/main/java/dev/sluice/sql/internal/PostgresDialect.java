@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,9 @@ final class PostgresDialect implements Dialect {
                 .replace("{id}", idInOrder())
                 .replace("{churning}", "WITH (" + VACUUM + ")")
                 // With room on its page, a row is updated without touching any index.
-                .replace("{updated}", "WITH (fillfactor = 70, " + VACUUM + ")");
+                .replace("{updated}", "WITH (fillfactor = 70, " + VACUUM + ")")
+                // A group may rewrite every row of a page.
+                .replaceAll("\\{room in (\\w+)}", "ALTER TABLE " + table("$1") + " SET (fillfactor = 50)");
     }
 
     @Override
@@ -133,6 +136,14 @@ final class PostgresDialect implements Dialect {
     public Sql isAnyNumberOf(String column, Collection<Integer> values) {
         Object array = values.toArray(Integer[]::new);
         return Sql.of(column + " = ANY (?::integer[])", array);
+    }
+
+    @Override
+    public Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query) {
+        Object array = values.stream().map(NulEscape::apply).toArray(String[]::new);
+        return Sql.of("SELECT found.* FROM unnest(?::text[]) AS v(value), LATERAL (", array)
+                .add(query.apply(Sql.of("v.value")))
+                .add(") found");
     }
 
     /** Unlike an equality, this cannot be a hash or merge join, nor give a reason to walk the whole index. */

@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** A transaction on PostgreSQL. */
 class PostgresSession implements Session {
-    private static final String LOCK_FLOWS = "SELECT CASE WHEN writes THEN pg_advisory_xact_lock(?, flow) "
-            + "ELSE pg_advisory_xact_lock_shared(?, flow) END FROM unnest(?::integer[], ?::boolean[]) AS v(flow, writes)";
+    private static final String LOCK_FLOWS = "SELECT CASE WHEN writes THEN pg_advisory_xact_lock(?, flow) ELSE"
+            + " pg_advisory_xact_lock_shared(?, flow) END FROM unnest(?::integer[], ?::boolean[]) AS v(flow, writes)";
 
     private final PostgresConnection connection;
     private final PostgresDialect dialect;
@@ -57,6 +59,15 @@ class PostgresSession implements Session {
         if (!rows.isEmpty()) {
             execute(dialect.statement(statement, rows, expectsSingleRows && rows.size() == 1, "true"));
         }
+    }
+
+    /** The answer says, once this has been flushed, whether the statement found every row. */
+    <R> BooleanSupplier changeAll(Bulk<R> statement, List<R> rows) {
+        AtomicInteger changed = new AtomicInteger();
+        if (!rows.isEmpty()) {
+            connection.addCounted(dialect.statement(statement, rows, false, "true"), changed::set);
+        }
+        return () -> changed.get() == rows.size();
     }
 
     /** Each mix of forms is prepared as a whole, so groups keep to one form whatever their sizes. */

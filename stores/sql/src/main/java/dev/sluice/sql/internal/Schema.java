@@ -12,7 +12,8 @@ import java.util.Set;
 
 /**
  * The tables, for both databases. Placeholders: {schema} qualifies a table; {key} is text in byte order; {json} holds
- * JSON; {id} is the id as an index's last key; {churning} and {updated} tune a table whose rows come and go, or change.
+ * JSON; {id} is the id as an index's last key; {churning} and {updated} tune a table whose rows come and go, or change,
+ * and {room in …} is a statement that lets a table's rows be rewritten where they are.
  */
 final class Schema {
     private static final String INSTANCES = """
@@ -64,6 +65,13 @@ final class Schema {
             "CREATE INDEX executable_tasks_earliest ON {schema}executable_tasks ((due_at + 0)) WHERE status ="
                     + " 'PENDING';";
 
+    /** See {@link TaskRows}. It comes first: to ask for a stronger lock later would deadlock with the nodes at work. */
+    private static final String SUCCESSORS = """
+        ALTER TABLE {schema}executable_tasks ADD COLUMN later_id {key};
+        ALTER TABLE {schema}executable_tasks ADD COLUMN later_queue {key};
+            {room in executable_tasks};
+        """;
+
     private static final String SHELF = """
         CREATE TABLE {schema}{table} (
           revision bigint NOT NULL, expires_at bigint, id {key} NOT NULL PRIMARY KEY, body text NOT NULL) {churning};
@@ -82,7 +90,7 @@ final class Schema {
                         + TASKS.replace("{table}", "executable_tasks")
                         + TASKS.replace("{table}", "external_tasks")
                         + OTHERS;
-            case V0_2 -> EARLIEST + unlisted(TaskKind.WORKER) + unlisted(TaskKind.PERSON);
+            case V0_2 -> SUCCESSORS + EARLIEST + unlisted(TaskKind.WORKER) + unlisted(TaskKind.PERSON);
         };
     }
 
@@ -152,9 +160,9 @@ final class Schema {
     }
 
     private static void run(Session session, Dialect dialect, String script) {
-        for (String statement : script.split(";", -1)) {
+        for (String statement : dialect.definition(script).split(";", -1)) {
             if (!statement.isBlank()) {
-                session.execute(Sql.of(dialect.definition(statement)));
+                session.execute(Sql.of(statement));
             }
         }
     }

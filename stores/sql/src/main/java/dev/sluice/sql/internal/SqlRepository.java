@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class SqlRepository extends TransactionalRepository {
     private final Database database;
     private final Statements sql;
+    private final MailboxReads mailboxes;
 
     SqlRepository(Database database) {
         this(database, new Statements(database.dialect()));
@@ -53,6 +54,7 @@ final class SqlRepository extends TransactionalRepository {
     SqlRepository(Database database, Statements sql) {
         this.database = database;
         this.sql = sql;
+        this.mailboxes = new MailboxReads(database, sql);
     }
 
     @Override
@@ -224,8 +226,12 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public List<TaskRow> skimTasks(Collection<String> ids, Skim skim) {
+        Set<String> wanted = Set.copyOf(ids);
         return findInOneSnapshot(Statements.byTable(ids, TaskTable::of).entrySet().stream()
-                .map(table -> sql.on(table.getKey()).findBy(TaskSql.names(skim), "id", table.getValue())));
+                        .map(table -> sql.on(table.getKey()).find(table.getValue(), skim)))
+                .stream()
+                .filter(task -> wanted.contains(task.id()))
+                .toList();
     }
 
     @Override
@@ -233,7 +239,7 @@ final class SqlRepository extends TransactionalRepository {
         return instanceIds.isEmpty()
                 ? List.of()
                 : findInOneSnapshot(Stream.of(sql.executable, sql.external)
-                        .map(table -> table.findBy(TaskSql.names(Skim.WHOLE), "instance_id", instanceIds)));
+                        .map(table -> table.findBy(table.names(Skim.WHOLE), "instance_id", instanceIds)));
     }
 
     @Override
@@ -241,7 +247,7 @@ final class SqlRepository extends TransactionalRepository {
         return instanceIds.isEmpty()
                 ? List.of()
                 : findInOneSnapshot(Stream.of(sql.executable, sql.external)
-                        .map(table -> table.visitsOf(TaskSql.names(skim), instanceIds)));
+                        .map(table -> table.visitsOf(table.names(skim), instanceIds)));
     }
 
     private List<TaskRow> findInOneSnapshot(Stream<Sql> queries) {
@@ -289,7 +295,7 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public Optional<TaskRow> findLongestWait(String queue) {
-        return find(sql.external.longestWait(queue), TaskSql::read).stream().findFirst();
+        return mailboxes.longestWait(queue);
     }
 
     @Override
@@ -324,7 +330,13 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public List<Document> skimDocuments(Shelf shelf, String prefix, @Nullable String after, int limit, Skim skim) {
-        return find(sql.on(shelf).scan(prefix, after, limit, skim), sql.on(shelf)::read);
+        return mailboxes
+                .allIfFew(shelf, prefix)
+                .map(all -> all.stream()
+                        .filter(document -> after == null || Position.compareText(document.id(), after) > 0)
+                        .limit(limit)
+                        .toList())
+                .orElseGet(() -> find(sql.on(shelf).scan(prefix, after, limit, skim), sql.on(shelf)::read));
     }
 
     @Override
@@ -334,9 +346,7 @@ final class SqlRepository extends TransactionalRepository {
 
     @Override
     public Fence findFence(int stripe) {
-        return find(sql.fences.find(List.of(stripe)), FenceSql::read).stream()
-                .findFirst()
-                .orElse(new Fence(stripe, 0, 0));
+        return mailboxes.fence(stripe);
     }
 
     private <T> List<T> find(Sql query, Function<Row, T> reader) {

@@ -10,7 +10,6 @@ import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.task.TaskTable;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +27,7 @@ final class SqlTransaction implements StoreTransaction {
 
     @Override
     public GuardedRows lock(GuardKeys keys) {
-        GuardedRows rows = new GuardedRows(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
+        GuardedRows rows = GuardedRows.none();
         Map<Shelf, List<DocumentKey>> documents = byTable(keys.documents(), DocumentKey::shelf);
         session.lockFlows(keys.sharedFlows(), Set.copyOf(ids(documents.getOrDefault(Shelf.FLOW_STATES, List.of()))));
         if (!keys.sharedFlows().isEmpty()) {

@@ -3,6 +3,7 @@ package dev.sluice.sql.internal;
 import dev.sluice.internal.json.Json;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** SQLite has one writer, so nothing needs locking, and it plans without statistics, so nothing needs steering. */
@@ -36,7 +37,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public String definition(String template) {
-        return template.replaceAll("\\{(schema|churning|updated)}", "")
+        return template.replaceAll("\\{(schema|churning|updated|room in \\w+)}", "")
                 .replaceAll("\\{(key|json)}", "text")
                 .replace("{id}", idInOrder());
     }
@@ -51,6 +52,16 @@ final class SqliteDialect implements Dialect {
     @Override
     public Sql isAnyNumberOf(String column, Collection<Integer> values) {
         return isIn(column, values);
+    }
+
+    @Override
+    public Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query) {
+        return values.stream()
+                .map(value -> Sql.of("SELECT * FROM (")
+                        .add(query.apply(Sql.of("?", value)))
+                        .add(")"))
+                .reduce((first, next) -> first.add(" UNION ALL ").add(next))
+                .orElseThrow();
     }
 
     private static Sql isIn(String column, Collection<?> values) {

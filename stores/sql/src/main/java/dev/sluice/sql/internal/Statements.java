@@ -19,6 +19,7 @@ final class Statements {
     final InstanceSql finished;
     final TaskSql executable;
     final TaskSql external;
+    final SuccessorSql successors;
     final IncidentSql incidents;
     final OutboxSql outbox;
     final FenceSql fences;
@@ -30,6 +31,7 @@ final class Statements {
         finished = new InstanceSql(dialect, InstanceTable.FINISHED);
         executable = new TaskSql(dialect, TaskTable.EXECUTABLE);
         external = new TaskSql(dialect, TaskTable.EXTERNAL);
+        successors = new SuccessorSql(dialect);
         incidents = new IncidentSql(dialect);
         outbox = new OutboxSql(dialect);
         fences = new FenceSql(dialect);

@@ -36,7 +36,7 @@ final class TaskSql {
     /** A change of state alone, as a lease makes. */
     record NewState(String id, TaskState state) {}
 
-    private static final List<Column<TaskState>> STATE = List.of(
+    static final List<Column<TaskState>> STATE = List.of(
             text("status", state -> state.status().name()),
             number("due_at", TaskState::dueAt),
             text("token", TaskState::token),
@@ -72,6 +72,8 @@ final class TaskSql {
     final Bulk<NewState> setState;
     final Bulk<JoinPulls> pull;
     final Bulk<String> delete;
+    private final TaskRows rows;
+    private final List<Column<TaskRow>> selected;
     private final Dialect dialect;
     private final String table;
 
@@ -79,24 +81,32 @@ final class TaskSql {
         this.dialect = dialect;
         table = dialect.table(which.tableName());
 
-        String byId = dialect.hasKey("t.id", "v.id");
+        rows = TaskRows.of(which);
+        selected = COLUMNS.stream()
+                .map(column -> switch (column.name()) {
+                    case "id" -> column.named(rows.id);
+                    case "queue" -> column.named(rows.queue);
+                    default -> column;
+                })
+                .toList();
+
         insert = Bulk.insert(table, COLUMNS);
-        delete = Bulk.deleteBy(dialect, table, "id");
+        delete = Bulk.delete(table, rows.naming(id -> id), rows.isNamed(dialect));
         update = Bulk.update(
                 table,
                 Column.concat(
-                        List.of(text("id", TaskUpdate::id)),
+                        rows.naming(TaskUpdate::id),
                         Column.concat(
                                 Column.within(TaskUpdate::content, CONTENT), Column.within(TaskUpdate::state, STATE))),
-                Column.each(CONTENT, "# = v.#") + ", "
-                        + Column.each(STATE, "# = CASE WHEN v.status IS NULL THEN t.# ELSE v.# END"),
-                byId);
+                Column.each(STATE, "# = CASE WHEN v.status IS NULL THEN t.# ELSE v.# END") + ", "
+                        + Column.each(CONTENT, "# = v.#") + rows.afterNewQueue(),
+                rows.isNamed(dialect));
         setState = Bulk.update(
                 table,
-                Column.concat(List.of(text("id", NewState::id)), Column.within(NewState::state, STATE)),
-                Column.each(STATE, "# = v.#"),
-                byId);
-        pull = pull(dialect, table, byId);
+                Column.concat(rows.naming(NewState::id), Column.within(NewState::state, STATE)),
+                Column.each(STATE, "# = v.#") + rows.afterNewState(),
+                rows.isNamed(dialect));
+        pull = pull(dialect, table, dialect.hasKey("t.id", "v.id"));
     }
 
     private static Bulk<JoinPulls> pull(Dialect dialect, String table, String byId) {
@@ -119,8 +129,13 @@ final class TaskSql {
                 byId + " AND t.pending_branches <> " + left);
     }
 
-    static String names(Skim skim) {
-        return Column.skimmed(COLUMNS, skim);
+    String names(Skim skim) {
+        return Column.skimmed(selected, skim);
+    }
+
+    /** It may also give a task that has succeeded one of these. */
+    Sql find(Collection<String> ids, Skim skim) {
+        return findBy(names(skim), "id", keysOf(ids));
     }
 
     Sql visitsOf(String selected, Collection<String> instanceIds) {
@@ -133,18 +148,19 @@ final class TaskSql {
 
     /** Gives the id, and then what {@link #readMark} reads. */
     Sql lockMarks(Collection<String> ids) {
-        return lock("id, revision, token, due_at", ids);
+        return lock("revision, token, due_at", ids);
     }
 
     /** Gives the id, and then what {@link #readState} reads. */
     Sql lockStates(Collection<String> ids) {
-        return lock("id, " + Column.names(STATE), ids);
+        return lock(Column.names(STATE), ids);
     }
 
     /** A condition that locks the task, if it has the guard's revision and token. */
     Sql locksAsGuarded(Guard.Task guard) {
         return Sql.of(
-                        "EXISTS (SELECT FROM " + table + " WHERE id = ? AND revision = ? AND ",
+                        "EXISTS (SELECT FROM " + table + " WHERE id = ? AND " + rows.id + " = ? AND revision = ? AND ",
+                        rows.keyOf(guard.id()),
                         guard.id(),
                         guard.revision())
                 .add(guard.token() == null ? Sql.of("token IS NULL") : Sql.of("token = ?", guard.token()))
@@ -152,9 +168,11 @@ final class TaskSql {
     }
 
     private Sql lock(String columns, Collection<String> ids) {
-        return Sql.of("SELECT " + columns + " FROM " + table + " WHERE ")
-                .add(dialect.isAnyOf("id", ids))
-                .add(dialect.locking());
+        return findBy(rows.id + ", " + columns, "id", keysOf(ids)).add(dialect.locking());
+    }
+
+    private List<String> keysOf(Collection<String> ids) {
+        return ids.stream().map(rows::keyOf).toList();
     }
 
     Sql lockDue(Claim claim) {
@@ -197,11 +215,13 @@ final class TaskSql {
                 "SELECT queue, due_at FROM " + table + " WHERE status = 'PENDING' ORDER BY due_at + 0 LIMIT ?", limit);
     }
 
-    Sql longestWait(String queue) {
-        return Sql.of(
-                select(Skim.WHOLE) + "status = 'WAITING' AND queue = ? ORDER BY due_at, " + dialect.idInOrder()
-                        + " LIMIT 1",
-                queue);
+    /** Of each queue. They are subscriptions, which are small. */
+    Sql longestWaits(Collection<String> queues) {
+        return dialect.forEachOf(
+                queues,
+                queue -> Sql.of(select(Skim.WHOLE) + "status = 'WAITING' AND queue = ")
+                        .add(queue)
+                        .add(" ORDER BY due_at, " + dialect.idInOrder() + " LIMIT 1"));
     }
 
     Sql expiredLeases(long now, int limit) {

@@ -10,18 +10,17 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Checks the rows and makes every write in one statement. Its snapshot is taken once the flows are locked, and a row
  * that it had to wait for is checked again as the other transaction left it.
  */
-final class PostgresConditionalCommit implements ConditionalCommit {
+final class PostgresLoneCommit implements ConditionalCommit {
     private final Database database;
     private final PostgresDialect dialect;
     private final Statements sql;
 
-    PostgresConditionalCommit(Database database, PostgresDialect dialect, Statements sql) {
+    PostgresLoneCommit(Database database, PostgresDialect dialect, Statements sql) {
         this.database = database;
         this.dialect = dialect;
         this.sql = sql;
@@ -33,8 +32,7 @@ final class PostgresConditionalCommit implements ConditionalCommit {
         new ChangeWriter(sql, statement).write(changes);
         List<Boolean> held = new ArrayList<>(1);
         try (Session session = database.begin()) {
-            session.lockFlows(
-                    expected.flows().stream().map(Guard.Generation::flow).collect(Collectors.toSet()), Set.of());
+            session.lockFlows(expected.flowKeys(), Set.of());
             session.query(statement.end(), row -> held.add(row.flag()));
             session.commit();
         }
@@ -46,9 +44,7 @@ final class PostgresConditionalCommit implements ConditionalCommit {
         List<Sql> conditions = new ArrayList<>();
         expected.flows()
                 .forEach(flow -> conditions.add(sql.on(Shelf.FLOW_STATES).isAt(flow.flow(), flow.generation())));
-        if (expected.head() != null) {
-            conditions.add(sql.live.locksWithHead(expected.instanceId(), expected.head()));
-        }
+        expected.heads().forEach((id, head) -> conditions.add(sql.live.locksWithHead(id, head)));
         expected.tasks().stream()
                 .sorted(Comparator.comparing((Guard.Task task) -> TaskTable.of(task.id()))
                         .thenComparing(Guard.Task::id))
