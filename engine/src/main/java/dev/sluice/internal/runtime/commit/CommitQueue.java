@@ -1,6 +1,7 @@
 package dev.sluice.internal.runtime.commit;
 
 import dev.sluice.internal.runtime.support.Room;
+import dev.sluice.internal.store.commit.Gathering;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.UnitOfWork;
@@ -52,6 +53,8 @@ final class CommitQueue {
             new IdentityHashMap<>();
     private List<Waiting> queued = new ArrayList<>();
     private boolean closed;
+    private boolean isGathering;
+    private boolean wasShared;
 
     Admission add(Waiting waiting, Duration patience) throws InterruptedException {
         lock.lock();
@@ -79,14 +82,14 @@ final class CommitQueue {
         lock.lock();
         try {
             instancesByGroupBeingWritten.remove(written);
-            List<Waiting> group = takeFree();
+            List<Waiting> group = gather();
 
             while (group.isEmpty() && !closed) {
                 Condition woken = lock.newCondition();
                 restingWriters.push(woken);
                 woken.awaitUninterruptibly();
                 restingWriters.remove(woken);
-                group = takeFree();
+                group = gather();
             }
             return group;
         } finally {
@@ -105,8 +108,37 @@ final class CommitQueue {
         }
     }
 
+    /** One writer at a time lets its group grow, and the others leave the queue to it meanwhile. */
+    private List<Waiting> gather() {
+        if (isGathering && !closed) {
+            return new ArrayList<>();
+        }
+        if (wasShared && !closed && !queued.isEmpty() && queued.size() < Gathering.ENOUGH) {
+            isGathering = true;
+            lock.unlock();
+            try {
+                Gathering.whileItGrows(this::size);
+            } finally {
+                lock.lock();
+                isGathering = false;
+            }
+        }
+        List<Waiting> group = takeFree();
+        wasShared = group.isEmpty() ? wasShared : group.size() > 1;
+        return group;
+    }
+
+    private int size() {
+        lock.lock();
+        try {
+            return queued.size();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void wakeOneWriter() {
-        if (!restingWriters.isEmpty()) {
+        if (!restingWriters.isEmpty() && !isGathering) {
             restingWriters.pop().signal();
         }
     }

@@ -28,6 +28,8 @@ public final class SharedRead<T> {
         final Set<String> ids = new HashSet<>();
         final CountDownLatch ended = new CountDownLatch(1);
 
+        int askers;
+
         /** Null if it failed. */
         volatile @Nullable Map<String, T> found;
     }
@@ -35,6 +37,7 @@ public final class SharedRead<T> {
     private final Function<Collection<String>, List<T>> findAll;
     private final Function<T, String> idOf;
     private @Nullable Query<T> gathering;
+    private volatile boolean wasShared;
     private CountDownLatch lastEnded = new CountDownLatch(0);
 
     public SharedRead(Function<Collection<String>, List<T>> findAll, Function<T, String> idOf) {
@@ -53,11 +56,15 @@ public final class SharedRead<T> {
             }
             query = gathering;
             query.ids.add(id);
+            query.askers++;
         }
         if (ahead == null) {
             await(query.ended, Long.MAX_VALUE);
         } else {
             await(ahead, PATIENCE_MILLIS);
+            if (wasShared) {
+                Gathering.whileItGrows(() -> sizeOf(query));
+            }
             run(query);
         }
         Map<String, T> found = query.found;
@@ -65,8 +72,13 @@ public final class SharedRead<T> {
         return found == null ? findAll.apply(List.of(id)).stream().findFirst() : Optional.ofNullable(found.get(id));
     }
 
+    private synchronized int sizeOf(Query<T> query) {
+        return query.askers;
+    }
+
     private void run(Query<T> query) {
         synchronized (this) {
+            wasShared = query.askers > 1;
             if (query.equals(gathering)) {
                 gathering = null;
             }
