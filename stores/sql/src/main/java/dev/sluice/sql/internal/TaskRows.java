@@ -38,7 +38,7 @@ enum TaskRows {
     /** The columns that {@link #isNamed} asks about. */
     <R> List<Column<R>> naming(Function<R, String> idOf) {
         Column<R> key = text("id", row -> keyOf(idOf.apply(row)));
-        return this == SHARED ? List.of(key, text("task_id", idOf::apply)) : List.of(key);
+        return this == SHARED ? List.of(key, text("task_id", idOf)) : List.of(key);
     }
 
     String isNamed(Dialect dialect) {
