@@ -152,6 +152,8 @@ final class Checker {
                 .forEach(task -> {
                     holds.leased(task);
                     throttles.leasedFreely(task);
+                    world.totals.add(
+                            "tasks leased to a worker with its answer", task.kind() == TaskKind.WORKER ? 1 : 0);
                 });
         for (TaskRow task : throttles.committed(changes)) {
             holds.leased(task);

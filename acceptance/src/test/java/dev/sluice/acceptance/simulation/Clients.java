@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** The world outside: applications, workers, people and operators. Each checks what it is told against the store. */
 final class Clients {
-    private static final Set<SluiceException.Code> ORDINARY_REFUSALS = EnumSet.of(
+    static final Set<SluiceException.Code> ORDINARY_REFUSALS = EnumSet.of(
             SluiceException.Code.NOT_FOUND,
             SluiceException.Code.FLOW_STOPPED,
             SluiceException.Code.LEASE_LOST,

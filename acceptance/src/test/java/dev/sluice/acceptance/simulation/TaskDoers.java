@@ -4,10 +4,12 @@ import static dev.sluice.acceptance.simulation.Promise.ACKNOWLEDGED;
 import static dev.sluice.acceptance.simulation.Promise.HELD;
 
 import dev.sluice.BusinessError;
+import dev.sluice.Exchange;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
+import dev.sluice.TaskAnswer;
 import dev.sluice.internal.store.task.TaskKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,11 +30,63 @@ final class TaskDoers {
     }
 
     void work(Sluice api) {
+        Fetch fetch = Fetch.of("worker", FlowGenerator.TOPIC)
+                .max(dice.between(1, 3))
+                .lease(Duration.ofSeconds(dice.oneOf(2, 30)));
         long asked = checker.commits();
-        List<FetchedTask> tasks = api.tasks()
-                .fetch(Fetch.of("worker", FlowGenerator.TOPIC)
-                        .max(dice.between(1, 3))
-                        .lease(Duration.ofSeconds(dice.oneOf(2, 30))));
+        List<FetchedTask> tasks = given(api.tasks().fetch(fetch), asked);
+        while (!tasks.isEmpty() && dice.chance(0.6)) {
+            world.baton.pause();
+            tasks = exchange(api, tasks, fetch);
+        }
+        for (FetchedTask task : tasks) {
+            world.baton.pause();
+            if (dice.chance(0.7)) {
+                answer(api, task.id(), task.token());
+            }
+        }
+    }
+
+    /** Answers all at once, and gives the tasks that come back. */
+    private List<FetchedTask> exchange(Sluice api, List<FetchedTask> tasks, Fetch fetch) {
+        List<TaskAnswer> answers = tasks.stream().map(this::answerTo).toList();
+        long asked = checker.commits();
+        Exchange.Result result = api.tasks().exchange(Exchange.of(answers).thenFetch(fetch));
+        HELD.require(result.tasks().size() <= fetch.max(), "a worker is given %s", result.tasks());
+        List<FetchedTask> next = given(result.tasks(), asked);
+        for (int index = 0; index < answers.size(); index++) {
+            RuntimeException failure = result.answers().get(index).failure();
+            if (failure instanceof SluiceException refusal && Clients.ORDINARY_REFUSALS.contains(refusal.code())) {
+                requireRecordedIfLate(
+                        answers.get(index).id(), answers.get(index).token(), refusal);
+            } else if (failure != null) {
+                throw failure;
+            } else if (answers.get(index) instanceof TaskAnswer.Completed done) {
+                requireStored(done.id() + " " + done.token());
+            }
+        }
+        return next;
+    }
+
+    private TaskAnswer answerTo(FetchedTask task) {
+        checker.throttles.answering(task.id(), task.token());
+        Ledger.Attempt attempt = checker.ledger.answering(task.id(), task.token());
+        int roll = dice.between(1, 10);
+        if (roll == 1) {
+            attempt.fail();
+            return new TaskAnswer.Failed(task.id(), task.token(), "It did not work");
+        }
+        if (roll == 2) {
+            attempt.raise();
+            return new TaskAnswer.Raised(task.id(), task.token(), new BusinessError(dice.oneOf("declined", "odd")));
+        }
+        Map<String, Object> variables = Map.of(WorkCheck.COMPLETION, task.id() + " " + task.token());
+        attempt.succeed(variables);
+        return new TaskAnswer.Completed(task.id(), task.token(), variables);
+    }
+
+    /** {@code asked} is the number of commits before the request. */
+    private List<FetchedTask> given(List<FetchedTask> tasks, long asked) {
         for (FetchedTask task : tasks) {
             HELD.require(
                     !checker.holds.wasHeldEverSince(asked, task.flow(), task.instanceId()),
@@ -43,12 +97,7 @@ final class TaskDoers {
             checker.throttles.fetched(task);
             fetched.add(task);
         }
-        for (FetchedTask task : tasks) {
-            world.baton.pause();
-            if (dice.chance(0.7)) {
-                answer(api, task.id(), task.token());
-            }
-        }
+        return tasks;
     }
 
     void answer(Sluice api) {
@@ -82,17 +131,21 @@ final class TaskDoers {
                 default -> complete(api, task, token, attempt);
             }
         } catch (SluiceException e) {
-            Promise.UNDONE.require(
-                    e.code() != SluiceException.Code.NOT_FOUND
-                            || world.store
-                                    .findTask(task)
-                                    .filter(row -> token != null
-                                            && token.equals(row.state().token()))
-                                    .isEmpty(),
-                    "the late answer for %s is not recorded",
-                    task);
+            requireRecordedIfLate(task, token, e);
             throw e;
         }
+    }
+
+    private void requireRecordedIfLate(String task, String token, SluiceException refusal) {
+        Promise.UNDONE.require(
+                refusal.code() != SluiceException.Code.NOT_FOUND
+                        || world.store
+                                .findTask(task)
+                                .filter(row -> token != null
+                                        && token.equals(row.state().token()))
+                                .isEmpty(),
+                "the late answer for %s is not recorded",
+                task);
     }
 
     private void hold(Sluice api, String task, String token) {
@@ -116,6 +169,10 @@ final class TaskDoers {
         } else {
             api.tasks().complete(task, token, variables);
         }
+        requireStored(signature);
+    }
+
+    private void requireStored(String signature) {
         ACKNOWLEDGED.require(checker.work.hasCompletion(signature), "the completion %s is not stored", signature);
     }
 }

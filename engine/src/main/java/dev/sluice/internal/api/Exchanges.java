@@ -9,6 +9,8 @@ import dev.sluice.TaskAnswer;
 import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.Pages;
 import dev.sluice.internal.decision.Rejections;
+import dev.sluice.internal.runtime.dispatch.Handover;
+import dev.sluice.internal.runtime.dispatch.Workers;
 import dev.sluice.internal.store.task.Lease;
 import java.util.List;
 import java.util.Set;
@@ -36,9 +38,17 @@ final class Exchanges {
         List<Receipt> leases = request.leases().isEmpty()
                 ? List.of()
                 : extend(request.leases(), caller.millis("lease", request.extension(), 1));
-        List<Receipt> answers = each(request.answers(), TaskAnswer::id, this::record);
         Fetch fetch = request.fetch();
-        return new Exchange.Result(answers, leases, fetch == null ? List.of() : fetchOrNone(fetch));
+        if (fetch == null || request.answers().isEmpty()) {
+            return new Exchange.Result(
+                    record(request.answers(), tasks), leases, fetch == null ? List.of() : fetchOrNone(fetch));
+        }
+        Workers workers = caller.node().workers;
+        Handover handover = workers.handover(fetch, tasks::isOfWorkersFlow);
+        List<Receipt> answers = record(request.answers(), new TasksApi(caller, handover));
+        List<Workers.Leased> next = caller.holding(hold -> workers.fetchAfter(handover, hold));
+        return new Exchange.Result(
+                answers, leases, next.stream().map(TasksApi::show).toList());
     }
 
     private void check(Exchange request) {
@@ -54,7 +64,11 @@ final class Exchanges {
         }
     }
 
-    private void record(TaskAnswer answer) {
+    private List<Receipt> record(List<TaskAnswer> answers, TasksApi tasks) {
+        return each(answers, TaskAnswer::id, answer -> record(answer, tasks));
+    }
+
+    private static void record(TaskAnswer answer, TasksApi tasks) {
         switch (answer) {
             case TaskAnswer.Completed done -> tasks.complete(done.id(), done.token(), done.variables());
             case TaskAnswer.Failed failed -> tasks.fail(failed.id(), failed.token(), failed.message());
@@ -72,7 +86,7 @@ final class Exchanges {
                 .distinct()
                 .toList();
         long until = caller.node().now() + millis;
-        Set<String> renewed = held.isEmpty() ? Set.of() : caller.node().store.renewLeases(held, until);
+        Set<String> renewed = held.isEmpty() ? Set.of() : caller.node().workers.extend(held, until);
         caller.node()
                 .permits
                 .extend(
@@ -87,7 +101,7 @@ final class Exchanges {
                 .toList();
     }
 
-    /** The answers are recorded by now, and the worker must hear of that. */
+    /** The leases are extended by now, and the worker must hear of that. */
     private List<FetchedTask> fetchOrNone(Fetch fetch) {
         try {
             return tasks.fetch(fetch);

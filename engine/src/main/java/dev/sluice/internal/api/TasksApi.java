@@ -22,6 +22,7 @@ import dev.sluice.internal.json.Json;
 import dev.sluice.internal.json.Unparsed;
 import dev.sluice.internal.operation.ClaimDecisions;
 import dev.sluice.internal.operation.ExternalDecisions;
+import dev.sluice.internal.runtime.dispatch.Handover;
 import dev.sluice.internal.runtime.dispatch.Workers;
 import dev.sluice.internal.state.Asked;
 import dev.sluice.internal.state.StoredTrace;
@@ -42,18 +43,22 @@ final class TasksApi implements Tasks {
 
     private final Caller caller;
 
+    /** Set for the answers of an exchange that also fetches. */
+    private final @Nullable Handover handover;
+
     TasksApi(Caller caller) {
+        this(caller, null);
+    }
+
+    TasksApi(Caller caller, @Nullable Handover handover) {
         this.caller = caller;
+        this.handover = handover;
     }
 
     @Override
     public List<FetchedTask> fetch(Fetch request) {
         check(request);
-        return caller
-                .holding(hold -> caller.node()
-                        .workers
-                        .fetch(request, flow -> caller.rights().has(Rights.Duty.ANSWER_OPEN, flow), hold))
-                .stream()
+        return caller.holding(hold -> caller.node().workers.fetch(request, this::isOfWorkersFlow, hold)).stream()
                 .map(TasksApi::show)
                 .toList();
     }
@@ -61,6 +66,10 @@ final class TasksApi implements Tasks {
     @Override
     public Exchange.Result exchange(Exchange request) {
         return new Exchanges(caller, this).carryOut(request);
+    }
+
+    boolean isOfWorkersFlow(String flow) {
+        return caller.rights().has(Rights.Duty.ANSWER_OPEN, flow);
     }
 
     void check(Fetch request) {
@@ -158,7 +167,7 @@ final class TasksApi implements Tasks {
                 .task();
     }
 
-    private static FetchedTask show(Workers.Leased leased) {
+    static FetchedTask show(Workers.Leased leased) {
         TaskRow task = leased.task();
         Assignment work = leased.assignment();
         return new FetchedTask(
@@ -196,7 +205,7 @@ final class TasksApi implements Tasks {
             String id, @Nullable String token, Outcome outcome, Function<Facts, Decision<Boolean>> decision) {
         String taskId = existing(id);
         try {
-            caller.decide(decision);
+            caller.node().workers.answer(taskId, token, caller.rights(), handover, decision);
         } catch (SluiceException e) {
             if (caller.rights().reach().isConfined()
                     && caller.store()

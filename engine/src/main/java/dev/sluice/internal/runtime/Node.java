@@ -86,7 +86,7 @@ public final class Node extends NodeBase {
         leases = new Leases(this, decider, requests);
         Claims claims =
                 new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
-        workers = new Workers(this, decider, leases, claims, permits);
+        workers = new Workers(this, catalog, decider, leases, claims, permits);
         activity = new ActivityLog(store);
         counters = new FlowCounters(this, activity);
         previews = new Previews(this, catalog, decider);

@@ -38,6 +38,37 @@ public final class RequestJson {
                         .build());
     }
 
+    /**
+     * What a record's component asks of its JSON.
+     *
+     * @param nested the record that it holds, or holds a list of
+     */
+    private record Field(
+            String name,
+            boolean isRequired,
+            boolean isList,
+            @Nullable Class<?> nested) {
+        static Field of(RecordComponent component) {
+            boolean isList = component.getType() == List.class;
+            Type inner = component.getGenericType() instanceof ParameterizedType list && isList
+                    ? list.getActualTypeArguments()[0]
+                    : component.getGenericType();
+            return new Field(
+                    Wire.nameOf(component),
+                    !isNullable(component.getAnnotatedType()),
+                    isList,
+                    inner instanceof Class<?> nested && nested.isRecord() && nested != Key.class ? nested : null);
+        }
+    }
+
+    /** Java parses a component's annotations anew each time that it is asked for them. */
+    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+            return Arrays.stream(type.getRecordComponents()).map(Field::of).toList();
+        }
+    };
+
     private RequestJson() {}
 
     /** Gives a missing node if there is nothing but white space. */
@@ -93,21 +124,18 @@ public final class RequestJson {
     }
 
     public static List<String> fieldsOf(Class<?> type) {
-        return Arrays.stream(type.getRecordComponents()).map(Wire::nameOf).toList();
+        return FIELDS.get(type).stream().map(Field::name).toList();
     }
 
     private static void checkFields(JsonNode fields, Class<?> type) {
         if (!type.isAnnotationPresent(JsonIgnoreProperties.class)) {
             refuseUnknownFields(fields, type);
         }
-        for (RecordComponent component : type.getRecordComponents()) {
-            JsonNode value = fields.path(Wire.nameOf(component));
-            requireIfNeeded(value, component);
-            Type inner =
-                    component.getGenericType() instanceof ParameterizedType list && component.getType() == List.class
-                            ? list.getActualTypeArguments()[0]
-                            : component.getGenericType();
-            if (inner instanceof Class<?> nested && nested.isRecord() && nested != Key.class) {
+        for (Field field : FIELDS.get(type)) {
+            JsonNode value = fields.path(field.name());
+            requireIfNeeded(value, field);
+            Class<?> nested = field.nested();
+            if (nested != null) {
                 (value.isArray() ? value.valueStream() : Stream.of(value))
                         .filter(JsonNode::isObject)
                         .forEach(each -> checkFields(each, nested));
@@ -124,12 +152,12 @@ public final class RequestJson {
         }
     }
 
-    private static void requireIfNeeded(JsonNode value, RecordComponent component) {
-        if ((value.isMissingNode() || value.isNull()) && !isNullable(component.getAnnotatedType())) {
-            throw refusal("The field '" + Wire.nameOf(component) + "' is required");
+    private static void requireIfNeeded(JsonNode value, Field field) {
+        if ((value.isMissingNode() || value.isNull()) && field.isRequired()) {
+            throw refusal("The field '" + field.name() + "' is required");
         }
-        if (component.getType() == List.class && value.valueStream().anyMatch(JsonNode::isNull)) {
-            throw refusal("The field '" + Wire.nameOf(component) + "' must not contain null");
+        if (field.isList() && value.valueStream().anyMatch(JsonNode::isNull)) {
+            throw refusal("The field '" + field.name() + "' must not contain null");
         }
     }
 

@@ -22,6 +22,9 @@ import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Parcel;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoreFormat;
+import dev.sluice.internal.store.task.TaskRow;
+import dev.sluice.internal.store.unit.Guard;
+import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -107,6 +110,15 @@ public final class Catalog implements Facts.Surroundings {
     public boolean isKnownToRun(String key) {
         FlowState state = states.get(key);
         return state != null && !state.stopped();
+    }
+
+    /** Whether the unit may create the task already leased. Only its guard on the flow's generation keeps that from slipping past a stop. */
+    public boolean mayLeaseIn(UnitOfWork unit, TaskRow task) {
+        FlowState flow = cached(unit.flow());
+        return flow != null
+                && !flow.stopped()
+                && task.flow().equals(flow.key())
+                && unit.guards().contains(new Guard.Generation(flow.key(), flow.generation()));
     }
 
     public FlowDefinition definition(String flow, int version) {

@@ -327,7 +327,8 @@ public final class Decider {
             if (!packed.parcels().isEmpty() && !covers(facts, packed.bytes())) {
                 return false;
             }
-            Admission.Reservation reservation = admission.reserve(packed, request.turn);
+            Admission.Reservation reservation =
+                    request.admission.apply(admission).reserve(packed, request.turn);
             long began = System.nanoTime();
             CommitResult result = committer.apply(reservation.unit());
             if (!(result instanceof CommitResult.Conflict)) {

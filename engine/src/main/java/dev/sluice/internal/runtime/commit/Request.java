@@ -11,6 +11,7 @@ import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a decision is made with, besides the store. */
@@ -34,6 +35,7 @@ public final class Request {
     @Nullable
     Function<UnitOfWork, CommitResult> committer;
 
+    UnaryOperator<Admission> admission = UnaryOperator.identity();
     boolean trustsAnswer;
     boolean runsInline = true;
     boolean isCallers;
@@ -57,9 +59,12 @@ public final class Request {
 
     /** Begins with a task and its instance as they were just read or written, which spares the hot path any read. */
     public static Request about(TaskRow task, @Nullable InstanceRow instance) {
-        Request request = new Request();
-        request.flow = task.flow();
-        return request.knowing(facts -> {
+        return new Request().knowing(task, instance);
+    }
+
+    public Request knowing(TaskRow task, @Nullable InstanceRow instance) {
+        flow = task.flow();
+        return knowing(facts -> {
             if (task.isWhole()) {
                 facts.learn(new Read.Task(task.id()), Optional.of(task));
             }
@@ -102,6 +107,12 @@ public final class Request {
     /** Has the decision's own unit committed in that way. Whatever must come first still joins a group. */
     public Request committedBy(Function<UnitOfWork, CommitResult> own) {
         committer = own;
+        return this;
+    }
+
+    /** Gives another the first pick of the tasks that it creates, ahead of this node. */
+    public Request admittedBy(UnaryOperator<Admission> first) {
+        admission = first;
         return this;
     }
 }

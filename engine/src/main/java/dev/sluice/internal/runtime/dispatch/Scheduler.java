@@ -4,7 +4,6 @@ import dev.sluice.internal.runtime.commit.Admission;
 import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Slots;
-import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.state.SinkList;
 import dev.sluice.internal.store.instance.InstanceRow;
@@ -15,7 +14,6 @@ import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
-import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.RowWrites;
 import dev.sluice.internal.store.unit.UnitOfWork;
@@ -151,10 +149,7 @@ public final class Scheduler implements Admission {
                 return task;
             }
             QueueName queue = QueueName.parse(task.content().queue());
-            // The unit guards the generation of its own flow only, and that is what keeps a lease from slipping past a
-            // stop.
-            boolean mayRun =
-                    queue.taker() == QueueName.Taker.SYSTEM || (task.flow().equals(decided.flow()) && runsAt(decided));
+            boolean mayRun = queue.taker() == QueueName.Taker.SYSTEM || catalog.mayLeaseIn(decided, task);
             Slots slots = mayRun && queue.throttle() == null ? slotsFor(queue) : null;
             Slots.Turn turn = slots == null ? null : slots.takeAhead(task.flow(), queue.priority(), current);
             if (turn == null) {
@@ -163,13 +158,6 @@ public final class Scheduler implements Admission {
             TaskRow leased = task.with(leaseAhead());
             own.add(new Own(leased, turn));
             return leased;
-        }
-
-        private boolean runsAt(UnitOfWork decided) {
-            FlowState flow = catalog.cached(decided.flow());
-            return flow != null
-                    && !flow.stopped()
-                    && decided.guards().contains(new Guard.Generation(flow.key(), flow.generation()));
         }
 
         private void announce(String taskId, @Nullable TaskState state) {

@@ -1,9 +1,14 @@
 package dev.sluice.internal.runtime.dispatch;
 
 import dev.sluice.Fetch;
+import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Assignment;
+import dev.sluice.internal.decision.Decision;
+import dev.sluice.internal.decision.Facts;
+import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
+import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
@@ -13,20 +18,30 @@ import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.Batch;
+import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.task.Lease;
+import dev.sluice.internal.store.task.QueueHead;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Hands external tasks to the workers that ask for them. */
 public final class Workers {
@@ -59,14 +74,20 @@ public final class Workers {
         }
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     private static final int MOST_LARGE_TASKS = 256;
 
+    /** A queue whose first task has waited for this long is taken to be longer than any fetch, and is not counted. */
+    private static final long BACKLOG_MILLIS = 1_000;
+
     private final NodeBase node;
+    private final Catalog catalog;
     private final Decider decider;
     private final Leases leases;
     private final Claims claims;
     private final Permits permits;
     private final Turns turns = new Turns();
+    private final TasksOut out = new TasksOut();
     /** For queues of large tasks, how many are worth claiming at once. */
     private final Map<QueueName, Integer> mostToClaim = new ConcurrentHashMap<>();
 
@@ -74,7 +95,8 @@ public final class Workers {
     private final Condition woken = lock.newCondition();
     private long wakes;
 
-    public Workers(NodeBase node, Decider decider, Leases leases, Claims claims, Permits permits) {
+    public Workers(NodeBase node, Catalog catalog, Decider decider, Leases leases, Claims claims, Permits permits) {
+        this.catalog = catalog;
         this.node = node;
         this.decider = decider;
         this.leases = leases;
@@ -105,6 +127,63 @@ public final class Workers {
         return List.of();
     }
 
+    /** For a worker that is about to answer, and then to fetch. */
+    public Handover handover(Fetch request, Predicate<String> isOfWorkersFlow) {
+        return new Handover(
+                node,
+                catalog,
+                request,
+                isOfWorkersFlow,
+                queue -> queue.throttle() == null && !mostToClaim.containsKey(queue),
+                countWaiting(request, isOfWorkersFlow));
+    }
+
+    /** Decides the answer to a task, of a worker or a person. */
+    public <T> T answer(
+            String taskId,
+            @Nullable String token,
+            Rights rights,
+            @Nullable Handover handover,
+            Function<Facts, Decision<T>> decision) {
+        Request request = Request.with(rights);
+        TasksOut.Out known = token == null ? null : out.take(new Lease(taskId, token));
+        if (known != null && known.task().state().dueAt() > node.now()) {
+            request.knowing(known.task(), known.instance());
+        }
+        if (handover == null) {
+            return decider.decide(request, decision);
+        }
+        try {
+            return decider.decide(request.admittedBy(handover::before), decision);
+        } catch (StoreException e) {
+            handover.doubt();
+            throw e;
+        }
+    }
+
+    /** Gives those that were still held. */
+    public Set<String> extend(List<Lease> held, long until) {
+        held.forEach(out::take);
+        return node.store.renewLeases(held, until);
+    }
+
+    /** Gives the tasks that the answers have led to, and others in the places that are left. It throws no refusal, as the worker must hear of its answers. */
+    public List<Leased> fetchAfter(Handover handover, Room.Hold hold) {
+        Haul haul = new Haul(hold);
+        try {
+            gatherSuccessors(handover, haul);
+            if (haul.leased.isEmpty()) {
+                return fetch(handover.fetch, handover.isOfWorkersFlow, hold);
+            }
+            if (handover.isMoreDue() && haul.leased.size() < handover.fetch.max()) {
+                claimDue(handover.fetch, handover.isOfWorkersFlow, haul);
+            }
+        } catch (SluiceException e) {
+            LOG.debug("The fetch of an exchange failed, and gives no more tasks", e);
+        }
+        return haul.leased;
+    }
+
     /** Has every waiting fetch look again. */
     public void wake() {
         lock.lock();
@@ -116,25 +195,87 @@ public final class Workers {
         }
     }
 
+    static TaskState newLease(NodeBase node, Fetch request) {
+        return TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
+    }
+
+    /** Each with the time at which its first task was due. */
+    private Map<QueueName, Long> dueQueues(Fetch request, Predicate<String> isOfWorkersFlow, long now) {
+        Map<QueueName, Long> due = new LinkedHashMap<>();
+        for (QueueHead head : node.store.findQueueHeads(TaskTable.EXTERNAL)) {
+            QueueName queue = QueueName.parse(head.queue());
+            if (head.dueAt() <= now
+                    && request.topics().contains(queue.channel())
+                    && isOfWorkersFlow.test(queue.flow())) {
+                due.put(queue, head.dueAt());
+            }
+        }
+        due.keySet().retainAll(Set.copyOf(claims.unlessStopped(List.copyOf(due.keySet()))));
+        return due;
+    }
+
+    /** The tasks that are due for the worker, up to as many as it asks for. Where that is not known, it gives that many. */
+    private int countWaiting(Fetch request, Predicate<String> isOfWorkersFlow) {
+        long now = node.now();
+        int waiting = 0;
+        try {
+            for (Map.Entry<QueueName, Long> queue :
+                    dueQueues(request, isOfWorkersFlow, now).entrySet()) {
+                if (waiting == request.max() || queue.getValue() <= now - BACKLOG_MILLIS) {
+                    return request.max();
+                }
+                waiting += node.store
+                        .skimDueTasks(
+                                TaskTable.EXTERNAL, queue.getKey().text(), now, request.max() - waiting, Skim.MANY)
+                        .size();
+            }
+            return waiting;
+        } catch (SluiceException e) {
+            LOG.debug("The tasks that wait for workers could not be counted", e);
+            return request.max();
+        }
+    }
+
+    /** Gives back, at no cost of an attempt, those that do not fit or have lost a tenth of their lease behind a slow answer. */
+    private void gatherSuccessors(Handover handover, Haul haul) {
+        Set<Lease> notGiven = new LinkedHashSet<>(handover.leasesInDoubt());
+        List<Handover.Successor> successors = handover.successors();
+        successors.forEach(successor -> notGiven.add(successor.task().lease()));
+        try {
+            if (handover.fetch.isAbandoned()) {
+                return;
+            }
+            long leastUntil = node.now() + handover.fetch.lease().toMillis() / 10 * 9;
+            for (Handover.Successor successor : successors) {
+                TaskRow task = successor.task();
+                if (haul.lacking == 0
+                        && task.state().dueAt() >= leastUntil
+                        && begin(task, successor.instance()).map(haul::tryAdd).orElse(true)) {
+                    notGiven.remove(task.lease());
+                }
+            }
+        } finally {
+            if (!notGiven.isEmpty()) {
+                node.store.releaseLeases(List.copyOf(notGiven), node.now());
+                wake();
+                node.store.hintDueWork();
+            }
+        }
+    }
+
     /** Gives whether it claimed any: a task of a paused instance is claimed, and then set aside. */
     private boolean claimDue(Fetch request, Predicate<String> isOfWorkersFlow, Haul haul) {
         List<Leased> leased = haul.leased;
         long now = node.now();
-        List<QueueName> due = node.store.findQueueHeads(TaskTable.EXTERNAL).stream()
-                .filter(head -> head.dueAt() <= now)
-                .map(head -> QueueName.parse(head.queue()))
-                .filter(queue -> request.topics().contains(queue.channel()) && isOfWorkersFlow.test(queue.flow()))
-                .toList();
-        Lineup queues = new Lineup(turns.order(claims.unlessStopped(due)));
+        Lineup queues = new Lineup(
+                turns.order(List.copyOf(dueQueues(request, isOfWorkersFlow, now).keySet())));
         boolean claimedAny = false;
         while (queues.size() > 0 && leased.size() < request.max() && haul.lacking == 0) {
             int share = Math.max(1, (request.max() - leased.size()) / queues.size());
             QueueName queue = queues.next();
             share = Math.min(share, mostToClaim.getOrDefault(queue, share));
             turns.served(queue);
-            TaskState lease =
-                    TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
-            Claimed claimed = claims.claim(queue, now, share, lease, queues.rivalsOf(queue));
+            Claimed claimed = claims.claim(queue, now, share, newLease(node, request), queues.rivalsOf(queue));
             List<TaskRow> tasks = claimed.tasks();
             haul.againAt = Math.min(haul.againAt, claimed.againAt());
             if (queue.throttle() == null) {
@@ -186,6 +327,9 @@ public final class Workers {
     }
 
     private Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
+        if (instance != null) {
+            out.remember(task, instance);
+        }
         try {
             return decider.decide(
                             Request.about(task, instance).trustingAnswer(), facts -> TaskDecisions.begin(facts, task))
