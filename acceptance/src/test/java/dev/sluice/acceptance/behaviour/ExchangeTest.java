@@ -11,9 +11,11 @@ import dev.sluice.Exchange;
 import dev.sluice.Fetch;
 import dev.sluice.FetchedTask;
 import dev.sluice.Instance;
+import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
 import dev.sluice.TaskAnswer;
 import dev.sluice.Tasks;
+import dev.sluice.VariableChange;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestDatabase;
@@ -29,18 +31,43 @@ import java.util.stream.IntStream;
 
 class ExchangeTest {
     private static final String FLOW = """
-            key: order
-            start: pack
-            steps:
-              pack:
-                type: external
-                topic: pack
-                retry: { attempts: 2, delay: 1h }
-                next: ship
-                catch: { gone: { error: gone, next: done } }
-              ship: { type: external, topic: ship, next: done }
-              done: { type: end }
-            """;
+        key: order
+        start: pack
+        steps:
+          pack:
+            type: external
+            topic: pack
+            retry: { attempts: 2, delay: 1h }
+            next: ship
+            catch: { gone: { error: gone, next: done } }
+          ship: { type: external, topic: ship, next: done }
+          done: { type: end }
+        """;
+
+    private static final String CHAIN = """
+        key: chain
+        start: first
+        steps:
+          first: { type: external, topic: work, retry: { attempts: 1 }, next: second }
+          second: { type: external, topic: work, retry: { attempts: 1 }, next: third }
+          third: { type: external, topic: work, input: = note, next: done }
+          done: { type: end }
+        """;
+    private static final Fetch ONE = Fetch.of("w", "work");
+
+    private static List<FetchedTask> nextAfter(Rig rig, FetchedTask task, Fetch fetch) {
+        Exchange.Result result = rig.sluice()
+                .tasks()
+                .exchange(Exchange.of(List.of(done(task, Map.of()))).thenFetch(fetch));
+        assertThat(codes(result.answers())).containsOnlyNulls();
+        return result.tasks();
+    }
+
+    private static FetchedTask firstOfChain(Rig rig) {
+        rig.publish(CHAIN);
+        rig.start("chain");
+        return rig.fetch("work").getFirst();
+    }
 
     private static List<FetchedTask> fetched(Rig rig, int count) {
         rig.publish(FLOW);
@@ -159,6 +186,81 @@ class ExchangeTest {
                     .hasSize(100)
                     .containsOnlyNulls();
             assertThat(groups).hasSizeBetween(1, 50);
+        }
+    }
+
+    @OnEveryStore
+    void aChainOfTasksNeedsNoClaimAndNoRead(TestStore store) {
+        TestDatabase database = store.create();
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Thread caller = Thread.currentThread();
+        try (Rig rig = new Rig(database)) {
+            rig.addNode(builder -> builder.store(WatchedStore.of(database, (method, arguments) -> {
+                if (Thread.currentThread().equals(caller)) {
+                    calls.add(method);
+                }
+            })));
+            FetchedTask first = firstOfChain(rig);
+            calls.clear();
+
+            FetchedTask second = nextAfter(rig, first, ONE).getFirst();
+            FetchedTask third = nextAfter(rig, second, ONE).getFirst();
+
+            assertThat(calls)
+                    .contains("findQueueHeads")
+                    .doesNotContain("findAndLockDueTasks", "findTask", "findInstance", "skimInstances");
+            assertThat(third.step()).isEqualTo("third");
+            assertThat(rig.fetch("work")).isEmpty();
+            assertThat(nextAfter(rig, third, ONE)).isEmpty();
+            assertThat(rig.get(first.instanceId()).state()).isEqualTo(Instance.State.COMPLETED);
+        }
+    }
+
+    @OnEveryStore
+    void whatAnAnswerLeadsToPassesNoTaskThatWaits(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            FetchedTask first = firstOfChain(rig);
+            String waiting = rig.start("chain");
+            rig.advance("10ms");
+
+            FetchedTask next = nextAfter(rig, first, ONE).getFirst();
+
+            assertThat(next.instanceId()).isEqualTo(waiting);
+            assertThat(nextAfter(rig, next, ONE.max(2)))
+                    .extracting(FetchedTask::instanceId)
+                    .containsExactlyInAnyOrder(first.instanceId(), waiting);
+        }
+    }
+
+    @OnEveryStore
+    void whatHasChangedOnAnotherNodeSinceTheFetchIsHeeded(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            FetchedTask first = firstOfChain(rig);
+            Sluice other = rig.otherNode();
+
+            other.flows().stop("chain");
+            assertThat(nextAfter(rig, first, ONE)).isEmpty();
+            other.flows().start("chain");
+            rig.settle();
+            FetchedTask second = rig.fetch("work").getFirst();
+            other.instances().changeVariables(first.instanceId(), VariableChange.of(Map.of("note", "late"), List.of()));
+
+            assertThat(nextAfter(rig, second, ONE))
+                    .singleElement()
+                    .satisfies(third -> assertThat(third.input()).isEqualTo("late"));
+        }
+    }
+
+    @OnEveryStore
+    void aWorkerThatHasHungUpCostsTheNextTaskNoAttempt(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            assertThat(nextAfter(rig, firstOfChain(rig), ONE.unless(() -> true)))
+                    .isEmpty();
+
+            assertThat(rig.fetch("work")).singleElement().satisfies(next -> {
+                assertThat(next.step()).isEqualTo("second");
+                assertThat(next.attempt()).isEqualTo(1);
+            });
         }
     }
 }

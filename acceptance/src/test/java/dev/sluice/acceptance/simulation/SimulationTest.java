@@ -202,6 +202,7 @@ class SimulationTest {
             "migrations that gave the flow catches",
             "migrations that took the flow's catches",
             "commits that settle several items",
+            "tasks leased to a worker with its answer",
             "catch on task: when",
             "catch on call: when",
             "catch on LOOP: when",

@@ -180,6 +180,8 @@ final class ThrottleCheck {
         if (candidates.size() != 1 || !isLeased(candidates.getFirst())) {
             return () -> {};
         }
+        world.check(() -> THROTTLES.require(
+                hasPermit(candidates.getFirst()), "%s begins without its permit", candidates.getFirst().task));
         begin(candidates.getFirst());
         return () -> candidates.getFirst().isAtWork = false;
     }
@@ -217,8 +219,15 @@ final class ThrottleCheck {
 
     private boolean isUnderWay(Attempt attempt) {
         TaskState first = attempt.task.state();
-        return isLeased(attempt)
+        // A node that gives an attempt up returns its permit, even if the store's fault leaves the lease to expire.
+        return (isLeased(attempt) && (attempt.isAtWork || attempt.isWorkers() || hasPermit(attempt)))
                 || (attempt.isAtWork && first.dueAt() > world.now() && !deadNodes.contains(first.owner()));
+    }
+
+    private boolean hasPermit(Attempt attempt) {
+        return Permit.keyOf(attempt.task.id(), attempt.task.state().token())
+                .flatMap(world.store::findDocument)
+                .isPresent();
     }
 
     /** A live node may still renew a lease that has run out, and a worker may not. */
