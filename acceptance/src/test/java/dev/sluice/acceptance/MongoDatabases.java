@@ -3,24 +3,30 @@ package dev.sluice.acceptance;
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoNamespace;
 import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.bulk.ClientNamespacedWriteModel;
+import dev.sluice.mongodb.MongoStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 
-/** A database for each test on the MongoDB server. */
+/** A database for each test on the MongoDB server. Behind mongos it is sharded, and with {@code -Dchunks=moving} never at rest. */
 public final class MongoDatabases extends ServerDatabases {
     static final MongoDatabases SHARED = new MongoDatabases();
 
     private static final Set<String> KEPT = Set.of("schema_version", "hints");
 
+    private final Map<String, ChunkMover> movers = new ConcurrentHashMap<>();
     private MongoClient client;
 
     private MongoDatabases() {
@@ -30,6 +36,44 @@ public final class MongoDatabases extends ServerDatabases {
     /** The test's database, for a look behind the store. */
     public static MongoDatabase databaseOf(TestDatabase database) {
         return SHARED.client().getDatabase(new ConnectionString(database.url()).getDatabase());
+    }
+
+    public static boolean areSharded() {
+        return "isdbgrid"
+                .equals(SHARED.client()
+                        .getDatabase("admin")
+                        .runCommand(BsonDocument.parse("{hello: 1}"))
+                        .get("msg"));
+    }
+
+    /** Shards a database that was made by {@link TestStore#createUnused}, if its server is a cluster. */
+    public static void shardIfPossible(TestDatabase database) {
+        if (database.url().startsWith("mongodb")) {
+            SHARED.prepare(databaseOf(database).getName());
+        }
+    }
+
+    /** For tests that make up the ids of tasks. A sharded store then looks for them where it has those of 0.1.0. */
+    public static void expectAnyIds(TestDatabase database) {
+        if (database.url().startsWith("mongodb")) {
+            expectStrays(databaseOf(database), true);
+        }
+    }
+
+    private static void expectStrays(MongoDatabase database, boolean hasStrays) {
+        database.getCollection("schema_version").updateOne(Filters.eq("layout"), Updates.set("hasStrays", hasStrays));
+    }
+
+    @Override
+    void prepare(String name) {
+        if (areSharded()) {
+            Chunks chunks = new Chunks(client(), name);
+            MongoStore.shard(client(), name);
+            chunks.settle();
+            if ("moving".equals(System.getProperty("chunks"))) {
+                movers.put(name, new ChunkMover(chunks, Chunks.HOT));
+            }
+        }
     }
 
     @Override
@@ -54,13 +98,24 @@ public final class MongoDatabases extends ServerDatabases {
                         .<ClientNamespacedWriteModel>map(collection -> ClientNamespacedWriteModel.deleteMany(
                                 new MongoNamespace(name, collection), Filters.empty()))
                         .toList();
-        if (!deletions.isEmpty()) {
+        if (movers.containsKey(name)) {
+            // Outside a transaction, it could pass over a chunk that moves.
+            try (ClientSession session = client().startSession()) {
+                session.withTransaction(() -> client().bulkWrite(session, deletions));
+            }
+        } else if (!deletions.isEmpty()) {
             client().withWriteConcern(WriteConcern.MAJORITY).bulkWrite(deletions);
         }
+        expectStrays(client().getDatabase(name), false);
     }
 
     @Override
     void drop(String name) {
+        ChunkMover mover = movers.remove(name);
+        if (mover != null) {
+            mover.close();
+            System.out.println(mover.moves() + " chunks of " + name + " were moved");
+        }
         abortOpenTransactions(name);
         client().getDatabase(name).drop();
     }

@@ -2,6 +2,9 @@ package dev.sluice.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.sluice.mongodb.MongoStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +25,15 @@ public final class PrivateServer implements AutoCloseable {
         url = up(name);
     }
 
+    /** A cluster of two shards, whose URL names a store that is spread over both. */
+    public static PrivateServer withShardedStore() throws IOException {
+        PrivateServer cluster = new PrivateServer("mongos");
+        try (MongoClient root = MongoClients.create(asRoot(cluster.url()))) {
+            MongoStore.shard(root, "sluice");
+        }
+        return cluster;
+    }
+
     /** Starts another server beside it, and gives its URL. */
     public String up(String name) {
         return services("up", name).replaceFirst("^export \\w+='(.*)'$", "$1");
@@ -29,6 +41,11 @@ public final class PrivateServer implements AutoCloseable {
 
     public String url() {
         return url;
+    }
+
+    /** The URL of a mongos, for its user who may do anything. */
+    public static String asRoot(String routerUrl) {
+        return routerUrl.replace("//sluice:", "//root:") + "?authSource=admin";
     }
 
     /** Runs scripts/services on this server, and gives what it prints. */

@@ -23,6 +23,9 @@ abstract class ServerDatabases {
 
     abstract void drop(String name);
 
+    /** Called before a database is first lent. */
+    void prepare(String name) {}
+
     final TestDatabase lend() {
         String name = idle.pollFirst();
         if (name != null) {
@@ -32,6 +35,7 @@ abstract class ServerDatabases {
         String fresh = newName();
         TestDatabase database = named(fresh, idle::addFirst);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> drop(fresh)));
+        prepare(fresh);
         return database;
     }
 

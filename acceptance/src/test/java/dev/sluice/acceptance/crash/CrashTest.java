@@ -3,6 +3,7 @@ package dev.sluice.acceptance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.acceptance.CuttableProxy;
+import dev.sluice.acceptance.MongoDatabases;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestDatabase;
@@ -71,8 +72,9 @@ class CrashTest {
         // Skips, or under CI fails, where the server's programs cannot be had.
         store.serverUrl();
         int restarts = Math.max(1, KILLS / 30);
-        String name = store.name().toLowerCase(Locale.ROOT);
-        try (PrivateServer server = new PrivateServer(name);
+        boolean isSharded = store == TestStore.MONGODB && MongoDatabases.areSharded();
+        String name = isSharded ? "mongos" : store.name().toLowerCase(Locale.ROOT);
+        try (PrivateServer server = isSharded ? PrivateServer.withShardedStore() : new PrivateServer(name);
                 Cluster cluster = new Cluster("restarts-" + store, server.url(), 2);
                 Traffic traffic = new Traffic(cluster)) {
             for (int restart = 0; restart < restarts; restart++) {

@@ -6,6 +6,7 @@ import static dev.sluice.acceptance.store.Rows.instance;
 import static dev.sluice.acceptance.store.Rows.pending;
 import static dev.sluice.acceptance.store.Rows.update;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
@@ -18,17 +19,12 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.event.CommandListener;
 import com.mongodb.event.CommandStartedEvent;
 import dev.sluice.acceptance.MongoDatabases;
-import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
-import dev.sluice.internal.store.commit.Intercepted;
-import dev.sluice.internal.store.instance.InstanceTable;
-import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.mongodb.MongoStore;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,6 +64,7 @@ class MongoStoreTest extends StoreTest {
     }
 
     private void assertFewRowsIn(int leastOperations, Runnable work) {
+        Assumptions.assumeFalse(MongoDatabases.areSharded(), "A router has no profiler");
         MongoDatabase raw = MongoDatabases.databaseOf(database);
         raw.runCommand(BsonDocument.parse("{profile: 2}"));
         work.run();
@@ -107,12 +104,13 @@ class MongoStoreTest extends StoreTest {
     }
 
     @Test
-    void throughMongosAnyUserAbortsTheTransactionOfAFrozenNode() throws IOException {
-        // Skips, or under CI fails, where the server's programs cannot be had.
-        TestStore.MONGODB.serverUrl();
-        try (PrivateServer router = new PrivateServer("mongos")) {
-            assertThatAFrozenNodeIsOvertaken(router.url(), 0);
-            assertThatAFrozenNodeIsOvertaken(router.url().replace("//sluice:", "//root:") + "?authSource=admin", 1);
+    void aReplicaSetIsNotSharded() {
+        Assumptions.assumeFalse(MongoDatabases.areSharded());
+        open(TestStore.MONGODB);
+        try (MongoClient client = MongoClients.create(database.url())) {
+            assertThatThrownBy(() -> MongoStore.shard(
+                            client, MongoDatabases.databaseOf(database).getName()))
+                    .hasMessageContaining("give the URL of a mongos");
         }
     }
 
@@ -161,26 +159,6 @@ class MongoStoreTest extends StoreTest {
             }
             assertThat(client.getDatabase(url.getDatabase()).listCollectionNames())
                     .contains("process_instances");
-        }
-    }
-
-    private static void assertThatAFrozenNodeIsOvertaken(String url, int generation) {
-        String id = "i" + generation;
-        try (EngineRepository frozen = StoreUrls.resolve(url).open();
-                EngineRepository other = StoreUrls.resolve(url).open()) {
-            frozen.ensureIndexes();
-            Rows.commit(frozen, creating(instance(id)));
-
-            try (HeldCommit held = new HeldCommit(
-                    frozen,
-                    Intercepted.Point.WRITTEN,
-                    update(id, Rows.set("frozen", "1")).guard(new Guard.Generation(FLOW, generation)))) {
-                Rows.commit(other, Rows.raiseGeneration(generation), update(id, Rows.set("other", "1")));
-
-                assertThat(held.release()).isInstanceOf(CommitResult.Conflict.class);
-            }
-            assertThat(other.findInstance(InstanceTable.LIVE, id).orElseThrow().variables())
-                    .containsOnlyKeys("other");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.acceptance.store;
 
+import dev.sluice.acceptance.MongoDatabases;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
@@ -17,6 +18,7 @@ public abstract class StoreTest {
 
     protected final void open(TestStore store) {
         database = store.create();
+        MongoDatabases.expectAnyIds(database);
         repository = database.open();
     }
 

@@ -17,6 +17,7 @@ import dev.sluice.Sluice;
 import dev.sluice.SluiceException.Code;
 import dev.sluice.TaskContext;
 import dev.sluice.acceptance.Jvm;
+import dev.sluice.acceptance.MongoDatabases;
 import dev.sluice.acceptance.OnEveryStore;
 import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
@@ -100,6 +101,7 @@ class ReleasedStoreTest {
         checkWhatIsRemembered();
         answerHalf();
         assertThat(sluice.upgrade().finish().finished()).isTrue();
+        MongoDatabases.shardIfPossible(rig.database);
         answerTheRest();
 
         checkOutcomes();

@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             TokenCommands.class,
             GrantCommands.class,
             UpgradeCommands.class,
+            StoreCommands.class,
             BackupCommands.Backup.class,
             BackupCommands.Restore.class
         },

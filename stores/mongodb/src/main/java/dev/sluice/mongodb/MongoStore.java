@@ -3,6 +3,7 @@ package dev.sluice.mongodb;
 import com.mongodb.client.MongoClient;
 import dev.sluice.Store;
 import dev.sluice.mongodb.internal.MongoStoreProvider;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -15,5 +16,20 @@ public final class MongoStore {
     /** Keeps its collections in {@code database}, which should hold nothing else. */
     public static Store of(MongoClient client, String database) {
         return MongoStoreProvider.borrowing(Objects.requireNonNull(client, "client"), database);
+    }
+
+    /**
+     * Spreads the store, new or in use, over the named shards of a cluster, or over all if none is named. Nodes may work meanwhile.
+     * The client is that of a {@code mongos}, and its user needs {@code clusterManager} besides {@code readWrite}. It is safe to
+     * repeat, and is to be repeated when the shards change.
+     *
+     * @return whether all data is in its place; if not, the cluster's balancer goes on moving it
+     */
+    public static boolean shard(MongoClient client, String database, String... shards) {
+        return MongoStoreProvider.shard(
+                        MongoStoreProvider.borrowing(Objects.requireNonNull(client, "client"), database),
+                        List.of(shards))
+                .moving()
+                .isEmpty();
     }
 }

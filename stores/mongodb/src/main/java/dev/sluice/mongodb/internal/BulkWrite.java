@@ -4,13 +4,16 @@ import static dev.sluice.mongodb.internal.Fields.ID;
 
 import com.mongodb.MongoNamespace;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.bulk.ClientDeleteManyOptions;
 import com.mongodb.client.model.bulk.ClientNamespacedWriteModel;
 import com.mongodb.client.model.bulk.ClientReplaceOneOptions;
+import com.mongodb.client.model.bulk.ClientUpdateManyOptions;
 import dev.sluice.internal.store.commit.Changes;
 import dev.sluice.internal.store.commit.Changes.InstanceWrite;
 import dev.sluice.internal.store.commit.JoinPulls;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.IncidentRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
@@ -22,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
@@ -33,14 +37,23 @@ import org.bson.conversions.Bson;
 final class BulkWrite {
     private static final ClientReplaceOneOptions UPSERT =
             ClientReplaceOneOptions.clientReplaceOneOptions().upsert(true);
+
+    /** The shard key's index would serve too, and is far slower for a range of partitions. */
+    private static final ClientUpdateManyOptions UPDATE_BY_ID =
+            ClientUpdateManyOptions.clientUpdateManyOptions().hintString(Reads.BY_ID);
+
+    private static final ClientDeleteManyOptions DELETE_BY_ID =
+            ClientDeleteManyOptions.clientDeleteManyOptions().hintString(Reads.BY_ID);
     private static final String LIVE = InstanceTable.LIVE.tableName();
 
     private final Connection connection;
+    private final Layout layout;
     private final Map<String, MongoNamespace> namespaces = new HashMap<>();
     private final List<ClientNamespacedWriteModel> operations = new ArrayList<>();
 
     BulkWrite(Connection connection) {
         this.connection = connection;
+        this.layout = connection.layout();
     }
 
     List<ClientNamespacedWriteModel> operations() {
@@ -50,15 +63,19 @@ final class BulkWrite {
     BulkWrite add(Changes changes) {
         addInstances(changes);
         addTasks(changes.rows());
-        changes.rows().incidents().forEach(row -> put(Schema.INCIDENTS, Codec.encode(row)));
+        for (IncidentRow row : changes.rows().incidents()) {
+            layout.requireFindable(row.id(), row.instanceId());
+            put(Schema.INCIDENTS, Codec.encode(row));
+        }
         changes.rows().outbox().forEach(row -> insert(Schema.OUTBOX, Codec.encode(row)));
         addDocuments(changes);
         changes.fences().forEach(fence -> put(Schema.MAILBOX_FENCES, Codec.encode(fence)));
         return this;
     }
 
-    BulkWrite updateAll(String collection, Bson filter, Bson update) {
-        operations.add(ClientNamespacedWriteModel.updateMany(namespace(collection), filter, update));
+    BulkWrite updateAll(String collection, List<String> ids, Bson update) {
+        operations.add(ClientNamespacedWriteModel.updateMany(
+                namespace(collection), layout.byIds(collection, ids), update, UPDATE_BY_ID));
         return this;
     }
 
@@ -68,10 +85,8 @@ final class BulkWrite {
     }
 
     private void addInstances(Changes changes) {
-        deleteByKey(LIVE, ID, changes.deletedInstances());
-        deleteByKey(InstanceTable.FINISHED.tableName(), ID, changes.erasedInstances());
-        deleteByKey(Schema.INCIDENTS, "instanceId", changes.erasedInstances());
-        changes.erasedInstances().forEach(id -> deleteAll(Schema.OUTBOX, Conditions.inStream(id, Long.MIN_VALUE)));
+        deleteByIds(LIVE, changes.deletedInstances());
+        erase(changes.erasedInstances());
         changes.createdInstances()
                 .forEach(row -> insert(row.head().status().table().tableName(), Codec.encode(row)));
         // Instances that move in step get the same update, and one operation costs the server far less than many.
@@ -80,7 +95,17 @@ final class BulkWrite {
                         BulkWrite::updateOf,
                         LinkedHashMap::new,
                         Collectors.mapping(InstanceWrite::id, Collectors.toList())));
-        idsByUpdate.forEach((update, ids) -> updateAll(LIVE, Filters.in(ID, ids), update));
+        idsByUpdate.forEach((update, ids) -> updateAll(LIVE, ids, update));
+    }
+
+    private void erase(List<String> ids) {
+        if (ids.isEmpty()) {
+            return;
+        }
+        deleteByIds(InstanceTable.FINISHED.tableName(), ids);
+        deleteAll(Schema.INCIDENTS, layout.toRowsOf(ids).and(Filters.in("instanceId", ids)));
+        ids.forEach(id ->
+                deleteAlongIds(Schema.OUTBOX, layout.toStream(id).and(Conditions.inStream(id, Long.MIN_VALUE))));
     }
 
     private static BsonDocument updateOf(InstanceWrite write) {
@@ -97,7 +122,8 @@ final class BulkWrite {
     private void addTasks(RowWrites writes) {
         writes.deletedTasks().stream()
                 .collect(Collectors.groupingBy(TaskTable::of))
-                .forEach((table, ids) -> deleteByKey(table.tableName(), ID, ids));
+                .forEach((table, ids) -> deleteByIds(table.tableName(), ids));
+        writes.createdTasks().forEach(row -> layout.requireFindable(row.id(), row.instanceId()));
         writes.createdTasks().stream()
                 .sorted(Comparator.comparing(row -> TaskTable.of(row.id())))
                 .forEach(row -> insert(TaskTable.of(row.id()).tableName(), Codec.encode(row)));
@@ -106,10 +132,8 @@ final class BulkWrite {
             Fields set = new Fields()
                     .put("content", Codec.encode(change.content()))
                     .put("state", state == null ? null : Codec.encode(state));
-            update(
-                    TaskTable.of(change.id()).tableName(),
-                    Filters.eq(change.id()),
-                    new BsonDocument("$set", set.bson()));
+            String collection = TaskTable.of(change.id()).tableName();
+            update(collection, layout.byId(collection, change.id()), new BsonDocument("$set", set.bson()));
         }
         JoinPulls.of(writes.pulls()).forEach(this::pull);
     }
@@ -133,7 +157,9 @@ final class BulkWrite {
         BsonDocument due = Codec.encode(TaskState.of(TaskStatus.PENDING, pulls.time()));
         operations.add(ClientNamespacedWriteModel.updateOne(
                 namespace(TaskTable.EXECUTABLE.tableName()),
-                Filters.and(Filters.eq(pulls.joinId()), Filters.in("branches.pending", pulls.branches())),
+                Filters.and(
+                        layout.byId(TaskTable.EXECUTABLE.tableName(), pulls.joinId()),
+                        Filters.in("branches.pending", pulls.branches())),
                 List.of(
                         call(
                                 "$set",
@@ -151,11 +177,12 @@ final class BulkWrite {
     private void addDocuments(Changes changes) {
         RowWrites writes = changes.rows();
         writes.deletedPrefixes()
-                .forEach(prefix -> deleteAll(prefix.shelf().tableName(), Conditions.idBeginsWith(prefix.id())));
+                .forEach(prefix -> deleteAlongIds(
+                        prefix.shelf().tableName(), layout.toPrefix(prefix).and(Conditions.idBeginsWith(prefix.id()))));
         writes.deletedDocuments().stream()
                 .collect(Collectors.groupingBy(
                         DocumentKey::shelf, Collectors.mapping(DocumentKey::id, Collectors.toList())))
-                .forEach((shelf, ids) -> deleteByKey(shelf.tableName(), ID, ids));
+                .forEach((shelf, ids) -> deleteByIds(shelf.tableName(), ids));
         changes.newDocuments().stream()
                 .sorted(Comparator.comparing(document -> document.key().shelf()))
                 .forEach(document -> insert(document.key().shelf().tableName(), Codec.encode(document)));
@@ -163,21 +190,29 @@ final class BulkWrite {
     }
 
     private void insert(String collection, BsonDocument document) {
-        operations.add(ClientNamespacedWriteModel.insertOne(namespace(collection), document));
+        operations.add(
+                ClientNamespacedWriteModel.insertOne(namespace(collection), Partitions.stamp(collection, document)));
     }
 
-    private void put(String collection, BsonDocument document) {
+    void put(String collection, BsonDocument document) {
         operations.add(ClientNamespacedWriteModel.replaceOne(
-                namespace(collection), new BsonDocument(ID, document.get(ID)), document, UPSERT));
+                namespace(collection),
+                layout.byId(collection, Objects.requireNonNull(document.get(ID))),
+                Partitions.stamp(collection, document),
+                UPSERT));
     }
 
-    private void deleteByKey(String collection, String field, List<String> values) {
-        if (!values.isEmpty()) {
-            deleteAll(collection, Filters.in(field, values));
+    private void deleteByIds(String collection, List<String> ids) {
+        if (!ids.isEmpty()) {
+            deleteAlongIds(collection, layout.byIds(collection, ids));
         }
     }
 
-    private void deleteAll(String collection, Bson filter) {
+    private void deleteAlongIds(String collection, Bson filter) {
+        operations.add(ClientNamespacedWriteModel.deleteMany(namespace(collection), filter, DELETE_BY_ID));
+    }
+
+    void deleteAll(String collection, Bson filter) {
         operations.add(ClientNamespacedWriteModel.deleteMany(namespace(collection), filter));
     }
 

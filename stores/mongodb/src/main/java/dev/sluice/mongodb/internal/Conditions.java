@@ -49,6 +49,10 @@ final class Conditions {
                 Schema.is(TaskStatus.PENDING), Filters.eq(Schema.QUEUE, queue), Filters.lte(Schema.DUE_AT, now));
     }
 
+    static Bson claimable(String queue, long now) {
+        return Filters.and(dueIn(queue, now), Schema.IS_KNOWN_KIND);
+    }
+
     static Bson visitsOf(Collection<String> instanceIds) {
         return Filters.and(Filters.in("instanceId", instanceIds), Filters.ne("kind", TaskKind.SUBSCRIPTION.name()));
     }

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
+import org.jspecify.annotations.Nullable;
 
 /** One database, with the settings that the promises rest on. */
 final class Connection implements AutoCloseable {
@@ -38,7 +39,16 @@ final class Connection implements AutoCloseable {
     private final MongoDatabase database;
     private final Runnable closeClient;
 
-    private Connection(MongoCluster untimed, MongoCluster cluster, String database, Runnable closeClient) {
+    /** Null unless the servers are routers. */
+    private final @Nullable LayoutWatch layout;
+
+    private Connection(
+            MongoCluster untimed,
+            MongoCluster cluster,
+            String database,
+            Runnable closeClient,
+            @Nullable LayoutWatch layout) {
+        this.layout = layout;
         this.untimed = untimed;
         this.cluster = cluster;
         this.database = cluster.getDatabase(database);
@@ -50,12 +60,21 @@ final class Connection implements AutoCloseable {
                 .withReadPreference(ReadPreference.primary())
                 .withReadConcern(ReadConcern.DEFAULT)
                 .withWriteConcern(WriteConcern.MAJORITY);
-        Connection connection =
-                new Connection(untimed, untimed.withTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS), database, closeClient);
+        Connection connection = new Connection(
+                untimed, untimed.withTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS), database, closeClient, null);
         Optional<String> problem;
         MongoException cause = null;
         try {
-            problem = problemWith(connection.hello());
+            BsonDocument hello = connection.hello();
+            problem = problemWith(hello);
+            if (problem.isEmpty() && isRouter(hello)) {
+                return new Connection(
+                        untimed,
+                        connection.cluster,
+                        database,
+                        closeClient,
+                        new LayoutWatch(connection.collection(Schema.VERSION)));
+            }
         } catch (MongoException e) {
             cause = e;
             problem = Optional.of(whyUnreachable(client, e));
@@ -78,13 +97,17 @@ final class Connection implements AutoCloseable {
         if (hello.getNumber("maxWireVersion").intValue() < OLDEST_WIRE_VERSION) {
             return Optional.of("Sluice needs MongoDB 8.0 or later, and this server is older");
         }
-        if (hello.containsKey("setName") || new BsonString("isdbgrid").equals(hello.get("msg"))) {
+        if (hello.containsKey("setName") || isRouter(hello)) {
             return Optional.empty();
         }
         return Optional.of(
                 hello.containsKey("isreplicaset")
                         ? "its replica set has not been started; run `mongosh --eval 'rs.initiate()'` once"
                         : "it is a standalone server, which has no transactions; " + BECOME_A_REPLICA_SET);
+    }
+
+    private static boolean isRouter(BsonDocument hello) {
+        return new BsonString("isdbgrid").equals(hello.get("msg"));
     }
 
     private static String whyUnreachable(MongoClient client, MongoException failure) {
@@ -105,7 +128,7 @@ final class Connection implements AutoCloseable {
 
     /** For a caller's transaction, in which the driver allows no other timeout than the caller's. */
     Connection withCallersTimeout() {
-        return new Connection(untimed, untimed, database.getName(), () -> {});
+        return new Connection(untimed, untimed, database.getName(), () -> {}, layout);
     }
 
     /** Whether the session is of this client. Only the driver knows what a session names as its origin. */
@@ -113,6 +136,14 @@ final class Connection implements AutoCloseable {
         try (ClientSession own = cluster.startSession()) {
             return own.getOriginator().equals(session.getOriginator());
         }
+    }
+
+    boolean isThroughRouter() {
+        return layout != null;
+    }
+
+    Layout layout() {
+        return layout == null ? Layout.UNSHARDED : layout.get();
     }
 
     MongoCluster cluster() {

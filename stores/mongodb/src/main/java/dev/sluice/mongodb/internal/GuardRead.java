@@ -3,8 +3,8 @@ package dev.sluice.mongodb.internal;
 import static dev.sluice.mongodb.internal.Fields.ID;
 
 import com.mongodb.client.model.Aggregates;
-import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
+import dev.sluice.internal.state.Partition;
 import dev.sluice.internal.store.commit.GuardKeys;
 import dev.sluice.internal.store.commit.GuardedRows;
 import dev.sluice.internal.store.instance.InstanceTable;
@@ -15,23 +15,40 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
-import org.bson.BsonValue;
 import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a transaction's guarded rows from all their collections in one aggregation, which starts from its fence. */
+/** Reads a transaction's fence, and its guarded rows from all their collections. */
 final class GuardRead {
-    private final List<Bson> pipeline = new ArrayList<>();
-    private final Map<String, Consumer<Fields>> readers = new HashMap<>();
+    private record Part(String collection, List<Bson> stages, Consumer<Fields> reader) {}
+
+    private final List<Part> parts = new ArrayList<>();
     private final GuardedRows rows =
             new GuardedRows(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
 
-    GuardRead(BsonValue fenceId, GuardKeys keys) {
-        pipeline.add(Aggregates.match(Filters.eq(fenceId)));
+    private final Connection connection;
+    private final Writers.Writer writer;
+    private final Layout layout;
+
+    /** The shared flows' generations are read from their copies at {@code home}, unless that is the first. */
+    GuardRead(Connection connection, Writers.Writer writer, int home, GuardKeys keys) {
+        this.connection = connection;
+        this.writer = writer;
+        this.layout = connection.layout();
+        Set<String> fromCopies = home == Partition.FIRST ? Set.of() : keys.sharedFlows();
+        Set<String> fromStates = home == Partition.FIRST ? keys.sharedFlows() : Set.of();
+        lookUp(
+                Schema.GENERATIONS,
+                fromCopies.stream().map(flow -> Generations.idOf(flow, home)).toList(),
+                List.of("revision"),
+                stored -> rows.documents()
+                        .put(Shelf.FLOW_STATES.key(Generations.flowOf(stored.text(ID))), stored.number("revision")));
         lookUp(
                 InstanceTable.LIVE.tableName(),
                 keys.instances(),
@@ -44,7 +61,7 @@ final class GuardRead {
                         ids,
                         List.of("content.revision", "state.token", Schema.DUE_AT),
                         this::readTask));
-        Stream.concat(keys.documents().stream(), keys.sharedFlows().stream().map(Shelf.FLOW_STATES::key))
+        Stream.concat(keys.documents().stream(), fromStates.stream().map(Shelf.FLOW_STATES::key))
                 .collect(Collectors.groupingBy(
                         DocumentKey::shelf, Collectors.mapping(DocumentKey::id, Collectors.toList())))
                 .forEach((shelf, ids) -> lookUp(
@@ -59,14 +76,46 @@ final class GuardRead {
                 stored -> rows.fences().put(stored.integer(ID), Codec.fence(stored)));
     }
 
-    List<Bson> pipeline() {
-        return pipeline;
+    /** Empty if the fence is gone. */
+    Optional<GuardedRows> run() {
+        return (connection.isThroughRouter() ? readApart() : readTogether()) ? Optional.of(rows) : Optional.empty();
     }
 
-    GuardedRows rowsIn(BsonDocument result) {
-        readers.forEach((collection, reader) ->
-                result.getArray(collection).forEach(stored -> reader.accept(new Fields(stored.asDocument()))));
-        return rows;
+    private boolean readTogether() {
+        BsonDocument found = fenceWith(
+                parts.stream().map(part -> Aggregates.lookup(part.collection(), part.stages(), part.collection())));
+        if (found != null) {
+            parts.forEach(part -> found.getArray(part.collection())
+                    .forEach(stored -> part.reader().accept(new Fields(stored.asDocument()))));
+        }
+        return found != null;
+    }
+
+    /** A look-up by which one shard draws another into the transaction can crash mongos 8.3. */
+    private boolean readApart() {
+        if (fenceWith(Stream.of()) == null) {
+            return false;
+        }
+        for (Part part : parts) {
+            connection
+                    .collection(part.collection())
+                    .aggregate(writer.session(), part.stages())
+                    .hintString(Reads.BY_ID)
+                    .batchSize(Reads.BATCH)
+                    .map(Fields::new)
+                    .forEach(part.reader());
+        }
+        return true;
+    }
+
+    private @Nullable BsonDocument fenceWith(Stream<Bson> stages) {
+        return connection
+                .collection(Schema.WRITER_FENCES)
+                .aggregate(
+                        writer.session(),
+                        Stream.concat(Stream.of(Aggregates.match(writer.fenceIn(layout))), stages)
+                                .toList())
+                .first();
     }
 
     private void readTask(Fields stored) {
@@ -82,11 +131,12 @@ final class GuardRead {
 
     private void lookUp(String collection, Collection<?> ids, List<String> fields, Consumer<Fields> reader) {
         if (!ids.isEmpty()) {
-            pipeline.add(Aggregates.lookup(
+            parts.add(new Part(
                     collection,
-                    List.of(Aggregates.match(Filters.in(ID, ids)), Aggregates.project(Projections.include(fields))),
-                    collection));
-            readers.put(collection, reader);
+                    List.of(
+                            Aggregates.match(layout.byIds(collection, ids)),
+                            Aggregates.project(Projections.include(fields))),
+                    reader));
         }
     }
 }

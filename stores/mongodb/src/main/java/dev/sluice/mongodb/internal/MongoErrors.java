@@ -19,6 +19,9 @@ final class MongoErrors {
 
     /** Lock timeout, write conflict, snapshot not yet there, transaction ended by another, duplicate key. */
     private static final Set<Integer> CONTENTION = Set.of(24, 112, 246, 251, DUPLICATE_KEY);
+    /** A chunk has moved since the snapshot, or since the router last heard where it is. */
+    private static final Set<Integer> CHUNK_MOVED = Set.of(150, 239, 249, 250, 272, 13388);
+
     /** Bad value, and a document or a transaction that is too large. */
     private static final Set<Integer> BAD_DATA = Set.of(2, 257, 388, 10334, 17419, 17420);
 
@@ -47,7 +50,7 @@ final class MongoErrors {
             return translate(bulk.getCause());
         }
         int code = firstWriteError(e).map(WriteError::getCode).orElse(e.getCode());
-        if (CONTENTION.contains(code)) {
+        if (CONTENTION.contains(code) || CHUNK_MOVED.contains(code)) {
             return new StoreException(StoreException.Kind.CONTENTION, reason(e), e);
         }
         return BAD_DATA.contains(code)
@@ -58,7 +61,8 @@ final class MongoErrors {
     /** One line, without the driver's dump of the answer or of the cluster. */
     static String reason(MongoException e) {
         if (e instanceof MongoSecurityException) {
-            return "the user or password was refused; if the user was created in another database, name it in authSource";
+            return "the user or password was refused; if the user was created in another database, name it in"
+                    + " authSource";
         }
         if (e instanceof MongoTimeoutException) {
             return "no primary answered in time";

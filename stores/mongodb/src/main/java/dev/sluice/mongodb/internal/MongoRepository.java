@@ -2,62 +2,50 @@ package dev.sluice.mongodb.internal;
 
 import static dev.sluice.mongodb.internal.Fields.ID;
 import static dev.sluice.mongodb.internal.Schema.DUE_AT;
-import static dev.sluice.mongodb.internal.Schema.QUEUE;
-import static dev.sluice.mongodb.internal.Schema.STATUS;
 
 import com.mongodb.client.ClientSession;
-import com.mongodb.client.model.Accumulators;
-import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.Updates;
+import dev.sluice.internal.state.Partition;
 import dev.sluice.internal.store.commit.HandlersPart;
 import dev.sluice.internal.store.commit.Hints;
-import dev.sluice.internal.store.commit.TransactionalRepository;
-import dev.sluice.internal.store.instance.InstanceRow;
-import dev.sluice.internal.store.instance.InstanceSnapshot;
-import dev.sluice.internal.store.instance.InstanceTable;
-import dev.sluice.internal.store.query.IncidentFilter;
-import dev.sluice.internal.store.query.InstanceFilter;
-import dev.sluice.internal.store.query.TaskFilter;
-import dev.sluice.internal.store.row.Document;
-import dev.sluice.internal.store.row.Fence;
-import dev.sluice.internal.store.row.IncidentRow;
 import dev.sluice.internal.store.row.OutboxRow;
-import dev.sluice.internal.store.row.Position;
-import dev.sluice.internal.store.row.SchemaVersion;
-import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.shared.JoinedTransaction;
 import dev.sluice.internal.store.shared.StepTransaction;
 import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.Lease;
-import dev.sluice.internal.store.task.QueueHead;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.internal.store.unit.Homes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** The store contract on MongoDB. */
-final class MongoRepository extends TransactionalRepository {
+/** The write side of the store contract on MongoDB. */
+final class MongoRepository extends MongoQueries {
     private static final int WRITERS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 4);
 
-    private final Connection connection;
+    /** A node has one for each shard, up to this many. */
+    private static final int MOST_WRITERS = 32;
+
     private final Writers writers;
-    private final Reads reads;
+
     private final MongoHints hintChannel;
     private final Hints hints;
 
@@ -69,27 +57,41 @@ final class MongoRepository extends TransactionalRepository {
     }
 
     private MongoRepository(Connection connection, Reads reads, MongoJoined.@Nullable Names joinedNames) {
-        this.connection = connection;
+        super(connection, reads);
         this.joinedNames = joinedNames;
         writers = new Writers(connection);
-        this.reads = reads;
+
         hintChannel = new MongoHints(connection);
         hints = new Hints(hintChannel);
     }
 
     @Override
     protected MongoTransaction begin(String committerId) {
-        return begin();
+        return beginAt(Partition.namedBy(committerId));
     }
 
-    private MongoTransaction begin() {
-        return new MongoTransaction(connection, writers, this::awaitEarlierGenerationsAfterCommit);
+    private MongoTransaction beginAt(int home) {
+        return new MongoTransaction(connection, writers, home, this::awaitEarlierGenerationsAfterCommit);
+    }
+
+    /** The home comes first, so that a fold takes the counts of one shard after another. */
+    @Override
+    protected String newCommitterId(int home) {
+        return "c" + Partition.tag(home) + "-" + UUID.randomUUID();
+    }
+
+    @Override
+    public Homes homes() {
+        return unit -> {
+            Layout layout = connection.layout();
+            return layout.isSharded() ? layout.homeOf(Partition.of(unit)) : Partition.FIRST;
+        };
     }
 
     @Override
     protected HandlersPart beginForHandler(String committerId, StepTransaction.Terms terms) {
         requireSharing(terms.type());
-        return new MongoHandlersPart(begin(), writers);
+        return new MongoHandlersPart(begin(committerId), writers);
     }
 
     @Override
@@ -135,14 +137,19 @@ final class MongoRepository extends TransactionalRepository {
         MongoErrors.run(() -> Schema.finishUpgrade(connection, new FormatFence(connection, writers)));
     }
 
-    @Override
-    public SchemaVersion findSchemaVersion() {
-        return MongoErrors.translating(() -> Schema.readVersion(connection));
+    /** See {@link Sharding#spreadOver}. */
+    Sharding.State shard(List<String> shards) {
+        Sharding sharding = new Sharding(connection, writers);
+        ensureIndexes();
+        findSchemaVersion().format().require(StoreFormat.V0_2, "Sharding");
+        AtomicReference<Sharding.State> state = new AtomicReference<>();
+        writers.sweepingDuring(() -> state.set(sharding.spreadOver(shards)));
+        return Objects.requireNonNull(state.get());
     }
 
     @Override
     public int writers() {
-        return WRITERS;
+        return Math.clamp(connection.layout().homes().size(), WRITERS, MOST_WRITERS);
     }
 
     @Override
@@ -176,17 +183,26 @@ final class MongoRepository extends TransactionalRepository {
 
     @Override
     public List<TaskRow> findAndLockDueTasks(Claim claim) {
-        return claim.limit() == 0
-                ? List.of()
-                : retryingContention(() -> {
-                    try (MongoTransaction transaction = begin()) {
-                        List<TaskRow> claimed = transaction.claim(claim);
-                        if (!claimed.isEmpty()) {
-                            transaction.commit();
-                        }
-                        return claimed;
-                    }
-                });
+        Layout layout = connection.layout();
+        if (claim.limit() == 0) {
+            return List.of();
+        }
+        return layout.isSharded()
+                ? new ShardedClaim(reads, layout, claim)
+                        .run((home, share) -> claimAt(home, layout.toShardOf(home), share))
+                : claimAt(Partition.FIRST, Route.EVERYWHERE, claim);
+    }
+
+    private List<TaskRow> claimAt(int home, Route shard, Claim claim) {
+        return retryingContention(() -> {
+            try (MongoTransaction transaction = beginAt(home)) {
+                List<TaskRow> claimed = transaction.claim(claim, shard);
+                if (!claimed.isEmpty()) {
+                    transaction.commit();
+                }
+                return claimed;
+            }
+        });
     }
 
     @Override
@@ -210,17 +226,15 @@ final class MongoRepository extends TransactionalRepository {
                 Filters.gte(ID, Codec.outboxId(OutboxRow.FLOW_STREAMS, 0)),
                 Filters.lt(ID, Codec.outboxId(OutboxRow.PAST_FLOW_STREAMS, 0)),
                 Filters.lt("time", before));
-        List<BsonDocument> ids = reads.first(
-                Schema.OUTBOX,
-                Reads.BY_ID,
-                old,
-                List.of(ID),
+        Route route = connection.layout().toStream(OutboxRow.FLOW_STREAMS);
+        List<BsonDocument> ids = reads.page(
+                Search.along(Schema.OUTBOX, Reads.BY_ID, old, ID).on(route),
                 limit,
                 Skim.MANY,
                 row -> row.part(ID).bson());
         if (!ids.isEmpty()) {
             MongoErrors.run(() -> writers.writeOutsideTransactions(
-                    Schema.OUTBOX, List.of(new DeleteManyModel<>(Filters.in(ID, ids)))));
+                    Schema.OUTBOX, List.of(new DeleteManyModel<>(route.and(Filters.in(ID, ids))))));
         }
         return ids.size();
     }
@@ -228,196 +242,16 @@ final class MongoRepository extends TransactionalRepository {
     /** Outside a transaction, where a write waits for a document rather than fail. */
     private void changeLeased(Collection<Lease> leases, Bson update) {
         Map<TaskTable, List<UpdateOneModel<BsonDocument>>> byTable = new EnumMap<>(TaskTable.class);
+        Layout layout = connection.layout();
         for (Lease lease : leases) {
             Bson isHeld = Filters.and(
-                    Filters.eq(lease.taskId()), Schema.is(TaskStatus.LOCKED), Filters.eq("state.token", lease.token()));
+                    layout.byId(TaskTable.of(lease.taskId()).tableName(), lease.taskId()),
+                    Schema.is(TaskStatus.LOCKED),
+                    Filters.eq("state.token", lease.token()));
             byTable.computeIfAbsent(TaskTable.of(lease.taskId()), table -> new ArrayList<>())
                     .add(new UpdateOneModel<>(isHeld, update));
         }
         MongoErrors.run(() ->
                 byTable.forEach((table, updates) -> writers.writeOutsideTransactions(table.tableName(), updates)));
-    }
-
-    @Override
-    public List<InstanceRow> skimInstances(InstanceTable table, Collection<String> ids, Skim skim) {
-        return reads.byIds(table.tableName(), ids, skim, Codec::instance);
-    }
-
-    @Override
-    public List<InstanceSnapshot> skimSnapshots(Collection<String> ids, Skim skim) {
-        return ids.isEmpty() ? List.of() : InstanceSnapshot.assemble(reads.instancesAndTasks(ids, skim));
-    }
-
-    @Override
-    public List<InstanceRow> skimInstances(
-            InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
-        return reads.page(Search.of(table, filter, after), limit, skim, Codec::instance);
-    }
-
-    @Override
-    public long countInstances(InstanceTable table, InstanceFilter filter) {
-        return reads.count(Search.of(table, filter, null));
-    }
-
-    @Override
-    public List<TaskRow> skimTasks(Collection<String> ids, Skim skim) {
-        List<TaskTable> tables = ids.stream().map(TaskTable::of).distinct().toList();
-        return switch (tables.size()) {
-            case 0 -> List.of();
-            case 1 -> reads.byIds(tables.getFirst().tableName(), ids, skim, Codec::task);
-            default -> reads.tasksOfBothTables(Reads.BY_ID, Filters.in(ID, ids), skim);
-        };
-    }
-
-    @Override
-    public List<TaskRow> findTasksOfInstances(Collection<String> instanceIds) {
-        return instanceIds.isEmpty()
-                ? List.of()
-                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Filters.in("instanceId", instanceIds), Skim.WHOLE);
-    }
-
-    @Override
-    public List<TaskRow> skimVisits(Collection<String> instanceIds, Skim skim) {
-        return instanceIds.isEmpty()
-                ? List.of()
-                : reads.tasksOfBothTables(Schema.BY_INSTANCE, Conditions.visitsOf(instanceIds), skim);
-    }
-
-    @Override
-    public List<TaskRow> skimTasks(TaskFilter filter, @Nullable Position after, int limit, Skim skim) {
-        return reads.page(Search.of(filter, after), limit, skim, Codec::task);
-    }
-
-    @Override
-    public long countTasks(TaskFilter filter) {
-        return reads.count(Search.of(filter, null));
-    }
-
-    @Override
-    public List<QueueHead> findQueueHeads(TaskTable table) {
-        List<Bson> firstOfEachQueue = List.of(
-                Aggregates.match(Schema.is(TaskStatus.PENDING)),
-                Aggregates.sort(Sorts.ascending(STATUS, QUEUE, DUE_AT)),
-                Aggregates.group("$" + QUEUE, Accumulators.first("dueAt", "$" + DUE_AT)));
-        return reads.aggregate(
-                table.tableName(),
-                Schema.PENDING,
-                firstOfEachQueue,
-                head -> new QueueHead(head.text(ID), head.number("dueAt")));
-    }
-
-    @Override
-    public List<QueueHead> findEarliestTasks(int limit) {
-        return reads.first(
-                TaskTable.EXECUTABLE.tableName(),
-                Schema.EARLIEST,
-                Schema.is(TaskStatus.PENDING),
-                List.of(DUE_AT),
-                limit,
-                Skim.MANY,
-                task -> new QueueHead(
-                        task.part("content").text("queue"), task.part("state").number("dueAt")));
-    }
-
-    @Override
-    public List<TaskRow> skimDueTasks(TaskTable table, String queue, long now, int limit, Skim skim) {
-        return reads.first(
-                table.tableName(),
-                Schema.PENDING,
-                Filters.and(Conditions.dueIn(queue, now), Schema.IS_KNOWN_KIND),
-                List.of(DUE_AT),
-                limit,
-                skim,
-                Codec::task);
-    }
-
-    @Override
-    public long countDueTasks(TaskTable table, String queue, long now) {
-        return reads.count(
-                new Search(table.tableName(), Schema.PENDING, List.of(Aggregates.match(Conditions.dueIn(queue, now)))));
-    }
-
-    @Override
-    public Optional<TaskRow> findLongestWait(String queue) {
-        Bson waiting = Filters.and(Schema.is(TaskStatus.WAITING), Filters.eq(QUEUE, queue));
-        return reads
-                .first(
-                        TaskTable.EXTERNAL.tableName(),
-                        Schema.WAITING,
-                        waiting,
-                        List.of(DUE_AT, ID),
-                        1,
-                        Skim.WHOLE,
-                        Codec::task)
-                .stream()
-                .findFirst();
-    }
-
-    @Override
-    public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
-        Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now), Schema.IS_KNOWN_KIND);
-        return reads.first(
-                table.tableName(), Schema.LOCKED, expired, List.of(DUE_AT), limit, Skim.of(limit), Codec::task);
-    }
-
-    @Override
-    public Optional<IncidentRow> findIncident(String id) {
-        return reads.byIds(Schema.INCIDENTS, List.of(id), Skim.WHOLE, Codec::incident).stream()
-                .findFirst();
-    }
-
-    @Override
-    public List<IncidentRow> searchIncidents(IncidentFilter filter, @Nullable Position after, int limit) {
-        return reads.page(Search.of(filter, after), limit, Skim.WHOLE, Codec::incident);
-    }
-
-    @Override
-    public long countIncidents(IncidentFilter filter) {
-        return reads.count(Search.of(filter, null));
-    }
-
-    @Override
-    public List<OutboxRow> skimOutbox(String stream, long from, int limit, Skim skim) {
-        return reads.first(
-                Schema.OUTBOX, Reads.BY_ID, Conditions.inStream(stream, from), List.of(ID), limit, skim, Codec::outbox);
-    }
-
-    @Override
-    public List<Document> skimDocuments(Shelf shelf, Collection<String> ids, Skim skim) {
-        return reads.byIds(shelf.tableName(), ids, skim, stored -> Codec.document(shelf, stored));
-    }
-
-    @Override
-    public List<Document> skimDocuments(Shelf shelf, String prefix, @Nullable String after, int limit, Skim skim) {
-        Bson range = Filters.and(
-                prefix.isEmpty() ? Filters.empty() : Conditions.idBeginsWith(prefix),
-                after == null ? Filters.empty() : Filters.gt(ID, after));
-        return reads.first(
-                shelf.tableName(),
-                Reads.BY_ID,
-                range,
-                List.of(ID),
-                limit,
-                skim,
-                stored -> Codec.document(shelf, stored));
-    }
-
-    @Override
-    public List<Document> skimExpiredDocuments(Shelf shelf, long now, int limit, Skim skim) {
-        return reads.first(
-                shelf.tableName(),
-                Schema.BY_EXPIRY,
-                Filters.lte("expiresAt", now),
-                List.of("expiresAt"),
-                limit,
-                skim,
-                stored -> Codec.document(shelf, stored));
-    }
-
-    @Override
-    public Fence findFence(int stripe) {
-        return reads.byIds(Schema.MAILBOX_FENCES, List.of(stripe), Skim.WHOLE, Codec::fence).stream()
-                .findFirst()
-                .orElse(new Fence(stripe, 0, 0));
     }
 }

@@ -7,8 +7,10 @@ import com.mongodb.MongoNamespace;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreProvider;
 import dev.sluice.internal.store.StoreSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +31,13 @@ public final class MongoStoreProvider implements StoreProvider {
                     SluiceException.Code.BAD_REQUEST, "MongoDB allows no database named '" + database + "'", e);
         }
         return () -> new MongoRepository(Connection.open(client, database, () -> {}), true);
+    }
+
+    /** Spreads the store over these shards or, if none is named, over all. */
+    public static Sharding.State shard(StoreSource source, List<String> shards) {
+        try (EngineRepository store = source.open()) {
+            return ((MongoRepository) store).shard(shards);
+        }
     }
 
     @Override
@@ -74,8 +83,9 @@ public final class MongoStoreProvider implements StoreProvider {
         } catch (IllegalArgumentException mayQuoteThePassword) {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST,
-                    "The store's URL cannot be read: a MongoDB URL has the form mongodb://user:password@host:27017/database?replicaSet=name, "
-                            + "with any of % : / ? @ in the password percent-encoded");
+                    "The store's URL cannot be read: a MongoDB URL has the form"
+                        + " mongodb://user:password@host:27017/database?replicaSet=name, with any of % : / ? @ in the"
+                        + " password percent-encoded");
         } catch (MongoException e) {
             throw new SluiceException(
                     SluiceException.Code.UNAVAILABLE, "Cannot open the MongoDB store: " + e.getMessage(), e);

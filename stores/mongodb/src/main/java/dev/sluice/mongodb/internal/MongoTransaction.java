@@ -3,14 +3,15 @@ package dev.sluice.mongodb.internal;
 import com.mongodb.MongoException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.model.Aggregates;
-import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
+import dev.sluice.internal.state.Partition;
 import dev.sluice.internal.store.commit.Changes;
 import dev.sluice.internal.store.commit.GuardKeys;
 import dev.sluice.internal.store.commit.GuardedRows;
 import dev.sluice.internal.store.commit.StoreTransaction;
 import dev.sluice.internal.store.row.Document;
+import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.row.StoreException;
@@ -18,49 +19,75 @@ import dev.sluice.internal.store.task.Claim;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.mongodb.internal.Writers.Writer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Three round trips: read, write, commit. It locks nothing as it reads, but a write to a document that has changed since
+ * Read, write, commit: on a replica set, three round trips. It locks nothing as it reads, but a write to a document that has changed since
  * its snapshot aborts it. {@link Writers} tells how flows, which it does not write, are guarded.
  */
 final class MongoTransaction implements StoreTransaction {
+    private static final Logger LOG = LoggerFactory.getLogger(MongoTransaction.class);
     private static final int FENCE_ATTEMPTS = 5;
 
     private final Connection connection;
     private final Writers writers;
     private final Writer writer;
     private final Runnable afterRaisingGeneration;
+    private final Set<String> flowsWithoutCopy = new HashSet<>();
     private boolean raisesGeneration;
     private volatile boolean isSound = true;
     private boolean closed;
 
-    MongoTransaction(Connection connection, Writers writers, Runnable afterRaisingGeneration) {
+    MongoTransaction(Connection connection, Writers writers, int home, Runnable afterRaisingGeneration) {
         this.connection = connection;
         this.writers = writers;
         this.afterRaisingGeneration = afterRaisingGeneration;
-        this.writer = MongoErrors.translating(writers::borrow);
+        this.writer = MongoErrors.translating(() -> writers.borrow(home));
     }
 
     @Override
     public GuardedRows lock(GuardKeys keys) {
-        GuardRead read = new GuardRead(writer.id(), keys);
+        GuardedRows rows = read(keys, writer.home());
+        if (writer.home() == Partition.FIRST) {
+            return rows;
+        }
+        keys.sharedFlows().stream()
+                .filter(flow -> !rows.documents().containsKey(Shelf.FLOW_STATES.key(flow)))
+                .forEach(flowsWithoutCopy::add);
+        if (!flowsWithoutCopy.isEmpty()) {
+            rows.documents()
+                    .putAll(read(guarding(flowsWithoutCopy), Partition.FIRST).documents());
+        }
+        return rows;
+    }
+
+    private static GuardKeys guarding(Set<String> flows) {
+        return new GuardKeys(flows, Set.of(), Set.of(), Set.of(), Set.of());
+    }
+
+    private static long generationIn(GuardedRows rows, String flow) {
+        return rows.documents().getOrDefault(Shelf.FLOW_STATES.key(flow), Document.ABSENT);
+    }
+
+    /** Only the first read can find the fence gone, since a later one has the same snapshot. */
+    private GuardedRows read(GuardKeys keys, int homeOfGenerations) {
+        GuardRead read = new GuardRead(connection, writer, homeOfGenerations, keys);
         return watching(() -> {
             for (int attempt = 0; attempt < FENCE_ATTEMPTS; attempt++) {
                 if (!writer.session().hasActiveTransaction()) {
                     writer.session().startTransaction();
                 }
-                BsonDocument found = connection
-                        .collection(Schema.WRITER_FENCES)
-                        .aggregate(writer.session(), read.pipeline())
-                        .first();
-                if (found != null) {
-                    return read.rowsIn(found);
+                Optional<GuardedRows> found = read.run();
+                if (found.isPresent()) {
+                    return found.get();
                 }
                 writer.session().abortTransaction();
                 writers.createFence(writer);
@@ -69,15 +96,14 @@ final class MongoTransaction implements StoreTransaction {
         });
     }
 
-    /** Leases the claim's tasks in this transaction, which is still to be committed. */
-    List<TaskRow> claim(Claim claim) {
-        GuardedRows rows = lock(new GuardKeys(Set.of(claim.flow()), Set.of(), Set.of(), Set.of(), Set.of()));
-        if (rows.documents().getOrDefault(Shelf.FLOW_STATES.key(claim.flow()), Document.ABSENT) != claim.generation()) {
+    /** Leases the claim's tasks on this transaction's shard. It is still to be committed. */
+    List<TaskRow> claim(Claim claim, Route shard) {
+        if (generationIn(lock(guarding(Set.of(claim.flow()))), claim.flow()) != claim.generation()) {
             return List.of();
         }
         String collection = claim.table().tableName();
         List<Bson> due = List.of(
-                Aggregates.match(Filters.and(Conditions.dueIn(claim.queue(), claim.now()), Schema.IS_KNOWN_KIND)),
+                Aggregates.match(shard.and(Conditions.claimable(claim.queue(), claim.now()))),
                 Aggregates.sort(Sorts.ascending(Schema.DUE_AT)),
                 Aggregates.limit(claim.limit()));
         List<TaskRow> claimed = watching(() -> connection
@@ -91,8 +117,7 @@ final class MongoTransaction implements StoreTransaction {
             send(new BulkWrite(connection)
                     .updateAll(
                             collection,
-                            Filters.in(
-                                    Fields.ID, claimed.stream().map(TaskRow::id).toList()),
+                            claimed.stream().map(TaskRow::id).toList(),
                             Updates.set("state", Codec.encode(claim.lock()))));
         }
         return claimed;
@@ -100,14 +125,22 @@ final class MongoTransaction implements StoreTransaction {
 
     @Override
     public void write(Changes changes) {
-        raisesGeneration = Stream.concat(changes.newDocuments().stream(), changes.rows().putDocuments().stream())
-                .anyMatch(document -> document.key().shelf() == Shelf.FLOW_STATES);
-        send(new BulkWrite(connection).add(changes));
+        List<String> changedFlows = Stream.concat(
+                        Stream.concat(changes.newDocuments().stream(), changes.rows().putDocuments().stream())
+                                .map(Document::key),
+                        changes.rows().deletedDocuments().stream())
+                .filter(key -> key.shelf() == Shelf.FLOW_STATES)
+                .map(DocumentKey::id)
+                .toList();
+        raisesGeneration = !changedFlows.isEmpty();
+        BulkWrite writes = new BulkWrite(connection).add(changes);
+        changedFlows.forEach(flow -> Generations.dropCopies(writes, flow));
+        send(writes);
     }
 
     /** The fence goes last, so that a stop finds it free most of the time. */
     private void send(BulkWrite writes) {
-        writes.update(Schema.WRITER_FENCES, Filters.eq(writer.id()), Updates.inc("writes", 1L));
+        writes.update(Schema.WRITER_FENCES, writer.fenceIn(connection.layout()), Updates.inc("writes", 1L));
         watching(() -> connection.cluster().bulkWrite(writer.session(), writes.operations()));
     }
 
@@ -160,8 +193,24 @@ final class MongoTransaction implements StoreTransaction {
         }
         if (isSound && !writer.session().getServerSession().isMarkedDirty()) {
             writers.giveBack(writer);
+            if (!flowsWithoutCopy.isEmpty()) {
+                copyGenerations();
+            }
         } else {
             Writers.discard(writer);
+        }
+    }
+
+    /** One try is enough, as the next transaction that misses a copy makes another. */
+    private void copyGenerations() {
+        try (MongoTransaction copying = new MongoTransaction(connection, writers, Partition.FIRST, () -> {})) {
+            GuardedRows rows = copying.lock(guarding(flowsWithoutCopy));
+            BulkWrite writes = new BulkWrite(connection);
+            flowsWithoutCopy.forEach(flow -> Generations.copy(writes, flow, generationIn(rows, flow), writer.home()));
+            copying.send(writes);
+            copying.commit();
+        } catch (RuntimeException e) {
+            LOG.debug("Could not copy the generations of {} to their shard", flowsWithoutCopy, e);
         }
     }
 

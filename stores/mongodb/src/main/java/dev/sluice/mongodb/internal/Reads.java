@@ -4,11 +4,7 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Sorts;
-import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.row.Skim;
-import dev.sluice.internal.store.row.StoredRow;
-import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,6 +23,8 @@ final class Reads {
 
     static final String BY_ID = "_id_";
 
+    private static final List<Bson> FINDING_NOTHING = List.of(Aggregates.match(Filters.eq(Fields.ID, false)));
+
     private final Connection connection;
 
     /** A caller's, in whose transaction it reads. */
@@ -38,96 +36,87 @@ final class Reads {
     }
 
     <T> List<T> byIds(String collection, Collection<?> ids, Skim skim, Function<Fields, T> decoder) {
-        return ids.isEmpty()
-                ? List.of()
-                : aggregate(
-                        collection,
-                        BY_ID,
-                        Skims.after(List.of(Aggregates.match(Filters.in(Fields.ID, ids))), skim),
-                        decoder);
+        return ids.isEmpty() ? List.of() : all(withIds(collection, ids), skim, decoder);
     }
 
-    /** The first matches along an index, in the order of {@code keys}. */
-    <T> List<T> first(
-            String collection,
-            String index,
-            Bson filter,
-            List<String> keys,
-            int limit,
-            Skim skim,
-            Function<Fields, T> decoder) {
-        return page(
-                new Search(
-                        collection, index, List.of(Aggregates.match(filter), Aggregates.sort(Sorts.ascending(keys)))),
-                limit,
-                skim,
-                decoder);
-    }
-
-    <T> List<T> aggregate(String collection, String index, List<Bson> pipeline, Function<Fields, T> decoder) {
-        return all(
-                () -> (session == null
-                                ? connection.snapshotOf(collection).aggregate(pipeline)
-                                : connection.collection(collection).aggregate(session, pipeline))
-                        .hintString(index),
-                decoder);
-    }
-
-    List<TaskRow> tasksOfBothTables(String index, Bson filter, Skim skim) {
-        Bson match = Aggregates.match(filter);
-        if (session != null) {
-            // A transaction allows no union, and needs none to see one snapshot.
-            return Stream.of(TaskTable.values())
-                    .flatMap(table ->
-                            aggregate(table.tableName(), index, Skims.after(List.of(match), skim), Codec::task)
-                                    .stream())
-                    .toList();
-        }
-        return aggregate(
-                TaskTable.EXECUTABLE.tableName(),
-                index,
-                Skims.after(List.of(match, Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), List.of(match))), skim),
-                Codec::task);
-    }
-
-    List<StoredRow> instancesAndTasks(Collection<String> ids, Skim skim) {
-        List<Bson> instances = List.of(Aggregates.match(Filters.in(Fields.ID, ids)));
-        List<Bson> tasks = List.of(Aggregates.match(Conditions.visitsOf(ids)));
-        return aggregate(
-                InstanceTable.LIVE.tableName(),
+    Search withIds(String collection, Collection<?> ids) {
+        return new Search(
+                collection,
                 BY_ID,
-                Skims.after(
-                        List.of(
-                                instances.getFirst(),
-                                Aggregates.unionWith(InstanceTable.FINISHED.tableName(), instances),
-                                Aggregates.unionWith(TaskTable.EXECUTABLE.tableName(), tasks),
-                                Aggregates.unionWith(TaskTable.EXTERNAL.tableName(), tasks)),
-                        skim),
-                stored -> stored.bson().containsKey("head") ? Codec.instance(stored) : Codec.task(stored));
+                List.of(Aggregates.match(Filters.in(Fields.ID, ids))),
+                connection.layout().toIds(collection, ids));
+    }
+
+    /** One search for each table. */
+    List<Search> tasksOf(Collection<String> instanceIds, Bson filter) {
+        Route route = connection.layout().toRowsOf(instanceIds);
+        return Stream.of(TaskTable.values())
+                .map(table ->
+                        new Search(table.tableName(), Schema.BY_INSTANCE, List.of(Aggregates.match(filter)), route))
+                .toList();
     }
 
     <T> List<T> page(Search search, int limit, Skim skim, Function<Fields, T> decoder) {
-        return limit == 0
-                ? List.of()
-                : aggregate(
-                        search.collection(),
-                        search.index(),
-                        Skims.after(search.endingWith(Aggregates.limit(limit)), skim),
-                        decoder);
+        return limit == 0 ? List.of() : all(search.then(Aggregates.limit(limit)), skim, decoder);
     }
 
     long count(Search search) {
-        return aggregate(
-                        search.collection(),
-                        search.index(),
-                        search.endingWith(Aggregates.count()),
-                        result -> result.number("count"))
-                .stream()
+        return all(search.then(Aggregates.count()), Skim.WHOLE, result -> result.number("count")).stream()
                 .findFirst()
                 .orElse(0L);
     }
 
-    private static <T> List<T> all(Supplier<MongoIterable<BsonDocument>> query, Function<Fields, T> decoder) {
+    <T> List<T> all(Search search, Skim skim, Function<Fields, T> decoder) {
+        return union(List.of(search), skim, decoder);
+    }
+
+    <T> List<T> union(List<Search> searches, Skim skim, Function<Fields, T> decoder) {
+        if (session != null) {
+            // A transaction allows no union, and needs none to see one snapshot.
+            return searches.stream()
+                    .flatMap(search -> decode(
+                            () -> connection
+                                    .collection(search.collection())
+                                    .aggregate(session, Skims.after(pipelineOf(List.of(search), Search::stages), skim))
+                                    .hintString(search.index()),
+                            decoder)
+                            .stream())
+                    .toList();
+        }
+        Search first = searches.getFirst();
+        if (connection.isThroughRouter()) {
+            catchUp(searches);
+        }
+        return decode(
+                () -> connection
+                        .snapshotOf(first.collection())
+                        .aggregate(Skims.after(pipelineOf(searches, Search::stages), skim))
+                        .hintString(first.index()),
+                decoder);
+    }
+
+    /**
+     * A router takes its snapshots at the last time that it has heard of, which may be before a commit that went through another.
+     * Any answer from a shard tells it that shard's time.
+     */
+    private void catchUp(List<Search> searches) {
+        MongoErrors.run(() -> connection
+                .collection(searches.getFirst().collection())
+                .aggregate(pipelineOf(searches, any -> FINDING_NOTHING))
+                .hintString(BY_ID)
+                .first());
+    }
+
+    private static List<Bson> pipelineOf(List<Search> searches, Function<Search, List<Bson>> stagesOf) {
+        List<Bson> pipeline = new ArrayList<>();
+        for (Search search : searches) {
+            List<Bson> stages = search.route().before(stagesOf.apply(search));
+            pipeline.addAll(pipeline.isEmpty() ? stages : List.of(Aggregates.unionWith(search.collection(), stages)));
+        }
+        return pipeline;
+    }
+
+    private static <T> List<T> decode(Supplier<MongoIterable<BsonDocument>> query, Function<Fields, T> decoder) {
         return MongoErrors.translating(() -> query.get()
                 .batchSize(BATCH)
                 .map(stored -> decoder.apply(new Fields(stored)))

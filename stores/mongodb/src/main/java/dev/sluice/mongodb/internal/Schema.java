@@ -38,6 +38,8 @@ final class Schema {
     static final String MAILBOX_FENCES = "mailbox_fences";
     static final String WRITER_FENCES = "writer_fences";
     static final String HINTS = "hints";
+    static final String GENERATIONS = "flow_generations";
+    static final String VERSION = "schema_version";
 
     static final String BY_ORDER = "by_order";
     static final String BY_FLOW = "by_flow";
@@ -62,7 +64,6 @@ final class Schema {
     static final Bson IS_KNOWN_KIND = Filters.in(
             "kind", Arrays.stream(TaskKind.values()).map(TaskKind::name).toList());
 
-    private static final String VERSION = "schema_version";
     private static final int NAMESPACE_EXISTS = 48;
 
     private Schema() {}
@@ -105,6 +106,9 @@ final class Schema {
                     .updateOne(Filters.eq(VERSION), Updates.max("applied", SchemaVersion.NEWEST.applied()));
         }
         Set<String> existing = connection.database().listCollectionNames().into(new HashSet<>());
+        if (!existing.contains(GENERATIONS)) {
+            createCollection(database, GENERATIONS, new CreateCollectionOptions());
+        }
         for (Shelf shelf : Shelf.values()) {
             if (!existing.contains(shelf.tableName())) {
                 createIndexes(

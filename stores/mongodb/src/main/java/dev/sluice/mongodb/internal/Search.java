@@ -26,8 +26,8 @@ import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** A filter as an aggregation that gives its matches in order, and the index that it starts from. */
-record Search(String collection, String index, List<Bson> stages) {
+/** An aggregation that gives its matches in order, the index that it starts from, and the shards on which it does. */
+record Search(String collection, String index, List<Bson> stages, Route route) {
     private static final Bson OLDEST_FIRST = Aggregates.sort(Sorts.ascending(ORDER));
     private static final Bson NEWEST_FIRST = Aggregates.sort(Sorts.descending(ORDER));
     private static final Bson IS_OPEN = Filters.eq("status", Codec.incidentStatus(true));
@@ -35,6 +35,15 @@ record Search(String collection, String index, List<Bson> stages) {
             BsonDocument.parse("{$expr: {$and: [{$gte: ['$_id', '$$first']}, {$lte: ['$_id', '$$last']}]}}");
     private static final String LIVE = InstanceTable.LIVE.tableName();
     private static final String EXTERNAL = TaskTable.EXTERNAL.tableName();
+
+    Search(String collection, String index, List<Bson> stages) {
+        this(collection, index, stages, Route.EVERYWHERE);
+    }
+
+    /** The matches along an index, in the order of {@code keys}. */
+    static Search along(String collection, String index, Bson filter, String... keys) {
+        return new Search(collection, index, List.of(Aggregates.match(filter), Aggregates.sort(Sorts.ascending(keys))));
+    }
 
     static Search of(InstanceTable table, InstanceFilter filter, @Nullable Position after) {
         Conditions conditions = new Conditions()
@@ -187,8 +196,16 @@ record Search(String collection, String index, List<Bson> stages) {
         return filter.flow != null ? Schema.BY_FLOW : Schema.BY_ORDER;
     }
 
-    List<Bson> endingWith(Bson stage) {
-        return Stream.concat(stages.stream(), Stream.of(stage)).toList();
+    Search on(Route shards) {
+        return new Search(collection, index, stages, shards);
+    }
+
+    Search then(Bson stage) {
+        return new Search(
+                collection,
+                index,
+                Stream.concat(stages.stream(), Stream.of(stage)).toList(),
+                route);
     }
 
     /** Adds a field, named after the other collection, for {@link #foundIn}. */

@@ -11,8 +11,10 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Aggregates;
-import com.mongodb.client.model.DeleteManyModel;
+import com.mongodb.client.model.BulkWriteOptions;
+import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.WriteModel;
@@ -21,6 +23,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -42,8 +46,12 @@ import org.slf4j.LoggerFactory;
  * generation. Transactions never conflict with each other over a fence.
  */
 final class Writers implements AutoCloseable {
-    /** A session, and its id, which is also its fence's. */
-    record Writer(ClientSession session, BsonValue id) {}
+    /** A session, its id, which is also its fence's, and the partition of that fence. */
+    record Writer(ClientSession session, BsonValue id, int home) {
+        Bson fenceIn(Layout layout) {
+            return layout.to(home).and(Filters.eq(id));
+        }
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
     /** Nothing but the network comes between a transaction's commands, so one idle this long has lost its node. */
@@ -62,7 +70,7 @@ final class Writers implements AutoCloseable {
 
     private final Connection connection;
     private final MongoCollection<BsonDocument> fences;
-    private final Deque<Writer> idle = new ConcurrentLinkedDeque<>();
+    private final Map<Integer, Deque<Writer>> idleByHome = new ConcurrentHashMap<>();
     private final AtomicLong nextSweepNanos = new AtomicLong(System.nanoTime());
     private volatile boolean maySeeAllSessions = true;
 
@@ -71,17 +79,21 @@ final class Writers implements AutoCloseable {
         this.fences = connection.collection(Schema.WRITER_FENCES);
     }
 
-    Writer borrow() {
-        Writer writer = idle.pollFirst();
+    Writer borrow(int home) {
+        Writer writer = idleAt(home).pollFirst();
         if (writer != null) {
             return writer;
         }
         ClientSession session = connection.cluster().startSession(OPTIONS);
-        return new Writer(session, session.getServerSession().getIdentifier().getBinary("id"));
+        return new Writer(session, session.getServerSession().getIdentifier().getBinary("id"), home);
     }
 
     void giveBack(Writer writer) {
-        idle.addFirst(writer);
+        idleAt(writer.home()).addFirst(writer);
+    }
+
+    private Deque<Writer> idleAt(int home) {
+        return idleByHome.computeIfAbsent(home, any -> new ConcurrentLinkedDeque<>());
     }
 
     /** Keeps the driver from lending the session to the application, whose transactions a sweep would take for ours. */
@@ -92,7 +104,7 @@ final class Writers implements AutoCloseable {
 
     void createFence(Writer writer) {
         fences.updateOne(
-                Filters.eq(writer.id()),
+                Route.to(writer.home()).and(Filters.eq(writer.id())),
                 Updates.combine(
                         Updates.currentDate("createdAt"), Updates.set(FormatFence.FORMAT, StoreFormat.NEWEST.number())),
                 new UpdateOptions().upsert(true));
@@ -101,8 +113,15 @@ final class Writers implements AutoCloseable {
     /** Returns once no transaction that began before this call can still commit. */
     void shutOutEarlierTransactions() {
         // By name, so as not to chase those that are put back meanwhile.
-        List<BsonValue> ids = fences.distinct(Fields.ID, BsonValue.class).into(new ArrayList<>());
-        writeOutsideTransactions(Schema.WRITER_FENCES, List.of(new DeleteManyModel<>(Filters.in(Fields.ID, ids))));
+        // And one by one, since a router's deletion of many may pass over a chunk that moves meanwhile.
+        List<DeleteOneModel<BsonDocument>> deletions = fences.find()
+                .projection(Projections.include(Partitions.FIELD))
+                .batchSize(Reads.BATCH)
+                .map(shardKey -> new DeleteOneModel<BsonDocument>(shardKey))
+                .into(new ArrayList<>());
+        if (!deletions.isEmpty()) {
+            writeOutsideTransactions(Schema.WRITER_FENCES, deletions);
+        }
     }
 
     /** Such a write waits for the transactions that hold its documents, and is repeated if one has to be aborted. */
@@ -111,7 +130,7 @@ final class Writers implements AutoCloseable {
         outlastingTransactions(wait -> connection
                 .collection(collection)
                 .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
-                .bulkWrite(operations));
+                .bulkWrite(operations, new BulkWriteOptions().ordered(false)));
     }
 
     /** Repeats what an abandoned transaction may hold up, telling it how long to wait each time. */
@@ -207,8 +226,10 @@ final class Writers implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Writer writer = idle.pollFirst(); writer != null; writer = idle.pollFirst()) {
-            discard(writer);
+        for (Deque<Writer> idle : idleByHome.values()) {
+            for (Writer writer = idle.pollFirst(); writer != null; writer = idle.pollFirst()) {
+                discard(writer);
+            }
         }
     }
 }
