@@ -61,11 +61,14 @@ public final class SharedRead<T> {
         if (ahead == null) {
             await(query.ended, Long.MAX_VALUE);
         } else {
-            await(ahead, PATIENCE_MILLIS);
-            if (wasShared) {
-                Gathering.whileItGrows(() -> sizeOf(query));
+            try {
+                await(ahead, PATIENCE_MILLIS);
+                if (wasShared) {
+                    Gathering.whileItGrows(() -> sizeOf(query));
+                }
+            } finally { // Even out of memory, as the others wait for it.
+                run(query);
             }
-            run(query);
         }
         Map<String, T> found = query.found;
         // The failure may have been the other caller's own, such as an interrupt.

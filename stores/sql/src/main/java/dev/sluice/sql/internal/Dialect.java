@@ -11,6 +11,8 @@ interface Dialect {
     /** A query for the names of the tables that exist. */
     Sql tableNames();
 
+    Sql columnNames(String table);
+
     /** Puts this database's words for the placeholders of {@link Schema} into a statement. */
     String definition(String template);
 

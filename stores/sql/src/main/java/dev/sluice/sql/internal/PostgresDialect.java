@@ -104,6 +104,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public Sql columnNames(String table) {
+        return Sql.of("SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = ?::text::regclass", table(table));
+    }
+
+    @Override
     public String definition(String template) {
         return template.replace("{schema}", table(""))
                 .replace("{key}", "text COLLATE \"C\"")

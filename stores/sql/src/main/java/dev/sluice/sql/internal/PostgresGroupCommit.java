@@ -49,6 +49,9 @@ final class PostgresGroupCommit implements ConditionalCommit {
             }
         }
 
+        // In the order in which a renewal of their leases locks them.
+        guarded.sort(Comparator.comparing(successor -> successor.before().id()));
+
         try (PostgresSession session = database.begin()) {
             GuardedRows found = GuardedRows.none();
             session.lockFlows(expected.flowKeys(), Set.of());

@@ -4,6 +4,7 @@ import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.task.TaskKind;
+import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -65,7 +66,7 @@ final class Schema {
             "CREATE INDEX executable_tasks_earliest ON {schema}executable_tasks ((due_at + 0)) WHERE status ="
                     + " 'PENDING';";
 
-    /** See {@link TaskRows}. It comes first: to ask for a stronger lock later would deadlock with the nodes at work. */
+    /** See {@link TaskRows}. */
     private static final String SUCCESSORS = """
         ALTER TABLE {schema}executable_tasks ADD COLUMN later_id {key};
         ALTER TABLE {schema}executable_tasks ADD COLUMN later_queue {key};
@@ -90,7 +91,7 @@ final class Schema {
                         + TASKS.replace("{table}", "executable_tasks")
                         + TASKS.replace("{table}", "external_tasks")
                         + OTHERS;
-            case V0_2 -> SUCCESSORS + EARLIEST + unlisted(TaskKind.WORKER) + unlisted(TaskKind.PERSON);
+            case V0_2 -> EARLIEST + unlisted(TaskKind.WORKER) + unlisted(TaskKind.PERSON);
         };
     }
 
@@ -99,8 +100,27 @@ final class Schema {
                 + " ON {schema}external_tasks (created_at, {id}) WHERE " + TaskSql.isUnlisted(kind) + ";";
     }
 
-    /** Applies what is missing in one transaction. A new shelf needs no migration, as all have one shape. */
     static void migrate(Database database) {
+        addTablesAndIndexes(database);
+        addColumns(database);
+    }
+
+    /** Even reads wait for this transaction, so it is apart from the one that builds indexes. */
+    private static void addColumns(Database database) {
+        try (Session session = database.beginMigration()) {
+            Set<String> columns = new HashSet<>();
+            session.query(
+                    database.dialect().columnNames(TaskTable.EXECUTABLE.tableName()), row -> columns.add(row.text()));
+            session.flush();
+            if (!columns.contains("later_id")) {
+                run(session, database.dialect(), SUCCESSORS);
+            }
+            session.commit();
+        }
+    }
+
+    /** Applies what is missing in one transaction. A new shelf needs no migration, as all have one shape. */
+    private static void addTablesAndIndexes(Database database) {
         Dialect dialect = database.dialect();
         try (Session session = database.beginMigration()) {
             Set<String> tables = new HashSet<>();

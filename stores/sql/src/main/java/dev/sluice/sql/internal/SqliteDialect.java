@@ -36,6 +36,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public Sql columnNames(String table) {
+        return Sql.of("SELECT name FROM pragma_table_info(?)", table);
+    }
+
+    @Override
     public String definition(String template) {
         return template.replaceAll("\\{(schema|churning|updated|room in \\w+)}", "")
                 .replaceAll("\\{(key|json)}", "text")
