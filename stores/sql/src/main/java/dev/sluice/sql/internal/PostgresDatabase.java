@@ -10,7 +10,6 @@ import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.shared.JoinedTransaction;
 import dev.sluice.internal.store.shared.StepTransaction;
-import dev.sluice.server.access.Access;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
