@@ -21,11 +21,14 @@ import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.acceptance.WatchedStore;
+import dev.sluice.internal.store.row.StoreException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
@@ -261,6 +264,80 @@ class ExchangeTest {
                 assertThat(next.step()).isEqualTo("second");
                 assertThat(next.attempt()).isEqualTo(1);
             });
+        }
+    }
+
+    @OnEveryStore
+    void aTaskThatAnotherAnswerOfTheExchangeHasWithdrawnIsNotHandedOut(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish("""
+                key: race
+                start: split
+                steps:
+                  split: { type: fork, branches: [long, short], join: first }
+                  long: { type: external, topic: work, next: longer }
+                  longer: { type: external, topic: work, next: first }
+                  short: { type: external, topic: work, next: first }
+                  first: { type: join, wait: any, next: done }
+                  done: { type: end }
+                """);
+            for (int round = 0; round < 5; round++) {
+                rig.start("race");
+                List<TaskAnswer> answers = rig.fetch("work").stream()
+                        .sorted(Comparator.comparing(FetchedTask::step))
+                        .map(task -> done(task, Map.of()))
+                        .toList();
+
+                assertThat(rig.sluice()
+                                .tasks()
+                                .exchange(Exchange.of(answers).thenFetch(ONE.max(2)))
+                                .tasks())
+                        .isEmpty();
+            }
+        }
+    }
+
+    @OnEveryStore
+    void whatAnAnswerLeadsToPassesNoHigherPriority(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(CHAIN + "priority: = rank\n");
+            rig.sluice().instances().start("chain", Map.of("rank", 0));
+            String highest =
+                    rig.sluice().instances().start("chain", Map.of("rank", 10)).id();
+            List<TaskAnswer> answers = rig.fetch("work").reversed().stream()
+                    .map(task -> done(task, Map.of()))
+                    .toList();
+            String waiting =
+                    rig.sluice().instances().start("chain", Map.of("rank", 5)).id();
+
+            assertThat(rig.sluice()
+                            .tasks()
+                            .exchange(Exchange.of(answers).thenFetch(ONE.max(2)))
+                            .tasks())
+                    .extracting(FetchedTask::instanceId)
+                    .containsExactlyInAnyOrder(highest, waiting);
+        }
+    }
+
+    @OnEveryStore
+    void aTaskThatCouldNotBeGivenBackAtOnceCostsNoAttempt(TestStore store) {
+        TestDatabase database = store.create();
+        AtomicBoolean isAway = new AtomicBoolean(true);
+        try (Rig rig = new Rig(database)) {
+            rig.addNode(builder -> builder.store(WatchedStore.of(database, (method, arguments) -> {
+                if (method.equals("releaseLeases") && isAway.getAndSet(false)) {
+                    throw new StoreException(StoreException.Kind.UNAVAILABLE, "away", null);
+                }
+            })));
+            assertThat(nextAfter(rig, firstOfChain(rig), ONE.unless(() -> true)))
+                    .isEmpty();
+            assertThat(isAway).isFalse();
+
+            rig.advance("15s");
+
+            assertThat(rig.fetch("work"))
+                    .singleElement()
+                    .satisfies(next -> assertThat(next.attempt()).isEqualTo(1));
         }
     }
 }

@@ -22,35 +22,49 @@ import org.jspecify.annotations.Nullable;
  * same time. Such a task needs no claim and no read. It passes no other, since places are kept for all that were waiting.
  */
 public final class Handover {
-    /** {@code instance} is as the commit left it, if that is known and small. */
+    /** {@code instance} is as the commit left it, if that is known, small, and has no other path that may have changed it since. */
     record Successor(TaskRow task, @Nullable InstanceRow instance) {}
+
+    /** How many tasks are due for the worker, up to as many as it asks for, and their highest priority. */
+    record Backlog(int tasks, int priority) {
+        static final Backlog NONE = new Backlog(0, Integer.MIN_VALUE);
+
+        Backlog plus(int more, QueueName queue) {
+            return new Backlog(tasks + more, Math.max(priority, queue.priority()));
+        }
+    }
 
     final Fetch fetch;
     final Predicate<String> isOfWorkersFlow;
 
     private final NodeBase node;
     private final Catalog catalog;
+    private final Leases leases;
     private final Predicate<QueueName> mayTakeFrom;
     private final List<Successor> successors = new ArrayList<>();
     private final List<Lease> unconfirmed = new ArrayList<>();
     private int places;
-    private boolean isMoreDue;
+    private Backlog left;
     private boolean isInDoubt;
 
     Handover(
             NodeBase node,
             Catalog catalog,
+            Leases leases,
             Fetch fetch,
             Predicate<String> isOfWorkersFlow,
             Predicate<QueueName> mayTakeFrom,
-            int waiting) {
+            Backlog waiting) {
+        this.leases = leases;
         this.node = node;
         this.catalog = catalog;
         this.fetch = fetch;
         this.isOfWorkersFlow = isOfWorkersFlow;
         this.mayTakeFrom = mayTakeFrom;
-        this.places = fetch.max() - waiting;
-        this.isMoreDue = waiting > 0;
+        // This node renews them behind a slow answer, and it does not look often enough for a shorter lease than its
+        // own.
+        this.places = fetch.lease().compareTo(node.settings.lease) < 0 ? 0 : fetch.max() - waiting.tasks();
+        this.left = waiting;
     }
 
     /** Leases to the worker what is for it, and leaves the rest to the node. */
@@ -87,7 +101,11 @@ public final class Handover {
 
     /** Whether a claim is known to have something to find. */
     synchronized boolean isMoreDue() {
-        return isMoreDue;
+        return left.tasks() > 0;
+    }
+
+    synchronized boolean wouldPassAHigherPriority(TaskRow task) {
+        return QueueName.parse(task.content().queue()).priority() < left.priority();
     }
 
     private boolean takesPlace(TaskRow task, UnitOfWork unit) {
@@ -100,13 +118,14 @@ public final class Handover {
         if (!fetch.topics().contains(queue.channel()) || !isOfWorkersFlow.test(queue.flow())) {
             return false;
         }
-        return takePlace(mayTakeFrom.test(queue) && task.bytes() <= Room.FREE_BYTES && catalog.mayLeaseIn(unit, task));
+        return takePlace(
+                queue, mayTakeFrom.test(queue) && task.bytes() <= Room.FREE_BYTES && catalog.mayLeaseIn(unit, task));
     }
 
-    private synchronized boolean takePlace(boolean isAllowed) {
+    private synchronized boolean takePlace(QueueName queue, boolean isAllowed) {
         boolean isTaken = isAllowed && places > 0;
         places -= isTaken ? 1 : 0;
-        isMoreDue |= !isTaken;
+        left = isTaken ? left : left.plus(1, queue);
         return isTaken;
     }
 
@@ -136,9 +155,14 @@ public final class Handover {
         @Override
         public void committed(@Nullable InstanceRow instance) {
             ofNode.committed(instance);
-            InstanceRow small = instance != null && instance.bytes() <= Room.FREE_BYTES ? instance : null;
+            leased.forEach(leases::hold);
+            InstanceRow known = instance != null
+                            && instance.bytes() <= Room.FREE_BYTES
+                            && instance.head().visits() == 1
+                    ? instance
+                    : null;
             synchronized (Handover.this) {
-                leased.forEach(task -> successors.add(new Successor(task, small)));
+                leased.forEach(task -> successors.add(new Successor(task, known)));
             }
         }
     }

@@ -16,8 +16,10 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +35,7 @@ public final class Leases {
     /** Skimmed, and each with the end of its lease as last renewed. */
     private final Map<Lease, TaskRow> held = new ConcurrentHashMap<>();
 
+    private final Queue<List<Lease>> unused = new ConcurrentLinkedQueue<>();
     private final Set<String> flowsNotUnderstood = ConcurrentHashMap.newKeySet();
 
     public Leases(NodeBase node, Decider decider, DeferredRequests requests) {
@@ -57,6 +60,17 @@ public final class Leases {
     public void giveBack(List<TaskRow> tasks) {
         node.store.releaseLeases(
                 tasks.stream().filter(this::noteAttempt).map(TaskRow::lease).toList(), node.now());
+    }
+
+    /** For tasks that nobody has begun. If the store is away it is done at a later renewal, as expiring would cost each an attempt. */
+    void giveBackUnused(List<Lease> leases) {
+        try {
+            node.store.releaseLeases(leases, node.now());
+            node.store.hintDueWork();
+        } catch (StoreException e) {
+            unused.add(leases);
+            throw e;
+        }
     }
 
     /** Gives false if an undo would not know of the attempt, so that the lease must be left to expire. */
@@ -88,6 +102,9 @@ public final class Leases {
 
     /** Renews those that have used a third of their time, which most tasks never do. */
     public void renew() {
+        for (List<Lease> owed = unused.poll(); owed != null; owed = unused.poll()) {
+            giveBackUnused(owed);
+        }
         long length = node.settings.lease.toMillis();
         long until = node.now() + length;
         List<Lease> aging = held.values().stream()

@@ -80,6 +80,9 @@ public final class Workers {
     /** A queue whose first task has waited for this long is taken to be longer than any fetch, and is not counted. */
     private static final long BACKLOG_MILLIS = 1_000;
 
+    /** A task that has been behind a slow answer for longer may have been stopped or withdrawn since, so it is claimed anew. */
+    private static final long FRESH_MILLIS = 250;
+
     private final NodeBase node;
     private final Catalog catalog;
     private final Decider decider;
@@ -132,6 +135,7 @@ public final class Workers {
         return new Handover(
                 node,
                 catalog,
+                leases,
                 request,
                 isOfWorkersFlow,
                 queue -> queue.throttle() == null && !mostToClaim.containsKey(queue),
@@ -171,11 +175,11 @@ public final class Workers {
     public List<Leased> fetchAfter(Handover handover, Room.Hold hold) {
         Haul haul = new Haul(hold);
         try {
-            gatherSuccessors(handover, haul);
+            boolean gaveBack = gatherSuccessors(handover, haul);
             if (haul.leased.isEmpty()) {
                 return fetch(handover.fetch, handover.isOfWorkersFlow, hold);
             }
-            if (handover.isMoreDue() && haul.leased.size() < handover.fetch.max()) {
+            if ((gaveBack || handover.isMoreDue()) && haul.leased.size() < handover.fetch.max()) {
                 claimDue(handover.fetch, handover.isOfWorkersFlow, haul);
             }
         } catch (SluiceException e) {
@@ -214,51 +218,53 @@ public final class Workers {
         return due;
     }
 
-    /** The tasks that are due for the worker, up to as many as it asks for. Where that is not known, it gives that many. */
-    private int countWaiting(Fetch request, Predicate<String> isOfWorkersFlow) {
+    /** Where their number is not known, it gives as many as the worker asks for. */
+    private Handover.Backlog countWaiting(Fetch request, Predicate<String> isOfWorkersFlow) {
         long now = node.now();
-        int waiting = 0;
+        Handover.Backlog waiting = Handover.Backlog.NONE;
         try {
             for (Map.Entry<QueueName, Long> queue :
                     dueQueues(request, isOfWorkersFlow, now).entrySet()) {
-                if (waiting == request.max() || queue.getValue() <= now - BACKLOG_MILLIS) {
-                    return request.max();
-                }
-                waiting += node.store
-                        .skimDueTasks(
-                                TaskTable.EXTERNAL, queue.getKey().text(), now, request.max() - waiting, Skim.MANY)
-                        .size();
+                int most = request.max() - waiting.tasks();
+                int found = most == 0 || queue.getValue() <= now - BACKLOG_MILLIS
+                        ? most
+                        : node.store
+                                .skimDueTasks(TaskTable.EXTERNAL, queue.getKey().text(), now, most, Skim.MANY)
+                                .size();
+                waiting = waiting.plus(found, queue.getKey());
             }
             return waiting;
         } catch (SluiceException e) {
             LOG.debug("The tasks that wait for workers could not be counted", e);
-            return request.max();
+            return new Handover.Backlog(request.max(), waiting.priority());
         }
     }
 
-    /** Gives back, at no cost of an attempt, those that do not fit or have lost a tenth of their lease behind a slow answer. */
-    private void gatherSuccessors(Handover handover, Haul haul) {
+    /** Gives back, at no cost of an attempt, those that do not fit or are no longer fresh. Gives whether there were any. */
+    private boolean gatherSuccessors(Handover handover, Haul haul) {
         Set<Lease> notGiven = new LinkedHashSet<>(handover.leasesInDoubt());
         List<Handover.Successor> successors = handover.successors();
         successors.forEach(successor -> notGiven.add(successor.task().lease()));
         try {
-            if (handover.fetch.isAbandoned()) {
-                return;
-            }
-            long leastUntil = node.now() + handover.fetch.lease().toMillis() / 10 * 9;
-            for (Handover.Successor successor : successors) {
+            long leastUntil = node.now() + handover.fetch.lease().toMillis() - FRESH_MILLIS;
+            for (Handover.Successor successor :
+                    handover.fetch.isAbandoned() ? List.<Handover.Successor>of() : successors) {
                 TaskRow task = successor.task();
                 if (haul.lacking == 0
                         && task.state().dueAt() >= leastUntil
-                        && begin(task, successor.instance()).map(haul::tryAdd).orElse(true)) {
+                        && !handover.wouldPassAHigherPriority(task)
+                        && begin(successor.instance() == null ? task.skimmed() : task, successor.instance())
+                                .map(haul::tryAdd)
+                                .orElse(true)) {
                     notGiven.remove(task.lease());
                 }
             }
+            return !notGiven.isEmpty();
         } finally {
+            successors.forEach(successor -> leases.drop(successor.task()));
             if (!notGiven.isEmpty()) {
-                node.store.releaseLeases(List.copyOf(notGiven), node.now());
+                leases.giveBackUnused(List.copyOf(notGiven));
                 wake();
-                node.store.hintDueWork();
             }
         }
     }
