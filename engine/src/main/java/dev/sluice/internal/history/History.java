@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class History {
     private final List<Recorded> events = new ArrayList<>();
     private long carriedChars;
-    private @Nullable String signer;
+    private @Nullable String signer; private boolean isUnsigned;
 
     public void add(Entry entry) {
         add(entry, signer);
@@ -17,7 +17,7 @@ public final class History {
 
     public void add(Entry entry, @Nullable String by) {
         carriedChars += entry.carriedChars();
-        events.add(new Recorded(entry, by == null ? signer : by));
+        events.add(new Recorded(entry, isUnsigned ? null : by == null ? signer : by));
     }
 
     /** For what held before all else that the commit records. */
@@ -40,7 +40,10 @@ public final class History {
         }
     }
 
-    /** How much of users' data the events hold. */
+    /** Names no author from now on. It is for work that was owed to the instance, which whoever comes by does first. */
+public void leaveUnsigned() { isUnsigned = true; }
+
+/** How much of users' data the events hold. */
     public long carriedChars() {
         return carriedChars;
     }

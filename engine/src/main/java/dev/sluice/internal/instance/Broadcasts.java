@@ -72,7 +72,8 @@ public final class Broadcasts {
                         owed.getValue()))
                 .min(Comparator.comparingLong(owed -> owed.getKey().generation()))
                 .map(oldest -> {
-                    // No path goes on, and perhaps ends the others, before all have had it.
+                    edit.history().leaveUnsigned();
+// No path goes on, and perhaps ends the others, before all have had it.
                     if (deliver(edit, oldest.getKey().event(), oldest.getValue())) {
                         edit.walk().run();
                     }
