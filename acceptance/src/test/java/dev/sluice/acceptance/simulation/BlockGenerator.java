@@ -30,8 +30,8 @@ final class BlockGenerator {
     private static final List<String> NESTING_KINDS = List.of("fork", "fork", "fork", "choice", "loop");
 
     private static final List<String> RICH_KINDS = List.of(
-            "scope", "scope", "scope", "scope", "scope", "spread", "spread", "undo", "saga", "saga", "saga", "raise",
-            "raise", "wait");
+            "scope", "scope", "scope", "scope", "scope", "spread", "spread", "undo", "saga", "saga", "saga", "abort",
+            "abort", "raise", "raise", "wait");
     private static final List<String> UNDO_KINDS =
             List.of("task", "task", "task", "task", "set", "set", "external", "timer", "scope", "scope", "call");
 
@@ -86,6 +86,7 @@ final class BlockGenerator {
             case "loop" -> loop(place, depth + 1, next);
             case "scope" -> link(place, scope(place, depth + 1), 0.25, next);
             case "saga" -> saga(place, next);
+            case "abort" -> abort(place, next);
             case "wide" -> wide(place, next);
             case "undo" -> undo(place, null, next);
             case "wait" -> {
@@ -152,6 +153,44 @@ final class BlockGenerator {
         return link(place, scope, 0.4, back);
     }
 
+    /** One branch fails its scope while attempts of the others are out, and perhaps a broadcast. Then all is taken back. */
+    private String abort(String place, String next) {
+        ObjectNode scope = draft.step(place, "scope").put("next", next);
+        scope.put("start", draft.inside(scope, () -> {
+            draft.step(place + "j", "join").put("next", draft.end(place + "e", 0));
+            draft.step(place + "x", "end").put("error", "declined");
+            String join = draft.name(place + "j");
+            ArrayNode branches =
+                    draft.step(place + "f", "fork").put("join", join).putArray("branches");
+            for (String branch : List.of("a", "b", "c")) {
+                branches.add(bareTask(place + branch, ScriptedHandler.SLOW, join));
+            }
+            if (draft.has(place, "broadcast", 0.5)) {
+                draft.step(place + "m", "emit")
+                        .put("event", FlowGenerator.REPLY)
+                        .put("broadcast", true)
+                        .put("next", quickTask(place + "n", join));
+                branches.add(draft.name(place + "m"));
+            }
+            branches.add(quickTask(place + "q", draft.name(place + "x")));
+            return draft.name(place + "f");
+        }));
+        scope.putObject("catch")
+                .putObject("failed")
+                .put("error", "*")
+                .put("next", undo(place + "k", draft.name(place), next));
+        return draft.name(place);
+    }
+
+    /** Two last paths, which end at about the same time. */
+    String twoEnds(String place, String end) {
+        draft.step(place, "fork")
+                .putArray("branches")
+                .add(quickTask(place + "a", end))
+                .add(quickTask(place + "b", end));
+        return draft.name(place);
+    }
+
     private String quickTasks(String place, String next) {
         draft.step(place + "j", "join").put("next", next);
         String join = draft.name(place + "j");
@@ -163,11 +202,13 @@ final class BlockGenerator {
         return draft.name(place);
     }
 
-    /** It reads no variable and has no catch, so its commit has no guard but those that an undo needs. */
     private String quickTask(String place, String next) {
-        ObjectNode task = draft.step(place, "task")
-                .put("handler", ScriptedHandler.NAMES.getFirst())
-                .put("next", next);
+        return bareTask(place, ScriptedHandler.NAMES.getFirst(), next);
+    }
+
+    /** It reads no variable and has no catch, so its commit has no guard but those that an undo needs. */
+    private String bareTask(String place, String handler, String next) {
+        ObjectNode task = draft.step(place, "task").put("handler", handler).put("next", next);
         if (draft.has(place, "undo", 0.85)) {
             task.put("undo", undoOf(place, task));
         }

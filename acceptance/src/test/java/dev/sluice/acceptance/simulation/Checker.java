@@ -12,6 +12,7 @@ import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskStatus;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,6 +45,9 @@ final class Checker {
 
     /** The one changed last comes last. */
     private final SequencedMap<String, Snapshot> live = new LinkedHashMap<>();
+
+    /** By instance that has ended, the position of the last outcome that was added to its history. */
+    private final Map<String, Long> lastLate = new HashMap<>();
 
     private long commits;
 
@@ -194,7 +198,10 @@ final class Checker {
             if (!row.stream().startsWith(OutboxRow.FLOW_STREAMS)
                     && transitions.stream()
                             .noneMatch(transition -> transition.id().equals(row.stream()))) {
+                Long last = lastLate.put(row.stream(), row.position());
+                Promise.HISTORY.require(last == null || last < row.position(), "%s is not past %s", row, last);
                 for (Transition.Entry entry : Transition.Entry.of(row)) {
+                    work.checkLate(entry);
                     Promise.HISTORY.require(
                             entry.is("attempt.late") && !live.containsKey(row.stream()),
                             "%s belongs to no change of its instance",

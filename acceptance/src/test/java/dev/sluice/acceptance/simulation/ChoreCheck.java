@@ -12,8 +12,7 @@ final class ChoreCheck {
     /** To be asked before the commit, and held against it only if it is made. */
     static boolean holdsItsChores(World world, String node, Changes changes) {
         long owed = changes.rows().outbox().stream()
-                .filter(row ->
-                        row.body().contains("\"input.proceeded\"") || row.body().contains("\"input.offered\""))
+                .filter(row -> isOfAChore(row.body()))
                 .count();
         return owed == 0
                 || Stream.concat(
@@ -24,5 +23,9 @@ final class ChoreCheck {
                                         && node.equals(task.state().owner()))
                                 .count()
                         >= owed;
+    }
+
+    static boolean isOfAChore(String history) {
+        return history != null && (history.contains("\"input.proceeded\"") || history.contains("\"input.offered\""));
     }
 }

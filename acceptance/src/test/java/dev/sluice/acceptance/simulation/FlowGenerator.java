@@ -46,7 +46,9 @@ final class FlowGenerator {
         PriorityCheck.addField(flow, draft.dice("flow", "priority"));
         IndexCheck.addField(flow, new Dice(~seed), dice);
 
-        String start = blocks.sequence("s", 0, draft.end("z", laterFlows.isEmpty() ? 0.4 : 0.15));
+        String end = draft.end("z", laterFlows.isEmpty() ? 0.4 : 0.15);
+        String start =
+                blocks.sequence("s", 0, draft.dice("flow", "ending").chance(0.1) ? blocks.twoEnds("y", end) : end);
         if (draft.dice("flow", "opening").chance(0.2)) {
             // It runs before anything of its instance is stored.
             draft.step("s0", "task")

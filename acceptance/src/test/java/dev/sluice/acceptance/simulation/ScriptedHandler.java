@@ -14,6 +14,8 @@ record ScriptedHandler(World world, Checker checker, String node, String name) i
 
     static final List<String> NAMES = List.of("pack", "ship", SLOW, INLINE);
 
+    private static final int MOST_MOVES_OF_LINGERING = 400;
+
     @Override
     public Object handle(TaskContext task) {
         int run = checker.work.running(node, name.equals(INLINE), task);
@@ -26,6 +28,9 @@ record ScriptedHandler(World world, Checker checker, String node, String name) i
                     || (name.equals(SLOW) && !world.weather.isCalm())) {
                 world.baton.stall();
             }
+            if (!world.weather.isCalm() && isLate(task) && world.dice.chance(0.5)) {
+                lingerForAnUndo(task.instanceId());
+            }
         }
         if (world.dice.chance(world.weather.handlerFaults())) {
             if (world.dice.chance(0.6)) {
@@ -37,5 +42,20 @@ record ScriptedHandler(World world, Checker checker, String node, String name) i
         }
         attempt.succeed(run);
         return run;
+    }
+
+    private boolean isLate(TaskContext task) {
+        return checker.live().stream()
+                .filter(instance -> instance.id().equals(task.instanceId()))
+                .flatMap(instance -> instance.stays().stream())
+                .anyMatch(stay -> stay.isLate() && stay.step().equals(task.step()));
+    }
+
+    /** So its answer races with the end of another step's undo. */
+    private void lingerForAnUndo(String instance) {
+        int runs = checker.work.undoRuns(instance);
+        long atMost = world.baton.moves() + MOST_MOVES_OF_LINGERING;
+        world.baton.await(
+                () -> checker.work.undoRuns(instance) > runs || world.baton.moves() > atMost || world.weather.isCalm());
     }
 }

@@ -102,7 +102,7 @@ final class SimulatedNode {
     }
 
     void begin(Upkeep upkeep) {
-        if (underWay.add(upkeep)) {
+        if (!crashed && underWay.add(upkeep)) {
             world.baton.spawn(name, () -> {
                 try {
                     switch (upkeep) {
@@ -126,6 +126,9 @@ final class SimulatedNode {
     private CommitResult commit(EngineRepository store, UnitOfWork unit) {
         checker.throttles.asked(unit);
         checker.priorities.asks(unit);
+        if (ChoreCheck.isOfAChore(unit.history()) && world.dice.chance(world.weather.freezes())) {
+            freeze();
+        }
         Waiting own = new Waiting(unit);
         waiting.add(own);
         world.baton.pause();
@@ -148,5 +151,13 @@ final class SimulatedNode {
             }
         }
         return own.result;
+    }
+
+    private void freeze() {
+        world.totals.count("nodes that stood still past a chore's lease");
+        world.note(name + " stands still");
+        world.clock.advance(LEASE.plusMillis(1));
+        world.nodes.stream().filter(other -> !other.equals(this)).forEach(other -> other.begin(Upkeep.TAKE_OVER));
+        world.baton.stall();
     }
 }

@@ -37,12 +37,15 @@ final class Simulation {
     final List<FlowGenerator> flows = new ArrayList<>();
     private final Dice dice;
     private final Operators operators;
-    private final List<SimulatedNode> nodes = new ArrayList<>();
+    private final List<SimulatedNode> nodes;
+    private final TaskDoers doers;
 
     private Simulation(long seed, Totals totals) {
         world = new World(seed, totals);
         dice = world.dice;
+        nodes = world.nodes;
         checker = new Checker(world);
+        doers = new TaskDoers(world, checker);
         List<String> keys = List.of("first", "second", "third").subList(0, dice.oneOf(1, 2, 2, 3));
         for (int i = 0; i < keys.size(); i++) {
             flows.add(new FlowGenerator(dice.nextSeed(), keys.get(i), keys.subList(i + 1, keys.size())));
@@ -116,7 +119,7 @@ final class Simulation {
         Clients clients = new Clients(
                 world,
                 applications,
-                new TaskDoers(world, checker),
+                doers,
                 operators,
                 new Repairers(world, checker, applications, keys),
                 new Batchers(world, checker, keys));
@@ -149,6 +152,8 @@ final class Simulation {
     private void recover() {
         world.weather.beCalm(true);
         world.note("the storm is over");
+        settle();
+        doers.answerLateTwice();
         settle();
         ask(checker.throttles::leaveOnePlace);
         // Past the leases of the dead, and those that were taken by claims whose answers were lost.

@@ -10,6 +10,7 @@ import dev.sluice.FetchedTask;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException;
 import dev.sluice.TaskAnswer;
+import dev.sluice.internal.state.LeftAttempt;
 import dev.sluice.internal.store.task.TaskKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,6 +108,29 @@ final class TaskDoers {
         } else {
             dice.pickIfAny(checker.tasks(TaskKind.PERSON))
                     .ifPresent(task -> answer(api.actingAs(dice.pick(InboxCheck.PEOPLE)), task.id(), null));
+        }
+    }
+
+    /** Each worker whose task was taken from it answers after all, to two nodes at once. */
+    void answerLateTwice() {
+        for (FetchedTask task : fetched) {
+            if (world.store.findDocument(LeftAttempt.key(task.id())).isPresent()) {
+                world.totals.count("late answers given twice at once");
+                world.nodes
+                        .subList(0, 2)
+                        .forEach(node -> world.baton.spawn(node.name, () -> answerInVain(node.api, task)));
+            }
+        }
+    }
+
+    private void answerInVain(Sluice api, FetchedTask task) {
+        checker.throttles.answering(task.id(), task.token());
+        try {
+            api.tasks().complete(task.id(), task.token(), Map.of(WorkCheck.COMPLETION, task.id() + " " + task.token()));
+        } catch (SluiceException e) {
+            if (e.code() != SluiceException.Code.NOT_FOUND && e.code() != SluiceException.Code.LEASE_LOST) {
+                throw e;
+            }
         }
     }
 

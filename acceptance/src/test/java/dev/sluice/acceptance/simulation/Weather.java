@@ -42,6 +42,11 @@ final class Weather {
         return calm ? 0 : crashes;
     }
 
+    /** Of a node that stands still until its lease is gone, at a commit that is too rare for chance to hit. */
+    double freezes() {
+        return calm ? 0 : 0.3;
+    }
+
     double handlerFaults() {
         return calm ? 0 : handlerFaults;
     }

@@ -42,6 +42,8 @@ final class WorkCheck {
     private final Map<String, String> visitByKey = new HashMap<>();
     private final Set<String> recordedKeys = new HashSet<>();
     private final Set<String> completions = new HashSet<>();
+    private final Set<String> lateCompletions = new HashSet<>();
+    private final Map<String, Integer> undoRuns = new HashMap<>();
     private final Set<String> notes = new HashSet<>();
 
     /** An operator has asked for a repair, so a step may be come to in more ways than its flow has. */
@@ -61,6 +63,7 @@ final class WorkCheck {
                 task.idempotencyKey(),
                 task.variable(UndoCheck.UNDOING, Object.class) != null));
         world.totals.count("runs of handlers");
+        undoRuns.merge(task.instanceId(), runs.getLast().isUndo() ? 1 : 0, Integer::sum);
         world.note(node + " runs " + task.step() + " of " + task.instanceId() + " as run " + (runs.size() - 1));
         // A handler is not told its visit, but while the step has had only one there is no doubt.
         Set<String> visits = visitsByStep.getOrDefault(task.instanceId() + " " + task.step(), Set.of());
@@ -131,6 +134,10 @@ final class WorkCheck {
                 visit);
     }
 
+    int undoRuns(String instance) {
+        return undoRuns.getOrDefault(instance, 0);
+    }
+
     boolean hasCompletion(String signature) {
         return completions.contains(signature);
     }
@@ -139,7 +146,14 @@ final class WorkCheck {
         return notes.contains(note);
     }
 
+    void checkLate(Transition.Entry late) {
+        JsonNode signature = late.data().path("result").path(COMPLETION);
+        RECORDED_ONCE.require(
+                signature.isMissingNode() || lateCompletions.add(signature.asText()), "%s is noted twice", late);
+    }
+
     void check(Transition transition) {
+        transition.entries("attempt.late").forEach(this::checkLate);
         for (Stay stay : transition.after().stays()) {
             if (stay.is(TaskKind.HANDLER)) {
                 visitsByStep

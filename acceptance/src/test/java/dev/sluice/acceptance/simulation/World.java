@@ -30,6 +30,7 @@ final class World {
     /** Applications choose no ids where instances are erased wholesale, as a repeated start would rightly use one again. */
     final boolean choosesIds;
 
+    final List<SimulatedNode> nodes = new ArrayList<>();
     final List<String> trace = new ArrayList<>();
 
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
