@@ -10,6 +10,7 @@ import dev.sluice.internal.api.request.Caller;
 import dev.sluice.internal.api.request.Pages;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.runtime.dispatch.Handover;
+import dev.sluice.internal.runtime.dispatch.Handovers;
 import dev.sluice.internal.runtime.dispatch.Workers;
 import dev.sluice.internal.store.task.Lease;
 import java.util.List;
@@ -43,10 +44,10 @@ final class Exchanges {
             return new Exchange.Result(
                     record(request.answers(), tasks), leases, fetch == null ? List.of() : fetchOrNone(fetch));
         }
-        Workers workers = caller.node().workers;
-        Handover handover = workers.handover(fetch, tasks::isOfWorkersFlow);
+        Handovers handovers = caller.node().handovers;
+        Handover handover = handovers.begin(fetch, tasks::isOfWorkersFlow);
         List<Receipt> answers = record(request.answers(), new TasksApi(caller, handover));
-        List<Workers.Leased> next = caller.holding(hold -> workers.fetchAfter(handover, hold));
+        List<Workers.Leased> next = caller.holding(hold -> handovers.fetchAfter(handover, hold));
         return new Exchange.Result(
                 answers, leases, next.stream().map(TasksApi::show).toList());
     }

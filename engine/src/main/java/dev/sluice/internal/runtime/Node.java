@@ -16,6 +16,7 @@ import dev.sluice.internal.runtime.commit.Outbox;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.dispatch.Claims;
 import dev.sluice.internal.runtime.dispatch.Dispatcher;
+import dev.sluice.internal.runtime.dispatch.Handovers;
 import dev.sluice.internal.runtime.dispatch.Leases;
 import dev.sluice.internal.runtime.dispatch.Scheduler;
 import dev.sluice.internal.runtime.dispatch.TaskRunner;
@@ -51,6 +52,7 @@ public final class Node extends NodeBase {
     public final EventRouter events;
     public final DeferredRequests requests;
     public final Workers workers;
+    public final Handovers handovers;
     public final Permits permits;
     public final Cancellations cancellations;
     public final Previews previews;
@@ -86,7 +88,8 @@ public final class Node extends NodeBase {
         leases = new Leases(this, decider, requests);
         Claims claims =
                 new Claims(this, catalog, new ThrottledClaims(this, catalog, permits, this::lookForWorkEverywhere));
-        workers = new Workers(this, catalog, decider, leases, claims, permits);
+        workers = new Workers(this, decider, leases, claims, permits);
+        handovers = new Handovers(this, catalog, leases, workers);
         activity = new ActivityLog(store);
         counters = new FlowCounters(this, activity);
         previews = new Previews(this, catalog, decider);

@@ -14,10 +14,8 @@ import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.Room;
 import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.throttle.ThrottleState;
-import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
-import dev.sluice.internal.store.row.OutboxRow;
 import dev.sluice.internal.store.row.Parcel;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.unit.CommitResult;
@@ -322,7 +320,7 @@ public final class Decider {
                 // It has let any unit in the lane go first. Its siblings may now share its transaction.
                 leaveLane();
             }
-            InstanceRow instance = instanceOf(decided, facts);
+            InstanceRow instance = UnitInstance.before(decided, facts);
             UnitOfWork packed = outbox.pack(decided, instance);
             if (!packed.parcels().isEmpty() && !covers(facts, packed.bytes())) {
                 return false;
@@ -336,7 +334,7 @@ public final class Decider {
             }
             if (result instanceof CommitResult.Committed committed) {
                 commits.increment();
-                InstanceRow after = instanceAfter(decided, instance, committed.head());
+                InstanceRow after = UnitInstance.after(decided, instance, committed.head());
                 if (after != null) {
                     largeInstances.saw(after);
                 }
@@ -389,30 +387,5 @@ public final class Decider {
                 lane = null;
             }
         }
-    }
-
-    /** The unit's instance: as it was read if it is updated, and as it is written if it is created or finished. */
-    private static @Nullable InstanceRow instanceOf(UnitOfWork unit, Facts facts) {
-        return switch (unit.instance()) {
-            case InstanceChange.Create create -> create.row();
-            case InstanceChange.Finish finish -> finish.row();
-            case InstanceChange.Update update ->
-                facts.get(new Read.LiveInstance(update.id())).orElseThrow();
-            case null, default ->
-                unit.rows().outbox().stream()
-                        .filter(row -> !row.stream().startsWith(OutboxRow.FLOW_STREAMS))
-                        .findAny()
-                        .flatMap(row -> facts.get(new Read.FinishedHead(row.stream())))
-                        .orElse(null);
-        };
-    }
-
-    /** The instance as the commit left it, unless another commit came between the reading and the writing. */
-    private static @Nullable InstanceRow instanceAfter(
-            UnitOfWork unit, @Nullable InstanceRow instance, @Nullable InstanceHead head) {
-        if (unit.instance() instanceof InstanceChange.Update update && instance != null && head != null) {
-            return instance.head().revision() + 1 == head.revision() ? instance.after(head, update.variables()) : null;
-        }
-        return instance;
     }
 }

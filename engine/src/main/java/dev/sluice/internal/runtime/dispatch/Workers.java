@@ -1,14 +1,12 @@
 package dev.sluice.internal.runtime.dispatch;
 
 import dev.sluice.Fetch;
-import dev.sluice.SluiceException;
 import dev.sluice.internal.decision.Assignment;
 import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rights;
 import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.operation.TaskDecisions;
-import dev.sluice.internal.runtime.commit.Catalog;
 import dev.sluice.internal.runtime.commit.Decider;
 import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.runtime.support.NodeBase;
@@ -18,7 +16,6 @@ import dev.sluice.internal.runtime.throttle.Permits;
 import dev.sluice.internal.state.QueueName;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.row.Batch;
-import dev.sluice.internal.store.row.Skim;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.task.Lease;
 import dev.sluice.internal.store.task.QueueHead;
@@ -27,7 +24,6 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,8 +36,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Hands external tasks to the workers that ask for them. */
 public final class Workers {
@@ -49,7 +43,7 @@ public final class Workers {
     public record Leased(TaskRow task, Assignment assignment) {}
 
     /** What one fetch has gathered. */
-    private static final class Haul {
+    static final class Haul {
         final Room.Hold hold;
         final List<Leased> leased = new ArrayList<>();
         long bytes;
@@ -74,17 +68,10 @@ public final class Workers {
         }
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     private static final int MOST_LARGE_TASKS = 256;
 
-    /** A queue whose first task has waited for this long is taken to be longer than any fetch, and is not counted. */
-    private static final long BACKLOG_MILLIS = 1_000;
-
-    /** A task that has been behind a slow answer for longer may have been stopped or withdrawn since, so it is claimed anew. */
-    private static final long FRESH_MILLIS = 250;
-
     private final NodeBase node;
-    private final Catalog catalog;
+
     private final Decider decider;
     private final Leases leases;
     private final Claims claims;
@@ -98,8 +85,8 @@ public final class Workers {
     private final Condition woken = lock.newCondition();
     private long wakes;
 
-    public Workers(NodeBase node, Catalog catalog, Decider decider, Leases leases, Claims claims, Permits permits) {
-        this.catalog = catalog;
+    public Workers(NodeBase node, Decider decider, Leases leases, Claims claims, Permits permits) {
+
         this.node = node;
         this.decider = decider;
         this.leases = leases;
@@ -128,18 +115,6 @@ public final class Workers {
             }
         }
         return List.of();
-    }
-
-    /** For a worker that is about to answer, and then to fetch. */
-    public Handover handover(Fetch request, Predicate<String> isOfWorkersFlow) {
-        return new Handover(
-                node,
-                catalog,
-                leases,
-                request,
-                isOfWorkersFlow,
-                queue -> queue.throttle() == null && !mostToClaim.containsKey(queue),
-                countWaiting(request, isOfWorkersFlow));
     }
 
     /** Decides the answer to a task, of a worker or a person. */
@@ -171,23 +146,6 @@ public final class Workers {
         return node.store.renewLeases(held, until);
     }
 
-    /** Gives the tasks that the answers have led to, and others in the places that are left. It throws no refusal, as the worker must hear of its answers. */
-    public List<Leased> fetchAfter(Handover handover, Room.Hold hold) {
-        Haul haul = new Haul(hold);
-        try {
-            boolean gaveBack = gatherSuccessors(handover, haul);
-            if (haul.leased.isEmpty()) {
-                return fetch(handover.fetch, handover.isOfWorkersFlow, hold);
-            }
-            if ((gaveBack || handover.isMoreDue()) && haul.leased.size() < handover.fetch.max()) {
-                claimDue(handover.fetch, handover.isOfWorkersFlow, haul);
-            }
-        } catch (SluiceException e) {
-            LOG.debug("The fetch of an exchange failed, and gives no more tasks", e);
-        }
-        return haul.leased;
-    }
-
     /** Has every waiting fetch look again. */
     public void wake() {
         lock.lock();
@@ -199,12 +157,16 @@ public final class Workers {
         }
     }
 
+    boolean hasLargeTasks(QueueName queue) {
+        return mostToClaim.containsKey(queue);
+    }
+
     static TaskState newLease(NodeBase node, Fetch request) {
         return TaskState.locked(node.now() + request.lease().toMillis(), node.ids.secret(), request.worker());
     }
 
     /** Each with the time at which its first task was due. */
-    private Map<QueueName, Long> dueQueues(Fetch request, Predicate<String> isOfWorkersFlow, long now) {
+    Map<QueueName, Long> dueQueues(Fetch request, Predicate<String> isOfWorkersFlow, long now) {
         Map<QueueName, Long> due = new LinkedHashMap<>();
         for (QueueHead head : node.store.findQueueHeads(TaskTable.EXTERNAL)) {
             QueueName queue = QueueName.parse(head.queue());
@@ -218,59 +180,8 @@ public final class Workers {
         return due;
     }
 
-    /** Where their number is not known, it gives as many as the worker asks for. */
-    private Handover.Backlog countWaiting(Fetch request, Predicate<String> isOfWorkersFlow) {
-        long now = node.now();
-        Handover.Backlog waiting = Handover.Backlog.NONE;
-        try {
-            for (Map.Entry<QueueName, Long> queue :
-                    dueQueues(request, isOfWorkersFlow, now).entrySet()) {
-                int most = request.max() - waiting.tasks();
-                int found = most == 0 || queue.getValue() <= now - BACKLOG_MILLIS
-                        ? most
-                        : node.store
-                                .skimDueTasks(TaskTable.EXTERNAL, queue.getKey().text(), now, most, Skim.MANY)
-                                .size();
-                waiting = waiting.plus(found, queue.getKey());
-            }
-            return waiting;
-        } catch (SluiceException e) {
-            LOG.debug("The tasks that wait for workers could not be counted", e);
-            return new Handover.Backlog(request.max(), waiting.priority());
-        }
-    }
-
-    /** Gives back, at no cost of an attempt, those that do not fit or are no longer fresh. Gives whether there were any. */
-    private boolean gatherSuccessors(Handover handover, Haul haul) {
-        Set<Lease> notGiven = new LinkedHashSet<>(handover.leasesInDoubt());
-        List<Handover.Successor> successors = handover.successors();
-        successors.forEach(successor -> notGiven.add(successor.task().lease()));
-        try {
-            long leastUntil = node.now() + handover.fetch.lease().toMillis() - FRESH_MILLIS;
-            for (Handover.Successor successor :
-                    handover.fetch.isAbandoned() ? List.<Handover.Successor>of() : successors) {
-                TaskRow task = successor.task();
-                if (haul.lacking == 0
-                        && task.state().dueAt() >= leastUntil
-                        && !handover.wouldPassAHigherPriority(task)
-                        && begin(successor.instance() == null ? task.skimmed() : task, successor.instance())
-                                .map(haul::tryAdd)
-                                .orElse(true)) {
-                    notGiven.remove(task.lease());
-                }
-            }
-            return !notGiven.isEmpty();
-        } finally {
-            successors.forEach(successor -> leases.drop(successor.task()));
-            if (!notGiven.isEmpty()) {
-                leases.giveBackUnused(List.copyOf(notGiven));
-                wake();
-            }
-        }
-    }
-
     /** Gives whether it claimed any: a task of a paused instance is claimed, and then set aside. */
-    private boolean claimDue(Fetch request, Predicate<String> isOfWorkersFlow, Haul haul) {
+    boolean claimDue(Fetch request, Predicate<String> isOfWorkersFlow, Haul haul) {
         List<Leased> leased = haul.leased;
         long now = node.now();
         Lineup queues = new Lineup(
@@ -332,7 +243,7 @@ public final class Workers {
         mostToClaim.computeIfPresent(queue, (same, most) -> most > MOST_LARGE_TASKS ? null : 2 * most);
     }
 
-    private Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
+    Optional<Leased> begin(TaskRow task, @Nullable InstanceRow instance) {
         if (instance != null) {
             out.remember(task, instance);
         }
