@@ -12,8 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A worker from its start to its end. A long poll fills the slots that are free. A busy slot is filled again by the
- * request that carries its answer.
+ * A worker from its start to its end. The request that carries answers fills their slots again, and those that are free. A long poll fills what is left.
  */
 final class Shift {
     record Settings(String name, List<String> topics, int concurrency, Duration lease, Duration grace) {}
@@ -130,10 +129,11 @@ final class Shift {
             // The shift has ended while the request was under way.
             return;
         }
-        for (FetchedTask fetched : tasks) {
+        outbox.expect(tasks.size());
+for (FetchedTask fetched : tasks) {
             Task task = new Task(fetched, leases);
             leases.hold(task);
-            Thread.ofVirtual().name("sluice-task").start(() -> outbox.add(attempts.run(task)));
+            Thread.ofVirtual().name("sluice-task").start(() -> outbox.ended(attempts.run(task)));
         }
     }
 
@@ -159,26 +159,18 @@ final class Shift {
 
     /** Gives what is still to be sent. */
     private List<Answer> send(List<Answer> batch) {
-        int room = slots.inPlaceOf(batch.size());
-        Wire.Exchange request = new Wire.Exchange(
-                batch.stream().map(answer -> new RawValue(answer.json())).toList(),
-                null,
-                room > 0 ? fetch(room, Duration.ZERO) : null);
-        Wire.Exchanged exchanged;
-        try {
-            exchanged = connection.request(Connection.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
-        } catch (RequestException e) {
-            if (e.mayPass()) {
-                return batch;
-            } else if (!List.of(400, 413, 500).contains(e.status())) {
-                throw e;
-            } else if (batch.size() > 1) {
-                return batch.stream().map(Answer::alone).toList();
-            }
-            Wire.Receipt refusal = new Wire.Receipt(e.status(), e.code(), String.valueOf(e.getMessage()));
-            exchanged = new Wire.Exchanged(List.of(refusal), List.of(), List.of());
-        }
-        List<Answer> again = new ArrayList<>();
+        int borrowed = slots.borrow();
+Wire.Exchanged exchanged;
+try {
+exchanged = exchange(batch, slots.inPlaceOf(batch.size() + borrowed));
+} catch (RequestException e) {
+slots.release(borrowed);
+borrowed = 0;
+if (e.mayPass()) { return batch; } else if (!List.of(400, 413, 500).contains(e.status())) { throw e; } else if (batch.size() > 1) { return batch.stream().map(Answer::alone).toList(); }
+Wire.Receipt refusal = new Wire.Receipt(e.status(), e.code(), String.valueOf(e.getMessage()));
+exchanged = new Wire.Exchanged(List.of(refusal), List.of(), List.of());
+}
+List<Answer> again = new ArrayList<>();
         for (int i = 0; i < batch.size(); i++) {
             Answer next = afterReceipt(batch.get(i), exchanged.answers().get(i));
             if (next == null) {
@@ -187,9 +179,13 @@ final class Shift {
                 again.add(next);
             }
         }
-        begin(exchanged.items(), batch.size() - again.size());
-        return again;
-    }
+        slots.keepForExchange();
+begin(exchanged.items(), borrowed + batch.size() - again.size()); return again; }
+
+private Wire.Exchanged exchange(List<Answer> batch, int room) {
+Wire.Exchange request = new Wire.Exchange(batch.stream().map(answer -> new RawValue(answer.json())).toList(), null, room > 0 ? fetch(room, Duration.ZERO) : null);
+return connection.request(Connection.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
+}
 
     /** Null if there is no more to say of the task. */
     private static @Nullable Answer afterReceipt(Answer answer, Wire.Receipt receipt) {

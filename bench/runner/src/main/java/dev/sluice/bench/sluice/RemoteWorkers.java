@@ -17,6 +17,9 @@ final class RemoteWorkers implements Contender {
     /** As many steps as the embedded engine runs at once. */
     private static final int CONCURRENCY = 256;
 
+    /** Those of every engine in the comparison. */
+    private static final String JVM_OPTIONS = "-Xms3g -Xmx3g -XX:+UseParallelGC";
+
     private final Server server;
 
     private RemoteWorkers(Server server) {
@@ -24,7 +27,7 @@ final class RemoteWorkers implements Contender {
     }
 
     static void run(Trial trial) throws Exception {
-        try (Server server = new Server(trial.url);
+        try (Server server = new Server(trial.url, JVM_OPTIONS);
                 SluiceClient client = SluiceClient.builder().url(server.address).build();
                 Worker worker = client.worker()
                         .handler("work", RemoteWorkers::work)
@@ -37,7 +40,6 @@ final class RemoteWorkers implements Contender {
             Throughput chain = new Throughput(trial, new RemoteWorkers(server), Workload.CHAIN);
             chain.warmUp();
             chain.recordAs(Workload.WORKERS);
-            trial.record(Workload.WORKERS, "server's resident memory", 0, "MB", server.residentMegabytes());
         }
     }
 

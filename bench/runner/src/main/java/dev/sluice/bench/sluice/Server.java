@@ -28,17 +28,19 @@ final class Server implements AutoCloseable {
     private final Process process;
 
     /** Returns once the server is ready. */
-    Server(String storeUrl) throws Exception {
+    Server(String storeUrl, String... jvmOptions) throws Exception {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         address = "http://127.0.0.1:" + port;
-        process = new ProcessBuilder(
+        ProcessBuilder launcher = new ProcessBuilder(
                         "dist/sluice/bin/sluice", "serve", "--store", storeUrl, "--port", Integer.toString(port))
                 .redirectErrorStream(true)
-                .redirectOutput(LOG.toFile())
-                .start();
+                .redirectOutput(LOG.toFile());
+        launcher.environment()
+                .merge("SLUICE_JAVA_OPTS", String.join(" ", jvmOptions), (given, own) -> own + " " + given);
+        process = launcher.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         Timing.await("the server", this::isReady);
     }
