@@ -19,8 +19,8 @@ final class MongoErrors {
 
     /** Lock timeout, write conflict, snapshot not yet there, transaction ended by another, duplicate key. */
     private static final Set<Integer> CONTENTION = Set.of(24, 112, 246, 251, DUPLICATE_KEY);
-    /** A chunk has moved since the snapshot, or since the router last heard where it is. */
-    private static final Set<Integer> CHUNK_MOVED = Set.of(150, 239, 249, 250, 272, 13388);
+    /** A chunk is changing hands, or has moved since the snapshot or since the router last heard where it is. */
+    private static final Set<Integer> CHUNK_MOVED = Set.of(150, 239, 249, 250, 262, 272, 13388);
 
     /** Bad value, and a document or a transaction that is too large. */
     private static final Set<Integer> BAD_DATA = Set.of(2, 257, 388, 10334, 17419, 17420);
