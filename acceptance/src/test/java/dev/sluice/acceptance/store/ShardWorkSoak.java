@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import dev.sluice.acceptance.Chunks;
 import dev.sluice.acceptance.PrivateServer;
 import dev.sluice.mongodb.MongoStore;
 import java.io.IOException;
@@ -16,7 +15,7 @@ import org.bson.BsonDocument;
 import org.bson.BsonValue;
 import org.junit.jupiter.api.Test;
 
-/** Counts what each shard does for a step of the chain, before and after sharding. It is named for scripts/soak alone to find. */
+/** Counts what each shard does for a step of the chain, in a store that is sharded and in one that is not. It is named for scripts/soak alone to find. */
 class ShardWorkSoak {
     private static final int INSTANCES = Integer.getInteger("instances", 10_000);
     private static final String DOCUMENTS = "documents written";
@@ -50,10 +49,8 @@ class ShardWorkSoak {
     void twoShardsEachDoAboutHalfOfWhatOneDid() throws IOException {
         try (PrivateServer cluster = new PrivateServer("mongos");
                 MongoClient root = MongoClients.create(PrivateServer.asRoot(cluster.url()))) {
-            Chunks chunks = new Chunks(root, "sluice");
+            MongoStore.shard(root, "sharded");
             Run unsharded = measure("unsharded", cluster.url(), root);
-            MongoStore.shard(root, "sluice");
-            chunks.settle();
             Run sharded = measure("sharded", cluster.url(), root);
 
             assertThat(sharded.commits().onOneShard())
@@ -63,8 +60,8 @@ class ShardWorkSoak {
     }
 
     private static Run measure(String name, String url, MongoClient root) {
-        try (Chains chains = new Chains(url)) {
-            chains.run(INSTANCES / 2);
+        try (Chains chains = new Chains(PrivateServer.asRoot(url).replace("/sluice?", "/" + name + "?"))) {
+            chains.run(INSTANCES / 4);
             Map<String, BsonDocument> before = statusByShard(root, url);
             Commits commitsBefore = Commits.of(root);
             long began = System.nanoTime();

@@ -1,8 +1,10 @@
 package dev.sluice.mongodb.internal;
 
 import com.mongodb.ClientBulkWriteException;
+import com.mongodb.MongoBulkWriteException;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
+import com.mongodb.MongoOperationTimeoutException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.WriteError;
@@ -16,6 +18,7 @@ final class MongoErrors {
     static final int DUPLICATE_KEY = 11000;
 
     static final int UNAUTHORIZED = 13;
+    private static final int TIME_IS_UP = 50;
 
     /** Lock timeout, write conflict, snapshot not yet there, transaction ended by another, duplicate key. */
     private static final Set<Integer> CONTENTION = Set.of(24, 112, 246, 251, DUPLICATE_KEY);
@@ -56,6 +59,13 @@ final class MongoErrors {
         return BAD_DATA.contains(code)
                 ? new IllegalArgumentException("MongoDB refused the data: " + reason(e), e)
                 : new StoreException(StoreException.Kind.UNAVAILABLE, "The MongoDB store failed: " + reason(e), e);
+    }
+
+    /** A router may report it for each write of a batch. */
+    static boolean isTimeout(MongoException e) {
+        return e instanceof MongoOperationTimeoutException
+                || (e instanceof MongoBulkWriteException bulk
+                        && bulk.getWriteErrors().stream().anyMatch(error -> error.getCode() == TIME_IS_UP));
     }
 
     /** One line, without the driver's dump of the answer or of the cluster. */

@@ -3,7 +3,6 @@ package dev.sluice.mongodb.internal;
 import com.mongodb.ClientSessionOptions;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
-import com.mongodb.MongoOperationTimeoutException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.TransactionOptions;
@@ -140,8 +139,8 @@ final class Writers implements AutoCloseable {
             try {
                 operation.accept(wait);
                 return;
-            } catch (MongoOperationTimeoutException e) {
-                if (System.nanoTime() - deadline > 0) {
+            } catch (MongoException e) {
+                if (!MongoErrors.isTimeout(e) || System.nanoTime() - deadline > 0) {
                     throw e;
                 }
                 sweepIfDue();
