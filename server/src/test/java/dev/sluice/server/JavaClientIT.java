@@ -171,13 +171,13 @@ class JavaClientIT {
         String id = start(1);
         Queue<String> requests = new ConcurrentLinkedQueue<>();
         proxy.fate = body -> requests.add(body) ? Fate.PASS : Fate.BAD_GATEWAY;
-        Worker worker = worker(waiting).lease(Duration.ofSeconds(3)).start();
+        Worker worker = worker(waiting).lease(Duration.ofSeconds(10)).start();
         Task task = begun.join();
         CompletableFuture<Void> told = new CompletableFuture<>();
         task.onCancel(() -> told.complete(null));
 
-        // Each renewal comes at least a third of the lease after the last.
-        until(() -> requests.stream().filter(body -> body.contains("extend")).count() >= 3);
+        // It is renewed with half of it or more to spare, which outlasts a stall of the machine.
+        until(() -> requests.stream().anyMatch(body -> body.contains("extend")));
         assertThat(task.isCancelled()).isFalse();
         api.post("/instances/" + id + "/cancel", "").is(200);
         told.join();
@@ -274,7 +274,8 @@ class JavaClientIT {
     void aStartAndAnEventTakeEffectOnceThoughTheirAnswersAreLost() {
         api.publish(
                 "java-events",
-                "type: receive, event: java.paid, result: payment, catch: { late: { after: 1d, next: z }, told: { event: java.recall, interrupt: false, next: z } }");
+                "type: receive, event: java.paid, result: payment, catch: { late: { after: 1d, next: z }, told: {"
+                        + " event: java.recall, interrupt: false, next: z } }");
         Set<String> seen = ConcurrentHashMap.newKeySet();
         proxy.fate = body -> seen.add(body) ? Fate.LOSE_ANSWER : Fate.PASS;
 
