@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.Event;
 import dev.sluice.ExternalTask;
 import dev.sluice.FlowFile;
+import dev.sluice.HistoryEvent;
 import dev.sluice.NewInstance;
 import dev.sluice.Rehearsal;
 import dev.sluice.Rehearsals;
@@ -42,6 +43,19 @@ class RehearsalPropertyTest {
     private static final int STEPS = 5;
     private static final int HOURS = 60;
 
+    /** How long it takes, and how it ends, depend only on its input. It takes odd hours, so as not to race with a call's even ones. */
+    private static final String CHILD = """
+        key: child
+        start: look
+        steps:
+          look: { type: choice, cases: [{ when: = n, next: long }], default: short }
+          long: { type: timer, after: 5h, next: refuse }
+          refuse: { type: end, error: refused }
+          short: { type: timer, after: 3h, next: count }
+          count: { type: set, set: { n: 7 }, next: done }
+          done: { type: end }
+        """;
+
     /** The numbers that a version is made from. Its steps are {@code s0}, {@code s1} and so on, and each may lead to a later one. */
     private record Version(List<List<Integer>> steps) {
         static Version random(Random random) {
@@ -71,7 +85,7 @@ class RehearsalPropertyTest {
             String aside = "s" + (index + 1 + dice.get(2) % (STEPS - index));
             int hours = 1 + dice.get(1) % 9;
             return "  s" + index + ": "
-                    + switch (dice.get(0) % 6) {
+                    + switch (dice.get(0) % 10) {
                         case 0 -> "{ type: timer, after: %dh, next: %s }".formatted(hours, next);
                         case 1 ->
                             "{ type: choice, cases: [{ when: = n > %d, next: %s }], default: %s }"
@@ -80,10 +94,50 @@ class RehearsalPropertyTest {
                         case 3 ->
                             "{ type: external, input: = n > %d, next: %s, catch: { slow: { after: %dh, next: %s } } }"
                                     .formatted(dice.get(3) % 10, next, hours, aside);
+                        case 4, 5 -> fork(index, hours, next);
+                        case 6, 7 -> scope(index, hours, next, aside);
+                        case 8 ->
+                            "{ type: call, flow: child, input: { n: = n > %d }, output: = n, result: n, next: %s, catch: { slow: { after: %dh, next: %s }, refused: { error: refused, next: %s } } }"
+                                    .formatted(dice.get(3) % 10, next, 2 * (1 + hours / 2), aside, aside);
                         default ->
                             "{ type: receive, event: e%d, next: %s, catch: { late: { after: %dh, next: %s }, remind: { after: %dh, interrupt: false, next: s%d } } }"
                                     .formatted(index, next, hours, aside, 1 + dice.get(3) % 5, STEPS);
                     };
+        }
+
+        /** A timer beside a wait, at a join for both or for the first. */
+        private String fork(int index, int hours, String next) {
+            String id = "s" + index;
+            boolean forAll = steps.get(index).get(3) % 2 == 0;
+            return """
+                { type: fork, branches: [@t, @w], join: @j }
+                  @t: { type: timer, after: %dh, next: @j }
+                  @w: %s
+                  @j: { type: join, wait: %s, next: %s }\
+                """.formatted(hours, innerWait(index, id + "j", forAll), forAll ? "all" : "any", next)
+                    .replace("@", id);
+        }
+
+        /** A wait under a deadline: once with a variable of its own, or for each of some items in turn. */
+        private String scope(int index, int hours, String next, String aside) {
+            String id = "s" + index;
+            int die = steps.get(index).get(3);
+            String own = steps.get(index).get(0) % 10 == 6
+                    ? "with: { n: = n + %d }, output: = n, result: n".formatted(die % 3)
+                    : "forEach: %s, parallelism: 1".formatted(List.of(1, 2, 3).subList(0, die % 4));
+            return "{ type: scope, %s, start: @w, steps: { @w: %s, @e: { type: end } }, next: %s, catch: { slow: { after: %dh, next: %s } } }"
+                    .formatted(own, innerWait(index, id + "e", false), next, hours, aside)
+                    .replace("@", id);
+        }
+
+        /** Where another timer can end it, it has none of its own: two that fell due together would race. */
+        private String innerWait(int index, String next, boolean hasTimer) {
+            List<Integer> dice = steps.get(index);
+            if (dice.get(0) < 30) {
+                return "{ type: external, input: = n > %d, next: %s }".formatted(dice.get(2) % 10, next);
+            }
+            String late = ", catch: { late: { after: %dh, next: %s } }".formatted(1 + dice.get(2) % 9, next);
+            return "{ type: receive, event: e%d, next: %s%s }".formatted(index, next, hasTimer ? late : "");
         }
     }
 
@@ -109,7 +163,12 @@ class RehearsalPropertyTest {
                 for (int i = 0; i < INSTANCES; i++) {
                     RehearsedInstance found = rehearsals.instance("f", rehearsal.id(), "i" + i);
                     verdicts.merge(found.verdict(), 1, Integer::sum);
-                    check(found, was, now, "seed %d: %s%n%s%s".formatted(seed, found, before.text(), after.text()));
+                    check(
+                            found,
+                            was,
+                            now,
+                            "seed %d: %s is %s%n%s%s"
+                                    .formatted(seed, found.id(), found.verdict(), before.text(), after.text()));
                 }
             }
         }
@@ -148,7 +207,7 @@ class RehearsalPropertyTest {
                 .toList();
     }
 
-    /** Its steps and reminders, the values that they set and the inputs that people saw, whenever that was. */
+    /** Its steps, reminders and branches' timers, the values that they set and the inputs that people and children got, whenever that was. */
     private static List<String> doings(Played played, String id) {
         return Stream.of(
                         arrivals(played.rig, id).stream().map(arrival -> arrival.split(" ", -1)[0]),
@@ -157,7 +216,18 @@ class RehearsalPropertyTest {
                         played.rig.history(id, "timer.fired").stream()
                                 .filter(timer -> Objects.equals(timer.data().get("catch"), "remind"))
                                 .map(timer -> timer.step() + " reminds"),
-                        played.inputs.getOrDefault(id, Set.of()).stream())
+                        played.rig.history(id, "step.finished").stream()
+                                .map(HistoryEvent::step)
+                                .filter(step -> step.endsWith("t"))
+                                .map(timer -> timer + " is over"),
+                        played.inputs.getOrDefault(id, Set.of()).stream(),
+                        played.rig.sluice().instances().query().parent(id).list().stream()
+                                .map(child -> "child "
+                                        + played.rig
+                                                .history(child.id(), "instance.started")
+                                                .getFirst()
+                                                .data()
+                                                .get("variables")))
                 .flatMap(some -> some)
                 .sorted()
                 .toList();
@@ -166,6 +236,7 @@ class RehearsalPropertyTest {
     /** What comes, and how long a person takes, depends only on the seed, the instance and the step. */
     private static Played play(Rig rig, Version version, int seed) {
         Sluice sluice = rig.sluice();
+        rig.publish(CHILD);
         rig.publish(version.text());
         IntStream.range(0, INSTANCES)
                 .forEach(i -> sluice.instances()
@@ -185,14 +256,17 @@ class RehearsalPropertyTest {
                                     .timeToLive(Duration.ofHours(luck % 5 == 0 ? 1 : 100)));
                 }
             }
+            rig.settle();
             for (ExternalTask task : sluice.tasks().query().list()) {
                 int luck = luck(seed, task.instanceId(), task.step());
-                inputs.computeIfAbsent(task.instanceId(), id -> new HashSet<>()).add(task.step() + task.input());
+                
                 if (Duration.between(task.createdAt(), rig.clock.instant()).toHours() == 1 + luck % 7) {
                     sluice.tasks().complete(task.id(), Map.of("n", luck % 11));
                 }
             }
-            rig.advance("1h");
+            rig.settle();
+            for (ExternalTask task : sluice.tasks().query().list()) { inputs.computeIfAbsent(task.instanceId(), id -> new HashSet<>()).add(task.step() + task.input()); }
+rig.advance("1h");
         }
         return new Played(rig, inputs);
     }

@@ -84,6 +84,7 @@ final class Rerun implements Course.Run {
     /** It stands for the original's stay on the same path or, as a change of the flow may rename paths, for the next at its step. */
     @Override
     public void began(Stay stay) {
+        stay.isOffRecord = now.commit() < 0;
         List<Stay> candidates = unclaimed.getOrDefault(stay.step, new ArrayList<>());
         candidates.stream()
                 .filter(other -> other.isReached == stay.isReached)

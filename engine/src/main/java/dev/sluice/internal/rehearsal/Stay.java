@@ -51,6 +51,9 @@ final class Stay {
     /** Any path may bring about what it does, as at a join, so that is not told apart from the step's other stays. */
     boolean isShared;
 
+    /** In a rerun, what brought it about is no part of a recorded commit. */
+    boolean isOffRecord;
+
     boolean hasIncident;
     boolean isLate;
 

@@ -18,7 +18,7 @@ record Timetable(Original original, List<Staging.Hold> stops) {
     /** Empty if the original run still has it to do. */
     Optional<Moment> momentOf(Stay stay, Stay.Due due, Moment now) {
         List<Moment> recorded = original.scriptOf(stay.original).due.get(due);
-        if (recorded == null) {
+        if (recorded == null || walksOn(stay, due, recorded)) {
             return Optional.of(Moment.of(
                     unheld(Math.max(due.at(), now.latest())), due.kind() == Stay.Due.Kind.ENTER ? ENTERING : OWN_WORK));
         }
@@ -28,6 +28,13 @@ record Timetable(Original original, List<Staging.Hold> stops) {
                 .findFirst()
                 .or(() -> Optional.ofNullable(stay.original.ended)
                         .map(end -> end.latest() < due.at() ? Moment.of(unheld(due.at()), OWN_WORK) : end.justAfter()));
+    }
+
+    /** A path that comes another way, in the same millisecond as the original's, must not wait for what brought that one. */
+    private static boolean walksOn(Stay stay, Stay.Due due, List<Moment> recorded) {
+        return stay.isOffRecord
+                && due.kind() == Stay.Due.Kind.ENTER
+                && recorded.stream().anyMatch(at -> at.latest() == due.at());
     }
 
     /** The first time from then on at which the flow was running, and the instance not paused. */
