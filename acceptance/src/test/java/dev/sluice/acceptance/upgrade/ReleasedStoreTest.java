@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.sluice.Draft;
 import dev.sluice.Event;
+import dev.sluice.FlowFile;
 import dev.sluice.HistoryEvent;
 import dev.sluice.InFlight;
 import dev.sluice.Instance;
 import dev.sluice.NewInstance;
 import dev.sluice.OutgoingEvent;
 import dev.sluice.Publication;
+import dev.sluice.Rehearsal;
+import dev.sluice.Rehearsals;
 import dev.sluice.Rollout;
 import dev.sluice.Sluice;
 import dev.sluice.SluiceException.Code;
@@ -106,6 +109,7 @@ class ReleasedStoreTest {
 
         checkOutcomes();
         checkDeliveries();
+        checkRehearsals();
     }
 
     private void writeWithLastRelease(String url) throws IOException, InterruptedException {
@@ -212,5 +216,23 @@ class ReleasedStoreTest {
                 .filteredOn(event -> event.type().equals("before-upgrade"))
                 .extracting(OutgoingEvent::data)
                 .containsExactly(Map.of("text", "é\0😀"));
+    }
+
+    /** What came in under the last release is not on record, even for an instance that has gone on since. */
+    private void checkRehearsals() {
+        Rehearsals rehearsals = sluice.flows().rehearsals();
+        for (Scenario scenario : Scenario.values()) {
+            Rehearsal rehearsal = rehearsals.run(
+                    FlowFile.of(scenario.text().replace("done: { type: end }", "done: { type: end, error: changed }")));
+            // The ticks and the held event have taken all their steps under this release.
+            int followed = scenario == Scenario.CRON ? 2 : scenario == Scenario.STOPPED ? 1 : 0;
+            assertThat(rehearsal.different()).as(scenario.key()).isEqualTo(followed);
+            assertThat(rehearsal.unknown())
+                    .as(scenario.key())
+                    .isEqualTo(sluice.instances().query().flow(scenario.key()).count() - followed);
+            assertThat(rehearsal.unknowns())
+                    .as(scenario.key())
+                    .allMatch(unknown -> unknown.reason() == Rehearsal.Reason.NO_HISTORY);
+        }
     }
 }
