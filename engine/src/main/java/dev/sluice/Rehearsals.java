@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public interface Rehearsals {
-    /** How many of the latest instances it takes unless it is told. */
-    int USUAL_LIMIT = 1_000;
 
     /**
      * Begins to rehearse the file on the flow's instances.

@@ -41,12 +41,4 @@ public record ImportedFlow(
                 .flatMap(sentences -> sentences)
                 .toList();
     }
-
-    /** The remarks on the flows of one file. If those are several, each begins with its flow's key. */
-    public static List<String> remarksOn(List<ImportedFlow> flows) {
-        return flows.stream()
-                .flatMap(flow ->
-                        flow.remarks().stream().map(remark -> flows.size() > 1 ? flow.key() + ": " + remark : remark))
-                .toList();
-    }
 }

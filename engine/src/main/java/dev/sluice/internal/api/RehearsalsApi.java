@@ -54,7 +54,7 @@ final class RehearsalsApi implements Rehearsals {
 
     @Override
     public Rehearsal run(FlowFile file) {
-        Rehearsal begun = start(flows.read(file), null, USUAL_LIMIT);
+        Rehearsal begun = start(flows.read(file), null, StoredRehearsal.USUAL_LIMIT);
         return await(begun.flow(), begun.id(), Duration.ofMinutes(10));
     }
 

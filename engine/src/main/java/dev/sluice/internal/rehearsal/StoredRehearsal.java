@@ -35,6 +35,9 @@ public record StoredRehearsal(
         Tally tally) {
     public static final int PAGE = 250;
 
+    /** How many of the latest instances it takes unless it is told. */
+    public static final int USUAL_LIMIT = 1_000;
+
     private static final long KEPT_MILLIS = Duration.ofDays(1).toMillis();
 
     public static DocumentKey keyOf(String flow, String id) {

@@ -4,6 +4,7 @@ import dev.sluice.FlowFile;
 import dev.sluice.bpmn.BpmnImporter;
 import dev.sluice.bpmn.Imported;
 import dev.sluice.bpmn.ImportedFlow;
+import dev.sluice.bpmn.internal.remark.Remarks;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.format.foreign.ForeignNames;
 import dev.sluice.kikwi.KikwiImporter;
@@ -75,9 +76,7 @@ final class ImportCommand implements Runnable {
         }
         List<ImportedFlow> flows = importer.convert(file);
         // Several are one stream of YAML documents.
-        print(
-                flows.stream().map(ImportedFlow::yaml).collect(Collectors.joining("---\n")),
-                ImportedFlow.remarksOn(flows));
+        print(flows.stream().map(ImportedFlow::yaml).collect(Collectors.joining("---\n")), Remarks.on(flows));
         if (flows.size() > 1) {
             Terminal.complain("These are " + flows.size() + " flows. For a file each, name a folder with --out.");
         }

@@ -3,6 +3,7 @@ package dev.sluice.server.routes;
 import dev.sluice.FlowFile;
 import dev.sluice.bpmn.BpmnImporter;
 import dev.sluice.bpmn.ImportedFlow;
+import dev.sluice.bpmn.internal.remark.Remarks;
 import dev.sluice.internal.format.FlowReader;
 import dev.sluice.internal.json.Json;
 import dev.sluice.kikwi.KikwiImporter;
@@ -54,7 +55,7 @@ public final class ImportRoutes {
             BpmnImporter importer = lanesAsCandidates ? new BpmnImporter().withLanesAsCandidates() : new BpmnImporter();
             List<ImportedFlow> flows = importer.convert(file);
             return Imported.of(
-                    flows.stream().map(flow -> read(flow.file().content())).toList(), ImportedFlow.remarksOn(flows));
+                    flows.stream().map(flow -> read(flow.file().content())).toList(), Remarks.on(flows));
         }
         if (!KikwiImporter.recognises(file)) {
             return Imported.of(List.of(read(file.content())), List.of());

@@ -6,6 +6,7 @@ import dev.sluice.Rehearsal;
 import dev.sluice.Rehearsals;
 import dev.sluice.RehearsedInstance;
 import dev.sluice.SluiceException;
+import dev.sluice.internal.rehearsal.StoredRehearsal;
 import dev.sluice.server.access.Allows;
 import dev.sluice.server.access.Role;
 import dev.sluice.server.http.Caller;
@@ -58,7 +59,7 @@ public final class RehearsalRoutes {
         InstanceQuery among = request.instances() == null
                 ? null
                 : request.instances().narrow(caller.sluice().instances().query());
-        int limit = Objects.requireNonNullElse(request.limit(), Rehearsals.USUAL_LIMIT);
+        int limit = Objects.requireNonNullElse(request.limit(), StoredRehearsal.USUAL_LIMIT);
         Rehearsal begun;
         if (request.flow() != null && request.revision() == null) {
             begun = rehearsals()
