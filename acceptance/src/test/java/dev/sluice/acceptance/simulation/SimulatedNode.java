@@ -42,6 +42,10 @@ final class SimulatedNode {
     }
 
     static final Duration LEASE = Duration.ofSeconds(10);
+
+    /** Nobody ever waits for room, which would be done while holding the baton, and would depend on the JVM. */
+    private static final long HEAP_BYTES = 1L << 50;
+
     // This limit goes by the machine's clock.
     static final Limits LIMITS = Limits.defaults().with(Limits.Name.EXPRESSION_MILLIS, Integer.MAX_VALUE);
 
@@ -80,7 +84,12 @@ final class SimulatedNode {
         node = new Node(
                 settings,
                 new NodeBase.World(
-                        store, unit -> commit(store, unit), world::now, ids, new SimulatedThreads(world.baton, name)));
+                        store,
+                        unit -> commit(store, unit),
+                        world::now,
+                        ids,
+                        new SimulatedThreads(world.baton, name),
+                        HEAP_BYTES));
         api = Engine.on(node);
     }
 

@@ -52,7 +52,14 @@ public final class RunningNode implements AutoCloseable {
         LongSupplier clock = settings.clock == null ? new StoreClock(store) : settings.clock::millis;
         committer = new GroupCommitter(store, store.writers());
         node = new Node(
-                settings, new NodeBase.World(store, committer, clock, new Ids(clock, new SecureRandom()), threads));
+                settings,
+                new NodeBase.World(
+                        store,
+                        committer,
+                        clock,
+                        new Ids(clock, new SecureRandom()),
+                        threads,
+                        Runtime.getRuntime().maxMemory()));
         Duration leaseCheck = Collections.min(List.of(settings.pollInterval, settings.lease.dividedBy(6)));
         dispatch = new Loop(
                 "dispatch", settings.pollInterval, node::poll, () -> node.dueWork.await(clock, settings.pollInterval));

@@ -14,7 +14,8 @@ public class NodeBase {
             Function<UnitOfWork, CommitResult> committer,
             LongSupplier clock,
             Ids ids,
-            Threads threads) {}
+            Threads threads,
+            long heapBytes) {}
 
     public final NodeSettings settings;
     public final EngineRepository store;
@@ -22,7 +23,7 @@ public class NodeBase {
     public final Ids ids;
     public final Threads threads;
     public final FormatGate format;
-    public final Rooms rooms = new Rooms(Runtime.getRuntime().maxMemory());
+    public final Rooms rooms;
     public final DueWork dueWork = new DueWork();
     public final Watches watches = new Watches();
     public final Endings endings;
@@ -37,6 +38,7 @@ public class NodeBase {
         this.clock = world.clock();
         this.ids = world.ids();
         this.threads = world.threads();
+        this.rooms = new Rooms(world.heapBytes());
         this.format = new FormatGate(store);
         this.endings = new Endings(store, watches);
         this.startedAt = clock.getAsLong();
