@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** Keeps moving chunks, one at a time, until it is closed. */
+/** Keeps moving chunks until it is closed. It rests for as long as each move took, since a move holds up its collection. */
 public final class ChunkMover implements AutoCloseable {
     private final AtomicInteger moves = new AtomicInteger();
     private final Thread thread;
@@ -15,12 +15,14 @@ public final class ChunkMover implements AutoCloseable {
     public ChunkMover(Chunks chunks, List<String> collections) {
         thread = Thread.ofPlatform().daemon().name("chunk-mover").start(() -> {
             for (int turn = 0; !closed; turn++) {
+                long began = System.nanoTime();
                 try {
                     // The second half first: it is the one whose transactions guard copies.
                     if (chunks.tryMove(
                             collections.get(turn % collections.size()), 1 - turn / collections.size() / 2 % 2)) {
                         moves.incrementAndGet();
                     }
+                    LockSupport.parkNanos(closed ? 0 : System.nanoTime() - began);
                 } catch (MongoException clusterIsDown) {
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
                 }

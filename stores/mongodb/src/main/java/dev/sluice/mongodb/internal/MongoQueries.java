@@ -143,7 +143,7 @@ abstract class MongoQueries extends TransactionalRepository {
                         pending,
                         Aggregates.sort(order),
                         Aggregates.group("$" + QUEUE, Accumulators.first("dueAt", "$" + DUE_AT)));
-        return reads.all(
+        return reads.poll(
                 new Search(table.tableName(), Schema.PENDING, firstOfEachQueue),
                 Skim.WHOLE,
                 head -> new QueueHead(head.text(ID), head.number("dueAt")));
@@ -151,7 +151,7 @@ abstract class MongoQueries extends TransactionalRepository {
 
     @Override
     public List<QueueHead> findEarliestTasks(int limit) {
-        return reads.page(
+        return reads.poll(
                 Search.along(EXECUTABLE, Schema.EARLIEST, Schema.is(TaskStatus.PENDING), DUE_AT),
                 limit,
                 Skim.MANY,
@@ -184,7 +184,7 @@ abstract class MongoQueries extends TransactionalRepository {
     @Override
     public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
         Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now), Schema.IS_KNOWN_KIND);
-        return reads.page(
+        return reads.poll(
                 Search.along(table.tableName(), Schema.LOCKED, expired, DUE_AT), limit, Skim.of(limit), Codec::task);
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.mongodb.internal;
 
+import com.mongodb.ReadConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoIterable;
 import com.mongodb.client.model.Aggregates;
@@ -16,7 +17,7 @@ import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** The shapes of query that the repository uses. Each sees one snapshot. */
+/** The shapes of query that the repository uses. Each but a poll sees one snapshot. */
 final class Reads {
     /** Large enough that a result comes in one answer. */
     static final int BATCH = 10_000;
@@ -68,6 +69,26 @@ final class Reads {
 
     <T> List<T> all(Search search, Skim skim, Function<Fields, T> decoder) {
         return union(List.of(search), skim, decoder);
+    }
+
+    /**
+     * For a poll, whose next round finds what changed while it looked. Through a router it takes no snapshot, for which every shard
+     * would have to write and replicate a mark of the time.
+     */
+    <T> List<T> poll(Search search, Skim skim, Function<Fields, T> decoder) {
+        return session != null || !connection.isThroughRouter()
+                ? all(search, skim, decoder)
+                : decode(
+                        () -> connection
+                                .collection(search.collection())
+                                .withReadConcern(ReadConcern.MAJORITY)
+                                .aggregate(Skims.after(search.route().before(search.stages()), skim))
+                                .hintString(search.index()),
+                        decoder);
+    }
+
+    <T> List<T> poll(Search search, int limit, Skim skim, Function<Fields, T> decoder) {
+        return limit == 0 ? List.of() : poll(search.then(Aggregates.limit(limit)), skim, decoder);
     }
 
     <T> List<T> union(List<Search> searches, Skim skim, Function<Fields, T> decoder) {

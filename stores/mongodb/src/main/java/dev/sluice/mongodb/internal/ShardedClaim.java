@@ -28,7 +28,7 @@ record ShardedClaim(Reads reads, Layout layout, Claim claim) {
                 .then(Aggregates.project(Projections.include(Fields.ID)));
         Map<String, Integer> places = new HashMap<>();
         Map<Integer, Integer> shares = new HashMap<>();
-        for (String id : reads.all(due, Skim.WHOLE, task -> task.text(Fields.ID))) {
+        for (String id : reads.poll(due, Skim.WHOLE, task -> task.text(Fields.ID))) {
             places.put(id, places.size());
             shares.merge(layout.homeOf(Partition.namedBy(id)), 1, Integer::sum);
         }
