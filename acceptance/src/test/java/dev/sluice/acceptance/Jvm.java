@@ -2,6 +2,7 @@ package dev.sluice.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.acceptance.crash.Patience;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +24,7 @@ public enum Jvm {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                "-Dslowdown=" + Patience.SLOWDOWN,
                 "--enable-native-access=ALL-UNNAMED",
                 // A killed JVM cannot delete the native library that SQLite's driver unpacks.
                 "-Djava.io.tmpdir=" + scratch,

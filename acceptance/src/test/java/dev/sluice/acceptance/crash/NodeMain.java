@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * WORD...} or {@code NUMBER CODE}. It reports handler calls as {@code call INSTANCE STEP KEY}, and ends with its input.
  */
 final class NodeMain {
-    private static final Duration LEASE = Duration.ofSeconds(2);
+    private static final Duration LEASE = Duration.ofSeconds(2L * Patience.SLOWDOWN);
 
     private NodeMain() {}
 
@@ -38,7 +38,7 @@ final class NodeMain {
         Sluice sluice = Sluice.builder()
                 .store(arguments[0])
                 .lease(LEASE)
-                .pollInterval(Duration.ofMillis(200))
+                .pollInterval(Duration.ofMillis(200L * Patience.SLOWDOWN))
                 .handler("work", NodeMain::work)
                 .start();
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -103,7 +103,10 @@ final class NodeMain {
             case "fetch" ->
                 sluice
                         .tasks()
-                        .fetch(Fetch.of("worker", "ship").max(20).lease(LEASE).waitUpTo(Duration.ofMillis(100)))
+                        .fetch(Fetch.of("worker", "ship")
+                                .max(20)
+                                .lease(LEASE)
+                                .waitUpTo(Duration.ofMillis(100L * Patience.SLOWDOWN)))
                         .stream()
                         .map(task -> String.join(",", task.id(), task.token(), task.instanceId()))
                         .collect(Collectors.joining(" "));

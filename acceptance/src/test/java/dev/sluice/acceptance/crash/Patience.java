@@ -7,6 +7,9 @@ import java.util.function.BooleanSupplier;
 
 /** Waiting for other processes, whose clocks a test cannot move. */
 public final class Patience {
+    /** Stretches the nodes' leases and polls and the clients' rests, for a store that a small machine runs slowly. */
+    public static final int SLOWDOWN = Integer.getInteger("slowdown", 1);
+
     static final Duration LIMIT = Duration.ofMinutes(2);
 
     private Patience() {}

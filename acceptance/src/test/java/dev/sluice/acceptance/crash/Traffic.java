@@ -85,7 +85,7 @@ final class Traffic implements AutoCloseable {
         CrashFlow flow = STARTED.get(number % STARTED.size());
         String key = flow.key() + "-" + number;
         cluster.start(flow, key);
-        Patience.rest(200);
+        Patience.rest(200 * Patience.SLOWDOWN);
         if (flow == CrashFlow.ORDER) {
             cluster.send("paid", key);
         } else if (flow == CrashFlow.SLEEPER) {
@@ -97,7 +97,7 @@ final class Traffic implements AutoCloseable {
     }
 
     private void publish() {
-        Patience.rest(2_000);
+        Patience.rest(2_000 * Patience.SLOWDOWN);
         for (CrashFlow flow : List.of(CrashFlow.ORDER, CrashFlow.SLEEPER)) {
             cluster.publishNext(flow, cluster.ledger.published.get(flow) % 2 == 0 ? InFlight.RETIME : InFlight.MIGRATE);
         }
