@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What handlers, workers and people have really done, by idempotency key, whatever the engine has heard of it. */
 final class Ledger {
@@ -48,6 +49,9 @@ final class Ledger {
         private final Attempt byHand = new Attempt();
 
         private final Map<String, JsonNode> seen = new HashMap<>();
+        /** Those that ran inline, before the visit was stored. Only a migration can give such a step an undo. */
+        private List<Attempt> inline = List.of();
+
         private Token visit;
         private int lostLeases;
         private boolean isLeftAlone;
@@ -69,7 +73,9 @@ final class Ledger {
         }
 
         boolean mayBeInDoubt() {
-            return lostLeases > 0 || byHand.hasFailed || attempts.stream().anyMatch(attempt -> attempt.hasFailed);
+            return lostLeases > 0
+                    || byHand.hasFailed
+                    || Stream.concat(inline.stream(), attempts.stream()).anyMatch(attempt -> attempt.hasFailed);
         }
 
         boolean hasGiven(JsonNode result) {
@@ -98,6 +104,7 @@ final class Ledger {
     private final World world;
     private final Map<String, Work> byKey = new HashMap<>();
     private final Map<String, Work> byTask = new HashMap<>();
+    private final Map<String, List<Attempt>> inlineByKey = new HashMap<>();
     private final Map<String, Attempt> byLease = new HashMap<>();
 
     Ledger(World world) {
@@ -109,6 +116,10 @@ final class Ledger {
         Attempt attempt = new Attempt();
         if (work != null && (!mayBeInline || isLeasedTo(node, work))) {
             world.check(() -> begin(work, attempt, task.input(Object.class), task.variables()));
+        } else if (work == null && mayBeInline) {
+            inlineByKey
+                    .computeIfAbsent(task.idempotencyKey(), key -> new ArrayList<>())
+                    .add(attempt);
         }
         return attempt;
     }
@@ -145,6 +156,7 @@ final class Ledger {
                 course.id);
         world.totals.add("undos begun again under their key", work.isRepeated ? 1 : 0);
         work.visit = token;
+        work.inline = inlineByKey.getOrDefault(token.trail.key(course.id), List.of());
         FIXED.forEach(name -> work.seen.put(name, course.variables.get(name, token.holder)));
         byTask.put(token.taskId, work);
     }
