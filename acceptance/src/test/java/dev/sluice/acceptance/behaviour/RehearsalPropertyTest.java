@@ -259,14 +259,16 @@ class RehearsalPropertyTest {
             rig.settle();
             for (ExternalTask task : sluice.tasks().query().list()) {
                 int luck = luck(seed, task.instanceId(), task.step());
-                
+
                 if (Duration.between(task.createdAt(), rig.clock.instant()).toHours() == 1 + luck % 7) {
                     sluice.tasks().complete(task.id(), Map.of("n", luck % 11));
                 }
             }
             rig.settle();
-            for (ExternalTask task : sluice.tasks().query().list()) { inputs.computeIfAbsent(task.instanceId(), id -> new HashSet<>()).add(task.step() + task.input()); }
-rig.advance("1h");
+            for (ExternalTask task : sluice.tasks().query().list()) {
+                inputs.computeIfAbsent(task.instanceId(), id -> new HashSet<>()).add(task.step() + task.input());
+            }
+            rig.advance("1h");
         }
         return new Played(rig, inputs);
     }

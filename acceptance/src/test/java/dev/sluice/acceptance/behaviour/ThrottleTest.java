@@ -296,7 +296,7 @@ class ThrottleTest {
             rig.publish(flow("jobs", JOB));
             for (String flow : List.of("calls", "jobs")) {
                 // Each gives its start back, which the next claim must see whichever thread is storing it.
-startMany(rig, flow, 40).forEach(rig.sluice().instances()::pause);
+                startMany(rig, flow, 40).forEach(rig.sluice().instances()::pause);
                 rig.advance("1s");
                 rig.start(flow);
             }

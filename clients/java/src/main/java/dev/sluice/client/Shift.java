@@ -130,7 +130,7 @@ final class Shift {
             return;
         }
         outbox.expect(tasks.size());
-for (FetchedTask fetched : tasks) {
+        for (FetchedTask fetched : tasks) {
             Task task = new Task(fetched, leases);
             leases.hold(task);
             Thread.ofVirtual().name("sluice-task").start(() -> outbox.ended(attempts.run(task)));
@@ -160,17 +160,23 @@ for (FetchedTask fetched : tasks) {
     /** Gives what is still to be sent. */
     private List<Answer> send(List<Answer> batch) {
         int borrowed = slots.borrow();
-Wire.Exchanged exchanged;
-try {
-exchanged = exchange(batch, slots.inPlaceOf(batch.size() + borrowed));
-} catch (RequestException e) {
-slots.release(borrowed);
-borrowed = 0;
-if (e.mayPass()) { return batch; } else if (!List.of(400, 413, 500).contains(e.status())) { throw e; } else if (batch.size() > 1) { return batch.stream().map(Answer::alone).toList(); }
-Wire.Receipt refusal = new Wire.Receipt(e.status(), e.code(), String.valueOf(e.getMessage()));
-exchanged = new Wire.Exchanged(List.of(refusal), List.of(), List.of());
-}
-List<Answer> again = new ArrayList<>();
+        Wire.Exchanged exchanged;
+        try {
+            exchanged = exchange(batch, slots.inPlaceOf(batch.size() + borrowed));
+        } catch (RequestException e) {
+            slots.release(borrowed);
+            borrowed = 0;
+            if (e.mayPass()) {
+                return batch;
+            } else if (!List.of(400, 413, 500).contains(e.status())) {
+                throw e;
+            } else if (batch.size() > 1) {
+                return batch.stream().map(Answer::alone).toList();
+            }
+            Wire.Receipt refusal = new Wire.Receipt(e.status(), e.code(), String.valueOf(e.getMessage()));
+            exchanged = new Wire.Exchanged(List.of(refusal), List.of(), List.of());
+        }
+        List<Answer> again = new ArrayList<>();
         for (int i = 0; i < batch.size(); i++) {
             Answer next = afterReceipt(batch.get(i), exchanged.answers().get(i));
             if (next == null) {
@@ -180,12 +186,17 @@ List<Answer> again = new ArrayList<>();
             }
         }
         slots.keepForExchange();
-begin(exchanged.items(), borrowed + batch.size() - again.size()); return again; }
+        begin(exchanged.items(), borrowed + batch.size() - again.size());
+        return again;
+    }
 
-private Wire.Exchanged exchange(List<Answer> batch, int room) {
-Wire.Exchange request = new Wire.Exchange(batch.stream().map(answer -> new RawValue(answer.json())).toList(), null, room > 0 ? fetch(room, Duration.ZERO) : null);
-return connection.request(Connection.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
-}
+    private Wire.Exchanged exchange(List<Answer> batch, int room) {
+        Wire.Exchange request = new Wire.Exchange(
+                batch.stream().map(answer -> new RawValue(answer.json())).toList(),
+                null,
+                room > 0 ? fetch(room, Duration.ZERO) : null);
+        return connection.request(Connection.EXCHANGE, request, Wire.Exchanged.class, connection.timeout);
+    }
 
     /** Null if there is no more to say of the task. */
     private static @Nullable Answer afterReceipt(Answer answer, Wire.Receipt receipt) {

@@ -8,16 +8,16 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Room for tasks. One is taken before a task is asked for, and until its answer is in. */
 final class Slots {
     /** A busy worker's next answers follow within this time, and fetch for nothing what a poll would need a request for. */
-private static final long REST_NANOS = Duration.ofMillis(5).toNanos();
+    private static final long REST_NANOS = Duration.ofMillis(5).toNanos();
 
-private final int all;
+    private final int all;
     private final Lock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     /** Below zero while answers wait for another try whose slots have gone to new tasks. */
     private int free;
 
     private boolean closed;
-private long restsUntilNanos = System.nanoTime();
+    private long restsUntilNanos = System.nanoTime();
 
     Slots(int all) {
         this.all = all;
@@ -29,8 +29,12 @@ private long restsUntilNanos = System.nanoTime();
         lock.lock();
         try {
             while (!closed && (free <= 0 || restsUntilNanos - System.nanoTime() > 0)) {
-if (free <= 0) { changed.await(); } else { changed.awaitNanos(restsUntilNanos - System.nanoTime()); }
-}
+                if (free <= 0) {
+                    changed.await();
+                } else {
+                    changed.awaitNanos(restsUntilNanos - System.nanoTime());
+                }
+            }
             int taken = closed ? 0 : free;
             free -= taken;
             return taken;
@@ -40,19 +44,23 @@ if (free <= 0) { changed.await(); } else { changed.awaitNanos(restsUntilNanos - 
     }
 
     /** Takes all that are free, to be filled by an exchange. */
-int borrow() {
-lock.lock();
-try {
-int taken = closed ? 0 : Math.max(free, 0);
-free -= taken;
-return taken;
-} finally { lock.unlock(); }
-}
+    int borrow() {
+        lock.lock();
+        try {
+            int taken = closed ? 0 : Math.max(free, 0);
+            free -= taken;
+            return taken;
+        } finally {
+            lock.unlock();
+        }
+    }
 
-/** Has polls leave the free ones to the next exchange, for a moment. */
-void keepForExchange() { change(() -> restsUntilNanos = System.nanoTime() + REST_NANOS); }
+    /** Has polls leave the free ones to the next exchange, for a moment. */
+    void keepForExchange() {
+        change(() -> restsUntilNanos = System.nanoTime() + REST_NANOS);
+    }
 
-/** How many tasks may be asked for in the place of so many that are being answered. */
+    /** How many tasks may be asked for in the place of so many that are being answered. */
     int inPlaceOf(int answers) {
         lock.lock();
         try {

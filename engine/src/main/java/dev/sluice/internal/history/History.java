@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class History {
     private final List<Recorded> events = new ArrayList<>();
     private long carriedChars;
-    private @Nullable String signer; private boolean isUnsigned;
+    private @Nullable String signer;
+    private boolean isUnsigned;
 
     public void add(Entry entry) {
         add(entry, signer);
@@ -41,9 +42,11 @@ public final class History {
     }
 
     /** Names no author from now on. It is for work that was owed to the instance, which whoever comes by does first. */
-public void leaveUnsigned() { isUnsigned = true; }
+    public void leaveUnsigned() {
+        isUnsigned = true;
+    }
 
-/** How much of users' data the events hold. */
+    /** How much of users' data the events hold. */
     public long carriedChars() {
         return carriedChars;
     }

@@ -73,7 +73,7 @@ public final class Broadcasts {
                 .min(Comparator.comparingLong(owed -> owed.getKey().generation()))
                 .map(oldest -> {
                     edit.history().leaveUnsigned();
-// No path goes on, and perhaps ends the others, before all have had it.
+                    // No path goes on, and perhaps ends the others, before all have had it.
                     if (deliver(edit, oldest.getKey().event(), oldest.getValue())) {
                         edit.walk().run();
                     }

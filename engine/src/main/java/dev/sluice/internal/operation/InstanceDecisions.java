@@ -86,10 +86,15 @@ public final class InstanceDecisions {
     /** {@code reason} is for one that the engine cancels. */
     public static Decision<Boolean> cancel(Facts facts, String id, @Nullable String reason) {
         InstanceRow row = require(facts, id);
-        if (row.endedAt() != null) { return catchUp(facts, id); } InstanceEdit edit = new InstanceEdit(facts, row);
-if (edit.status() == InstanceStatus.CANCELLING) {
-// Unlike others who find it so, this caller has asked for it, and is named.
-edit.end(InstanceStatus.CANCELLED, null); return new Decision.Commit<>(edit.build(), true); }
+        if (row.endedAt() != null) {
+            return catchUp(facts, id);
+        }
+        InstanceEdit edit = new InstanceEdit(facts, row);
+        if (edit.status() == InstanceStatus.CANCELLING) {
+            // Unlike others who find it so, this caller has asked for it, and is named.
+            edit.end(InstanceStatus.CANCELLED, null);
+            return new Decision.Commit<>(edit.build(), true);
+        }
         edit.setStatus(InstanceStatus.CANCELLING);
         edit.history().add(new InstanceEntry.Cancelled(reason, null), facts.author());
         edit.addChore(row.flow(), new Chore.FinishCancelling(id));

@@ -25,11 +25,13 @@ public final class UpToDate {
     public static <T> Decision<T> change(Facts facts, InstanceRow row, Function<InstanceEdit, Decision<T>> change) {
         InstanceEdit edit = new InstanceEdit(facts, row);
         if (edit.status() == InstanceStatus.CANCELLING) {
-            edit.history().leaveUnsigned(); edit.end(InstanceStatus.CANCELLED, null);
+            edit.history().leaveUnsigned();
+            edit.end(InstanceStatus.CANCELLED, null);
             return new Decision.First<>(edit.build());
         }
         if (edit.rollout() < edit.flow().rollouts().size()) {
-            edit.history().leaveUnsigned(); new CatchUp(edit).run();
+            edit.history().leaveUnsigned();
+            new CatchUp(edit).run();
             return new Decision.First<>(edit.build());
         }
         Decision<T> decision = Broadcasts.deliverOldest(edit)
@@ -54,7 +56,8 @@ public final class UpToDate {
 
     private static UnitOfWork takeKept(Facts facts, InstanceRow row, TaskRow behind) {
         InstanceEdit edit = new InstanceEdit(facts, row);
-        edit.history().leaveUnsigned(); edit.inbox().takeKept(edit.visits().take(behind));
+        edit.history().leaveUnsigned();
+        edit.inbox().takeKept(edit.visits().take(behind));
         edit.walk().run();
         return edit.build();
     }
