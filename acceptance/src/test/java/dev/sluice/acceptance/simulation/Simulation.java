@@ -1,5 +1,6 @@
 package dev.sluice.acceptance.simulation;
 
+import dev.sluice.BatchRun;
 import dev.sluice.FlowFile;
 import dev.sluice.InFlight;
 import dev.sluice.Sluice;
@@ -21,6 +22,7 @@ final class Simulation {
 
     private static final int MOST_ACTIVITIES = 25;
     private static final int MOST_MOVES = 300_000;
+    private static final String PAUSED_BY_A_BATCH = "changed by a batch: " + BatchRun.Kind.PAUSE;
     private static final List<Upkeep> UPKEEP = List.of(
             Upkeep.POLL,
             Upkeep.POLL,
@@ -160,16 +162,23 @@ final class Simulation {
         world.clock.advance(SimulatedNode.LEASE.plusMillis(1));
         settle();
         outwaitSuspects();
-        ask(api -> {
-            flows.stream()
-                    .filter(flow -> checker.flow(flow.key).isStopped())
-                    .forEach(flow -> api.flows().start(flow.key));
-            checker.live().stream()
-                    .filter(instance -> instance.is(InstanceStatus.PAUSED))
-                    .toList()
-                    .forEach(instance -> api.instances().resume(instance.id()));
-        });
+        long pausedByBatches = world.totals.of(PAUSED_BY_A_BATCH);
+        ask(this::letAllGoOn);
+        // A batch that had been put off has only now had its turn.
+        if (world.totals.of(PAUSED_BY_A_BATCH) > pausedByBatches) {
+            ask(this::letAllGoOn);
+        }
         RestCheck.check(world, checker);
+    }
+
+    private void letAllGoOn(Sluice api) {
+        flows.stream()
+                .filter(flow -> checker.flow(flow.key).isStopped())
+                .forEach(flow -> api.flows().start(flow.key));
+        checker.live().stream()
+                .filter(instance -> instance.is(InstanceStatus.PAUSED))
+                .toList()
+                .forEach(instance -> api.instances().resume(instance.id()));
     }
 
     /** A task that has outlived several leases is put off for seconds, and a chore at last for minutes. */
