@@ -45,6 +45,7 @@ final class EventCheck {
     private final Checker checker;
     private final Set<InFlow> arrived = new HashSet<>();
     private final Map<InFlow, Kept> kept = new LinkedHashMap<>();
+    private final Set<InFlow> everKept = new HashSet<>();
     private final List<InFlow> emitted = new ArrayList<>();
 
     EventCheck(World world, Checker checker) {
@@ -57,6 +58,10 @@ final class EventCheck {
                 .filter(flow -> key != null && flow.awaits(type))
                 .map(flow -> flow.key)
                 .toList();
+    }
+
+    boolean wasKept(String flow, String eventId) {
+        return everKept.contains(new InFlow(flow, eventId));
     }
 
     void requireArrived(String flow, String eventId) {
@@ -86,6 +91,7 @@ final class EventCheck {
                 Kept event = new Kept(document.key(), KeptEvent.of(document));
                 arrive(event.inFlow());
                 kept.put(event.inFlow(), event);
+                everKept.add(event.inFlow());
                 world.totals.count("events kept for a wait");
                 checker.live().forEach(instance -> requireNoWait(event, instance));
             }

@@ -106,7 +106,9 @@ final class WorkCheck {
             return Optional.of(task.instanceId());
         }
         if (task.variable(CAUSE, String.class) != null || task.variable("urgent", Object.class) != null) {
-            return Optional.ofNullable(task.variable(CAUSE, String.class)).filter(cause -> !cause.equals(NO_CAUSE));
+            // A kept event starts nothing, but its data may have come to several starts that race for it.
+            return Optional.ofNullable(task.variable(CAUSE, String.class))
+                    .filter(cause -> !cause.equals(NO_CAUSE) && !checker.events.wasKept(task.flow(), cause));
         }
         // Only where no tick is passed over is the one that is stored the one that runs, and only for the lease's
         // holder.
