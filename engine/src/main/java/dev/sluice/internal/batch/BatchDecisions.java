@@ -180,7 +180,7 @@ public final class BatchDecisions {
         if (batch.endedAt == null) {
             ChoreDecisions.requeue(unit, chore, new Chore.RunBatch(id), facts.now());
         } else {
-            unit.guard(Guard.Task.of(chore)).deleteTask(chore.id());
+            ChoreDecisions.end(unit, chore);
         }
         return new Decision.Commit<>(store(unit, stored.get(), batch).build(), true);
     }

@@ -40,9 +40,11 @@ public final class ChoreDecisions {
     }
 
     public static UnitOfWork.Builder ending(Facts facts, TaskRow chore) {
-        return UnitOfWork.builder(chore.flow(), facts.now())
-                .guard(Guard.Task.of(chore))
-                .deleteTask(chore.id());
+        return end(UnitOfWork.builder(chore.flow(), facts.now()), chore);
+    }
+
+    public static UnitOfWork.Builder end(UnitOfWork.Builder unit, TaskRow chore) {
+        return unit.guard(Guard.Task.of(chore)).deleteTask(chore.id());
     }
 
     public static UnitOfWork.Builder requeue(UnitOfWork.Builder unit, TaskRow chore, Chore rest, long dueAt) {

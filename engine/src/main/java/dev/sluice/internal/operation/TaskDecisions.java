@@ -166,7 +166,7 @@ public final class TaskDecisions {
             return new Decision.Answer<>(false);
         }
         return UpToDate.changeVisit(facts, chore.instanceId(), chore.visitId(), step -> {
-                    step.unit().guard(Guard.Task.of(task)).deleteTask(task.id());
+                    ChoreDecisions.end(step.unit(), task);
                     step.cameIn(new Input.Proceeded(step.path()));
                     step.proceed();
                     return step.commit(true);

@@ -23,7 +23,6 @@ import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Batch;
 import dev.sluice.internal.store.row.StoredRow;
 import dev.sluice.internal.store.task.TaskRow;
-import dev.sluice.internal.store.unit.Guard;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +86,7 @@ final class CallDecisions {
                         .build(),
                 true);
         return UpToDate.changeVisit(facts, chore.instanceId(), chore.callId(), step -> {
-                    step.unit().guard(Guard.Task.of(task)).deleteTask(task.id());
+                    ChoreDecisions.end(step.unit(), task);
                     if (!step.hasIncident()) {
                         record(step, started);
                     }

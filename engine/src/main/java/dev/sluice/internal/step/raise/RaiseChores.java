@@ -12,7 +12,6 @@ import dev.sluice.internal.state.Chore;
 import dev.sluice.internal.state.InstanceBody;
 import dev.sluice.internal.step.ChoreType;
 import dev.sluice.internal.store.task.TaskRow;
-import dev.sluice.internal.store.unit.Guard;
 
 /** Takes a {@code raise} step's error from one calling instance to the next. */
 final class RaiseChores {
@@ -42,7 +41,7 @@ final class RaiseChores {
                     InstanceBody.Parent next = isTaken ? null : call.parent();
                     // The end of a call cancels its children, and theirs.
                     if (call.hasEnded()) {
-                        call.unit().guard(Guard.Task.of(task)).deleteTask(task.id());
+                        ChoreDecisions.end(call.unit(), task);
                     } else {
                         Chore rest = next == null
                                 ? goOn
