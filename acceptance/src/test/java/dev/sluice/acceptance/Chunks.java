@@ -4,6 +4,7 @@ import com.mongodb.MongoCommandException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import java.util.ArrayList;
 import java.util.List;
 import org.bson.BsonBoolean;
@@ -34,11 +35,11 @@ public final class Chunks {
     public Chunks(MongoClient root, String database) {
         this.root = root;
         this.database = database;
-        root.getDatabase("admin").runCommand(new BsonDocument("balancerStop", new BsonInt32(1)));
     }
 
-    /** Puts every range on the shard of its zone. */
+    /** Takes the store's collections from the balancer, and puts every range on the shard of its zone. */
     public void settle() {
+        config("collections").updateMany(Filters.regex("_id", "^" + database + "[.]"), Updates.set("noBalance", true));
         for (BsonDocument range : zoneRanges(Filters.regex("ns", "^" + database + "[.]"))) {
             move(range, range.getString("tag").getValue().substring("sluice-".length()));
         }

@@ -23,6 +23,7 @@ import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
+import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.mongodb.MongoStore;
 import java.util.ArrayList;
@@ -160,5 +161,28 @@ class MongoStoreTest extends StoreTest {
             assertThat(client.getDatabase(url.getDatabase()).listCollectionNames())
                     .contains("process_instances");
         }
+    }
+
+    @Test
+    void aNodeWithoutARouterIsShutOutOfAShardedStore() {
+        Assumptions.assumeFalse(MongoDatabases.areSharded());
+        database = TestStore.MONGODB.createUnused();
+        repository = database.open();
+        commit(creating(instance("i")));
+        var versions = MongoDatabases.databaseOf(database)
+                .getCollection("schema_version", BsonDocument.class)
+                .withWriteConcern(WriteConcern.MAJORITY);
+
+        // As sharding does.
+        versions.insertOne(BsonDocument.parse("{_id: 'layout', homes: [0, 2048], hasStrays: false}"));
+        repository.awaitEarlierGenerations();
+
+        assertThat(attempt(update("i")))
+                .isInstanceOfSatisfying(
+                        CommitResult.Failed.class,
+                        failed -> assertThat(failed.cause()).hasMessageContaining("mongos"));
+        assertThatThrownBy(database::open).hasMessageContaining("deleteOne({_id: 'layout'})");
+        versions.deleteOne(Filters.eq("layout"));
+        commit(update("i"));
     }
 }

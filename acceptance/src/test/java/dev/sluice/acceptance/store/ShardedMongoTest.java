@@ -39,6 +39,7 @@ import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.mongodb.MongoStore;
+import dev.sluice.mongodb.ShardingState;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +48,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bson.BsonDocument;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
@@ -82,6 +84,7 @@ class ShardedMongoTest {
         TestStore.MONGODB.serverUrl();
         cluster = new PrivateServer("mongos");
         root = MongoClients.create(PrivateServer.asRoot(cluster.url()));
+        root.getDatabase("admin").runCommand(BsonDocument.parse("{balancerStop: 1}"));
         chunks = new Chunks(root, DATABASE);
         earlyNode = open(cluster.url());
         earlyNode.ensureIndexes();
@@ -92,7 +95,8 @@ class ShardedMongoTest {
                     .updateMany(Filters.empty(), Updates.unset("partition"));
         }
 
-        assertThat(MongoStore.shard(root, DATABASE)).isFalse();
+        assertThat(MongoStore.shardingState(root, DATABASE).shards()).isEmpty();
+        assertThat(MongoStore.shard(root, DATABASE).moving()).contains("process_instances");
         chunks.settle();
         node = open(cluster.url());
     }
@@ -109,7 +113,31 @@ class ShardedMongoTest {
     @Test
     @Order(1)
     void shardingAgainFindsAllInItsPlace() {
-        assertThat(MongoStore.shard(root, DATABASE)).isTrue();
+        ShardingState state = MongoStore.shardingState(root, DATABASE);
+
+        assertThat(state.shards()).hasSize(2);
+        assertThat(state.moving()).isEmpty();
+        assertThat(MongoStore.shard(root, DATABASE)).isEqualTo(state);
+    }
+
+    @Test
+    void aUserWithOnlyReadWriteReadsAShardsClock() {
+        assertThat(node.currentTimeMillis())
+                .isBetween(System.currentTimeMillis() - 600_000, System.currentTimeMillis() + 600_000);
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void aShardCanBeLeftOut() {
+        String primary = MongoStore.shardingState(root, DATABASE).shards().getFirst();
+
+        ShardingState state = MongoStore.shard(root, DATABASE, primary);
+
+        assertThat(state.shards()).containsExactly(primary);
+        assertThat(state.moving()).contains("process_instances");
+        try (EngineRepository later = open(cluster.url())) {
+            assertThat(later.findSnapshot(OLD)).isPresent();
+        }
     }
 
     @Test
@@ -195,9 +223,9 @@ class ShardedMongoTest {
         assertThatThrownBy(() -> MongoStore.shard(root, DATABASE, "shard-9")).hasMessageContaining("shards are");
     }
 
-    /** The last, as it leaves chunks out of their places. */
+    /** Late, as it leaves chunks out of their places. */
     @Test
-    @Order(Integer.MAX_VALUE)
+    @Order(Integer.MAX_VALUE - 1)
     void nothingIsStartedOrClaimedAfterAStopWhileTheGuardsMove() {
         try (ChunkMover mover = new ChunkMover(chunks, List.of("writer_fences", "flow_generations"))) {
             while (mover.moves() < Integer.getInteger("kills", 2)) {

@@ -22,14 +22,15 @@ public final class MongoStore {
      * Spreads the store, new or in use, over the named shards of a cluster, or over all if none is named. Nodes may work meanwhile.
      * The client is that of a {@code mongos}, and its user needs {@code clusterManager} besides {@code readWrite}. It is safe to
      * repeat, and is to be repeated when the shards change.
-     *
-     * @return whether all data is in its place; if not, the cluster's balancer goes on moving it
      */
-    public static boolean shard(MongoClient client, String database, String... shards) {
+    public static ShardingState shard(MongoClient client, String database, String... shards) {
         return MongoStoreProvider.shard(
-                        MongoStoreProvider.borrowing(Objects.requireNonNull(client, "client"), database),
-                        List.of(shards))
-                .moving()
-                .isEmpty();
+                MongoStoreProvider.borrowing(Objects.requireNonNull(client, "client"), database), List.of(shards));
+    }
+
+    /** Says how far {@link #shard} has come, and changes nothing. It needs the same client and rights. */
+    public static ShardingState shardingState(MongoClient client, String database) {
+        return MongoStoreProvider.shardingState(
+                MongoStoreProvider.borrowing(Objects.requireNonNull(client, "client"), database));
     }
 }

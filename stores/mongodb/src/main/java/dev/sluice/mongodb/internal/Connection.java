@@ -14,6 +14,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.connection.ClusterDescription;
 import dev.sluice.SluiceException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -29,6 +30,8 @@ final class Connection implements AutoCloseable {
 
     /** MongoDB 8.0, the first that can write to several collections in one command. */
     private static final int OLDEST_WIRE_VERSION = 25;
+
+    private static final int NAMESPACE_NOT_FOUND = 26;
 
     private static final String BECOME_A_REPLICA_SET =
             "restart it as `mongod --replSet rs0` (or set replication.replSetName in mongod.conf), "
@@ -75,6 +78,7 @@ final class Connection implements AutoCloseable {
                         closeClient,
                         new LayoutWatch(connection.collection(Schema.VERSION)));
             }
+            problem = problem.or(connection::problemWithLayout);
         } catch (MongoException e) {
             cause = e;
             problem = Optional.of(whyUnreachable(client, e));
@@ -124,6 +128,38 @@ final class Connection implements AutoCloseable {
 
     BsonDocument hello() {
         return admin().runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
+    }
+
+    /** Without a router, a node would take one shard's part of the store for all of it. */
+    Optional<String> problemWithLayout() {
+        return isThroughRouter()
+                        || LayoutWatch.read(collection(Schema.VERSION)).homes().size() <= 1
+                ? Optional.empty()
+                : Optional.of(
+                        "it is sharded, so the URL must name its cluster's mongos. If all of it has been restored to"
+                                + " this replica set, run db.schema_version.deleteOne({_id: 'layout'})");
+    }
+
+    /** Routers each have a clock of their own, so behind one it is that of the database's primary shard. */
+    long timeMillis() {
+        return (isThroughRouter() ? statusFromPrimaryShard() : Optional.<BsonDocument>empty())
+                .orElseGet(this::hello)
+                .getDateTime("localTime")
+                .getValue();
+    }
+
+    /** Empty until the store has been created. */
+    private Optional<BsonDocument> statusFromPrimaryShard() {
+        try {
+            return Optional.ofNullable(collection(Schema.VERSION)
+                    .aggregate(List.of(BsonDocument.parse("{$collStats: {}}")))
+                    .first());
+        } catch (MongoException e) {
+            if (e.getCode() != NAMESPACE_NOT_FOUND) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /** For a caller's transaction, in which the driver allows no other timeout than the caller's. */

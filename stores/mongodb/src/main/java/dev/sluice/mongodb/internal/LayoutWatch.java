@@ -22,7 +22,7 @@ final class LayoutWatch implements Supplier<Layout> {
     private volatile long readAtNanos = System.nanoTime();
 
     LayoutWatch(MongoCollection<BsonDocument> collection) {
-        this.collection = collection.withReadConcern(ReadConcern.MAJORITY);
+        this.collection = collection;
         this.layout = read(this.collection);
     }
 
@@ -46,8 +46,11 @@ final class LayoutWatch implements Supplier<Layout> {
         }
     }
 
-    private static Layout read(MongoCollection<BsonDocument> collection) {
-        BsonDocument stored = collection.find(Filters.eq(Layout.ID)).first();
+    static Layout read(MongoCollection<BsonDocument> collection) {
+        BsonDocument stored = collection
+                .withReadConcern(ReadConcern.MAJORITY)
+                .find(Filters.eq(Layout.ID))
+                .first();
         return stored == null ? Layout.UNSHARDED : Layout.of(stored);
     }
 }

@@ -23,6 +23,7 @@ import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
 import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.internal.store.unit.Homes;
+import dev.sluice.mongodb.ShardingState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -138,13 +139,17 @@ final class MongoRepository extends MongoQueries {
     }
 
     /** See {@link Sharding#spreadOver}. */
-    Sharding.State shard(List<String> shards) {
+    ShardingState shard(List<String> shards) {
         Sharding sharding = new Sharding(connection, writers);
         ensureIndexes();
         findSchemaVersion().format().require(StoreFormat.V0_2, "Sharding");
-        AtomicReference<Sharding.State> state = new AtomicReference<>();
+        AtomicReference<ShardingState> state = new AtomicReference<>();
         writers.sweepingDuring(() -> state.set(sharding.spreadOver(shards)));
         return Objects.requireNonNull(state.get());
+    }
+
+    ShardingState shardingState() {
+        return new Sharding(connection, writers).state();
     }
 
     @Override
@@ -159,9 +164,7 @@ final class MongoRepository extends MongoQueries {
 
     @Override
     public long currentTimeMillis() {
-        return MongoErrors.translating(connection::hello)
-                .getDateTime("localTime")
-                .getValue();
+        return MongoErrors.translating(connection::timeMillis);
     }
 
     @Override

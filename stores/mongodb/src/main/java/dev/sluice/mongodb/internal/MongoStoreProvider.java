@@ -10,6 +10,7 @@ import dev.sluice.SluiceException;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreProvider;
 import dev.sluice.internal.store.StoreSource;
+import dev.sluice.mongodb.ShardingState;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,9 +35,15 @@ public final class MongoStoreProvider implements StoreProvider {
     }
 
     /** Spreads the store over these shards or, if none is named, over all. */
-    public static Sharding.State shard(StoreSource source, List<String> shards) {
+    public static ShardingState shard(StoreSource source, List<String> shards) {
         try (EngineRepository store = source.open()) {
             return ((MongoRepository) store).shard(shards);
+        }
+    }
+
+    public static ShardingState shardingState(StoreSource source) {
+        try (EngineRepository store = source.open()) {
+            return ((MongoRepository) store).shardingState();
         }
     }
 
@@ -84,8 +91,8 @@ public final class MongoStoreProvider implements StoreProvider {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST,
                     "The store's URL cannot be read: a MongoDB URL has the form"
-                            + " mongodb://user:password@host:27017/database?replicaSet=name, with any of % : / ? @ in the"
-                            + " password percent-encoded");
+                        + " mongodb://user:password@host:27017/database?replicaSet=name, with any of % : / ? @ in the"
+                        + " password percent-encoded");
         } catch (MongoException e) {
             throw new SluiceException(
                     SluiceException.Code.UNAVAILABLE, "Cannot open the MongoDB store: " + e.getMessage(), e);

@@ -9,17 +9,20 @@ import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.Updates;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.state.Partition;
 import dev.sluice.internal.store.task.TaskTable;
+import dev.sluice.mongodb.ShardingState;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
@@ -31,10 +34,8 @@ import org.bson.BsonValue;
 import org.bson.conversions.Bson;
 
 /** Spreads a store over shards while its nodes work. Every step may be repeated, and leaves a store that is right. */
-public final class Sharding {
-    /** {@code moving} are the collections that the balancer has yet to put in their places. */
-    public record State(List<String> shards, List<String> moving) {}
-
+final class Sharding {
+    private static final String ZONE_PREFIX = "sluice-";
     private static final BsonDocument KEY =
             new BsonDocument(Partitions.FIELD, new BsonInt32(1)).append(Fields.ID, new BsonInt32(1));
     private static final int STAMPED_AT_ONCE = 500;
@@ -57,8 +58,8 @@ public final class Sharding {
     }
 
     /** Over these shards or, if none is named, over all. */
-    State spreadOver(List<String> named) {
-        try {
+    ShardingState spreadOver(List<String> named) {
+        return withRights(() -> {
             List<String> shards = choose(named);
             List<String> collections = Partitions.collections();
             List<String> unsharded = collections.stream()
@@ -69,6 +70,8 @@ public final class Sharding {
             Layout layout = Layout.even(shards.size(), hasStrays());
             database.getCollection(Schema.VERSION, BsonDocument.class)
                     .replaceOne(Filters.eq(Layout.ID), layout.encode(), new ReplaceOptions().upsert(true));
+            // A node that is not behind a router finds out as it puts its fence back, before anything has moved.
+            writers.shutOutEarlierTransactions();
             shards.forEach(shard -> run(command("addShardToZone", shard).put("zone", zoneOf(shard))));
             for (String collection : collections) {
                 pin(collection, layout, shards);
@@ -76,7 +79,31 @@ public final class Sharding {
                     run(command("shardCollection", namespace(collection)).put("key", KEY));
                 }
             }
-            return new State(shards, collections.stream().filter(this::isMoving).toList());
+            return state();
+        });
+    }
+
+    ShardingState state() {
+        return withRights(() -> {
+            // The fences are the last to be given their zones.
+            List<String> shards = inConfig("tags")
+                    .find(Filters.eq("ns", namespace(Schema.WRITER_FENCES)))
+                    .sort(Sorts.ascending("min"))
+                    .map(range -> new Fields(range).text("tag").replaceFirst("^" + ZONE_PREFIX, ""))
+                    .into(new ArrayList<>());
+            return new ShardingState(
+                    shards,
+                    shards.isEmpty()
+                            ? List.of()
+                            : Partitions.collections().stream()
+                                    .filter(this::isMoving)
+                                    .toList());
+        });
+    }
+
+    private static ShardingState withRights(Supplier<ShardingState> work) {
+        try {
+            return work.get();
         } catch (MongoException e) {
             if (e.getCode() == MongoErrors.UNAUTHORIZED) {
                 throw refusal("the user needs the role clusterManager, besides readWrite on the database");
@@ -206,7 +233,7 @@ public final class Sharding {
     }
 
     private static String zoneOf(String shard) {
-        return "sluice-" + shard;
+        return ZONE_PREFIX + shard;
     }
 
     private String namespace(String collection) {

@@ -17,6 +17,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.WriteModel;
+import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.row.StoreFormat;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,12 +102,23 @@ final class Writers implements AutoCloseable {
         writer.session().close();
     }
 
+    /** The writer is to be discarded if this fails. */
     void createFence(Writer writer) {
+        requireWholeStore();
         fences.updateOne(
                 Route.to(writer.home()).and(Filters.eq(writer.id())),
                 Updates.combine(
                         Updates.currentDate("createdAt"), Updates.set(FormatFence.FORMAT, StoreFormat.NEWEST.number())),
                 new UpdateOptions().upsert(true));
+        // Sharding deletes the fences once it has stored the layout, and may have been too early for this one.
+        requireWholeStore();
+    }
+
+    private void requireWholeStore() {
+        connection.problemWithLayout().ifPresent(problem -> {
+            throw new StoreException(
+                    StoreException.Kind.UNAVAILABLE, "Cannot write to the MongoDB store: " + problem, null);
+        });
     }
 
     /** Returns once no transaction that began before this call can still commit. */
