@@ -30,25 +30,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BroadcastTest {
     private static final Event RECALL = Event.of("recall").broadcast(true);
     private static final String HEAR = """
-            key: %s
-            start: hear
-            steps:
-              hear: { type: receive, event: recall, %s next: done }
-              done: { type: end }
-            """;
+        key: %s
+        start: hear
+        steps:
+          hear: { type: receive, event: recall, %s next: done }
+          done: { type: end }
+        """;
     private static final String WATCH = """
-            key: watch
-            start: work
-            steps:
-              work:
-                type: external
-                next: done
-                catch:
-                  told: { event: recall, interrupt: false, result: last, next: note }
-                  late: { after: 1h, next: done }
-              note: { type: set, set: { seen: "= append(seen, last)" }, next: done }
-              done: { type: end }
-            """;
+        key: watch
+        start: work
+        steps:
+          work:
+            type: external
+            next: done
+            catch:
+              told: { event: recall, interrupt: false, result: last, next: note }
+              late: { after: 1h, next: done }
+          note: { type: set, set: { seen: "= append(seen, last)" }, next: done }
+          done: { type: end }
+        """;
 
     @OnEveryStore
     void itReachesEveryWaitInEveryFlowWhateverItsKeyAndIsNotKept(TestStore store) {
@@ -93,14 +93,32 @@ class BroadcastTest {
     }
 
     @OnEveryStore
+    void itReachesAFlowThatHasBegunToWaitForItSinceTheSendersNodeLastSawIt(TestStore store) {
+        try (Rig rig = new Rig(store)) {
+            rig.publish(HEAR.formatted("early", ""));
+            rig.publish(HEAR.formatted("late", "").replace("recall", "other"));
+            Sluice sender = rig.otherNode();
+            sender.instances().start(NewInstance.of("late"));
+            rig.settle();
+            rig.publish(HEAR.formatted("late", ""));
+            List<String> waiting = List.of(rig.start("early"), rig.start("late"));
+
+            sender.events().send(RECALL);
+            rig.settle();
+
+            assertThat(waiting).allMatch(id -> rig.get(id).state() == Instance.State.COMPLETED);
+        }
+    }
+
+    @OnEveryStore
     void eachTriggerStartsAnInstanceThatDoesNotGetItAndARepeatDoesNothing(TestStore store) {
         try (Rig rig = new Rig(store)) {
             rig.publish(HEAR.formatted("started", "") + """
-                    triggers:
-                      one: { event: recall }
-                      two: { event: recall }
-                      never: { event: recall, when: = false }
-                    """);
+                triggers:
+                  one: { event: recall }
+                  two: { event: recall }
+                  never: { event: recall, when: = false }
+                """);
 
             rig.send(RECALL.id("first"));
 
@@ -116,18 +134,18 @@ class BroadcastTest {
         try (Rig rig = new Rig(store)) {
             rig.publish(HEAR.formatted("z-child", ""));
             rig.publish("""
-                    key: caller
-                    start: hear
-                    steps:
-                      hear: { type: receive, event: recall, next: call }
-                      call: { type: call, flow: z-child, next: hear }
-                    """);
+                key: caller
+                start: hear
+                steps:
+                  hear: { type: receive, event: recall, next: call }
+                  call: { type: call, flow: z-child, next: hear }
+                """);
             rig.publish("""
-                    key: loop
-                    start: hear
-                    steps:
-                      hear: { type: receive, event: recall, since: any, next: hear }
-                    """);
+                key: loop
+                start: hear
+                steps:
+                  hear: { type: receive, event: recall, since: any, next: hear }
+                """);
             String caller = rig.start("caller");
             String loop = rig.start("loop");
 
@@ -146,16 +164,16 @@ class BroadcastTest {
         try (Rig rig = new Rig(store)) {
             rig.publish(HEAR.formatted("other", ""));
             rig.publish("""
-                    key: sender
-                    start: both
-                    steps:
-                      both: { type: fork, branches: [tell, beside], join: met }
-                      tell: { type: emit, event: recall, broadcast: true, data: { lot: 7 }, next: after }
-                      after: { type: receive, event: recall, next: met }
-                      beside: { type: receive, event: recall, next: met }
-                      met: { type: join, next: done }
-                      done: { type: end }
-                    """);
+                key: sender
+                start: both
+                steps:
+                  both: { type: fork, branches: [tell, beside], join: met }
+                  tell: { type: emit, event: recall, broadcast: true, data: { lot: 7 }, next: after }
+                  after: { type: receive, event: recall, next: met }
+                  beside: { type: receive, event: recall, next: met }
+                  met: { type: join, next: done }
+                  done: { type: end }
+                """);
             String other = rig.start("other");
 
             String sender = rig.start("sender");
@@ -240,26 +258,26 @@ class BroadcastTest {
     void theWaitsInsideAScopeGetItBeforeTheCatchesThatEndThem(TestStore store) {
         try (Rig rig = new Rig(store)) {
             rig.publish("""
-                    key: nested
-                    start: each
-                    catch:
-                      outermost: { event: recall, next: again }
+                key: nested
+                start: each
+                catch:
+                  outermost: { event: recall, next: again }
+                steps:
+                  each:
+                    type: scope
+                    forEach: [1, 2]
+                    start: hear
                     steps:
-                      each:
-                        type: scope
-                        forEach: [1, 2]
-                        start: hear
-                        steps:
-                          hear: { type: receive, event: recall, next: heard }
-                          heard: { type: end }
-                        next: done
-                        catch:
-                          item: { event: recall, next: heard }
-                          loop: { event: recall, next: done }
-                          note: { event: recall, interrupt: false, next: done }
-                      again: { type: receive, event: recall, next: done }
-                      done: { type: end }
-                    """);
+                      hear: { type: receive, event: recall, next: heard }
+                      heard: { type: end }
+                    next: done
+                    catch:
+                      item: { event: recall, next: heard }
+                      loop: { event: recall, next: done }
+                      note: { event: recall, interrupt: false, next: done }
+                  again: { type: receive, event: recall, next: done }
+                  done: { type: end }
+                """);
             String id = rig.start("nested");
 
             rig.send(RECALL);
@@ -279,13 +297,13 @@ class BroadcastTest {
             List<String> branches =
                     IntStream.range(0, 250).mapToObj(n -> "hear" + n).toList();
             rig.publish("""
-                    key: wide
-                    start: all
-                    steps:
-                      all: { type: fork, branches: %s, join: first }
-                      first: { type: join, wait: any, next: done }
-                      done: { type: end }
-                    """.formatted(branches)
+                key: wide
+                start: all
+                steps:
+                  all: { type: fork, branches: %s, join: first }
+                  first: { type: join, wait: any, next: done }
+                  done: { type: end }
+                """.formatted(branches)
                     + branches.stream()
                             .map("  %s: { type: receive, event: recall, next: first }\n"::formatted)
                             .collect(Collectors.joining()));
