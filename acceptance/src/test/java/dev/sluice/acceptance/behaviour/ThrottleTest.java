@@ -18,7 +18,9 @@ import dev.sluice.acceptance.Rig;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.acceptance.WatchedStore;
 import dev.sluice.internal.api.Internals;
+import dev.sluice.internal.operation.ThrottleDecisions;
 import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.runtime.commit.Request;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
@@ -99,6 +101,26 @@ class ThrottleTest {
             }
             assertThat(totals).containsExactly(20, 28, 40, 60, 65);
             assertThat(rig.sluice().flows().metrics("f").completed()).isEqualTo(65);
+        }
+    }
+
+    @Test
+    void anAttemptClaimedBeforeTheRateWasSetGivesBackNoStartOfAnother() {
+        try (Rig rig = rig(TestStore.MEMORY, ThrottleLimit.ofRate("1/min"))) {
+            rig.publish(flow("f", CALL));
+            rig.start("f");
+            rig.settle();
+
+            var neverBegun = new ThrottleDecisions.Correction(rig.clock.millis(), null, null);
+            rig.node()
+                    .decider
+                    .decide(Request.ofEngine(), facts -> ThrottleDecisions.correct(facts, "api", List.of(neverBegun)));
+            rig.start("f");
+            rig.settle();
+
+            assertThat(began).hasSize(1);
+            rig.advance("1m");
+            assertThat(began).hasSize(2);
         }
     }
 

@@ -10,12 +10,17 @@ import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What changes a throttle, apart from a claim. Each gives whether it changed anything. */
 public final class ThrottleDecisions {
-    /** An attempt that was expected to begin by a time, and began later or, if {@code began} is null, never. */
-    public record Correction(long expectedBy, @Nullable Long began) {}
+    /**
+     * An attempt that was expected to begin by a time, and began later or, if {@code began} is null, never.
+     *
+     * @param claimedUnder the throttle's setting at its claim
+     */
+    public record Correction(long expectedBy, @Nullable Long began, ThrottleState.@Nullable Setting claimedUnder) {}
 
     private ThrottleDecisions() {}
 
@@ -45,8 +50,9 @@ public final class ThrottleDecisions {
         }
         StartLog starts = state.starts();
         for (Correction correction : corrections) {
-            // An entry that has left the log has nothing to take back.
-            if (correction.expectedBy + rate.periodMillis() > facts.now()) {
+            // To take back an entry that has left the log, or that another setting never kept, would take another's.
+            if (Objects.equals(correction.claimedUnder, state.setting())
+                    && correction.expectedBy + rate.periodMillis() > facts.now()) {
                 starts = starts.minusOne(correction.expectedBy);
             }
             starts = correction.began == null ? starts : starts.plus(correction.began, 1);

@@ -10,6 +10,7 @@ import dev.sluice.internal.runtime.support.Lanes;
 import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.state.throttle.Permit;
 import dev.sluice.internal.state.throttle.Rate;
+import dev.sluice.internal.state.throttle.ThrottleState;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
 import dev.sluice.internal.store.row.Shelf;
@@ -46,11 +47,14 @@ public final class Permits {
         final DocumentKey key;
         final long expectedBy;
         final long countedUntil;
+        final ThrottleState.@Nullable Setting setting;
         final AtomicInteger users = new AtomicInteger(1);
         volatile long until;
         volatile boolean hasBegun;
 
-        Held(Document permit, long expectedBy, @Nullable Rate rate) {
+        Held(Document permit, long expectedBy, ThrottleState throttle) {
+            Rate rate = throttle.rate();
+            this.setting = throttle.setting();
             this.key = permit.key();
             this.until = Objects.requireNonNull(permit.expiresAt());
             this.expectedBy = expectedBy;
@@ -76,8 +80,8 @@ public final class Permits {
         this.correcting = new Lanes(node.threads::newLock);
     }
 
-    void hold(Lease lease, Document permit, long expectedBy, @Nullable Rate rate) {
-        held.put(lease, new Held(permit, expectedBy, rate));
+    void hold(Lease lease, Document permit, long expectedBy, ThrottleState throttle) {
+        held.put(lease, new Held(permit, expectedBy, throttle));
     }
 
     /** Whether it has waited so long since its claim that the rate may have given its start to another. It must then go back. */
@@ -93,7 +97,7 @@ public final class Permits {
             permit.hasBegun = true;
             long now = node.now();
             if (now > permit.expectedBy) {
-                correct(lease, new Correction(permit.expectedBy, now));
+                correct(lease, new Correction(permit.expectedBy, now, permit.setting));
             }
         }
     }
@@ -117,7 +121,7 @@ public final class Permits {
         if (permit != null && permit.users.decrementAndGet() == 0) {
             held.remove(lease);
             if (!permit.hasBegun) {
-                correct(lease, new Correction(permit.expectedBy, null));
+                correct(lease, new Correction(permit.expectedBy, null, permit.setting));
             }
             giveBack(List.of(permit.key));
         }
@@ -133,7 +137,9 @@ public final class Permits {
     /** A worker hands a task back untouched, at the very time at which it got it, as only a test can. */
     public void undoHandOut(Lease lease) {
         Permit.keyOf(lease.taskId(), lease.token()).ifPresent(key -> {
-            correct(lease, new Correction(node.now(), null));
+            String name = Permit.throttleOf(lease.token()).orElseThrow();
+            ThrottleState throttle = ThrottleState.of(name, node.store.findDocument(ThrottleState.keyOf(name)));
+            correct(lease, new Correction(node.now(), null, throttle.setting()));
             giveBack(List.of(key));
         });
     }

@@ -195,8 +195,8 @@ public final class ThrottledClaims {
                 return null;
             }
             List<TaskRow> tasks = due.stream().map(task -> task.with(leased)).toList();
-            tasks.forEach(task ->
-                    permits.hold(task.lease(), Permit.of(task.lease(), leased.dueAt()), expectedBy, state.rate()));
+            tasks.forEach(
+                    task -> permits.hold(task.lease(), Permit.of(task.lease(), leased.dueAt()), expectedBy, state));
             return tasks;
         }
     }
