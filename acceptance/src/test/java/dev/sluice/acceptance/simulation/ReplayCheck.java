@@ -59,6 +59,10 @@ final class ReplayCheck {
     }
 
     private static void check(World world, Versions versions, InstanceRow real) {
+        if (world.withGapsInHistory.contains(real.id())) {
+            world.totals.count("instances left out of the replay");
+            return;
+        }
         Sandbox sandbox = new Sandbox(versions, real);
         Replay replay = new Replay(sandbox, Replay.Listener.NONE);
         for (OutboxRow row : world.store.findOutbox(real.id(), 0, 100_000)) {

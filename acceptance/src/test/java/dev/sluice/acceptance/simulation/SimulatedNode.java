@@ -10,7 +10,9 @@ import dev.sluice.internal.runtime.support.NodeBase;
 import dev.sluice.internal.runtime.support.NodeSettings;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.row.StoreException;
+import dev.sluice.internal.store.row.StoreFormat;
 import dev.sluice.internal.store.unit.CommitResult;
+import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -135,6 +137,14 @@ final class SimulatedNode {
     private CommitResult commit(EngineRepository store, UnitOfWork unit) {
         checker.throttles.asked(unit);
         checker.priorities.asks(unit);
+        // A real node reads the format as it opens. All but the first of these learn it with their first definition.
+        if (node.format.known() != StoreFormat.NEWEST
+                && unit.instance() instanceof InstanceChange.Update update
+                && update.shift() != null
+                && update.shift().rollout() > unit.seen().rollout()) {
+            world.withGapsInHistory.add(update.id());
+        }
+
         if (ChoreCheck.isOfAChore(unit.history()) && world.dice.chance(world.weather.freezes())) {
             freeze();
         }

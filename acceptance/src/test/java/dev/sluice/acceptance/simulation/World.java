@@ -8,8 +8,10 @@ import dev.sluice.testkit.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What all parts of one simulation share. */
 final class World {
@@ -31,6 +33,9 @@ final class World {
     final boolean choosesIds;
 
     final List<SimulatedNode> nodes = new ArrayList<>();
+    /** Those that a node took through a rollout before it had read the store's format, and so without a record of that. */
+    final Set<String> withGapsInHistory = new HashSet<>();
+
     final List<String> trace = new ArrayList<>();
 
     private final Map<String, FlowDefinition> definitions = new HashMap<>();
