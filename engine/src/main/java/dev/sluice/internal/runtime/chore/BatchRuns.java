@@ -4,6 +4,7 @@ import dev.sluice.BatchRun;
 import dev.sluice.SluiceException;
 import dev.sluice.internal.batch.BatchDecisions;
 import dev.sluice.internal.batch.StoredBatch;
+import dev.sluice.internal.decision.Decision;
 import dev.sluice.internal.decision.Facts;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.runtime.commit.Catalog;
@@ -151,11 +152,14 @@ public final class BatchRuns {
 
         private boolean tryOn(InstanceRow row, Consumer<Facts> known) {
             Function<Facts, UnitOfWork> restart = restartOf(row);
-            return decider.evaluate(
-                    known.andThen(Facts::runNothingInline),
-                    facts -> restart != null
-                            ? restart.apply(facts).instance() != null
-                            : row.endedAt() != null || BatchDecisions.tryOn(facts, batch.order, row.id()));
+            // The row and its tasks may have been read across a commit. If that makes it fail, they are read again.
+            return decider.decide(Request.by(null).trustingAnswer().knowing(known), facts -> {
+                facts.runNothingInline();
+                return new Decision.Answer<>(
+                        restart != null
+                                ? restart.apply(facts).instance() != null
+                                : row.endedAt() != null || BatchDecisions.tryOn(facts, batch.order, row.id()));
+            });
         }
 
         private void change(List<InstanceRow> rows) {
