@@ -91,8 +91,8 @@ public final class MongoStoreProvider implements StoreProvider {
             throw new SluiceException(
                     SluiceException.Code.BAD_REQUEST,
                     "The store's URL cannot be read: a MongoDB URL has the form"
-                        + " mongodb://user:password@host:27017/database?replicaSet=name, with any of % : / ? @ in the"
-                        + " password percent-encoded");
+                            + " mongodb://user:password@host:27017/database?replicaSet=name, with any of % : / ? @ in the"
+                            + " password percent-encoded");
         } catch (MongoException e) {
             throw new SluiceException(
                     SluiceException.Code.UNAVAILABLE, "Cannot open the MongoDB store: " + e.getMessage(), e);
