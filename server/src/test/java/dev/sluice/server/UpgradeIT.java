@@ -21,12 +21,24 @@ final class UpgradeIT {
     private Path scratch;
 
     @ParameterizedTest
+    @ValueSource(strings = {"SQLITE", "POSTGRESQL", "MONGODB"})
+    void aMistypedUrlIsNotTakenForAFinishedStore(String store) {
+        assertThat(Outcome.of("upgrade", "finish", "--store", newStore(store)).err())
+                .contains("There is no store of Sluice");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"SQLITE", "MONGODB"})
     void itIsFinishedWithoutAServerAndTheTokenStillHolds(String store) throws IOException, InterruptedException {
         String url = newStore(store);
         String token = tokenOfLastRelease(url);
 
         assertThat(Outcome.of("upgrade", "status", "--store", url).succeeded()).contains("is not finished");
+        try (EngineRepository opened = StoreUrls.resolve(url).open()) {
+            assertThat(opened.findSchemaVersion().applied())
+                    .as("migrations after a mere look")
+                    .isOne();
+        }
         assertThat(Outcome.of("upgrade", "finish", "--store", url).succeeded()).contains("is finished");
 
         try (EngineRepository opened = StoreUrls.resolve(url).open()) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.store.query.QueryRepository;
+import dev.sluice.internal.store.row.SchemaVersion;
 import dev.sluice.internal.store.row.StoreException;
 import dev.sluice.internal.store.shared.JoinedTransaction;
 import dev.sluice.internal.store.shared.StepTransaction;
@@ -13,6 +14,11 @@ public interface EngineRepository extends CommandRepository, QueryRepository, Au
      * refuses a store that needs a later release.
      */
     void ensureIndexes();
+
+    /** Whether any release has created its schema. It changes nothing. */
+    default boolean exists() {
+        return !findSchemaVersion().equals(SchemaVersion.EMPTY);
+    }
 
     /**
      * Raises the format to the newest. Once this returns, a node of an earlier release can neither start, commit, claim

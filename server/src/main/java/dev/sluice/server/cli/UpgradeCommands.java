@@ -1,9 +1,9 @@
 package dev.sluice.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.Upgrade;
 import dev.sluice.UpgradeState;
 import dev.sluice.internal.api.UpgradeApi;
+import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.server.wire.Wire;
@@ -23,7 +23,7 @@ final class UpgradeCommands {
         @Nullable
         String store;
 
-        void show(Client client, Call call, Function<Upgrade, UpgradeState> direct) {
+        void show(Client client, Call call, Function<EngineRepository, UpgradeState> direct) {
             client.show(
                     store == null ? client.send(call) : Wire.MAPPER.valueToTree(on(store, direct)),
                     UpgradeCommands::say);
@@ -32,18 +32,26 @@ final class UpgradeCommands {
 
     @Command(description = "Say whether nodes of an earlier release can still use the store.")
     void status(@Mixin Target target, @Mixin Client client) {
-        target.show(client, Call.get("upgrade"), Upgrade::state);
+        target.show(
+                client,
+                Call.get("upgrade"),
+                store -> UpgradeApi.withoutNode(store).state());
     }
 
     @Command(description = "Shut out nodes of earlier releases, and allow all that is new. It cannot be undone.")
     void finish(@Mixin Target target, @Mixin Client client) {
-        target.show(client, Call.post("upgrade", "finish"), Upgrade::finish);
+        target.show(client, Call.post("upgrade", "finish"), store -> {
+            store.ensureIndexes();
+            return UpgradeApi.withoutNode(store).finish();
+        });
     }
 
-    private static UpgradeState on(String url, Function<Upgrade, UpgradeState> action) {
+    private static UpgradeState on(String url, Function<EngineRepository, UpgradeState> action) {
         try (EngineRepository store = StoreUrls.resolve(url).open()) {
-            store.ensureIndexes();
-            return action.apply(UpgradeApi.withoutNode(store));
+            if (!store.exists()) {
+                throw Rejections.notFound("There is no store of Sluice at that URL");
+            }
+            return action.apply(store);
         }
     }
 
