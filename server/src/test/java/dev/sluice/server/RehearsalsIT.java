@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -46,6 +48,26 @@ final class RehearsalsIT {
         return Outcome.of(Stream.of(List.of("flow"), List.of(arguments), List.of("--url", api.url()))
                 .flatMap(List::stream)
                 .toArray(String[]::new));
+    }
+
+    @Test
+    void aFilePastTheDefaultLimitsIsLeftToTheServer() throws IOException {
+        Path file = Files.writeString(
+                scratch.resolve("long.yaml"),
+                "key: long\nstart: s0\nsteps:\n"
+                        + IntStream.range(0, 2_000)
+                                .mapToObj(n -> "  s%d: { type: set, set: { n: 1 }, next: s%d }\n".formatted(n, n + 1))
+                                .collect(Collectors.joining())
+                        + "  s2000: { type: end }\n");
+        Path settings = Files.writeString(scratch.resolve("settings.yaml"), "limits: { flowSteps: 3000 }");
+        try (ServerProcess server = new ServerProcess("--store", "memory:", "--config", settings.toString())) {
+            Outcome.of("flow", "publish", file.toString(), "--url", server.url())
+                    .succeeded();
+
+            assertThat(Outcome.of("flow", "rehearse", file.toString(), "--url", server.url())
+                            .succeeded())
+                    .contains("0 different");
+        }
     }
 
     @Test

@@ -30,7 +30,7 @@ final class FlowFolder {
     }
 
     /** The server applies its own limits, which may be higher than the defaults. These only guard this process. */
-    private static final Limits GENEROUS = Limits.defaults()
+    static final Limits GENEROUS = Limits.defaults()
             .with(Limits.Name.FLOW_FILE_BYTES, 32 << 20)
             .with(Limits.Name.VARIABLE_BYTES, 32 << 20)
             .with(Limits.Name.FLOW_STEPS, 100_000)

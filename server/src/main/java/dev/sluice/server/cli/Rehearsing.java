@@ -2,7 +2,6 @@ package dev.sluice.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.FlowFile;
-import dev.sluice.Limits;
 import dev.sluice.internal.format.FlowReader;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -39,7 +38,7 @@ final class Rehearsing {
     boolean expectsSame;
 
     int run(Client client, FlowFile file) {
-        String key = new FlowReader(Limits.defaults())
+        String key = new FlowReader(FlowFolder.GENEROUS)
                 .read(file.content(), file.name())
                 .key();
         JsonNode rehearsal = client.send(Call.post("flows", key, "rehearsals")
