@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class CommitQueue {
     private static final int LARGEST_GROUP = 512;
     private static final int MOST_WAITING = 8 * LARGEST_GROUP;
+
+    /** How long a small group waits for the one ahead of it. Two small ones side by side cost nearly twice as much as one. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
 
     record Waiting(UnitOfWork unit, int home, long bytes, CompletableFuture<CommitResult> result) {
         Waiting(UnitOfWork unit, int home, CompletableFuture<CommitResult> result) {
@@ -55,6 +59,9 @@ final class CommitQueue {
     private boolean closed;
     private boolean isGathering;
     private boolean wasShared;
+    private boolean isWatched;
+    private long lastTakenAt;
+    private int lastHome;
 
     Admission add(Waiting waiting, Duration patience) throws InterruptedException {
         lock.lock();
@@ -82,16 +89,14 @@ final class CommitQueue {
         lock.lock();
         try {
             instancesByGroupBeingWritten.remove(written);
-            List<Waiting> group = gather();
-
-            while (group.isEmpty() && !closed) {
-                Condition woken = lock.newCondition();
-                restingWriters.push(woken);
-                woken.awaitUninterruptibly();
-                restingWriters.remove(woken);
-                group = gather();
+            while (true) {
+                long heldBack = heldBackNanos();
+                List<Waiting> group = heldBack > 0 ? List.of() : gather();
+                if (!group.isEmpty() || closed) {
+                    return group;
+                }
+                rest(heldBack);
             }
-            return group;
         } finally {
             lock.unlock();
         }
@@ -106,6 +111,37 @@ final class CommitQueue {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** One writer watches over units that are held back, in case the transaction ahead of them takes long. */
+    @SuppressWarnings("WaitNotInLoop") // The loop is its caller's.
+    private void rest(long heldBackNanos) {
+        Condition woken = lock.newCondition();
+        restingWriters.push(woken);
+        if (heldBackNanos > 0 && !isWatched) {
+            isWatched = true;
+            try {
+                var unused = woken.awaitNanos(heldBackNanos);
+            } catch (InterruptedException e) {
+                // A writer ends only with its queue.
+            } finally {
+                isWatched = false;
+            }
+        } else {
+            woken.awaitUninterruptibly();
+        }
+        restingWriters.remove(woken);
+    }
+
+    /** Under a light load, when groups have one unit, nothing is held back. */
+    private long heldBackNanos() {
+        boolean mayWait = wasShared
+                && !closed
+                && !instancesByGroupBeingWritten.isEmpty()
+                && !queued.isEmpty()
+                && queued.size() < Gathering.ENOUGH
+                && queued.getFirst().home() == lastHome;
+        return mayWait ? lastTakenAt + PATIENCE_NANOS - System.nanoTime() : 0;
     }
 
     /** One writer at a time lets its group grow, and the others leave the queue to it meanwhile. */
@@ -138,7 +174,7 @@ final class CommitQueue {
     }
 
     private void wakeOneWriter() {
-        if (!restingWriters.isEmpty() && !isGathering) {
+        if (!restingWriters.isEmpty() && !isGathering && !(isWatched && heldBackNanos() > 0)) {
             restingWriters.pop().signal();
         }
     }
@@ -168,6 +204,8 @@ final class CommitQueue {
         if (!group.isEmpty()) {
             instancesByGroupBeingWritten.put(group, instances);
             queued = left;
+            lastTakenAt = System.nanoTime();
+            lastHome = group.getFirst().home();
             hasRoom.signalAll();
         }
         if (leavesOtherHomes || group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {

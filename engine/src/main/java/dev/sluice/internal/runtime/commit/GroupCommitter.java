@@ -20,8 +20,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
 /**
- * Lets the units that wait at the same moment share a transaction. A writer takes whatever is queued and never waits for
- * more, so groups grow with the load and a lone unit goes at once.
+ * Lets the units that wait at the same moment share a transaction. A writer takes whatever has queued up behind the
+ * last group, so groups grow with the load and a lone unit goes at once.
  */
 public final class GroupCommitter implements Function<UnitOfWork, CommitResult>, AutoCloseable {
 

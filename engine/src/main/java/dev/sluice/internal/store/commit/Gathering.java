@@ -10,16 +10,19 @@ public final class Gathering {
     /** With so many, a round trip's own cost hardly counts. */
     public static final int ENOUGH = 32;
 
-    private static final int MOST_TURNS = 8;
+    private static final int MOST_TURNS = 16;
+    private static final int MOST_TURNS_IN_VAIN = 3;
 
     private Gathering() {}
 
     @SuppressWarnings("ThreadPriorityCheck")
     public static void whileItGrows(IntSupplier size) {
         int before = 0;
+        int inVain = 0;
         for (int turns = 0; turns < MOST_TURNS; turns++) {
             int now = size.getAsInt();
-            if (now == before || now >= ENOUGH) {
+            inVain += now == before ? 1 : 0;
+            if (inVain == MOST_TURNS_IN_VAIN || now >= ENOUGH) {
                 return;
             }
             before = now;

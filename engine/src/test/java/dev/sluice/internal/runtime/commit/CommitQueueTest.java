@@ -9,7 +9,9 @@ import dev.sluice.internal.store.unit.UnitOfWork;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class CommitQueueTest {
     private final CommitQueue queue = new CommitQueue();
@@ -37,6 +39,20 @@ class CommitQueueTest {
         queue.close();
         assertThat(queue.exchange(List.of())).isEmpty();
         assertThat(queue.exchange(first)).extracting(Waiting::instanceId).containsExactly("a", "a");
+    }
+
+    @Test
+    @Timeout(30)
+    void aGroupThatHangsHoldsBackNoOtherForLong() throws Exception {
+        add("a");
+        add("b");
+        assertThat(queue.exchange(List.of())).hasSize(2);
+        FutureTask<List<Waiting>> other = new FutureTask<>(() -> queue.exchange(List.of()));
+        Thread.ofPlatform().daemon().start(other);
+
+        add("c");
+
+        assertThat(other.get()).extracting(Waiting::instanceId).containsExactly("c");
     }
 
     @Test
