@@ -22,7 +22,8 @@ public record Span(int months, int days, Duration time, boolean working) {
         Span span = parseAny(text);
         if (span.working) {
             throw new IllegalArgumentException(Wording.quote(text)
-                    + " is working time, which can stand only in a flow's \"after\", \"every\" and \"delays\"");
+                    + " is working time, which can stand only in a flow's \"after\", \"every\", \"due\" and"
+                    + " \"delays\"");
         }
         return span;
     }

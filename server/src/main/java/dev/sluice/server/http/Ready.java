@@ -5,7 +5,7 @@ import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 
-/** The node is ready while its store answers. It stays live without, since a restart would not bring the store back. */
+/** The node is ready while it can commit. It stays live otherwise, since a restart would not bring the store back. */
 @Readiness
 @Singleton
 final class Ready implements HealthCheck {
