@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs {@code simulation.seeds} seeds from {@code simulation.from} or, if it is set, only {@code simulation.seed}. */
 class SimulationTest {
@@ -243,6 +245,13 @@ class SimulationTest {
         if (count >= 10 * USUAL_SEEDS) {
             assertThat(RARE).allMatch(name -> totals.of(name) > 0, "happened");
         }
+    }
+
+    /** Two need a guard that no earlier seed does, and in the last a dry run reads an instance across its migration. */
+    @ParameterizedTest
+    @ValueSource(longs = {2_832, 3_039, 40_493})
+    void seedsWithRareRacesPass(long seed) {
+        assertThat(Simulation.run(seed, new Totals())).isNotEmpty();
     }
 
     @Test
