@@ -19,8 +19,15 @@ import java.util.Set;
 /** One node's connection to the store. Every call can be overtaken, fail or lose its answer, and the node can die in it. */
 final class FaultyStore extends MemoryRepository {
     /** These ask nothing of a database, or, for a commit, meet their faults in its transactions. */
-    private static final Set<String> UNDISTURBED =
-            Set.of("commitWork", "hintDueWork", "onDueWorkHint", "writers", "isExclusive", "isPartitioned", "homes");
+    private static final Set<String> UNDISTURBED = Set.of(
+            "commitWork",
+            "hintDueWork",
+            "onDueWorkHint",
+            "writers",
+            "isExclusive",
+            "isPartitioned",
+            "shortcuts",
+            "homes");
 
     private static final Set<String> LEASE_WRITES = Set.of("findAndLockDueTasks", "renewLeases", "releaseLeases");
     private static final String NETWORK = "network";

@@ -21,6 +21,7 @@ import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.row.IncidentRow;
@@ -36,6 +37,7 @@ import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.internal.store.unit.InstanceChange;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** What a busy engine asks of its store, and a backlog that none of it should have to look through. */
@@ -130,6 +132,10 @@ public final class HotWork {
         repository.scanDocuments(Shelf.INBOX, "a/", "a/backlog5", 5);
         repository.findExpiredDocuments(Shelf.INBOX, 1_000, 5);
         repository.findFence(1);
+        for (Read<?> guarded :
+                List.of(new Read.LongestWait(QUEUE), new Read.Sift(Shelf.INBOX.key("b/"), "", 5, Optional::of))) {
+            Rows.answers(repository, new Read.FenceOf(1), guarded);
+        }
         repository.findOutbox("i", 1, 5);
     }
 

@@ -7,6 +7,7 @@ import dev.sluice.internal.store.instance.InstanceHead;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.instance.InstanceStatus;
 import dev.sluice.internal.store.instance.VariableDelta;
+import dev.sluice.internal.store.query.Read;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.task.Branches;
@@ -21,6 +22,7 @@ import dev.sluice.internal.store.unit.CommitResult;
 import dev.sluice.internal.store.unit.InstanceChange;
 import dev.sluice.internal.store.unit.UnitOfWork;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -133,5 +135,12 @@ public final class Rows {
 
     public static Document document(Shelf shelf, String id) {
         return new Document(shelf.key(id), 1, null, "{}");
+    }
+
+    /** What the store's shortcut gives for the reads. */
+    public static Map<Read<?>, Object> answers(EngineRepository repository, Read<?>... reads) {
+        Map<Read<?>, Object> answers = new HashMap<>();
+        repository.shortcuts().answer(List.of(reads), answers::put);
+        return answers;
     }
 }

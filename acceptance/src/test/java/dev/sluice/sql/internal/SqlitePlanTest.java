@@ -34,7 +34,8 @@ class SqlitePlanTest {
                     .noneMatch(step -> step.contains("AUTOMATIC"));
             assertThat(steps).noneMatch(step -> step.contains("TEMP B-TREE"));
             assertThat(steps)
-                    .filteredOn(step -> step.startsWith("SCAN") && !step.matches("SCAN (json_each|CONSTANT|queues).*"))
+                    .filteredOn(step -> step.startsWith("SCAN")
+                            && !step.matches("SCAN (json_each|CONSTANT|queues|waits|\\(subquery).*"))
                     .as("walks of an index, each of which stops at its limit")
                     .allMatch(step -> step.matches("SCAN \\w+ USING (COVERING )?INDEX \\w+_(pending|by_start)"));
         }

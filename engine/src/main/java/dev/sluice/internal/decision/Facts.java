@@ -105,6 +105,17 @@ public final class Facts {
         }
     }
 
+    /** For an answer that was not asked for. The decision may already have gone by an earlier one. */
+    public <T> void learnUnlessKnown(Read<T> read, T answer) {
+        if (!knows(read)) {
+            learn(read, answer);
+        }
+    }
+
+    public boolean knows(Read<?> read) {
+        return reads.containsKey(read);
+    }
+
     /** About how much memory they take. */
     public long bytes() {
         return bytes;

@@ -16,6 +16,7 @@ import dev.sluice.internal.state.FlowState;
 import dev.sluice.internal.state.throttle.ThrottleState;
 import dev.sluice.internal.store.instance.InstanceRow;
 import dev.sluice.internal.store.query.Read;
+import dev.sluice.internal.store.query.Shortcuts;
 import dev.sluice.internal.store.row.Parcel;
 import dev.sluice.internal.store.row.Shelf;
 import dev.sluice.internal.store.unit.CommitResult;
@@ -50,6 +51,7 @@ public final class Decider {
     private final Lanes instanceLanes;
     private final Lanes draftLanes;
     private final LargeInstances largeInstances;
+    private final Shortcuts shortcuts;
     private final LongWalks longWalks = new LongWalks();
     private final LongAdder commits = new LongAdder();
 
@@ -69,6 +71,7 @@ public final class Decider {
         this.instanceLanes = new Lanes(node.threads::newLock);
         this.draftLanes = new Lanes(node.threads::newLock);
         this.largeInstances = new LargeInstances(node.store, node.threads);
+        this.shortcuts = node.store.shortcuts();
     }
 
     public <T> T decide(Request request, Function<Facts, Decision<T>> decision) {
@@ -252,8 +255,11 @@ public final class Decider {
                                             : start.parent().trace(),
                                     node.format.known())));
                 } else if (need instanceof Missing.Reads(List<Read<?>> reads)) {
+                    shortcuts.answer(reads, facts::learnUnlessKnown);
                     for (Read<?> read : reads) {
-                        read(facts, read);
+                        if (!facts.knows(read)) {
+                            read(facts, read);
+                        }
                         if (!covers(facts, 0)) {
                             return null;
                         }

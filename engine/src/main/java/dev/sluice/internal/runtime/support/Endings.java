@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 /** Waits for instances to end, on whichever node they do. */
 public final class Endings {
     private final Watches watches;
-    private final SharedRead<InstanceRow> live;
+    private final SharedRead<String, InstanceRow> live;
     private volatile boolean closed;
 
     Endings(QueryRepository store, Watches watches) {

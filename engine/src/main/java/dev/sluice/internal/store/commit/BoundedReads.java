@@ -158,7 +158,7 @@ public abstract class BoundedReads implements QueryRepository {
 
     /** A look-up that shares a query with others, unless its row turns out to be large. */
     private <T extends StoredRow> Function<String, Optional<T>> shared(ByIds<T> rows, Function<T, String> idOf) {
-        SharedRead<T> together = new SharedRead<>(ids -> rows.skim(ids, Skim.FEW), idOf);
+        SharedRead<String, T> together = new SharedRead<>(ids -> rows.skim(ids, Skim.FEW), idOf);
         return id -> together.find(id)
                 .flatMap(row -> row.isWhole()
                         ? Optional.of(row)

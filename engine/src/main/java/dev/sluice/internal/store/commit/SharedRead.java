@@ -17,36 +17,36 @@ import org.jspecify.annotations.Nullable;
  * Lets the look-ups by id that wait at the same moment share a query. Each is answered by a query that began after it
  * was asked for, so it is as fresh as one of its own. A lone one goes at once.
  */
-public final class SharedRead<T> {
+public final class SharedRead<K, T> {
 
     private static final int MOST_IDS = Skim.MOST_FEW;
 
     /** A query that takes longer than this holds up no other. */
     private static final long PATIENCE_MILLIS = 5;
 
-    private static final class Query<T> {
-        final Set<String> ids = new HashSet<>();
+    private static final class Query<K, T> {
+        final Set<K> ids = new HashSet<>();
         final CountDownLatch ended = new CountDownLatch(1);
 
         int askers;
 
         /** Null if it failed. */
-        volatile @Nullable Map<String, T> found;
+        volatile @Nullable Map<K, T> found;
     }
 
-    private final Function<Collection<String>, List<T>> findAll;
-    private final Function<T, String> idOf;
-    private @Nullable Query<T> gathering;
+    private final Function<Collection<K>, List<T>> findAll;
+    private final Function<T, K> idOf;
+    private @Nullable Query<K, T> gathering;
     private volatile boolean wasShared;
     private CountDownLatch lastEnded = new CountDownLatch(0);
 
-    public SharedRead(Function<Collection<String>, List<T>> findAll, Function<T, String> idOf) {
+    public SharedRead(Function<Collection<K>, List<T>> findAll, Function<T, K> idOf) {
         this.findAll = findAll;
         this.idOf = idOf;
     }
 
-    public Optional<T> find(String id) {
-        Query<T> query;
+    public Optional<T> find(K id) {
+        Query<K, T> query;
         CountDownLatch ahead = null;
         synchronized (this) {
             if (gathering == null || gathering.ids.size() == MOST_IDS) {
@@ -70,16 +70,16 @@ public final class SharedRead<T> {
                 run(query);
             }
         }
-        Map<String, T> found = query.found;
+        Map<K, T> found = query.found;
         // The failure may have been the other caller's own, such as an interrupt.
         return found == null ? findAll.apply(List.of(id)).stream().findFirst() : Optional.ofNullable(found.get(id));
     }
 
-    private synchronized int sizeOf(Query<T> query) {
+    private synchronized int sizeOf(Query<K, T> query) {
         return query.askers;
     }
 
-    private void run(Query<T> query) {
+    private void run(Query<K, T> query) {
         synchronized (this) {
             wasShared = query.askers > 1;
             if (query.equals(gathering)) {
@@ -87,7 +87,7 @@ public final class SharedRead<T> {
             }
         }
         try {
-            Map<String, T> found = new HashMap<>();
+            Map<K, T> found = new HashMap<>();
             findAll.apply(query.ids).forEach(row -> found.put(idOf.apply(row), row));
             query.found = found;
         } finally {

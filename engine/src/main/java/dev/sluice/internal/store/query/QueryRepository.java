@@ -98,6 +98,11 @@ public interface QueryRepository extends SkimRepository {
         return false;
     }
 
+    /** It asks the database nothing. */
+    default Shortcuts shortcuts() {
+        return Shortcuts.NONE;
+    }
+
     Optional<InstanceRow> findInstance(InstanceTable table, String id);
 
     /** Live or finished, with its {@link #findVisits visits}. */

@@ -34,7 +34,7 @@ class SharedReadTest {
 
     @Test
     void callersShareQueriesAndEachSeesWhatItHadWritten() throws Exception {
-        SharedRead<Row> read = new SharedRead<>(this::find, Row::id);
+        SharedRead<String, Row> read = new SharedRead<>(this::find, Row::id);
         sideBySide(id -> {
             for (int round = 0; round < 50; round++) {
                 int mine = written.incrementAndGet();
@@ -49,7 +49,7 @@ class SharedReadTest {
     @Test
     void aFailureReachesOnlyTheCallerWhoseThreadMetIt() throws Exception {
         ThreadLocal<Boolean> isCursed = new ThreadLocal<>();
-        SharedRead<Row> read = new SharedRead<>(
+        SharedRead<String, Row> read = new SharedRead<>(
                 ids -> {
                     List<Row> rows = find(ids);
                     if (isCursed.get()) {
@@ -74,7 +74,8 @@ class SharedReadTest {
     void aQueryThatHangsHoldsUpNoOther() {
         CompletableFuture<Void> begun = new CompletableFuture<>();
         CompletableFuture<List<Row>> answer = new CompletableFuture<>();
-        SharedRead<Row> read = new SharedRead<>(ids -> begun.complete(null) ? answer.join() : find(ids), Row::id);
+        SharedRead<String, Row> read =
+                new SharedRead<>(ids -> begun.complete(null) ? answer.join() : find(ids), Row::id);
         CompletableFuture<Optional<Row>> hanging = CompletableFuture.supplyAsync(() -> read.find("a"));
         begun.join();
         assertThat(read.find("b")).isPresent();

@@ -32,6 +32,9 @@ interface Dialect {
     /** As {@link #isAnyOf}, for numbers. */
     Sql isAnyNumberOf(String column, Collection<Integer> values);
 
+    /** A condition that must be answered from the column's index: it has one of the few values that the query gives. */
+    String isAmong(String column, String query);
+
     /** The rows of a query for each of the values, which it is given as an expression. */
     Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query);
 

@@ -73,11 +73,20 @@ final class DocumentSql {
 
     /** The first documents whose ids begin with each name and a slash. Gives the name, and then the document. */
     Sql firstUnder(Collection<String> names, int limit, Skim skim) {
+        return under(names, ", " + Column.skimmed(COLUMNS, skim), limit);
+    }
+
+    /** Gives those of the names that have any document under them, and then what else is selected. */
+    Sql anyUnder(Collection<String> names, String alsoSelected) {
+        return under(names, ", " + alsoSelected, 1);
+    }
+
+    private Sql under(Collection<String> names, String alsoSelected, int limit) {
         return dialect.forEachOf(
                 names,
                 name -> Sql.of("SELECT ")
                         .add(name)
-                        .add(", " + Column.skimmed(COLUMNS, skim) + " FROM " + table + " WHERE id >= ")
+                        .add(alsoSelected + " FROM " + table + " WHERE id >= ")
                         .add(name)
                         .add(" || '/' AND id < ")
                         .add(name)

@@ -85,6 +85,10 @@ final class InstanceSql {
         return Sql.of("SELECT " + selected + " FROM " + table + " WHERE ").add(dialect.isAnyOf("id", ids));
     }
 
+    Sql findAmong(String selected, String ids) {
+        return Sql.of("SELECT " + selected + " FROM " + table + " WHERE " + dialect.isAmong("id", ids));
+    }
+
     /** Gives the id, and then the head. */
     Sql lockHeads(Collection<String> ids) {
         return find("id, " + HEAD_NAMES, ids).add(dialect.locking());

@@ -25,16 +25,13 @@ final class MailboxReads {
     private record Folder(String name, List<Document> first) {}
 
     private final Database database;
-    private final SharedRead<Fence> fences;
-    private final SharedRead<TaskRow> longestWaits;
-    private final Map<Shelf, SharedRead<Folder>> folders = new EnumMap<>(Shelf.class);
+    private final SharedRead<Integer, Fence> fences;
+    private final SharedRead<String, TaskRow> longestWaits;
+    private final Map<Shelf, SharedRead<String, Folder>> folders = new EnumMap<>(Shelf.class);
 
     MailboxReads(Database database, Statements sql) {
         this.database = database;
-        fences = new SharedRead<>(
-                stripes -> find(
-                        sql.fences.find(stripes.stream().map(Integer::valueOf).toList()), FenceSql::read),
-                fence -> Integer.toString(fence.stripe()));
+        fences = new SharedRead<>(stripes -> find(sql.fences.find(stripes), FenceSql::read), Fence::stripe);
         longestWaits = new SharedRead<>(
                 queues -> find(sql.external.longestWaits(queues), TaskSql::read),
                 task -> task.content().queue());
@@ -44,7 +41,7 @@ final class MailboxReads {
     }
 
     Fence fence(int stripe) {
-        return fences.find(Integer.toString(stripe)).orElseGet(() -> new Fence(stripe, 0, 0));
+        return fences.find(stripe).orElseGet(() -> new Fence(stripe, 0, 0));
     }
 
     Optional<TaskRow> longestWait(String queue) {
@@ -53,7 +50,7 @@ final class MailboxReads {
 
     /** Every document with the prefix, in order. Empty if that takes a query of its own, as for many or large ones. */
     Optional<List<Document>> allIfFew(Shelf shelf, String prefix) {
-        SharedRead<Folder> shared = folders.get(shelf);
+        SharedRead<String, Folder> shared = folders.get(shelf);
         if (shared == null || !prefix.endsWith("/")) {
             return Optional.empty();
         }

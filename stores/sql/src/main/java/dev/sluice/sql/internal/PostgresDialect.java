@@ -144,6 +144,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public String isAmong(String column, String query) {
+        return column + " = ANY (ARRAY(" + query + "))";
+    }
+
+    @Override
     public Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query) {
         Object array = values.stream().map(NulEscape::apply).toArray(String[]::new);
         return Sql.of("SELECT found.* FROM unnest(?::text[]) AS v(value), LATERAL (", array)

@@ -9,6 +9,7 @@ import dev.sluice.internal.store.instance.InstanceSnapshot;
 import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.IncidentFilter;
 import dev.sluice.internal.store.query.InstanceFilter;
+import dev.sluice.internal.store.query.Shortcuts;
 import dev.sluice.internal.store.query.TaskFilter;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.Fence;
@@ -46,6 +47,7 @@ final class SqlRepository extends TransactionalRepository {
     private final Database database;
     private final Statements sql;
     private final MailboxReads mailboxes;
+    private final Shortcuts shortcuts;
 
     SqlRepository(Database database) {
         this(database, new Statements(database.dialect()));
@@ -55,6 +57,7 @@ final class SqlRepository extends TransactionalRepository {
         this.database = database;
         this.sql = sql;
         this.mailboxes = new MailboxReads(database, sql);
+        this.shortcuts = new MailboxShortcuts(database, sql);
     }
 
     @Override
@@ -85,6 +88,12 @@ final class SqlRepository extends TransactionalRepository {
     @Override
     public void ensureIndexes() {
         retryingContention(() -> Schema.migrate(database));
+    }
+
+    @Override
+    public boolean exists() {
+        return database.read(Access.FREE, database.dialect().tableNames(), Row::text)
+                .contains("schema_version");
     }
 
     @Override
@@ -342,6 +351,11 @@ final class SqlRepository extends TransactionalRepository {
     @Override
     public List<Document> skimExpiredDocuments(Shelf shelf, long now, int limit, Skim skim) {
         return find(sql.on(shelf).expired(now, limit, skim), sql.on(shelf)::read);
+    }
+
+    @Override
+    public Shortcuts shortcuts() {
+        return shortcuts;
     }
 
     @Override

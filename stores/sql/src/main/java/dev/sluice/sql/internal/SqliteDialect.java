@@ -60,6 +60,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public String isAmong(String column, String query) {
+        return column + " IN (" + query + ")";
+    }
+
+    @Override
     public Sql forEachOf(Collection<String> values, UnaryOperator<Sql> query) {
         return values.stream()
                 .map(value -> Sql.of("SELECT * FROM (")

@@ -142,6 +142,10 @@ final class TaskSql {
         return findBy(selected, "instance_id", instanceIds).add(" AND kind <> 'SUBSCRIPTION'");
     }
 
+    Sql findAmong(String selected, String ids) {
+        return Sql.of("SELECT " + selected + " FROM " + table + " WHERE " + dialect.isAmong("id", ids));
+    }
+
     Sql findBy(String selected, String column, Collection<String> values) {
         return Sql.of("SELECT " + selected + " FROM " + table + " WHERE ").add(dialect.isAnyOf(column, values));
     }
