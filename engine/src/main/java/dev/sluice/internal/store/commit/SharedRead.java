@@ -1,5 +1,6 @@
 package dev.sluice.internal.store.commit;
 
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.row.Skim;
 import java.util.Collection;
 import java.util.HashMap;
@@ -90,6 +91,8 @@ public final class SharedRead<K, T> {
             Map<K, T> found = new HashMap<>();
             findAll.apply(query.ids).forEach(row -> found.put(idOf.apply(row), row));
             query.found = found;
+        } catch (NotUnderstood e) {
+            // The row may be another caller's, so each asks again alone.
         } finally {
             query.ended.countDown();
         }

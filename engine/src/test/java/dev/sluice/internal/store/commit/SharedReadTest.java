@@ -1,7 +1,9 @@
 package dev.sluice.internal.store.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.json.NotUnderstood;
 import dev.sluice.internal.store.row.StoreException;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +47,29 @@ class SharedReadTest {
             }
         });
         assertThat(queries.get()).isLessThan(written.get());
+    }
+
+    @Test
+    void aRowOfALaterReleaseFailsOnlyWhoeverAskedForIt() throws Exception {
+        Predicate<String> isLater = id -> id.hashCode() % 2 == 0;
+        SharedRead<String, Row> read = new SharedRead<>(
+                ids -> {
+                    List<Row> rows = find(ids);
+                    if (ids.stream().anyMatch(isLater)) {
+                        throw new NotUnderstood("a kind");
+                    }
+                    return rows;
+                },
+                Row::id);
+        sideBySide(id -> {
+            for (int round = 0; round < 20; round++) {
+                if (isLater.test(id)) {
+                    assertThatThrownBy(() -> read.find(id)).isInstanceOf(NotUnderstood.class);
+                } else {
+                    assertThat(read.find(id)).isPresent();
+                }
+            }
+        });
     }
 
     @Test
