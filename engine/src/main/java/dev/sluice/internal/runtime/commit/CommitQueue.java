@@ -60,8 +60,10 @@ final class CommitQueue {
     private boolean isGathering;
     private boolean wasShared;
     private boolean isWatched;
-    private long lastTakenAt;
-    private int lastHome;
+    /** The group that was taken last, while it is being written. */
+    private List<Waiting> ahead = List.of();
+
+    private long aheadSince;
 
     Admission add(Waiting waiting, Duration patience) throws InterruptedException {
         lock.lock();
@@ -89,6 +91,9 @@ final class CommitQueue {
         lock.lock();
         try {
             instancesByGroupBeingWritten.remove(written);
+            if (!instancesByGroupBeingWritten.containsKey(ahead)) {
+                ahead = List.of();
+            }
             while (true) {
                 long heldBack = heldBackNanos();
                 List<Waiting> group = heldBack > 0 ? List.of() : gather();
@@ -135,13 +140,21 @@ final class CommitQueue {
 
     /** Under a light load, when groups have one unit, nothing is held back. */
     private long heldBackNanos() {
-        boolean mayWait = wasShared
+        boolean mayWait = ahead.size() > 1
                 && !closed
-                && !instancesByGroupBeingWritten.isEmpty()
                 && !queued.isEmpty()
                 && queued.size() < Gathering.ENOUGH
-                && queued.getFirst().home() == lastHome;
-        return mayWait ? lastTakenAt + PATIENCE_NANOS - System.nanoTime() : 0;
+                && isAllOfHome(ahead.getFirst().home());
+        return mayWait ? aheadSince + PATIENCE_NANOS - System.nanoTime() : 0;
+    }
+
+    private boolean isAllOfHome(int home) {
+        for (Waiting waiting : queued) {
+            if (waiting.home() != home) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** One writer at a time lets its group grow, and the others leave the queue to it meanwhile. */
@@ -204,8 +217,8 @@ final class CommitQueue {
         if (!group.isEmpty()) {
             instancesByGroupBeingWritten.put(group, instances);
             queued = left;
-            lastTakenAt = System.nanoTime();
-            lastHome = group.getFirst().home();
+            ahead = group;
+            aheadSince = System.nanoTime();
             hasRoom.signalAll();
         }
         if (leavesOtherHomes || group.size() == LARGEST_GROUP || bytes >= Batch.MOST_BYTES) {
