@@ -25,6 +25,7 @@ final class UpgradeIT {
     void aMistypedUrlIsNotTakenForAFinishedStore(String store) {
         assertThat(Outcome.of("upgrade", "finish", "--store", newStore(store)).err())
                 .contains("There is no store of Sluice");
+        assertThat(scratch).isEmptyDirectory();
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.sluice.UpgradeState;
 import dev.sluice.internal.api.UpgradeApi;
 import dev.sluice.internal.decision.Rejections;
 import dev.sluice.internal.store.EngineRepository;
+import dev.sluice.internal.store.StoreSource;
 import dev.sluice.internal.store.StoreUrls;
 import dev.sluice.server.wire.Wire;
 import java.util.function.Function;
@@ -47,12 +48,15 @@ final class UpgradeCommands {
     }
 
     private static UpgradeState on(String url, Function<EngineRepository, UpgradeState> action) {
-        try (EngineRepository store = StoreUrls.resolve(url).open()) {
-            if (!store.exists()) {
-                throw Rejections.notFound("There is no store of Sluice at that URL");
+        StoreSource source = StoreUrls.resolve(url);
+        if (!source.isMissing()) {
+            try (EngineRepository store = source.open()) {
+                if (store.exists()) {
+                    return action.apply(store);
+                }
             }
-            return action.apply(store);
         }
+        throw Rejections.notFound("There is no store of Sluice at that URL");
     }
 
     private static void say(JsonNode state) {

@@ -1,7 +1,9 @@
 package dev.sluice.sql.internal;
 
+import dev.sluice.internal.store.EngineRepository;
 import dev.sluice.internal.store.StoreProvider;
 import dev.sluice.internal.store.StoreSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -9,6 +11,23 @@ import javax.sql.DataSource;
 /** Knows {@code sqlite:} and {@code postgresql://}, with or without {@code jdbc:} before them. */
 public final class SqlStoreProvider implements StoreProvider {
     public static final String DEFAULT_SCHEMA = "sluice";
+
+    private record SqliteSource(Path file) implements StoreSource {
+        @Override
+        public EngineRepository open() {
+            return new SqlRepository(SqliteDatabase.open(file));
+        }
+
+        @Override
+        public boolean isMissing() {
+            return Files.notExists(file);
+        }
+
+        @Override
+        public String toString() {
+            return "the SQLite store " + file;
+        }
+    }
 
     public static StoreSource postgres(DataSource dataSource, String schema) {
         PostgresDialect dialect = new PostgresDialect(schema);
@@ -19,9 +38,7 @@ public final class SqlStoreProvider implements StoreProvider {
     public Optional<StoreSource> sourceFor(String url) {
         String plain = url.replaceFirst("^jdbc:", "");
         if (plain.startsWith("sqlite:")) {
-            Path file = SqliteFile.pathOf(plain.substring("sqlite:".length()));
-            return Optional.of(
-                    StoreSource.named("the SQLite store " + file, () -> new SqlRepository(SqliteDatabase.open(file))));
+            return Optional.of(new SqliteSource(SqliteFile.pathOf(plain.substring("sqlite:".length()))));
         }
         if (plain.startsWith("postgresql:") || plain.startsWith("postgres:")) {
             PostgresUrl parsed = PostgresUrl.parse(plain);
