@@ -74,7 +74,7 @@ final class FormatFence {
         database.createCollection(next, admittingOnlyThisFormat());
         try {
             Schema.indexWriterFences(database, next);
-            writers.outlastingTransactions(wait -> {
+            writers.outlastingTransactions(true, wait -> {
                 if (!isInPlace()) {
                     database.getCollection(next)
                             .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)

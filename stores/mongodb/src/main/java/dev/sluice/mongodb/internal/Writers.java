@@ -138,14 +138,21 @@ final class Writers implements AutoCloseable {
     /** Such a write waits for the transactions that hold its documents, and is repeated if one has to be aborted. */
     void writeOutsideTransactions(String collection, List<? extends WriteModel<BsonDocument>> operations) {
         // The client's own bulkWrite would ignore the timeout.
-        outlastingTransactions(wait -> connection
-                .collection(collection)
-                .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
-                .bulkWrite(operations, new BulkWriteOptions().ordered(false)));
+        outlastingTransactions(
+                false,
+                wait -> connection
+                        .collection(collection)
+                        .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
+                        .bulkWrite(operations, new BulkWriteOptions().ordered(false)));
     }
 
-    /** Repeats what an abandoned transaction may hold up, telling it how long to wait each time. */
-    void outlastingTransactions(Consumer<Duration> operation) {
+    /**
+     * Repeats what an abandoned transaction may hold up, telling it how long to wait each time.
+     *
+     * @param holdsUpAll every new transaction queues behind it, so they get as long between two tries. A sweep may not help, as it
+     *     knows a dead node's transaction only by its fence, which a publish deletes.
+     */
+    void outlastingTransactions(boolean holdsUpAll, Consumer<Duration> operation) {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(Connection.TIMEOUT_SECONDS);
         for (Duration wait = PATIENCE; ; wait = wait.plus(PATIENCE)) {
             try {
@@ -156,7 +163,20 @@ final class Writers implements AutoCloseable {
                     throw e;
                 }
                 sweepIfDue();
+                if (holdsUpAll) {
+                    rest(wait);
+                }
             }
+        }
+    }
+
+    private static void rest(Duration time) {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreException(
+                    StoreException.Kind.UNAVAILABLE, "The thread was interrupted while it waited for a transaction", e);
         }
     }
 
