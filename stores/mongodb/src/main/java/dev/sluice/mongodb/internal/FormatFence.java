@@ -74,7 +74,7 @@ final class FormatFence {
         database.createCollection(next, admittingOnlyThisFormat());
         try {
             Schema.indexWriterFences(database, next);
-            writers.outlastingTransactions(true, wait -> {
+            writers.outlastingReadersToo(wait -> {
                 if (!isInPlace()) {
                     database.getCollection(next)
                             .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)

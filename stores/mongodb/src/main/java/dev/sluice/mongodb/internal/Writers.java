@@ -57,7 +57,11 @@ final class Writers implements AutoCloseable {
     /** Nothing but the network comes between a transaction's commands, so one idle this long has lost its node. */
     private static final Duration ABANDONED_AFTER = Duration.ofSeconds(5);
 
+    /** By default it allows a transaction 60 seconds, and looks every 30. */
+    private static final Duration SERVER_ABORTS_WITHIN = Duration.ofSeconds(100);
+
     private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final int MOST_PATIENCES = 5;
     private static final ClientSessionOptions OPTIONS = ClientSessionOptions.builder()
             .causallyConsistent(false)
             .defaultTimeout(Connection.TIMEOUT_SECONDS, TimeUnit.SECONDS)
@@ -138,23 +142,29 @@ final class Writers implements AutoCloseable {
     /** Such a write waits for the transactions that hold its documents, and is repeated if one has to be aborted. */
     void writeOutsideTransactions(String collection, List<? extends WriteModel<BsonDocument>> operations) {
         // The client's own bulkWrite would ignore the timeout.
-        outlastingTransactions(
-                false,
-                wait -> connection
-                        .collection(collection)
-                        .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
-                        .bulkWrite(operations, new BulkWriteOptions().ordered(false)));
+        outlastingTransactions(wait -> connection
+                .collection(collection)
+                .withTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)
+                .bulkWrite(operations, new BulkWriteOptions().ordered(false)));
+    }
+
+    /** Repeats what an abandoned transaction may hold up, telling it how long to wait each time. */
+    private void outlastingTransactions(Consumer<Duration> operation) {
+        repeat(operation, Duration.ofSeconds(Connection.TIMEOUT_SECONDS), wait -> {});
     }
 
     /**
-     * Repeats what an abandoned transaction may hold up, telling it how long to wait each time.
-     *
-     * @param holdsUpAll every new transaction queues behind it, so they get as long between two tries. A sweep may not help, as it
-     *     knows a dead node's transaction only by its fence, which a publish deletes.
+     * The same for what locks a whole collection. New transactions queue behind it, so they get as long between two tries. Even a
+     * transaction that has only read is in its way, and a sweep does not know that one once a publish has deleted its fence.
      */
-    void outlastingTransactions(boolean holdsUpAll, Consumer<Duration> operation) {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(Connection.TIMEOUT_SECONDS);
-        for (Duration wait = PATIENCE; ; wait = wait.plus(PATIENCE)) {
+    void outlastingReadersToo(Consumer<Duration> operation) {
+        repeat(operation, SERVER_ABORTS_WITHIN, Writers::rest);
+    }
+
+    private void repeat(Consumer<Duration> operation, Duration atMost, Consumer<Duration> afterTry) {
+        long deadline = System.nanoTime() + atMost.toNanos();
+        for (int tries = 1; ; tries++) {
+            Duration wait = PATIENCE.multipliedBy(Math.min(tries, MOST_PATIENCES));
             try {
                 operation.accept(wait);
                 return;
@@ -163,9 +173,7 @@ final class Writers implements AutoCloseable {
                     throw e;
                 }
                 sweepIfDue();
-                if (holdsUpAll) {
-                    rest(wait);
-                }
+                afterTry.accept(wait);
             }
         }
     }
