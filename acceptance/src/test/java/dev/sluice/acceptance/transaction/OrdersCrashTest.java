@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Two shops place orders and roll some back, and are killed in turn. {@code -Dorders=10000 -Dkills=40} is the full size. */
+/** Two shops place orders and roll some back, and are killed in turn. docs/promises.md runs it at full size. */
 class OrdersCrashTest extends ShopTest {
     private static final int ORDERS = Integer.getInteger("orders", 40);
     private static final int KILLS = Integer.getInteger("kills", 1);
