@@ -199,6 +199,29 @@ class ShardedMongoTest {
     }
 
     @Test
+    void aReadSeesOneMomentWhileAPartitionsCollectionsAreOnDifferentShards() {
+        String id = onSecondShard("apart");
+        TaskState waiting = TaskState.of(TaskStatus.WAITING, 0);
+        Rows.commit(node, unit().createTask(task("t0", id, waiting)));
+        Rig.await("the chunk to move", () -> chunks.tryMove("external_tasks", 0));
+        CompletableFuture<Boolean> swaps = HeldCommit.inBackground(() -> {
+            for (int n = 0; n < 30; n++) {
+                Rows.commit(node, unit().deleteTask("t0").createTask(task("x0", id, waiting)));
+                Rows.commit(node, unit().deleteTask("x0").createTask(task("t0", id, waiting)));
+            }
+            return true;
+        });
+        try {
+            do {
+                assertThat(node.findTasksOfInstances(List.of(id))).hasSize(1);
+            } while (!swaps.isDone());
+        } finally {
+            swaps.join();
+            chunks.settle();
+        }
+    }
+
+    @Test
     void anyUserAbortsTheTransactionOfAFrozenNode() {
         String id = onSecondShard("frozen");
         long generation = generation();

@@ -94,26 +94,45 @@ final class Reads {
     <T> List<T> union(List<Search> searches, Skim skim, Function<Fields, T> decoder) {
         if (session != null) {
             // A transaction allows no union, and needs none to see one snapshot.
-            return searches.stream()
-                    .flatMap(search -> decode(
-                            () -> connection
-                                    .collection(search.collection())
-                                    .aggregate(session, Skims.after(pipelineOf(List.of(search), Search::stages), skim))
-                                    .hintString(search.index()),
-                            decoder)
-                            .stream())
-                    .toList();
+            return MongoErrors.translating(() -> oneByOne(session, searches, skim, decoder));
         }
-        Search first = searches.getFirst();
         if (connection.isThroughRouter()) {
             catchUp(searches);
+            if (searches.size() > 1) {
+                return MongoErrors.translating(() -> inTransaction(searches, skim, decoder));
+            }
         }
+        Search first = searches.getFirst();
         return decode(
                 () -> connection
                         .snapshotOf(first.collection())
                         .aggregate(Skims.after(pipelineOf(searches, Search::stages), skim))
                         .hintString(first.index()),
                 decoder);
+    }
+
+    /**
+     * While a partition's collections are on different shards, a router's snapshot outside a transaction can have half of a commit.
+     * A union and a snapshot session both show that.
+     */
+    private <T> List<T> inTransaction(List<Search> searches, Skim skim, Function<Fields, T> decoder) {
+        try (ClientSession own = connection.cluster().startSession(Writers.OPTIONS)) {
+            return own.withTransaction(() -> oneByOne(own, searches, skim, decoder));
+        }
+    }
+
+    /** Throws the driver's own errors, by which it knows when to try a transaction again. */
+    private <T> List<T> oneByOne(ClientSession within, List<Search> searches, Skim skim, Function<Fields, T> decoder) {
+        List<T> found = new ArrayList<>();
+        for (Search search : searches) {
+            connection
+                    .collection(search.collection())
+                    .aggregate(within, Skims.after(pipelineOf(List.of(search), Search::stages), skim))
+                    .hintString(search.index())
+                    .batchSize(BATCH)
+                    .forEach(stored -> found.add(decoder.apply(new Fields(stored))));
+        }
+        return found;
     }
 
     /**

@@ -62,7 +62,7 @@ final class Writers implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int MOST_PATIENCES = 5;
-    private static final ClientSessionOptions OPTIONS = ClientSessionOptions.builder()
+    static final ClientSessionOptions OPTIONS = ClientSessionOptions.builder()
             .causallyConsistent(false)
             .defaultTimeout(Connection.TIMEOUT_SECONDS, TimeUnit.SECONDS)
             .defaultTransactionOptions(TransactionOptions.builder()
