@@ -12,10 +12,14 @@ import dev.sluice.acceptance.TestDatabase;
 import dev.sluice.acceptance.TestStore;
 import dev.sluice.internal.api.Internals;
 import dev.sluice.internal.operation.Deaths;
+import dev.sluice.internal.runtime.Node;
+import dev.sluice.internal.store.task.TaskTable;
 import dev.sluice.testkit.ManualClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,7 +32,7 @@ class PoisonTest {
     void itIsSetAsideAndTheOthersFinish() throws IOException, InterruptedException {
         try (TestDatabase database = TestStore.SQLITE.create()) {
             int deaths = 0;
-            while (deaths < 20 && run(database.url()) == KILLED) {
+            while (deaths < 20 && run(database.url(), deaths) == KILLED) {
                 deaths++;
             }
 
@@ -44,7 +48,7 @@ class PoisonTest {
         }
     }
 
-    private static int run(String url) throws IOException, InterruptedException {
+    private static int run(String url, int life) throws IOException, InterruptedException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -52,7 +56,8 @@ class PoisonTest {
                         "-cp",
                         System.getProperty("java.class.path"),
                         PoisonTest.class.getName(),
-                        url)
+                        url,
+                        Integer.toString(life))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
                         Path.of("target", "poison.log").toFile()))
@@ -63,6 +68,8 @@ class PoisonTest {
     /** One life of a node. */
     public static void main(String[] arguments) {
         ManualClock clock = new ManualClock();
+        // With a clock that went back, short pauses would all end together, at the timer's own time.
+        clock.advance(Duration.ofMinutes(Long.parseLong(arguments[1])));
         Handler charge = task -> {
             if (task.instanceId().equals("poison")) {
                 Runtime.getRuntime().halt(KILLED);
@@ -87,10 +94,14 @@ class PoisonTest {
                     .forEach(i ->
                             sluice.instances().start(NewInstance.of("order").id(i == 0 ? "poison" : "good" + i)));
             sluice.start();
+            Node node = Internals.of(sluice).node();
             Rig.await("all to end or have an incident", () -> {
-                // Each step of the clock lets go only those whose pause has ended.
-                if (Internals.of(sluice).node().isQuiet()) {
-                    clock.advance(Duration.ofMillis(100));
+                if (node.isQuiet()) {
+                    node.store.findQueueHeads(TaskTable.EXECUTABLE).stream()
+                            .map(head -> Instant.ofEpochMilli(head.dueAt()))
+                            .min(Comparator.naturalOrder())
+                            .filter(clock.instant()::isBefore)
+                            .ifPresent(clock::set);
                 }
                 return sluice.instances().query().live(true).hasIncident(false).count() == 0;
             });
