@@ -5,8 +5,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 
-/** The transactions that a router has committed, by its own count. */
-record Commits(long onOneShard, long onSeveral) {
+/** The transactions that a router has committed, by its own count. It tells reads from writes only where they cross shards. */
+record Commits(long onOneShard, long onSeveral, long readsOfSeveral) {
     static Commits of(MongoClient root) {
         BsonDocument types = root.getDatabase("admin")
                 .runCommand(BsonDocument.parse("{serverStatus: 1}"), BsonDocument.class)
@@ -16,12 +16,14 @@ record Commits(long onOneShard, long onSeveral) {
                 type -> types.getDocument(type).getNumber("successful").longValue();
         return new Commits(
                 count.applyAsLong("singleShard"),
-                Stream.of("singleWriteShard", "readOnly", "twoPhaseCommit")
-                        .mapToLong(count)
-                        .sum());
+                Stream.of("singleWriteShard", "twoPhaseCommit").mapToLong(count).sum(),
+                count.applyAsLong("readOnly"));
     }
 
     Commits since(Commits earlier) {
-        return new Commits(onOneShard - earlier.onOneShard, onSeveral - earlier.onSeveral);
+        return new Commits(
+                onOneShard - earlier.onOneShard,
+                onSeveral - earlier.onSeveral,
+                readsOfSeveral - earlier.readsOfSeveral);
     }
 }

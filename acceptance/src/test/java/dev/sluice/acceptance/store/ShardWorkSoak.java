@@ -100,16 +100,9 @@ class ShardWorkSoak {
 
     private static Map<String, BsonDocument> statusByShard(MongoClient root, String routerUrl) {
         Map<String, BsonDocument> byShard = new TreeMap<>();
-        for (BsonDocument shard : root.getDatabase("config")
-                .getCollection("shards", BsonDocument.class)
-                .find()) {
-            String[] nameAndHost = shard.getString("host").getValue().split("/", 2);
-            try (MongoClient direct =
-                    MongoClients.create(PrivateServer.asRoot(routerUrl.replaceFirst("@[^/]+", "@" + nameAndHost[1])))) {
-                byShard.put(
-                        nameAndHost[0],
-                        direct.getDatabase("admin")
-                                .runCommand(BsonDocument.parse("{serverStatus: 1}"), BsonDocument.class));
+        for (String name : MongoStore.shardingState(root, "sharded").shards()) {
+            try (Shard shard = Shard.named(name, root, routerUrl)) {
+                byShard.put(name, shard.status());
             }
         }
         return byShard;

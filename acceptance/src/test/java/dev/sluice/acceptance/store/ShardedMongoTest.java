@@ -31,7 +31,9 @@ import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
+import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.row.Shelf;
+import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
@@ -41,11 +43,13 @@ import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.mongodb.MongoStore;
 import dev.sluice.mongodb.ShardingState;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
@@ -222,6 +226,40 @@ class ShardedMongoTest {
     }
 
     @Test
+    void whoeverHasSeenAWaitsFenceFindsTheWaitThoughItsShardCommitsLater() {
+        List<Predicate<TaskRow>> waysToFind = List.of(
+                wait -> node.findLongestWait(wait.content().queue()).isPresent(),
+                wait -> node.findTask(wait.id()).isPresent(),
+                wait -> node.findTasks(List.of(wait.id(), "x-elsewhere")).contains(wait),
+                wait -> node.findVisits(wait.instanceId()).contains(wait));
+        for (int way = 0; way < waysToFind.size(); way++) {
+            int stripe = way;
+            String id = onSecondShard("late" + way);
+            TaskRow wait = new TaskRow(
+                    "x" + id + Partition.tag(Partition.ofInstance(id)),
+                    TaskKind.WORKER,
+                    FLOW,
+                    id,
+                    100,
+                    TaskState.of(TaskStatus.WAITING, 0),
+                    Rows.content(1, id),
+                    null);
+            CompletableFuture<CommitResult> commit;
+            try (Shard second = Shard.named(secondShard(), root, cluster.url())) {
+                second.delayCommits(Duration.ofMillis(500));
+                commit = HeldCommit.inBackground(() -> node.commitWork(creating(instance(id))
+                        .createTask(wait)
+                        .raise(stripe, Fence.Side.WAITER)
+                        .build()));
+                Rig.await("the fence", () -> node.findFence(stripe).waited() == 1);
+
+                assertThat(waysToFind.get(way)).as("way %d", way).accepts(wait);
+            }
+            assertThat(commit.join()).isInstanceOf(CommitResult.Committed.class);
+        }
+    }
+
+    @Test
     void anyUserAbortsTheTransactionOfAFrozenNode() {
         String id = onSecondShard("frozen");
         long generation = generation();
@@ -299,6 +337,10 @@ class ShardedMongoTest {
         return List.of(
                 node.countInstances(InstanceTable.LIVE, new InstanceFilter()),
                 node.countDueTasks(TaskTable.EXTERNAL, QUEUE, 0));
+    }
+
+    private String secondShard() {
+        return MongoStore.shardingState(root, DATABASE).shards().getLast();
     }
 
     private long generation() {

@@ -1,11 +1,13 @@
 package dev.sluice.mongodb.internal;
 
+import com.mongodb.ClientSessionOptions;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
 import com.mongodb.MongoNamespace;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
+import com.mongodb.TransactionOptions;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
@@ -17,6 +19,7 @@ import dev.sluice.SluiceException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -27,6 +30,16 @@ import org.jspecify.annotations.Nullable;
 final class Connection implements AutoCloseable {
     /** Of any one operation, so that a cut connection never hangs. */
     static final int TIMEOUT_SECONDS = 30;
+
+    static final ClientSessionOptions TRANSACTIONS = ClientSessionOptions.builder()
+            .causallyConsistent(false)
+            .defaultTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
+            .defaultTransactionOptions(TransactionOptions.builder()
+                    .readPreference(ReadPreference.primary())
+                    .readConcern(ReadConcern.SNAPSHOT)
+                    .writeConcern(WriteConcern.MAJORITY)
+                    .build())
+            .build();
 
     /** MongoDB 8.0, the first that can write to several collections in one command. */
     private static final int OLDEST_WIRE_VERSION = 25;
@@ -201,6 +214,13 @@ final class Connection implements AutoCloseable {
     /** For a read outside a transaction, which could otherwise see part of a commit, or one that is later lost. */
     MongoCollection<BsonDocument> snapshotOf(String name) {
         return collection(name).withReadConcern(ReadConcern.SNAPSHOT);
+    }
+
+    /** For reads alone. They run again if a chunk moves meanwhile. */
+    <T> T inTransaction(Function<ClientSession, T> reads) {
+        try (ClientSession session = cluster.startSession(TRANSACTIONS)) {
+            return session.withTransaction(() -> reads.apply(session));
+        }
     }
 
     MongoNamespace namespace(String collection) {

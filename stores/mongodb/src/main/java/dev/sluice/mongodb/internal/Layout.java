@@ -77,9 +77,11 @@ record Layout(List<Integer> homes, boolean hasStrays) {
 
     /** The ids are texts, numbers or documents. */
     Route toIds(String collection, Collection<?> ids) {
-        return isSharded() && Partitions.followFromIdsIn(collection)
-                ? toPartitions(ids.stream().mapToInt(id -> Partitions.of(collection, bsonOf(id))))
-                : Route.EVERYWHERE;
+        if (!isSharded() || !Partitions.followFromIdsIn(collection)) {
+            return Route.EVERYWHERE;
+        }
+        IntStream partitions = ids.stream().mapToInt(id -> Partitions.of(collection, bsonOf(id)));
+        return ids.size() == 1 ? Route.toDocumentIn(partitions.findAny().orElseThrow()) : toPartitions(partitions);
     }
 
     Bson byId(String collection, Object id) {

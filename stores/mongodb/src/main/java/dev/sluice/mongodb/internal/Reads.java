@@ -17,7 +17,7 @@ import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** The shapes of query that the repository uses. Each but a poll sees one snapshot. */
+/** The shapes of query that the repository uses. Each sees one snapshot, except a poll and, behind a router, a join. */
 final class Reads {
     /** Large enough that a result comes in one answer. */
     static final int BATCH = 10_000;
@@ -98,8 +98,9 @@ final class Reads {
         }
         if (connection.isThroughRouter()) {
             catchUp(searches);
-            if (searches.size() > 1) {
-                return MongoErrors.translating(() -> inTransaction(searches, skim, decoder));
+            if (needsTransaction(searches)) {
+                return MongoErrors.translating(
+                        () -> connection.inTransaction(own -> oneByOne(own, searches, skim, decoder)));
             }
         }
         Search first = searches.getFirst();
@@ -112,13 +113,12 @@ final class Reads {
     }
 
     /**
-     * While a partition's collections are on different shards, a router's snapshot outside a transaction can have half of a commit.
-     * A union and a snapshot session both show that.
+     * Outside a transaction, a read of several shards does not wait for one that has yet to apply its part of a commit, and so sees
+     * half of it. A join must do without, since in a transaction it can crash mongos 8.3.
      */
-    private <T> List<T> inTransaction(List<Search> searches, Skim skim, Function<Fields, T> decoder) {
-        try (ClientSession own = connection.cluster().startSession(Writers.OPTIONS)) {
-            return own.withTransaction(() -> oneByOne(own, searches, skim, decoder));
-        }
+    private static boolean needsTransaction(List<Search> searches) {
+        Search first = searches.getFirst();
+        return searches.size() > 1 || !(first.isOnOneShard() || first.joins());
     }
 
     /** Throws the driver's own errors, by which it knows when to try a transaction again. */

@@ -9,8 +9,17 @@ import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** What an operation adds to its own conditions, so that a router sends it only to the shards that it concerns. */
-record Route(@Nullable Bson partitions) {
+record Route(@Nullable Bson partitions, boolean isToOneDocument) {
     static final Route EVERYWHERE = new Route(null);
+
+    private Route(@Nullable Bson partitions) {
+        this(partitions, false);
+    }
+
+    /** For an operation that also names the document's id. */
+    static Route toDocumentIn(int partition) {
+        return new Route(to(partition).partitions, true);
+    }
 
     static Route to(int partition) {
         return new Route(Filters.eq(Partitions.FIELD, partition));

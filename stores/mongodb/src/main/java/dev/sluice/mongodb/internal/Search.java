@@ -200,6 +200,15 @@ record Search(String collection, String index, List<Bson> stages, Route route) {
         return new Search(collection, index, stages, shards);
     }
 
+    /** Wherever the chunks are. Even one partition may be on two shards while they move. */
+    boolean isOnOneShard() {
+        return route.isToOneDocument() || !Partitions.followFromIdsIn(collection);
+    }
+
+    boolean joins() {
+        return stages.stream().anyMatch(stage -> stage.toBsonDocument().containsKey("$lookup"));
+    }
+
     Search then(Bson stage) {
         return new Search(
                 collection,

@@ -1,11 +1,10 @@
 package dev.sluice.mongodb.internal;
 
 import com.mongodb.MongoException;
-import com.mongodb.ReadConcern;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
-import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
@@ -31,7 +30,6 @@ import org.bson.BsonMaxKey;
 import org.bson.BsonMinKey;
 import org.bson.BsonNull;
 import org.bson.BsonValue;
-import org.bson.conversions.Bson;
 
 /** Spreads a store over shards while its nodes work. Every step may be repeated, and leaves a store that is right. */
 final class Sharding {
@@ -40,6 +38,7 @@ final class Sharding {
             new BsonDocument(Partitions.FIELD, new BsonInt32(1)).append(Fields.ID, new BsonInt32(1));
     private static final int STAMPED_AT_ONCE = 500;
 
+    private final Connection connection;
     private final Writers writers;
     private final MongoDatabase database;
     private final MongoDatabase admin;
@@ -50,6 +49,7 @@ final class Sharding {
             throw refusal(
                     "its servers are a replica set. Add that to a cluster as a shard, and give the URL of a mongos");
         }
+        this.connection = connection;
         this.writers = writers;
         // On a large store, these take as long as they take.
         this.database = connection.database().withTimeout(7, TimeUnit.DAYS);
@@ -168,14 +168,16 @@ final class Sharding {
 
     /** Only a stray leads to another, so once one snapshot has none there will be none. */
     private boolean hasStrays() {
-        List<Bson> inFirst = List.of(
-                Aggregates.match(Route.to(Partition.FIRST).and(Filters.exists("instanceId"))),
-                Aggregates.project(Projections.include("instanceId")));
-        List<Bson> pipeline = new ArrayList<>(inFirst);
-        Stream.of(TaskTable.values()).forEach(table -> pipeline.add(Aggregates.unionWith(table.tableName(), inFirst)));
-        try (MongoCursor<Fields> rows = database.getCollection(Schema.INCIDENTS, BsonDocument.class)
-                .withReadConcern(ReadConcern.SNAPSHOT)
-                .aggregate(pipeline)
+        return connection.inTransaction(session -> Stream.concat(
+                        Stream.of(TaskTable.values()).map(TaskTable::tableName), Stream.of(Schema.INCIDENTS))
+                .anyMatch(collection -> hasStrays(collection, session)));
+    }
+
+    private boolean hasStrays(String collection, ClientSession session) {
+        try (MongoCursor<Fields> rows = connection
+                .collection(collection)
+                .find(session, Route.to(Partition.FIRST).and(Filters.exists("instanceId")))
+                .projection(Projections.include("instanceId"))
                 .map(Fields::new)
                 .cursor()) {
             while (rows.hasNext()) {

@@ -1,12 +1,7 @@
 package dev.sluice.mongodb.internal;
 
-import com.mongodb.ClientSessionOptions;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
-import com.mongodb.ReadConcern;
-import com.mongodb.ReadPreference;
-import com.mongodb.TransactionOptions;
-import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Aggregates;
@@ -62,15 +57,6 @@ final class Writers implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int MOST_PATIENCES = 5;
-    static final ClientSessionOptions OPTIONS = ClientSessionOptions.builder()
-            .causallyConsistent(false)
-            .defaultTimeout(Connection.TIMEOUT_SECONDS, TimeUnit.SECONDS)
-            .defaultTransactionOptions(TransactionOptions.builder()
-                    .readPreference(ReadPreference.primary())
-                    .readConcern(ReadConcern.SNAPSHOT)
-                    .writeConcern(WriteConcern.MAJORITY)
-                    .build())
-            .build();
 
     private final Connection connection;
     private final MongoCollection<BsonDocument> fences;
@@ -88,7 +74,7 @@ final class Writers implements AutoCloseable {
         if (writer != null) {
             return writer;
         }
-        ClientSession session = connection.cluster().startSession(OPTIONS);
+        ClientSession session = connection.cluster().startSession(Connection.TRANSACTIONS);
         return new Writer(session, session.getServerSession().getIdentifier().getBinary("id"), home);
     }
 
