@@ -4,7 +4,9 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.model.Filters;
 import dev.sluice.acceptance.PrivateServer;
+import dev.sluice.internal.state.Partition;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.bson.BsonDocument;
 
 /** One shard of a test's own cluster, reached without the router. */
@@ -23,6 +25,15 @@ final class Shard implements AutoCloseable {
                 .getString("host")
                 .split("/", 2)[1];
         return new Shard(MongoClients.create(PrivateServer.asRoot(routerUrl.replaceFirst("@[^/]+", "@" + host))));
+    }
+
+    /** An id for an instance, which begins with the stem. */
+    static String onSecondShard(String stem) {
+        return IntStream.iterate(0, n -> n + 1)
+                .mapToObj(n -> stem + n)
+                .filter(id -> Partition.ofInstance(id) >= Partition.COUNT / 2)
+                .findFirst()
+                .orElseThrow();
     }
 
     BsonDocument status() {

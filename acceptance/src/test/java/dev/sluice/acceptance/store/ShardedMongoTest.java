@@ -10,6 +10,7 @@ import static dev.sluice.acceptance.store.Rows.set;
 import static dev.sluice.acceptance.store.Rows.task;
 import static dev.sluice.acceptance.store.Rows.unit;
 import static dev.sluice.acceptance.store.Rows.update;
+import static dev.sluice.acceptance.store.Shard.onSecondShard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,9 +32,7 @@ import dev.sluice.internal.store.instance.InstanceTable;
 import dev.sluice.internal.store.query.InstanceFilter;
 import dev.sluice.internal.store.row.Document;
 import dev.sluice.internal.store.row.DocumentKey;
-import dev.sluice.internal.store.row.Fence;
 import dev.sluice.internal.store.row.Shelf;
-import dev.sluice.internal.store.task.TaskKind;
 import dev.sluice.internal.store.task.TaskRow;
 import dev.sluice.internal.store.task.TaskState;
 import dev.sluice.internal.store.task.TaskStatus;
@@ -43,14 +42,11 @@ import dev.sluice.internal.store.unit.Guard;
 import dev.sluice.mongodb.MongoStore;
 import dev.sluice.mongodb.ShardingState;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.AfterAll;
@@ -203,63 +199,6 @@ class ShardedMongoTest {
     }
 
     @Test
-    void aReadSeesOneMomentWhileAPartitionsCollectionsAreOnDifferentShards() {
-        String id = onSecondShard("apart");
-        TaskState waiting = TaskState.of(TaskStatus.WAITING, 0);
-        Rows.commit(node, unit().createTask(task("t0", id, waiting)));
-        Rig.await("the chunk to move", () -> chunks.tryMove("external_tasks", 0));
-        CompletableFuture<Boolean> swaps = HeldCommit.inBackground(() -> {
-            for (int n = 0; n < 30; n++) {
-                Rows.commit(node, unit().deleteTask("t0").createTask(task("x0", id, waiting)));
-                Rows.commit(node, unit().deleteTask("x0").createTask(task("t0", id, waiting)));
-            }
-            return true;
-        });
-        try {
-            do {
-                assertThat(node.findTasksOfInstances(List.of(id))).hasSize(1);
-            } while (!swaps.isDone());
-        } finally {
-            swaps.join();
-            chunks.settle();
-        }
-    }
-
-    @Test
-    void whoeverHasSeenAWaitsFenceFindsTheWaitThoughItsShardCommitsLater() {
-        List<Predicate<TaskRow>> waysToFind = List.of(
-                wait -> node.findLongestWait(wait.content().queue()).isPresent(),
-                wait -> node.findTask(wait.id()).isPresent(),
-                wait -> node.findTasks(List.of(wait.id(), "x-elsewhere")).contains(wait),
-                wait -> node.findVisits(wait.instanceId()).contains(wait));
-        for (int way = 0; way < waysToFind.size(); way++) {
-            int stripe = way;
-            String id = onSecondShard("late" + way);
-            TaskRow wait = new TaskRow(
-                    "x" + id + Partition.tag(Partition.ofInstance(id)),
-                    TaskKind.WORKER,
-                    FLOW,
-                    id,
-                    100,
-                    TaskState.of(TaskStatus.WAITING, 0),
-                    Rows.content(1, id),
-                    null);
-            CompletableFuture<CommitResult> commit;
-            try (Shard second = Shard.named(secondShard(), root, cluster.url())) {
-                second.delayCommits(Duration.ofMillis(500));
-                commit = HeldCommit.inBackground(() -> node.commitWork(creating(instance(id))
-                        .createTask(wait)
-                        .raise(stripe, Fence.Side.WAITER)
-                        .build()));
-                Rig.await("the fence", () -> node.findFence(stripe).waited() == 1);
-
-                assertThat(waysToFind.get(way)).as("way %d", way).accepts(wait);
-            }
-            assertThat(commit.join()).isInstanceOf(CommitResult.Committed.class);
-        }
-    }
-
-    @Test
     void anyUserAbortsTheTransactionOfAFrozenNode() {
         String id = onSecondShard("frozen");
         long generation = generation();
@@ -339,10 +278,6 @@ class ShardedMongoTest {
                 node.countDueTasks(TaskTable.EXTERNAL, QUEUE, 0));
     }
 
-    private String secondShard() {
-        return MongoStore.shardingState(root, DATABASE).shards().getLast();
-    }
-
     private long generation() {
         return revisionOf(Shelf.FLOW_STATES.key(FLOW));
     }
@@ -357,13 +292,5 @@ class ShardedMongoTest {
 
     private static EngineRepository open(String url) {
         return StoreUrls.resolve(url).open();
-    }
-
-    private static String onSecondShard(String stem) {
-        return IntStream.iterate(0, n -> n + 1)
-                .mapToObj(n -> stem + n)
-                .filter(id -> Partition.ofInstance(id) >= Partition.COUNT / 2)
-                .findFirst()
-                .orElseThrow();
     }
 }

@@ -32,6 +32,7 @@ import dev.sluice.internal.store.task.TaskTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.conversions.Bson;
@@ -82,7 +83,11 @@ abstract class MongoQueries extends TransactionalRepository {
     @Override
     public List<InstanceRow> skimInstances(
             InstanceTable table, InstanceFilter filter, @Nullable Position after, int limit, Skim skim) {
-        return reads.page(Search.of(table, filter, after), limit, skim, Codec::instance);
+        Search search = Search.of(table, filter, after);
+        Supplier<List<InstanceRow>> page = () -> reads.page(search, limit, skim, Codec::instance);
+        return connection.isThroughRouter() && search.joins()
+                ? new RoutedJoins(connection, reads).checked(table, filter, page)
+                : page.get();
     }
 
     @Override
@@ -184,8 +189,16 @@ abstract class MongoQueries extends TransactionalRepository {
     @Override
     public List<TaskRow> findExpiredLeases(TaskTable table, long now, int limit) {
         Bson expired = Filters.and(Schema.is(TaskStatus.LOCKED), Filters.lte(DUE_AT, now), Schema.IS_KNOWN_KIND);
-        return reads.poll(
-                Search.along(table.tableName(), Schema.LOCKED, expired, DUE_AT), limit, Skim.of(limit), Codec::task);
+        return reads
+                .poll(
+                        Search.along(table.tableName(), Schema.LOCKED, expired, DUE_AT),
+                        limit,
+                        Skim.of(limit),
+                        Codec::task)
+                .stream()
+                .filter(task -> task.state().status() == TaskStatus.LOCKED
+                        && task.state().dueAt() <= now)
+                .toList();
     }
 
     @Override

@@ -73,7 +73,7 @@ final class Reads {
 
     /**
      * For a poll, whose next round finds what changed while it looked. Through a router it takes no snapshot, for which every shard
-     * would have to write and replicate a mark of the time.
+     * would have to write and replicate a mark of the time. A row that is just being changed may then come although it no longer matches.
      */
     <T> List<T> poll(Search search, Skim skim, Function<Fields, T> decoder) {
         return session != null || !connection.isThroughRouter()
